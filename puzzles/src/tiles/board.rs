@@ -1,0 +1,165 @@
+//! A board is one integer, a tile to a field: four bits each up to 16 cells, five up to 25.
+//! The blank is zero, so a slide is two exclusive-ors.
+
+use std::{
+    fmt::Debug,
+    hash::{Hash, Hasher},
+};
+
+use tremaux::Key;
+
+/// The integer that holds a board: `u64` up to 16 cells, `u128` up to 25.
+pub trait Word: Key + sealed::Fields {}
+
+impl Word for u64 {}
+impl Word for u128 {}
+
+pub(super) mod sealed {
+    pub trait Fields: Copy {
+        const CELLS: usize;
+        const EMPTY: Self;
+        fn tile(self, cell: u8) -> u8;
+        /// Puts `tile` in an empty cell, or takes it out again.
+        fn toggle(self, cell: u8, tile: u8) -> Self;
+        /// The first empty cell.
+        fn blank(self) -> u8;
+    }
+}
+
+macro_rules! fields {
+    ($word:ty, $bits:literal, $cells:literal) => {
+        impl sealed::Fields for $word {
+            const CELLS: usize = $cells;
+            const EMPTY: Self = 0;
+
+            #[inline(always)]
+            fn tile(self, cell: u8) -> u8 {
+                self.wrapping_shr(u32::from(cell) * $bits) as u8 & ((1 << $bits) - 1)
+            }
+
+            #[inline(always)]
+            fn toggle(self, cell: u8, tile: u8) -> Self {
+                self ^ Self::from(tile).wrapping_shl(u32::from(cell) * $bits)
+            }
+
+            #[inline(always)]
+            fn blank(self) -> u8 {
+                // Subtracting one from each field first borrows at the lowest that is zero.
+                const ONES: $word =
+                    (<$word>::MAX >> (<$word>::BITS - $bits * $cells)) / ((1 << $bits) - 1);
+                ((self.wrapping_sub(ONES) & !self & ONES << ($bits - 1)).trailing_zeros() / $bits)
+                    as u8
+            }
+        }
+    };
+}
+fields!(u64, 4, 16);
+fields!(u128, 5, 25);
+
+/// A position of the tiles.
+#[derive(Clone, Copy, Debug)]
+pub struct Board<W> {
+    pub(super) tiles: W,
+    /// Follows from `tiles`; kept so that depth-first search need not look for it.
+    pub(super) blank: u8,
+}
+
+impl<W: Word> Board<W> {
+    #[inline(always)]
+    pub(super) fn from_word(tiles: W) -> Self {
+        Self { tiles, blank: tiles.blank() }
+    }
+
+    #[inline(always)]
+    pub(super) fn from_tiles(tiles: &[u8]) -> Self {
+        Self::from_word(
+            (0..).zip(tiles).fold(W::EMPTY, |word, (cell, &tile)| word.toggle(cell, tile)),
+        )
+    }
+
+    /// The tile in a cell, counted row by row from 0. The blank is 0.
+    #[inline(always)]
+    pub fn tile(&self, cell: u8) -> u8 {
+        self.tiles.tile(cell)
+    }
+}
+
+impl<W: Word> PartialEq for Board<W> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.tiles == other.tiles
+    }
+}
+
+impl<W: Word> Eq for Board<W> {}
+
+impl<W: Word> Hash for Board<W> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.tiles.hash(hasher);
+    }
+}
+
+/// One tile's slide into the blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slide {
+    pub(super) tile: u8,
+    pub(super) from: u8,
+    pub(super) to: u8,
+}
+
+impl Slide {
+    /// The number on the tile that moves.
+    #[must_use]
+    pub fn tile(self) -> u8 {
+        self.tile
+    }
+}
+
+/// The rectangle, with the cells numbered row by row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub(super) rows: u8,
+    pub(super) columns: u8,
+    /// For each cell, a bit for each side that has a neighbour: up, left, right, down.
+    open_sides: [u8; 32],
+}
+
+impl Frame {
+    pub(super) fn new(rows: u8, columns: u8) -> Self {
+        let open_sides = std::array::from_fn(|cell| {
+            let (row, column) = (cell as u8 / columns, cell as u8 % columns);
+            let sides = [row > 0, column > 0, column + 1 < columns, row + 1 < rows];
+            sides.into_iter().rev().fold(0, |bits, is_open| bits << 1 | u8::from(is_open))
+        });
+        Self { rows, columns, open_sides }
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self) -> u8 {
+        self.rows * self.columns
+    }
+
+    /// Visits a cell's neighbours in reading order.
+    #[inline(always)]
+    pub(super) fn each_neighbour(&self, cell: u8, mut visit: impl FnMut(u8)) {
+        let open = self.open_sides[usize::from(cell % 32)];
+        if open & 1 != 0 {
+            visit(cell - self.columns);
+        }
+        if open & 2 != 0 {
+            visit(cell - 1);
+        }
+        if open & 4 != 0 {
+            visit(cell + 1);
+        }
+        if open & 8 != 0 {
+            visit(cell + self.columns);
+        }
+    }
+
+    pub(super) fn distance(&self, a: u8, b: u8) -> u8 {
+        (a / self.columns).abs_diff(b / self.columns)
+            + (a % self.columns).abs_diff(b % self.columns)
+    }
+}

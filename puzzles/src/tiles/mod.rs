@@ -1,0 +1,133 @@
+//! The sliding-tile puzzle, on any rectangle of up to 25 cells.
+
+mod additive;
+mod board;
+mod manhattan;
+mod pattern;
+mod rules;
+mod text;
+
+use tremaux::{
+    Heuristic, StateSpace,
+    plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
+};
+
+pub use self::{
+    additive::pattern_databases,
+    board::{Board, Slide, Word},
+    manhattan::Manhattan,
+    rules::{Goal, Tiles},
+};
+use crate::permutation;
+
+const GOALS: &[&str] = &["blank-last", "blank-first"];
+
+/// The `tiles` plugin.
+#[derive(Clone, Copy, Debug)]
+pub struct Plugin;
+
+impl Puzzle for Plugin {
+    fn name(&self) -> &'static str {
+        "tiles"
+    }
+
+    fn summary(&self) -> &'static str {
+        "Slide numbered tiles into order: the 8-, 15- and 24-puzzles, and other rectangles"
+    }
+
+    fn help(&self) -> &'static str {
+        "An instance is the numbers row by row, with 0 or _ for the blank. Rows are lines, or are split \
+         by `/`; a square board may be one line. `3x4` alone is the solved board of that size. \
+         A move is the number of the tile that slides."
+    }
+
+    fn examples(&self) -> &'static [&'static str] {
+        &[
+            "4 1 3 / 7 2 6 / 0 5 8",
+            "2 5 3 / 1 0 7 / 8 4 6",
+            "4 5 0 / 1 2 3",
+            "2 1 3 / 4 5 0",
+            "0 7 2 1 / 4 3 6 5",
+        ]
+    }
+
+    fn options(&self) -> Vec<PuzzleOption> {
+        vec![PuzzleOption::choice("goal", GOALS, "Where the blank ends up")]
+    }
+
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        let goal = goal(options)?;
+        let (columns, tiles) = text::read(input, goal)?;
+        register::<u64, 3>(columns, &tiles, goal)
+            .or_else(|| register::<u128, 5>(columns, &tiles, goal))
+            .ok_or_else(|| InputError::new("the tiles do not make a board"))
+    }
+
+    fn generate(
+        &self,
+        size: Option<&str>,
+        options: &Options,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<Result<String, InputError>> {
+        let mut scramble = || {
+            let (goal, (rows, columns)) = (goal(options)?, text::size(size.unwrap_or("3x3"))?);
+            let mut tiles = goal.tiles((rows * columns) as u8);
+            if rows == 1 || columns == 1 {
+                tiles.retain(|&tile| tile != 0);
+                tiles.insert(below(rows * columns), 0);
+            } else {
+                permutation::shuffle(&mut tiles, below);
+                while !is_solvable(columns, &tiles, goal) {
+                    permutation::shuffle(&mut tiles, below);
+                }
+            }
+            Ok(text::write(columns, &tiles))
+        };
+        Some(scramble())
+    }
+}
+
+fn goal(options: &Options) -> Result<Goal, InputError> {
+    match options.get("goal") {
+        None | Some("blank-last") => Ok(Goal::BlankLast),
+        Some("blank-first") => Ok(Goal::BlankFirst),
+        Some(other) => {
+            Err(InputError::new(format!("the goal is blank-last or blank-first, not `{other}`")))
+        }
+    }
+}
+
+fn is_solvable(columns: usize, tiles: &[u8], goal: Goal) -> bool {
+    Tiles::<u128>::new(columns, tiles, goal).is_some_and(|puzzle| !puzzle.is_unsolvable())
+}
+
+fn register<W: Word, const GROUPS: usize>(
+    columns: usize,
+    tiles: &[u8],
+    goal: Goal,
+) -> Option<Instance> {
+    let puzzle = Tiles::<W>::new(columns, tiles, goal)?;
+    // Tables take seconds to build the first time, which small or nearly solved boards do not repay.
+    let is_easy =
+        tiles.len() <= 12 || Manhattan::new(&puzzle).estimate(&puzzle, &puzzle.start()).0 <= 20;
+    // Narrow boards have long solutions and many short cycles, which IDA* would go round.
+    let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
+    let mut instance = Instance::packed(puzzle)
+        .ranked()
+        .backward()
+        .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
+        .heuristic("pdb", pattern_databases::<W, GROUPS>)
+        .prefer_heuristic(if is_easy { "manhattan" } else { "pdb" })
+        .prefer(if is_narrow { "astar" } else { "idastar" });
+    let (other, name) = if goal == Goal::BlankLast {
+        (Goal::BlankFirst, GOALS[1])
+    } else {
+        (Goal::BlankLast, GOALS[0])
+    };
+    if is_solvable(columns, tiles, other) {
+        instance = instance.if_unsolvable(format!(
+            "this board can be solved for the other goal: try --goal {name}"
+        ));
+    }
+    Some(instance.build())
+}

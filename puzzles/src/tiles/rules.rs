@@ -1,0 +1,154 @@
+//! The rules of the sliding-tile puzzle, and the opt-ins that follow from them.
+
+use tremaux::{Backward, Packed, Ranked, Shape, StateSpace};
+
+use super::board::{Board, Frame, Slide, Word};
+use crate::permutation;
+
+/// Where the blank ends up. The tiles end up in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// `1 2 .. n _`, as the toy is sold.
+    BlankLast,
+    /// `_ 1 2 .. n`, as research papers have it.
+    BlankFirst,
+}
+
+impl Goal {
+    pub(super) fn tiles(self, cells: u8) -> Vec<u8> {
+        (0..cells)
+            .map(|cell| if self == Self::BlankLast { (cell + 1) % cells } else { cell })
+            .collect()
+    }
+}
+
+/// A sliding-tile puzzle, with boards held in `W`.
+#[derive(Clone, Debug)]
+pub struct Tiles<W = u64> {
+    pub(super) frame: Frame,
+    pub(super) goal: Board<W>,
+    start: Board<W>,
+}
+
+impl<W: Word> Tiles<W> {
+    /// A puzzle from its tiles row by row, with 0 for the blank. Returns `None` unless they are
+    /// each number from 0 up once, in whole rows, and few enough for `W`.
+    #[must_use]
+    pub fn new(columns: usize, tiles: &[u8], goal: Goal) -> Option<Self> {
+        let cells = tiles.len();
+        let fits = (2..=W::CELLS).contains(&cells) && cells.is_multiple_of(columns);
+        (fits && (0..cells as u8).all(|tile| tiles.contains(&tile))).then(|| Self {
+            frame: Frame::new((cells / columns) as u8, columns as u8),
+            goal: Board::from_tiles(&goal.tiles(cells as u8)),
+            start: Board::from_tiles(tiles),
+        })
+    }
+
+    pub(super) fn tiles_of(&self, board: &Board<W>) -> impl Iterator<Item = u8> {
+        (0..self.frame.cells()).map(|cell| board.tile(cell))
+    }
+
+    /// The cell of each tile.
+    pub(super) fn cells_of(&self, board: &Board<W>) -> [u8; 32] {
+        let mut cells = [0; 32];
+        (0..).zip(self.tiles_of(board)).for_each(|(cell, tile)| cells[usize::from(tile)] = cell);
+        cells
+    }
+}
+
+impl<W: Word> StateSpace for Tiles<W> {
+    type State = Board<W>;
+    type Move = Slide;
+
+    fn start(&self) -> Board<W> {
+        self.start
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, board: &Board<W>) -> bool {
+        *board == self.goal
+    }
+
+    #[inline(always)]
+    fn successors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
+        let Board { tiles, blank: to } = *board;
+        self.frame.each_neighbour(
+            to,
+            #[inline(always)]
+            |from| {
+                let tile = tiles.tile(from);
+                emit(
+                    Slide { tile, from, to },
+                    Board { tiles: tiles.toggle(from, tile).toggle(to, tile), blank: from },
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn undoes(&self, previous: &Slide, next: &Slide) -> bool {
+        next.from == previous.to
+    }
+
+    /// A slide is one swap and moves the blank one step, so the two parities change together.
+    /// In a single row or column, tiles cannot pass each other at all.
+    fn is_unsolvable(&self) -> bool {
+        let [start, goal] =
+            [&self.start, &self.goal].map(|board| self.tiles_of(board).collect::<Vec<_>>());
+        if self.frame.rows == 1 || self.frame.columns == 1 {
+            return !start.iter().filter(|&&tile| tile != 0).is_sorted();
+        }
+        let steps = self.frame.distance(self.start.blank, self.goal.blank);
+        (permutation::is_odd(&start) != permutation::is_odd(&goal)) != (steps % 2 == 1)
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Undirected
+    }
+}
+
+impl<W: Word> Packed for Tiles<W> {
+    type Key = W;
+
+    #[inline(always)]
+    fn pack(&self, board: &Board<W>) -> W {
+        board.tiles
+    }
+
+    #[inline(always)]
+    fn unpack(&self, tiles: W) -> Board<W> {
+        Board::from_word(tiles)
+    }
+}
+
+impl<W: Word> Ranked for Tiles<W> {
+    fn rank_count(&self) -> Option<u64> {
+        permutation::count(self.frame.cells().into(), self.frame.cells().into())
+    }
+
+    #[inline]
+    fn rank(&self, board: &Board<W>) -> u64 {
+        permutation::rank(self.frame.cells().into(), self.tiles_of(board))
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> Board<W> {
+        let tiles = &mut [0; 32][..self.frame.cells().into()];
+        permutation::unrank(tiles.len(), rank, tiles);
+        Board::from_tiles(tiles)
+    }
+}
+
+impl<W: Word> Backward for Tiles<W> {
+    fn goals(&self, mut emit: impl FnMut(Board<W>)) {
+        emit(self.goal);
+    }
+
+    #[inline]
+    fn predecessors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
+        self.successors(board, |Slide { tile, from, to }, parent| {
+            emit(Slide { tile, from: to, to: from }, parent)
+        });
+    }
+}

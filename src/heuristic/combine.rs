@@ -1,0 +1,85 @@
+//! Heuristics made of others. Each part keeps its own memo, so updates stay incremental.
+
+use std::array;
+
+use super::Heuristic;
+use crate::StateSpace;
+
+/// The larger of two estimates. It never overestimates if neither does.
+pub fn max<A, B>(first: A, second: B) -> Max<A, B> {
+    Max(first, second)
+}
+
+/// The total of several estimates. It never overestimates if they are disjoint: no move's cost
+/// is counted by more than one.
+pub fn sum<H, const N: usize>(parts: [H; N]) -> Sum<H, N> {
+    Sum(parts)
+}
+
+/// The heuristic that [`max`] makes.
+#[derive(Clone, Debug)]
+pub struct Max<A, B>(A, B);
+
+/// The heuristic that [`sum`] makes.
+#[derive(Clone, Debug)]
+pub struct Sum<H, const N: usize>([H; N]);
+
+impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B> {
+    type Memo = (A::Memo, B::Memo);
+
+    #[inline(always)]
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, Self::Memo) {
+        let (a, b) = (self.0.estimate(space, state), self.1.estimate(space, state));
+        (a.0.max(b.0), (a.1, b.1))
+    }
+
+    #[inline(always)]
+    fn update(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+    ) -> (u64, Self::Memo) {
+        let a = self.0.update(space, &memo.0, step, child);
+        let b = self.1.update(space, &memo.1, step, child);
+        (a.0.max(b.0), (a.1, b.1))
+    }
+}
+
+impl<S: StateSpace, H: Heuristic<S>, const N: usize> Heuristic<S> for Sum<H, N> {
+    type Memo = [H::Memo; N];
+
+    #[inline(always)]
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, Self::Memo) {
+        total(|part| self.0[part].estimate(space, state))
+    }
+
+    #[inline(always)]
+    fn update(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+    ) -> (u64, Self::Memo) {
+        total(
+            #[inline(always)]
+            |part| self.0[part].update(space, &memo[part], step, child),
+        )
+    }
+}
+
+#[inline(always)]
+fn total<Memo, const N: usize>(estimate: impl Fn(usize) -> (u64, Memo)) -> (u64, [Memo; N]) {
+    let mut total = 0_u64;
+    let memos = array::from_fn(
+        #[inline(always)]
+        |part| {
+            let (bound, memo) = estimate(part);
+            total = total.saturating_add(bound);
+            memo
+        },
+    );
+    (total, memos)
+}

@@ -1,0 +1,67 @@
+//! Estimates of the cost to a goal, ways to combine them, and pattern databases.
+
+mod build;
+mod cache_file;
+mod combine;
+mod pattern;
+mod tables;
+
+pub use combine::{Max, Sum, max, sum};
+pub use pattern::{Abstraction, PatternDb};
+pub use tables::Tables;
+
+use crate::StateSpace;
+
+/// A lower bound on the cost from a state to a goal. Any `Fn(&State) -> u64` is one.
+///
+/// Solutions are optimal as long as it never overestimates; it need not be consistent.
+/// Implement the trait itself to [`update`](Self::update) an estimate from move to move:
+///
+/// ```
+/// use tremaux::{Heuristic, StateSpace};
+///
+/// /// The lamps that are still lit, where a move turns one lamp off.
+/// struct Lit;
+///
+/// impl<S: StateSpace<State = u64>> Heuristic<S> for Lit {
+///     type Memo = u64;
+///
+///     fn estimate(&self, _: &S, lamps: &u64) -> (u64, u64) {
+///         let lit = lamps.count_ones().into();
+///         (lit, lit)
+///     }
+///
+///     fn update(&self, _: &S, lit: &u64, _: &S::Move, _: &u64) -> (u64, u64) {
+///         (lit - 1, lit - 1)
+///     }
+/// }
+/// ```
+pub trait Heuristic<S: StateSpace> {
+    /// What [`update`](Self::update) needs to know about the parent; `()` if nothing.
+    type Memo: Clone;
+
+    /// The bound for `state`, from scratch, and its memo.
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, Self::Memo);
+
+    /// The same as [`estimate`](Self::estimate) of `child`, given its parent's memo and the move.
+    #[inline(always)]
+    fn update(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+    ) -> (u64, Self::Memo) {
+        let _ = (memo, step);
+        self.estimate(space, child)
+    }
+}
+
+impl<S: StateSpace, F: Fn(&S::State) -> u64> Heuristic<S> for F {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, _: &S, state: &S::State) -> (u64, ()) {
+        (self(state), ())
+    }
+}

@@ -1,0 +1,65 @@
+//! A state-space search engine. Describe a puzzle once, and get every search strategy at close to
+//! hand-written speed.
+//!
+//! ```
+//! use tremaux::{Search, StateSpace};
+//!
+//! /// Measure four litres with a jug of three and a jug of five.
+//! struct Jugs;
+//!
+//! impl StateSpace for Jugs {
+//!     type State = (u8, u8);
+//!     type Move = &'static str;
+//!
+//!     fn start(&self) -> (u8, u8) { (0, 0) }
+//!
+//!     fn is_goal(&self, &(_, large): &(u8, u8)) -> bool { large == 4 }
+//!
+//!     fn successors(&self, &(small, large): &(u8, u8), mut emit: impl FnMut(&'static str, (u8, u8))) {
+//!         let poured = large.min(3 - small);
+//!         emit("fill large", (small, 5));
+//!         emit("empty small", (0, large));
+//!         emit("pour", (small + poured, large - poured));
+//!     }
+//! }
+//!
+//! let solution = Search::new(&Jugs).bfs().into_solution().unwrap();
+//! assert_eq!(solution.moves, ["fill large", "pour", "empty small", "pour", "fill large", "pour"]);
+//! assert!(solution.optimal);
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | describe a puzzle | [`StateSpace`], or [`from_fn`] and [`from_weighted_fn`] for closures |
+//! | pick a strategy | [`Search`] |
+//! | read the answer | [`Outcome`]: solved, proven unsolvable, or stopped with a lower bound |
+//! | bound a search | [`Limits`] |
+//! | go faster | [`Shape`], [`Packed`], [`Ranked`], [`Backward`], [`InPlace`], [`heuristic`] |
+//! | give a puzzle a command line, and test its promises | [`plugin`] |
+//!
+//! # Features
+//!
+//! None is on by default. `cli` adds the commands for plugins, and `cluster` adds breadth-first
+//! search across machines.
+
+pub mod graph;
+pub mod heuristic;
+pub mod plugin;
+mod run;
+mod space;
+mod store;
+mod strategy;
+
+#[doc(no_inline)]
+pub use heuristic::Heuristic;
+pub use run::{
+    Cancel, Census, Count, Error, Limits, Meter, Outcome, Progress, Solution, Stats, StopReason,
+    Verdict,
+};
+pub use space::{
+    Backward, Cost, FnSpace, InPlace, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
+    WeightedFnSpace, from_fn, from_weighted_fn, replay, replay_in_place,
+};
+pub use strategy::{Search, mode};

@@ -1,0 +1,23 @@
+//! Puzzles as plugins: text in, every strategy and command out.
+//!
+//! A plugin is a [`Puzzle`], which reads an [`Instance`] from text, over a
+//! [`StateSpace`](crate::StateSpace) with a [`Notation`]. Dispatch is dynamic once a search and
+//! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
+
+mod builder;
+mod input;
+mod instance;
+mod model;
+mod notation;
+mod picture;
+mod puzzle;
+mod request;
+mod route;
+
+pub use builder::InstanceBuilder;
+pub use input::{Input, InputError, Line};
+pub use instance::{Answer, Instance};
+pub use notation::Notation;
+pub use picture::Picture;
+pub use puzzle::{Options, Puzzle, PuzzleOption};
+pub use request::Request;

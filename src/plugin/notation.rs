@@ -1,0 +1,39 @@
+//! How a space's moves and states are shown to people.
+
+use super::Picture;
+use crate::mode::Shareable;
+
+/// Text, and optionally pictures, for a space. Two methods are required.
+pub trait Notation: Shareable + Send + 'static {
+    /// A move as one word. The moves out of a state must read differently, since `verify` finds
+    /// a move by its text.
+    fn move_text(&self, step: &Self::Move) -> String;
+
+    /// A state, on one line or several.
+    fn state_text(&self, state: &Self::State) -> String;
+
+    /// Input that starts the puzzle from `state`, or `None` if the input format cannot say that.
+    fn instance_text(&self, state: &Self::State) -> Option<String> {
+        Some(self.state_text(state))
+    }
+
+    /// A drawing of `state`. Without one, its text is shown.
+    fn draw(&self, state: &Self::State) -> Option<Picture> {
+        let _ = state;
+        None
+    }
+
+    /// The whole output for a solution, or for `None` if there is none, where the puzzle has a
+    /// fixed answer format.
+    fn answer_text(&self, moves: Option<&[Self::Move]>) -> Option<String> {
+        let _ = moves;
+        None
+    }
+
+    /// Plays a move that the rules allow but `successors` does not offer, for `verify`: a search
+    /// may fill cells in one order, where a person may use any. Returns whether it was legal.
+    fn play_unlisted(&self, state: &mut Self::State, text: &str) -> bool {
+        let _ = (state, text);
+        false
+    }
+}

@@ -1,0 +1,111 @@
+//! A kind of puzzle: its name, its options, and how its instances are read and made.
+
+use indexmap::IndexMap;
+
+use super::{Input, InputError, Instance};
+
+/// A plugin. Hand a list of them to `cli::main`, and each gets every command.
+pub trait Puzzle: Sync {
+    /// The name on the command line, such as `rush-hour`.
+    fn name(&self) -> &'static str;
+
+    /// One line that says what the puzzle is.
+    fn summary(&self) -> &'static str;
+
+    /// Small instances, as text, that every strategy can settle quickly. `list`, `check` and
+    /// `bench` draw on them.
+    fn examples(&self) -> &'static [&'static str];
+
+    /// Takes one instance's lines from `input`.
+    ///
+    /// # Errors
+    /// If they are not an instance. Take all its lines first, so that the next can still be read.
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError>;
+
+    /// How an instance and a move are written, for `--help`.
+    fn help(&self) -> &'static str {
+        ""
+    }
+
+    /// The puzzle's own command-line options.
+    fn options(&self) -> Vec<PuzzleOption> {
+        Vec::new()
+    }
+
+    /// Makes a solvable instance as text, or `None` if the puzzle has no generator. `size` is in
+    /// the puzzle's own terms, with a default if it is `None`. `below(n)` gives a seeded random
+    /// number in `0..n`.
+    fn generate(
+        &self,
+        size: Option<&str>,
+        options: &Options,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<Result<String, InputError>> {
+        let _ = (size, options, below);
+        None
+    }
+}
+
+/// An option of one puzzle, such as `--goal`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PuzzleOption {
+    /// The name, without dashes.
+    pub name: &'static str,
+    /// What it does.
+    pub help: &'static str,
+    /// The values allowed, with the default first; empty if `check` decides.
+    pub choices: &'static [&'static str],
+    /// What stands for the value in help text.
+    pub placeholder: &'static str,
+    /// Says what is wrong with a value, before any input is read.
+    pub check: fn(&str) -> Result<(), String>,
+}
+
+impl PuzzleOption {
+    /// An option that takes one of `choices`. The first is the default.
+    #[must_use]
+    pub fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self { name, help, choices, placeholder: "NAME", check: |_| Ok(()) }
+    }
+
+    /// An option that takes any value that passes `check`, and has no default.
+    #[must_use]
+    pub fn value(
+        name: &'static str,
+        placeholder: &'static str,
+        help: &'static str,
+        check: fn(&str) -> Result<(), String>,
+    ) -> Self {
+        Self { name, help, choices: &[], placeholder, check }
+    }
+}
+
+/// The values given for a puzzle's own options.
+#[derive(Clone, Debug, Default)]
+pub struct Options(IndexMap<String, String>);
+
+impl Options {
+    /// No values.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets one value.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.0.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    /// The value given for `name`, if any.
+    #[must_use]
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+}

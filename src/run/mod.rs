@@ -1,0 +1,16 @@
+//! What every search shares: limits going in, progress along the way, an outcome coming out.
+
+mod error;
+mod limits;
+mod memory;
+mod monitor;
+mod outcome;
+mod threads;
+
+pub use error::Error;
+pub use limits::{Cancel, Limits};
+pub(crate) use memory::Lease;
+pub use monitor::{Meter, Progress};
+pub(crate) use monitor::{Monitor, Observer};
+pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
+pub(crate) use threads::{Tickets, lock, on_threads};

@@ -1,0 +1,249 @@
+//! Limits are checked in batches. A [`Monitor`] holds one search's totals; each thread counts on
+//! its own [`Meter`], which reports in about once a millisecond however slow the nodes are.
+
+use std::{
+    fmt,
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use super::{Lease, Limits, Stats, StopReason, memory::Ledger};
+
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+const CHECK_EVERY: Duration = Duration::from_micros(500);
+const LARGEST_BATCH: u64 = 1 << 13;
+
+/// A running search's state, reported about ten times a second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The work so far.
+    pub stats: Stats,
+    /// The depth or cost that the search has reached.
+    pub depth: u64,
+    /// Whether the work is a pattern database, not yet the search itself.
+    pub building_table: bool,
+}
+
+/// A callback for [`Progress`].
+#[derive(Clone)]
+pub(crate) struct Observer<'a>(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync + 'a>);
+
+impl fmt::Debug for Observer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
+}
+
+/// The limits and running totals of one search, shared by its threads.
+pub(crate) struct Monitor<'a> {
+    limits: Limits,
+    observer: Option<Observer<'a>>,
+    building_table: bool,
+    started: Instant,
+    last_report: Mutex<Instant>,
+    /// Expansions handed out to meters, used or not yet.
+    granted: AtomicU64,
+    expanded: AtomicU64,
+    generated: AtomicU64,
+    depth: AtomicU64,
+    ledger: Arc<Ledger>,
+    stopped: OnceLock<StopReason>,
+}
+
+impl<'a> Monitor<'a> {
+    pub(crate) fn new(limits: &Limits, observer: Option<&Observer<'a>>) -> Self {
+        let started = Instant::now();
+        Self {
+            limits: limits.clone(),
+            observer: observer.cloned(),
+            building_table: false,
+            started,
+            last_report: Mutex::new(started),
+            granted: AtomicU64::new(0),
+            expanded: AtomicU64::new(0),
+            generated: AtomicU64::new(0),
+            depth: AtomicU64::new(0),
+            ledger: Arc::new(Ledger::new(limits.memory.unwrap_or(usize::MAX))),
+            stopped: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn for_table(self) -> Self {
+        Self { building_table: true, ..self }
+    }
+
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: Instant::now() }
+    }
+
+    /// An empty claim on the memory limit.
+    pub(crate) fn lease(&self) -> Lease {
+        Lease::new(Arc::clone(&self.ledger))
+    }
+
+    /// The bytes that can still be leased.
+    pub(crate) fn free_bytes(&self) -> usize {
+        self.ledger.free()
+    }
+
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.limits.memory.unwrap_or(usize::MAX)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.limits.thread_count()
+    }
+
+    /// The most moves that a path may have.
+    pub(crate) fn depth_limit(&self) -> usize {
+        self.limits.depth.unwrap_or(usize::MAX)
+    }
+
+    /// Notes the depth or cost reached, for progress reports.
+    pub(crate) fn reached(&self, depth: u64) {
+        self.depth.store(depth, Relaxed);
+    }
+
+    /// Makes every thread stop at its next check. The first reason given is kept.
+    pub(crate) fn stop(&self, reason: StopReason) -> StopReason {
+        *self.stopped.get_or_init(|| reason)
+    }
+
+    /// Checks the clock and cancellation, for work that expands no states.
+    pub(crate) fn check(&self) -> Result<(), StopReason> {
+        self.check_at(Instant::now())
+    }
+
+    fn check_at(&self, now: Instant) -> Result<(), StopReason> {
+        if let Some(&reason) = self.stopped.get() {
+            return Err(reason);
+        }
+        if self.limits.cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled()) {
+            return Err(self.stop(StopReason::Cancelled));
+        }
+        if self.limits.time.is_some_and(|limit| now - self.started >= limit) {
+            return Err(self.stop(StopReason::Time));
+        }
+        if let Some(observer) = &self.observer
+            && let Ok(mut last) = self.last_report.try_lock()
+            && now - *last >= REPORT_EVERY
+        {
+            *last = now;
+            let depth = self.depth.load(Relaxed);
+            (observer.0)(&Progress {
+                stats: self.stats(),
+                depth,
+                building_table: self.building_table,
+            });
+        }
+        Ok(())
+    }
+
+    /// Hands out up to `wanted` expansions from what the node limit leaves.
+    fn grant(&self, wanted: u64) -> Result<u64, StopReason> {
+        let Some(limit) = self.limits.nodes else { return Ok(wanted) };
+        // Grants shrink near the limit, so that one thread does not hold what another needs.
+        let share = |granted: u64| wanted.min((limit - granted).div_ceil(64));
+        let more = |granted| (granted < limit).then(|| granted + share(granted));
+        match self.granted.fetch_update(Relaxed, Relaxed, more) {
+            Ok(granted) => Ok(share(granted)),
+            Err(_) => Err(self.stop(StopReason::Nodes)),
+        }
+    }
+
+    /// The totals, which include a meter's last batch once it is dropped.
+    pub(crate) fn stats(&self) -> Stats {
+        Stats {
+            expanded: self.expanded.load(Relaxed),
+            generated: self.generated.load(Relaxed),
+            elapsed: self.started.elapsed(),
+            setup: Duration::ZERO,
+            peak_bytes: self.ledger.peak(),
+        }
+    }
+
+    /// Books a finished batch and returns the size of the next.
+    #[cold]
+    #[inline(never)]
+    fn renew(
+        &self,
+        done: u64,
+        generated: u64,
+        since: Instant,
+    ) -> Result<(u64, Instant), StopReason> {
+        self.expanded.fetch_add(done, Relaxed);
+        self.generated.fetch_add(generated, Relaxed);
+        let now = Instant::now();
+        self.check_at(now)?;
+        let wanted = if now - since < CHECK_EVERY { done * 4 } else { done / 2 };
+        Ok((self.grant(wanted.clamp(1, LARGEST_BATCH))?, now))
+    }
+}
+
+/// The limit checker, as a plugin's [own solver](crate::plugin::InstanceBuilder::solver) sees it.
+pub struct Meter<'a> {
+    monitor: &'a Monitor<'a>,
+    left: u64,
+    batch: u64,
+    generated: u64,
+    checked: Instant,
+}
+
+impl Meter<'_> {
+    /// Call before expanding a state. It usually costs one decrement.
+    ///
+    /// # Errors
+    /// If the time or node limit is met, or the search is cancelled.
+    #[inline(always)]
+    pub fn expand(&mut self) -> Result<(), StopReason> {
+        if self.left == 0 {
+            let (done, generated) = (self.batch, self.generated);
+            (self.batch, self.generated) = (0, 0);
+            (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
+            self.left = self.batch;
+        }
+        self.left -= 1;
+        Ok(())
+    }
+
+    /// Counts successors that were looked at.
+    #[inline(always)]
+    pub fn generated(&mut self, successors: u64) {
+        self.generated += successors;
+    }
+
+    /// Call before allocating `bytes` that are kept until the search ends.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), StopReason> {
+        self.monitor.ledger.take(bytes)
+    }
+
+    /// The most moves that a solution may have, if there is a depth limit.
+    #[must_use]
+    pub fn depth_limit(&self) -> Option<usize> {
+        self.monitor.limits.depth
+    }
+}
+
+impl Drop for Meter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.monitor.expanded.fetch_add(self.batch - self.left, Relaxed);
+        self.monitor.generated.fetch_add(self.generated, Relaxed);
+        if self.monitor.limits.nodes.is_some() {
+            self.monitor.granted.fetch_sub(self.left, Relaxed);
+        }
+    }
+}
+
+impl fmt::Debug for Meter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Meter").field("limits", &self.monitor.limits).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! Whether a space has weights is read from the type that its `cost` returns, so it cannot be
+//! forgotten or misdeclared, and unweighted searches pay nothing for the question.
+
+use super::StateSpace;
+
+/// The return type of [`StateSpace::cost`]. Return a `u64`.
+pub trait Cost: sealed::Amount {}
+
+mod sealed {
+    pub trait Amount {
+        const IS_UNIT: bool;
+        fn amount(self) -> u64;
+    }
+}
+
+/// The cost of a move in a space that does not override `cost`.
+pub(super) struct Unit;
+
+impl Cost for Unit {}
+impl sealed::Amount for Unit {
+    const IS_UNIT: bool = true;
+    #[inline(always)]
+    fn amount(self) -> u64 {
+        1
+    }
+}
+
+impl Cost for u64 {}
+impl sealed::Amount for u64 {
+    const IS_UNIT: bool = false;
+    #[inline(always)]
+    fn amount(self) -> u64 {
+        self
+    }
+}
+
+#[inline(always)]
+pub(crate) fn cost_of<S: StateSpace>(space: &S, state: &S::State, step: &S::Move) -> u64 {
+    sealed::Amount::amount(space.cost(state, step))
+}
+
+/// Whether `S` leaves every move at the default cost of 1. A constant once inlined.
+#[inline(always)]
+pub(crate) fn has_unit_costs<S: StateSpace>() -> bool {
+    #[inline(always)]
+    fn returns_unit<A, B, C, R: Cost>(_: impl Fn(A, B, C) -> R) -> bool {
+        R::IS_UNIT
+    }
+    returns_unit(S::cost)
+}

@@ -1,0 +1,138 @@
+//! How a puzzle is described: one small trait, and opt-ins that unlock speed or strategies.
+
+mod closures;
+mod cost;
+mod key;
+mod opt_in;
+mod replay;
+
+use std::{hash::Hash, ops::Range};
+
+pub use closures::{FnSpace, WeightedFnSpace, from_fn, from_weighted_fn};
+pub use cost::Cost;
+pub(crate) use cost::{cost_of, has_unit_costs};
+pub use key::Key;
+pub use opt_in::{Backward, InPlace, Packed, Ranked};
+pub use replay::{ReplayError, replay, replay_in_place};
+
+/// A puzzle: a start, a goal test, and the moves out of each state.
+///
+/// Three methods are required. Each of the others is a promise that buys speed, and
+/// [`plugin::check`](crate::plugin::check) tests that it is kept.
+pub trait StateSpace {
+    /// A position. Equal states must have the same moves.
+    type State: Clone + Eq + Hash;
+    /// One step. The moves out of a state must differ from each other.
+    type Move: Clone + PartialEq;
+
+    /// The state that searches begin from.
+    fn start(&self) -> Self::State;
+
+    /// Whether `state` solves the puzzle. A solution ends at the first goal that it meets.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Calls `emit` with each legal move and the state after it, always in the same order.
+    fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
+
+    /// The successors without their moves. The closure adapters override it, since their
+    /// moves are copies of states.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn children(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
+        self.successors(
+            state,
+            #[inline(always)]
+            |_, child| emit(child),
+        );
+    }
+
+    /// What `step` costs when played from `state`: any `u64`, and 1 unless overridden.
+    ///
+    /// Keep the return type as `impl Cost`. It tells the engine, at compile time, whether the
+    /// fewest moves are also the cheapest.
+    fn cost(&self, state: &Self::State, step: &Self::Move) -> impl Cost {
+        let _ = (state, step);
+        cost::Unit
+    }
+
+    /// Whether playing `next` straight after `previous` always returns to the state before
+    /// both. Iterative deepening skips such moves.
+    fn undoes(&self, previous: &Self::Move, next: &Self::Move) -> bool {
+        let _ = (previous, next);
+        false
+    }
+
+    /// Whether `state` is known to have no way to a goal. Asked of every state, so keep it cheap.
+    fn is_dead_end(&self, state: &Self::State) -> bool {
+        let _ = state;
+        false
+    }
+
+    /// Whether the start is known to have no way to a goal, by parity for example. Asked once.
+    fn is_unsolvable(&self) -> bool {
+        false
+    }
+
+    /// What is known of the graph that the moves form.
+    fn shape(&self) -> Shape {
+        Shape::Directed
+    }
+
+    /// The number of moves in every solution, if they all have the same.
+    ///
+    /// Any solution is then a shortest one, so backtracking can say so and counting can stop early.
+    fn solution_length(&self) -> Option<usize> {
+        None
+    }
+
+    /// One chosen state for all those that are alike in moves, costs and goals, such as the
+    /// rotations of a board. Tables then hold one entry for each class. Solutions still
+    /// start from the real start, and counts are still of real solutions.
+    fn canonicalize(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// The bytes that `state` owns on the heap, so that memory limits hold for such states.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+}
+
+/// A promise about the graph of moves. The stronger it is, the less a search must remember.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Nothing is promised.
+    Directed,
+    /// Every move can be taken back by one move of the same cost.
+    /// A census keeps two layers instead of all.
+    Undirected,
+    /// No state repeats on a path. Backtracking needs no cycle check.
+    Acyclic,
+    /// All paths to a state have the same length, as when each move removes a piece.
+    /// A census keeps one layer.
+    Graded,
+    /// Only one path leads to each state. Backtracking keeps no table, and counts on all cores.
+    Tree,
+}
+
+impl Shape {
+    pub(crate) fn is_acyclic(self) -> bool {
+        self == Self::Acyclic || self.is_graded()
+    }
+
+    pub(crate) fn is_graded(self) -> bool {
+        matches!(self, Self::Graded | Self::Tree)
+    }
+
+    /// Of states kept in breadth-first order, how many can no longer be met again once those in
+    /// `layer` are expanded.
+    pub(crate) fn forgettable(self, layer: &Range<usize>) -> usize {
+        match self {
+            Self::Undirected => layer.start,
+            Self::Graded | Self::Tree => layer.end,
+            Self::Directed | Self::Acyclic => 0,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The capabilities that a space may add to [`StateSpace`].
+
+use super::{Key, StateSpace};
+
+/// States that fit a fixed-size key. Unlocks threaded breadth-first search, compact A*, and
+/// searches on disk or across machines: see [`Search::packed`](crate::Search::packed).
+pub trait Packed: StateSpace {
+    /// The stored form of a state.
+    type Key: Key;
+
+    /// The key of `state`. Different states have different keys.
+    fn pack(&self, state: &Self::State) -> Self::Key;
+
+    /// The state that [`pack`](Self::pack) turned into `key`.
+    fn unpack(&self, key: Self::Key) -> Self::State;
+}
+
+/// States numbered without gaps. Unlocks a census in two bits a state, and lets the space
+/// serve as the target of an [`Abstraction`](crate::heuristic::Abstraction).
+pub trait Ranked: StateSpace {
+    /// How many ranks there are, or `None` if this instance has too many for a `u64`.
+    /// Ranks of unreachable states are allowed.
+    fn rank_count(&self) -> Option<u64>;
+
+    /// The number of `state`, below [`rank_count`](Self::rank_count).
+    fn rank(&self, state: &Self::State) -> u64;
+
+    /// The state whose number is `rank`.
+    fn unrank(&self, rank: u64) -> Self::State;
+}
+
+/// Moves that can be followed backward from the goals. Unlocks
+/// [bidirectional search](crate::Search::bidirectional) and pattern databases.
+pub trait Backward: StateSpace {
+    /// Calls `emit` with every goal.
+    fn goals(&self, emit: impl FnMut(Self::State));
+
+    /// Calls `emit` with each earlier state and the forward move that leads from it to `state`.
+    fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
+}
+
+/// Moves that change one state and can be taken back. Unlocks backtracking and replay without
+/// copies: see [`Search::in_place`](crate::Search::in_place).
+pub trait InPlace: StateSpace {
+    /// What [`undo`](Self::undo) needs beyond the move itself.
+    type Undo;
+
+    /// Calls `emit` with each legal move, in the order of [`StateSpace::successors`].
+    fn moves(&self, state: &Self::State, emit: impl FnMut(Self::Move));
+
+    /// Plays a legal move.
+    fn apply(&self, state: &mut Self::State, step: &Self::Move) -> Self::Undo;
+
+    /// Takes back the move that was applied last.
+    fn undo(&self, state: &mut Self::State, step: &Self::Move, undo: Self::Undo);
+
+    /// A body for [`StateSpace::successors`], so that the rules are written once.
+    fn successors_by_copy(
+        &self,
+        state: &Self::State,
+        mut emit: impl FnMut(Self::Move, Self::State),
+    ) {
+        self.moves(state, |step| {
+            let mut child = state.clone();
+            self.apply(&mut child, &step);
+            emit(step, child);
+        });
+    }
+}

@@ -1,0 +1,124 @@
+//! Keys are sorted into buckets by the top bits of their hash. Equal keys meet in one bucket,
+//! which is small enough for one thread to clear of duplicates inside its cache.
+
+use std::{marker::PhantomData, mem, ops::Range};
+
+use bytes::BytesMut;
+
+use super::{Halt, Pool, Shelf};
+use crate::Key;
+
+/// A division of the hash values into `2^bits` buckets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Split {
+    pub(crate) bits: u32,
+}
+
+impl Split {
+    /// The split for the layer after one of `keys`. It moves in few, early steps, because
+    /// reading an older layer through a finer split means filtering it.
+    pub(crate) fn after_layer_of(keys: u64) -> Self {
+        let bits = match keys {
+            0..4_096 => 0,
+            4_096..100_000 => 4,
+            100_000..400_000 => 7,
+            400_000..30_000_000 => 10,
+            _ => 12,
+        };
+        Self { bits }
+    }
+
+    pub(crate) fn buckets(self) -> usize {
+        1 << self.bits
+    }
+
+    #[inline(always)]
+    pub(crate) fn bucket_of<K: Key>(self, key: K) -> usize {
+        // Two shifts, since shifting by 64 is not allowed.
+        (key.pinned_hash() >> 1 >> (63 - self.bits)) as usize
+    }
+
+    /// The buckets of `other` that may hold the keys of `bucket`.
+    pub(crate) fn overlap(self, bucket: usize, other: Self) -> Range<usize> {
+        let first = bucket << other.bits >> self.bits;
+        first..first + (1 << other.bits.saturating_sub(self.bits))
+    }
+}
+
+/// The keys in a block.
+#[inline(always)]
+pub(crate) fn keys_in<K: Key>(block: &[u8]) -> impl ExactSizeIterator<Item = K> {
+    block.chunks_exact(size_of::<K>()).map(bytemuck::pod_read_unaligned)
+}
+
+/// One thread's open block for each bucket of a shelf.
+pub(crate) struct Outbox<'a, K> {
+    open: Vec<BytesMut>,
+    split: Split,
+    shelf: &'a dyn Shelf,
+    pool: &'a Pool,
+    /// Kept here because a puzzle's `successors` cannot be interrupted.
+    failure: Option<Halt>,
+    keys: PhantomData<K>,
+}
+
+impl<'a, K: Key> Outbox<'a, K> {
+    pub(crate) fn new(shelf: &'a dyn Shelf, pool: &'a Pool) -> Self {
+        let split = shelf.split();
+        let open = (0..split.buckets()).map(|_| BytesMut::new()).collect();
+        Self { open, split, shelf, pool, failure: None, keys: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, key: K) {
+        let bucket = self.split.bucket_of(key);
+        let block = &mut self.open[bucket];
+        if block.capacity() - block.len() >= size_of::<K>() {
+            block.extend_from_slice(bytemuck::bytes_of(&key));
+        } else {
+            self.push_to_new_block(bucket, key);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_to_new_block(&mut self, bucket: usize, key: K) {
+        if self.failure.is_none() {
+            self.failure = self.extend(bucket, &[key]).err();
+        }
+    }
+
+    /// Adds keys that all belong to `bucket`.
+    pub(crate) fn extend(&mut self, bucket: usize, mut keys: &[K]) -> Result<(), Halt> {
+        while !keys.is_empty() {
+            let block = &mut self.open[bucket];
+            let room = (block.capacity() - block.len()) / size_of::<K>();
+            if room == 0 {
+                self.close(bucket)?;
+                self.open[bucket] = self.pool.take()?;
+                continue;
+            }
+            let (now, later) = keys.split_at(room.min(keys.len()));
+            block.extend_from_slice(bytemuck::cast_slice(now));
+            keys = later;
+        }
+        Ok(())
+    }
+
+    /// Hands the open block of `bucket` to the shelf.
+    pub(crate) fn close(&mut self, bucket: usize) -> Result<(), Halt> {
+        let block = mem::take(&mut self.open[bucket]);
+        if block.is_empty() { Ok(()) } else { self.shelf.put(bucket, block) }
+    }
+
+    /// Reports a failure to store any key pushed so far.
+    #[inline]
+    pub(crate) fn check(&mut self) -> Result<(), Halt> {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn close_all(mut self) -> Result<(), Halt> {
+        self.check()?;
+        (0..self.open.len()).try_for_each(|bucket| self.close(bucket))
+    }
+}

@@ -1,0 +1,87 @@
+//! Buckets in memory: each is a list of blocks from the pool.
+
+use std::{mem, sync::Mutex};
+
+use bytes::BytesMut;
+
+use super::{Halt, Home, Pool, Role, Shelf, Split, home::Visit};
+use crate::run::{Lease, Monitor, lock};
+
+/// An odd number of cache lines, near 8 KiB.
+const BLOCK_BYTES: usize = 129 * 64;
+
+pub(crate) struct InMemory {
+    lease: Lease,
+    pool: Pool,
+}
+
+impl InMemory {
+    pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
+        Self { lease: monitor.lease(), pool: Pool::new(monitor, BLOCK_BYTES) }
+    }
+}
+
+impl Home for InMemory {
+    fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    fn new_shelf(&self, role: Role, split: Split) -> Result<Box<dyn Shelf + '_>, Halt> {
+        let mut lease = self.lease.sibling();
+        lease.own(size_of::<MemoryShelf<'_>>() + 8 * size_of::<BytesMut>())?;
+        let buckets = lease.filled(split.buckets(), Mutex::default)?;
+        Ok(Box::new(MemoryShelf {
+            role,
+            split,
+            buckets,
+            pool: &self.pool,
+            lease: Mutex::new(lease),
+        }))
+    }
+}
+
+struct MemoryShelf<'a> {
+    role: Role,
+    split: Split,
+    buckets: Vec<Mutex<Vec<BytesMut>>>,
+    pool: &'a Pool,
+    lease: Mutex<Lease>,
+}
+
+impl Shelf for MemoryShelf<'_> {
+    fn split(&self) -> Split {
+        self.split
+    }
+
+    fn put(&self, bucket: usize, mut block: BytesMut) -> Result<(), Halt> {
+        // Layers last, and a deep, thin space has very many: each must not pin a whole block.
+        if self.role != Role::Candidates && block.len() < block.capacity() / 4 {
+            lock(&self.lease).own(block.len())?;
+            let exact = BytesMut::from(&block[..]);
+            self.pool.give_back(mem::replace(&mut block, exact));
+        }
+        lock(&self.buckets[bucket]).push(block);
+        Ok(())
+    }
+
+    fn read(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt> {
+        lock(&self.buckets[bucket]).iter().try_for_each(|block| visit(block))
+    }
+
+    fn drain(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt> {
+        let blocks = mem::take(&mut *lock(&self.buckets[bucket]));
+        for block in blocks {
+            visit(&block)?;
+            self.pool.give_back(block);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for MemoryShelf<'_> {
+    fn drop(&mut self) {
+        for bucket in &self.buckets {
+            lock(bucket).drain(..).for_each(|block| self.pool.give_back(block));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Two bits for each rank of a space, shared by threads.
+//!
+//! A rank is unseen (00), in an even layer (01), in an odd layer (10), or done (11). Marking
+//! only ever sets bits, so two threads that reach a state at once agree on the result.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::large_vec;
+use crate::{StopReason, run::Lease};
+
+const RANKS_PER_WORD: u64 = 32;
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+
+pub(crate) struct TwoBits(Vec<AtomicU64>);
+
+impl TwoBits {
+    pub(crate) fn bytes_for(ranks: u64) -> u64 {
+        ranks.div_ceil(RANKS_PER_WORD) * 8
+    }
+
+    pub(crate) fn new(lease: &mut Lease, ranks: u64) -> Result<Self, StopReason> {
+        let words = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(StopReason::Memory))?;
+        large_vec(lease, words, AtomicU64::default).map(Self)
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Keeps, at the front of `ranks`, those not seen yet. With no branch on what is loaded,
+    /// the cache misses overlap.
+    #[inline]
+    pub(crate) fn retain_unseen(&self, ranks: &mut Vec<u64>) {
+        let mut kept = 0;
+        for index in 0..ranks.len() {
+            let rank = ranks[index];
+            let word = self.0[(rank / RANKS_PER_WORD) as usize].load(Relaxed);
+            ranks[kept] = rank;
+            kept += usize::from(word >> (rank % RANKS_PER_WORD * 2) & 3 == 0);
+        }
+        ranks.truncate(kept);
+    }
+
+    /// Puts an unseen rank in layer `depth`. Returns false if another thread just did.
+    #[inline]
+    pub(crate) fn mark(&self, rank: u64, depth: usize) -> bool {
+        let bit = 1 << (rank % RANKS_PER_WORD * 2 + depth as u64 % 2);
+        self.0[(rank / RANKS_PER_WORD) as usize].fetch_or(bit, Relaxed) & bit == 0
+    }
+
+    /// The ranks of layer `depth` in one word, which become done.
+    #[inline]
+    pub(crate) fn take(&self, word: usize, depth: usize) -> impl Iterator<Item = u64> + use<> {
+        let bits = self.0[word].load(Relaxed);
+        let mut found = (bits ^ bits >> 1) & bits >> (depth % 2) & LOW_BITS;
+        if found != 0 {
+            self.0[word].fetch_or(found * 3, Relaxed);
+        }
+        std::iter::from_fn(move || {
+            let offset = (found != 0).then(|| u64::from(found.trailing_zeros() / 2))?;
+            found &= found - 1;
+            Some(word as u64 * RANKS_PER_WORD + offset)
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Searches from the start and from the goals at once: breadth-first with unit costs, and
+//! cheapest-first with weights. The first meeting need not be the best, so it goes on until no
+//! path through both frontiers could be cheaper.
+
+use super::tree::Tree;
+use crate::{
+    Backward, Meter, StateSpace, StopReason, Verdict,
+    space::{cost_of, has_unit_costs},
+    store::{OpenList, StateTable},
+    strategy::Job,
+};
+
+const FORWARD: usize = 0;
+const BACKWARD: usize = 1;
+
+pub(crate) fn solve<S: Backward, T: StateTable<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
+    let side = || Side {
+        tree: Tree::<S, T>::new(job.monitor),
+        open: OpenList::new(job.monitor, has_unit_costs::<S>()),
+    };
+    let mut search = Search {
+        job,
+        sides: [side(), side()],
+        best: None,
+        proven: 0,
+        proven_at_cut: None,
+        overflowed: false,
+    };
+    let reason = match (search.run(), search.best) {
+        (Ok(()), Some(best)) => {
+            let [before, after] = [FORWARD, BACKWARD]
+                .map(|side| search.sides[side].tree.lineage(job.space, best.nodes[side]));
+            if before.len() + after.len() - 2 <= job.monitor.depth_limit() {
+                let path = before.into_iter().rev().skip(1).chain(after.into_iter().skip(1));
+                return job
+                    .follow(path, search.proven_at_cut.is_none_or(|proven| best.cost <= proven));
+            }
+            search.proven = best.cost;
+            StopReason::Depth
+        }
+        (Ok(()), None) if search.proven_at_cut.is_some() => StopReason::Depth,
+        (Ok(()), None) if search.overflowed => StopReason::CostOverflow,
+        (Ok(()), None) => return Verdict::Unsolvable,
+        (Err(reason), _) => reason,
+    };
+    Verdict::Stopped {
+        reason,
+        lower_bound: search.proven.min(search.proven_at_cut.unwrap_or(u64::MAX)),
+    }
+}
+
+struct Side<S, T> {
+    tree: Tree<S, T>,
+    open: OpenList,
+}
+
+/// A state that both sides have reached.
+#[derive(Clone, Copy)]
+struct Meeting {
+    cost: u64,
+    nodes: [u32; 2],
+}
+
+struct Search<'a, S, T> {
+    job: Job<'a, S>,
+    sides: [Side<S, T>; 2],
+    best: Option<Meeting>,
+    /// No solution costs less, unless the depth limit cut it.
+    proven: u64,
+    proven_at_cut: Option<u64>,
+    overflowed: bool,
+}
+
+impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
+    fn run(&mut self) -> Result<(), StopReason> {
+        let (job, mut meter) = (self.job, self.job.monitor.meter());
+        let mut result = self.offer(FORWARD, job.canonical(job.space.start()), None, 0);
+        job.space.goals(|goal| {
+            result = result
+                .and_then(|()| job.monitor.check())
+                .and_then(|()| self.offer(BACKWARD, job.canonical(goal), None, 0));
+        });
+        result?;
+        let mut neighbours = Vec::new();
+        while let [Some(ahead), Some(behind)] = self.sides.each_ref().map(|side| side.open.peek()) {
+            // An unseen path runs through an open state of each side, at least one move apart.
+            let unseen = ahead.saturating_add(behind).saturating_add(has_unit_costs::<S>().into());
+            if self.best.is_some_and(|best| best.cost <= unseen) {
+                break;
+            }
+            self.proven = unseen;
+            job.monitor.reached(unseen);
+            if has_unit_costs::<S>() && unseen > job.monitor.depth_limit() as u64 {
+                return Err(StopReason::Depth);
+            }
+            // The bound rises only when a side finishes a cost, so finish the smaller side's.
+            let (side, cost) =
+                match self.sides[FORWARD].open.len() <= self.sides[BACKWARD].open.len() {
+                    true => (FORWARD, ahead),
+                    false => (BACKWARD, behind),
+                };
+            while self.sides[side].open.peek() == Some(cost)
+                && self.best.is_none_or(|best| best.cost > unseen)
+            {
+                self.expand_next(side, &mut meter, &mut neighbours)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn expand_next(
+        &mut self,
+        side: usize,
+        meter: &mut Meter<'_>,
+        neighbours: &mut Vec<(S::State, u64)>,
+    ) -> Result<(), StopReason> {
+        let (job, Side { tree, open }) = (self.job, &mut self.sides[side]);
+        let Some((so_far, node)) = open.pop().filter(|&(_, node)| tree.close(node)) else {
+            return Ok(());
+        };
+        if tree.moves(node) >= job.monitor.depth_limit() {
+            self.proven_at_cut.get_or_insert(self.proven);
+            return Ok(());
+        }
+        meter.expand()?;
+        tree.states
+            .with_state(job.space, node, |state| list_neighbours(job, side, state, neighbours));
+        meter.generated(neighbours.len() as u64);
+        for Side { tree, .. } in &self.sides {
+            neighbours.iter().for_each(|(state, _)| tree.states.prefetch(job.space, state));
+        }
+        for (state, step_cost) in neighbours.drain(..) {
+            match so_far.checked_add(step_cost) {
+                Some(cost) => self.offer(side, state, Some(node), cost)?,
+                None => self.overflowed = true,
+            }
+        }
+        Ok(())
+    }
+
+    fn offer(
+        &mut self,
+        side: usize,
+        state: S::State,
+        parent: Option<u32>,
+        cost: u64,
+    ) -> Result<(), StopReason> {
+        let space = self.job.space;
+        let across = self.sides[1 - side].tree.states.find(space, &state);
+        let Some(node) = self.sides[side].tree.offer(space, state, parent, cost)? else {
+            return Ok(());
+        };
+        if let Some(across) = across {
+            let nodes = if side == FORWARD { [node, across] } else { [across, node] };
+            match cost.checked_add(self.sides[1 - side].tree.cost(across)) {
+                Some(cost) if self.best.is_none_or(|best| cost < best.cost) => {
+                    self.best = Some(Meeting { cost, nodes })
+                }
+                Some(_) => {}
+                None => self.overflowed = true,
+            }
+        }
+        self.sides[side].open.push(cost, 0, node)
+    }
+}
+
+/// Pushes each state one move away in the side's direction, with that move's cost.
+fn list_neighbours<S: Backward>(
+    job: Job<'_, S>,
+    side: usize,
+    state: &S::State,
+    neighbours: &mut Vec<(<S as StateSpace>::State, u64)>,
+) {
+    let space = job.space;
+    if side == FORWARD {
+        space.successors(state, |step, child| {
+            if !job.is_dead_end(&child) {
+                neighbours.push((job.canonical(child), cost_of(space, state, &step)));
+            }
+        });
+    } else {
+        space.predecessors(state, |step, parent| {
+            let cost = cost_of(space, &parent, &step);
+            neighbours.push((job.canonical(parent), cost));
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! Counting the goals below each state of a layer, depth-first. Order does not matter to a
+//! count, so the copying loop keeps no path and does not restore the puzzle's order.
+
+use std::{ops::ControlFlow, sync::Mutex};
+
+use indexmap::map::Slice;
+use num_bigint::BigUint;
+
+use super::{Question, paths::PathCounts, tally::Tally};
+use crate::{
+    StateSpace, StopReason,
+    run::{Tickets, lock},
+    store::Stack,
+    strategy::{
+        Job,
+        backtracking::{Recall, Walk},
+    },
+};
+
+pub(super) struct Subtrees<'a, S: StateSpace> {
+    job: Job<'a, S>,
+    question: &'a Question<S>,
+    /// Each root, with the number of paths that reach it.
+    roots: &'a Slice<S::State, Tally>,
+    moves_left: usize,
+    tickets: Tickets,
+    total: Mutex<BigUint>,
+}
+
+impl<'a, S: StateSpace> Subtrees<'a, S> {
+    pub(super) fn new(
+        job: Job<'a, S>,
+        question: &'a Question<S>,
+        paths: &'a PathCounts<'_, S>,
+    ) -> Self {
+        let (roots, moves_left) = (paths.layer(), question.length - paths.depth());
+        Self {
+            job,
+            question,
+            roots,
+            moves_left,
+            tickets: Tickets::new(0..roots.len()),
+            total: Mutex::default(),
+        }
+    }
+
+    pub(super) fn into_total(self) -> BigUint {
+        lock(&self.total).clone()
+    }
+
+    /// Counts subtrees until none is left.
+    pub(super) fn count(&self) -> Result<(), StopReason> {
+        while let Some((root, paths)) =
+            self.tickets.take().and_then(|index| self.roots.get_index(index))
+        {
+            let result = if self.question.walker.is_in_place || self.question.enough.is_some() {
+                self.report_each(root, paths)
+            } else {
+                let mut goals = 0;
+                let result = self.count_by_copy(root, &mut goals);
+                *lock(&self.total) += paths.exact() * goals;
+                result
+            };
+            result.map_err(|reason| self.job.monitor.stop(reason))?;
+        }
+        Ok(())
+    }
+
+    /// Adds each solution to the total as it is found, so that all threads can stop at enough.
+    fn report_each(&self, root: &S::State, paths: &Tally) -> Result<(), StopReason> {
+        let (paths, enough) = (paths.exact(), self.question.enough.map(BigUint::from));
+        let walk = Walk {
+            job: self.job,
+            root: root.clone(),
+            recall: Recall::Nothing,
+            most_moves: self.moves_left,
+        };
+        let mut result = Ok(());
+        (self.question.walker.run)(walk, &mut |_, _| {
+            let mut total = lock(&self.total);
+            *total += &paths;
+            if enough.as_ref().is_none_or(|enough| *total < *enough) {
+                return ControlFlow::Continue(());
+            }
+            result = Err(StopReason::Solutions);
+            ControlFlow::Break(())
+        })?;
+        result
+    }
+
+    #[inline(never)]
+    fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
+        let (job, space) = (self.job, self.job.space);
+        let (mut meter, mut heap) = (job.monitor.meter(), job.monitor.lease());
+        let mut stack = Stack::new(job.monitor);
+        let (mut state, mut moves_left) = (root.clone(), self.moves_left);
+        loop {
+            meter.expand()?;
+            stack.make_room()?;
+            let (first, mut generated) = (stack.len(), 0);
+            if moves_left == 1 {
+                space.children(&state, |child| {
+                    generated += 1;
+                    *goals += u64::from(space.is_goal(&child));
+                });
+            } else {
+                space.children(
+                    &state,
+                    #[inline(always)]
+                    |child| {
+                        generated += 1;
+                        if !job.is_dead_end(&child) {
+                            stack.push((child, moves_left - 1));
+                        }
+                    },
+                );
+                stack[first..]
+                    .iter()
+                    .try_for_each(|(child, _)| heap.own(space.heap_bytes(child)))?;
+            }
+            meter.generated(generated);
+            let Some(next) = stack.pop() else { return Ok(()) };
+            (state, moves_left) = next;
+            heap.disown(space.heap_bytes(&state));
+        }
+    }
+}

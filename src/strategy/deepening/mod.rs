@@ -1,0 +1,115 @@
+//! Iterative deepening: depth-first passes under a rising bound. IDA* bounds cost plus an
+//! estimate; IDDFS is the same search, by moves, with an estimate that only knows a goal.
+//!
+//! The answer is the first solution in the puzzle's move order, on any number of threads.
+
+mod pass;
+mod reachability;
+mod subtrees;
+
+use self::{
+    pass::{Findings, Pass},
+    reachability::Reachability,
+    subtrees::Subtrees,
+};
+use super::{Job, job::BROKEN_PROMISE};
+use crate::{
+    ReplayError, Solution, StateSpace, StopReason, Verdict, heuristic::Heuristic, replay,
+    run::on_threads, space::has_unit_costs,
+};
+
+/// A pass is shared among threads once the pass before it expanded this many states.
+const WORTH_SHARING: u64 = 4_000;
+/// Enough subtrees that none dominates, since their sizes differ by orders of magnitude.
+const MOST_SUBTREES_PER_THREAD: usize = 1_024;
+
+/// One move at least, unless at a goal. Leaves are then tested without being stacked.
+pub(crate) struct AtLeastOne;
+
+impl<S: StateSpace> Heuristic<S> for AtLeastOne {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
+        (u64::from(!space.is_goal(state)), ())
+    }
+}
+
+/// Searches on this thread. `BY_MOVES` counts every move as 1, whatever it costs.
+pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
+    job: Job<'_, S>,
+    heuristic: &H,
+) -> Verdict<S::Move> {
+    deepen::<S, H, BY_MOVES>(job, heuristic, |pass, _| {
+        let subtrees = Subtrees::new(pass, 1)?;
+        subtrees.conclude(vec![subtrees.search()])
+    })
+}
+
+pub(crate) fn solve_on_threads<S, H, const BY_MOVES: bool>(
+    job: Job<'_, S>,
+    heuristic: &H,
+) -> Verdict<S::Move>
+where
+    S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
+    H: Heuristic<S, Memo: Send + Sync> + Sync,
+{
+    deepen::<S, H, BY_MOVES>(job, heuristic, |pass, last_expanded| {
+        let threads = job.monitor.threads().min((2 * last_expanded / WORTH_SHARING) as usize);
+        let wanted = if threads > 1 {
+            (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64)
+        } else {
+            1
+        };
+        let subtrees = Subtrees::new(pass, wanted)?;
+        subtrees.conclude(on_threads(threads, &|| subtrees.search()))
+    })
+}
+
+fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
+    job: Job<'_, S>,
+    heuristic: &H,
+    run: impl Fn(Pass<'_, S, H, BY_MOVES>, u64) -> Result<Findings<S::Move>, StopReason>,
+) -> Verdict<S::Move> {
+    let bounds_cost = has_unit_costs::<S>() || !BY_MOVES;
+    let mut bound = heuristic.estimate(job.space, &job.space.start()).0;
+    // The cheapest that a path cut by the depth limit could have been.
+    let mut cheapest_cut = u64::MAX;
+    let (mut reachability, mut last_expanded) = (Reachability::new(job), 0);
+    let reason = loop {
+        if Pass::<S, H, BY_MOVES>::counts_moves() && bound > job.monitor.depth_limit() as u64 {
+            break StopReason::Depth;
+        }
+        job.monitor.reached(bound);
+        let before = job.monitor.stats().expanded;
+        let findings = match run(Pass { job, heuristic, bound }, last_expanded) {
+            Ok(findings) => findings,
+            Err(reason) => break reason,
+        };
+        if let Some(moves) = findings.solution {
+            let cost = match replay(job.space, &moves) {
+                Ok((_, cost)) => cost,
+                Err(ReplayError::CostOverflow) => break StopReason::CostOverflow,
+                Err(ReplayError::IllegalMove(_)) => panic!("{BROKEN_PROMISE}"),
+            };
+            let optimal = cost == 0 || bounds_cost && cost <= cheapest_cut;
+            return Verdict::Solved(Solution::new(moves, cost, optimal));
+        }
+        if findings.was_cut {
+            cheapest_cut = cheapest_cut.min(bound);
+        }
+        match findings.next_bound {
+            Some(next) => bound = next,
+            None if findings.was_cut => break StopReason::Depth,
+            None if findings.overflowed => break StopReason::CostOverflow,
+            None => return Verdict::Unsolvable,
+        }
+        last_expanded = job.monitor.stats().expanded - before;
+        match reachability.proves_unsolvable(last_expanded) {
+            Ok(true) => return Verdict::Unsolvable,
+            Ok(false) => {}
+            Err(reason) => break reason,
+        }
+    };
+    Verdict::Stopped { reason, lower_bound: if bounds_cost { bound.min(cheapest_cut) } else { 0 } }
+}

@@ -1,0 +1,61 @@
+//! Deepening never runs out of paths in a cyclic space. So a breadth-first search creeps along
+//! beside it, on a small share of the work, and proves "unsolvable" if it runs out of states.
+
+use crate::{
+    Shape, StateSpace, StopReason,
+    store::HashedTable,
+    strategy::{Job, bfs},
+};
+
+/// Depth-first expansions for each one here. These cost about ten times as much.
+const SHARE: u64 = 256;
+const MOST_STATES: usize = 1 << 22;
+
+pub(super) struct Reachability<'a, S: StateSpace> {
+    job: Job<'a, S>,
+    /// `None` once there is nothing to prove, or no room to prove it.
+    reached: Option<HashedTable<S::State, u32>>,
+    expanded: usize,
+}
+
+impl<'a, S: StateSpace> Reachability<'a, S> {
+    pub(super) fn new(job: Job<'a, S>) -> Self {
+        let reached = (job.space.shape() != Shape::Tree).then(|| HashedTable::new(job.monitor));
+        Self { job, reached, expanded: 0 }
+    }
+
+    /// Advances by its share of a pass that expanded `work` states.
+    pub(super) fn proves_unsolvable(&mut self, work: u64) -> Result<bool, StopReason> {
+        let monitor = self.job.monitor;
+        match self.advance((work / SHARE) as usize + 1) {
+            Ok(Some(is_exhausted)) if monitor.free_bytes() > monitor.memory_limit() / 8 => {
+                Ok(is_exhausted)
+            }
+            Ok(Some(true)) => Ok(true),
+            Ok(_) | Err(StopReason::Memory) => {
+                self.reached = None;
+                Ok(false)
+            }
+            Err(reason) => Err(reason),
+        }
+    }
+
+    /// Whether every state is now expanded, or `None` if it is time to give up.
+    fn advance(&mut self, states: usize) -> Result<Option<bool>, StopReason> {
+        let (job, Some(reached)) = (self.job, &mut self.reached) else { return Ok(None) };
+        if reached.is_empty() {
+            reached.add(job.space, job.canonical(job.space.start()), 0)?;
+        }
+        let (mut meter, target) = (job.monitor.meter(), self.expanded + states);
+        while self.expanded < target.min(reached.len()) {
+            let parents = self.expanded..target.min(reached.len()).min(self.expanded + 1_024);
+            self.expanded = parents.end;
+            let goal =
+                bfs::expand(job, &mut meter, reached, parents, |state| job.space.is_goal(state))?;
+            if goal.is_some() || reached.len() > MOST_STATES {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.expanded == reached.len()))
+    }
+}
