@@ -1,5 +1,212 @@
 //! A state as pieces on a grid, which the host draws in a terminal, in SVG or in a web page.
 
-/// A drawing of one state.
+/// Past this, nothing could be made out, and drawing each move would take minutes.
+pub(crate) const MOST_CELLS: usize = 1 << 16;
+
+/// A drawing of one state, for [`Notation::draw`](super::Notation::draw): a board of square
+/// cells, with pieces on it. Rows and columns count from 0, at the top left.
+///
+/// A picture says what is where, and the host chooses colours and sizes. It also works out what
+/// moved, by comparing each picture with the one before, so pieces need no identity.
+///
+/// ```
+/// use tremaux::plugin::{Cell, Picture, Piece, Role};
+///
+/// fn draw(knight: (usize, usize)) -> Picture {
+///     Picture::new(8, 8)
+///         .cells(Cell::chequered)
+///         .pieces([Piece::disc(knight.0, knight.1).label("N").role(Role::Hero)])
+/// }
+/// assert_ne!(draw((7, 1)), draw((5, 2)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {}
+#[must_use]
+pub struct Picture {
+    pub(crate) board: Board,
+    pub(crate) pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    /// Row by row. Empty if the board is too large to draw.
+    pub(crate) cells: Vec<Cell>,
+    /// The rows and columns in each ruled box.
+    pub(crate) boxes: Option<(usize, usize)>,
+}
+
+/// One square of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cell {
+    /// An ordinary square.
+    Light,
+    /// A shaded square.
+    Dark,
+    /// A square with a hole for a piece.
+    Hole,
+    /// A square that some piece must reach.
+    Goal,
+    /// No part of the board. Pieces may still be drawn there.
+    Outside,
+}
+
+/// Something on a board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Piece {
+    pub(crate) row: usize,
+    pub(crate) column: usize,
+    pub(crate) look: Look,
+}
+
+/// All of a piece but its place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Look {
+    pub(crate) shape: Shape,
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) label: String,
+    pub(crate) role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Block,
+    Disc,
+    Text,
+}
+
+/// The part that a piece plays, which decides its colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// An ordinary piece: amber.
+    #[default]
+    Plain,
+    /// The piece or the side that the puzzle is about: red.
+    Hero,
+    /// The other side: blue.
+    Rival,
+    /// A piece in its final place: green.
+    Home,
+    /// A wall or a clue, which never changes: grey.
+    Fixed,
+}
+
+impl Picture {
+    /// An empty board of [light](Cell::Light) cells.
+    ///
+    /// The host refuses to draw more than 65,536 cells. Such a picture costs nothing to make:
+    /// it never calls what it is given for its cells and pieces.
+    pub fn new(rows: usize, columns: usize) -> Self {
+        let mut board = Board { rows, columns, cells: Vec::new(), boxes: None };
+        if board.is_drawable() {
+            board.cells = vec![Cell::Light; rows * columns];
+        }
+        Self { board, pieces: Vec::new() }
+    }
+
+    /// Sets every cell, from its row and column.
+    pub fn cells(mut self, mut cell_at: impl FnMut(usize, usize) -> Cell) -> Self {
+        for (row, cells) in self.board.cells.chunks_mut(self.board.columns.max(1)).enumerate() {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = cell_at(row, column);
+            }
+        }
+        self
+    }
+
+    /// Rules the board into boxes of this many rows and columns.
+    pub fn boxes(mut self, rows: usize, columns: usize) -> Self {
+        self.board.boxes = Some((rows.max(1), columns.max(1)));
+        self
+    }
+
+    /// Adds pieces. The host refuses to draw a picture with a piece beyond its edge.
+    pub fn pieces(mut self, pieces: impl IntoIterator<Item = Piece>) -> Self {
+        if self.board.is_drawable() {
+            self.pieces.extend(pieces);
+        }
+        self
+    }
+}
+
+impl Board {
+    pub(crate) fn is_drawable(&self) -> bool {
+        self.rows.max(1).saturating_mul(self.columns.max(1)) <= MOST_CELLS
+    }
+}
+
+impl Cell {
+    /// The cell of a chessboard at this row and column: light at the top left.
+    #[must_use]
+    pub fn chequered(row: usize, column: usize) -> Self {
+        if row % 2 == column % 2 { Self::Light } else { Self::Dark }
+    }
+}
+
+impl Piece {
+    /// A piece that fills its cells, such as a tile or a car.
+    pub fn block(row: usize, column: usize) -> Self {
+        Self::new(Shape::Block, row, column)
+    }
+
+    /// A round piece, such as a peg or a chessman.
+    pub fn disc(row: usize, column: usize) -> Self {
+        Self::new(Shape::Disc, row, column)
+    }
+
+    /// A label written on the board itself, such as a digit.
+    pub fn text(row: usize, column: usize, label: impl ToString) -> Self {
+        Self::new(Shape::Text, row, column).label(label)
+    }
+
+    /// Writes a few characters on the piece. A terminal without colour tells pieces apart only
+    /// by their labels.
+    pub fn label(mut self, label: impl ToString) -> Self {
+        self.look.label = label.to_string();
+        self
+    }
+
+    /// Sets the role, which is otherwise [`Role::Plain`].
+    pub fn role(mut self, role: Role) -> Self {
+        self.look.role = role;
+        self
+    }
+
+    /// Makes the piece cover this many rows and columns, down and to the right.
+    pub fn span(mut self, rows: usize, columns: usize) -> Self {
+        (self.look.rows, self.look.columns) = (rows.max(1), columns.max(1));
+        self
+    }
+
+    fn new(shape: Shape, row: usize, column: usize) -> Self {
+        let look = Look { shape, rows: 1, columns: 1, label: String::new(), role: Role::Plain };
+        Self { row, column, look }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_set_row_by_row() {
+        use Cell::{Dark, Light};
+        let picture = Picture::new(2, 3).cells(Cell::chequered);
+        assert_eq!(picture.board.cells, [Light, Dark, Light, Dark, Light, Dark]);
+    }
+
+    #[test]
+    fn an_oversized_picture_asks_for_nothing() {
+        for (rows, columns) in [(257, 256), (usize::MAX, usize::MAX), (0, usize::MAX)] {
+            let picture = Picture::new(rows, columns)
+                .cells(|_, _| unreachable!())
+                .pieces(std::iter::from_fn(|| unreachable!()));
+            assert!(!picture.board.is_drawable());
+        }
+        assert!(Picture::new(256, 256).board.is_drawable());
+    }
+}
