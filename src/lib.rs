@@ -44,6 +44,8 @@
 //! None is on by default. `cli` adds the commands for plugins, and `cluster` adds breadth-first
 //! search across machines.
 
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod graph;
 pub mod heuristic;
 pub mod plugin;

@@ -7,6 +7,7 @@ use super::{
     Request,
     model::{AnyModel, INFORMED},
     route::Route,
+    spelling::unknown_name,
 };
 use crate::{Census, Count, Error, Outcome};
 
@@ -19,6 +20,7 @@ pub struct Answer<'a> {
     pub(crate) heuristic: Option<&'static str>,
     pub(crate) outcome: Outcome<()>,
     pub(crate) route: Option<Box<dyn Route + 'a>>,
+    /// What the puzzle's fixed format, if it has one, prints when there is no solution.
     pub(crate) unsolvable_text: Option<String>,
     pub(crate) note: Option<&'a str>,
 }
@@ -116,10 +118,8 @@ impl Instance {
 }
 
 fn find(kind: &str, name: &str, known: &[&'static str]) -> Result<&'static str, Error> {
-    known.iter().copied().find(|&known| known == name).ok_or_else(|| {
-        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-        Error::Refused(format!("this puzzle has no {kind} `{name}`; it has {known}"))
-    })
+    let found = known.iter().copied().find(|&known| known == name);
+    found.ok_or_else(|| Error::Refused(unknown_name("this puzzle", kind, name, known)))
 }
 
 pub(super) fn refuse_choices(request: &Request, question: &str) -> Result<(), Error> {
@@ -165,9 +165,10 @@ impl Answer<'_> {
     /// the search was not stopped.
     #[must_use]
     pub fn answer_text(&self) -> Option<String> {
-        self.route
-            .as_ref()
-            .map_or_else(|| self.unsolvable_text.clone(), |route| route.answer_text())
+        match &self.route {
+            Some(route) => route.answer_text(),
+            None => self.unsolvable_text.clone().filter(|_| self.outcome.is_unsolvable()),
+        }
     }
 
     /// The puzzle's [remark](super::InstanceBuilder::if_unsolvable) on an unsolvable instance.

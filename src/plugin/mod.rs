@@ -13,6 +13,7 @@ pub(crate) mod picture;
 mod puzzle;
 mod request;
 mod route;
+mod spelling;
 
 pub use builder::InstanceBuilder;
 pub use input::{Input, InputError, Line};
@@ -21,3 +22,5 @@ pub use notation::Notation;
 pub use picture::{Cell, Picture, Piece, Role};
 pub use puzzle::{Options, Puzzle, PuzzleOption};
 pub use request::Request;
+#[cfg(feature = "cli")]
+pub(crate) use spelling::unknown_name;

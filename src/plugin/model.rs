@@ -227,7 +227,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
                 Some((_, make)) => self.run_informed(strategy, make, request),
                 None => self.run_blind(strategy, request),
             };
-        let (mut route, mut unsolvable_text, mut note) = (None, None, None);
+        let (mut route, mut note) = (None, None);
         let verdict = match verdict {
             Verdict::Solved(Solution { moves, cost, optimal }) => {
                 let summary = Solution::new(vec![(); moves.len()], cost, optimal);
@@ -238,7 +238,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
                 Verdict::Solved(summary)
             }
             Verdict::Unsolvable => {
-                (unsolvable_text, note) = (self.space.answer_text(None), self.note.as_deref());
+                note = self.note.as_deref();
                 Verdict::Unsolvable
             }
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
@@ -248,7 +248,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
             heuristic,
             outcome: Outcome { verdict, stats },
             route,
-            unsolvable_text,
+            unsolvable_text: self.space.answer_text(None),
             note,
         })
     }

@@ -1,0 +1,134 @@
+//! Many instances in, one result each out: in order, as soon as it is known, and with a bad
+//! instance spoiling no other.
+
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    panic::{self, AssertUnwindSafe},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    exit::{Exit, Failure},
+    grammar::Call,
+    interrupt,
+    json::Row,
+    output,
+};
+use crate::{
+    Error,
+    plugin::{Input, Instance},
+};
+
+/// Where one instance's result goes.
+pub(super) struct Reply {
+    /// The instance's place in the input, from 1.
+    pub(super) number: usize,
+    pub(super) wants_json: bool,
+    /// Whether there are other instances. With `--json` the first does not wait to find out.
+    pub(super) is_one_of_many: bool,
+    fields: &'static [&'static str],
+    has_heading: bool,
+}
+
+impl Reply {
+    /// Prints `row`, with `null` for the command's other fields.
+    pub(super) fn json(&self, row: Row) -> Result<(), Failure> {
+        let blank = Row::default().with("instance", self.number).and(Row::of(self.fields));
+        blank.with("error", ()).and(row).print()
+    }
+
+    /// Prints lines for people, under a heading if the instance is one of many.
+    pub(super) fn text(&mut self, text: &str) -> Result<(), Failure> {
+        if self.is_one_of_many && !std::mem::replace(&mut self.has_heading, true) {
+            let gap = if self.number > 1 { "\n" } else { "" };
+            return output::print(&format!("{gap}Instance {}\n{text}", self.number));
+        }
+        output::print(text)
+    }
+
+    /// Says something about this instance on standard error.
+    pub(super) fn remark(&self, kind: &str, text: &str) {
+        match self.is_one_of_many {
+            true => output::remark(&format!("{kind}: instance {}: {text}", self.number)),
+            false => output::remark(&format!("{kind}: {text}")),
+        }
+    }
+
+    fn fail(&self, failure: Failure) -> Result<Exit, Failure> {
+        if failure.ends_batch {
+            return Err(failure);
+        }
+        self.remark("error", &failure.message);
+        if self.wants_json {
+            self.json(Row::default().with("status", "error").with("error", &failure.message))?;
+        }
+        Ok(failure.exit)
+    }
+}
+
+/// The input that the command line names, if it names any.
+pub(super) fn named_input(call: &Call<'_>) -> Result<Option<Input>, Failure> {
+    let words = call.matches.get_many::<String>("instance");
+    let text = words.map(|words| words.map(String::as_str).collect::<Vec<_>>().join(" "));
+    match (text.as_deref(), call.matches.get_one::<PathBuf>("file")) {
+        (None, None) => Ok(None),
+        (Some(_), Some(_)) => Err(Failure::usage("give an instance or -f FILE, not both")),
+        (Some("-"), None) => standard_input().map(Some),
+        (Some(text), None) => Ok(Some(Input::new(text))),
+        (None, Some(path)) if path == Path::new("-") => standard_input().map(Some),
+        (None, Some(path)) if path.is_dir() => {
+            Err(Failure::reading(path, &io::ErrorKind::IsADirectory.into()))
+        }
+        (None, Some(path)) => {
+            let file = File::open(path).map_err(|error| Failure::reading(path, &error))?;
+            Ok(Some(Input::read(file)?))
+        }
+    }
+}
+
+pub(super) fn standard_input() -> Result<Input, Failure> {
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        output::remark(&format!("Type the puzzle, then press {end}."));
+    }
+    Ok(Input::read(io::stdin())?)
+}
+
+/// Has `answer` reply to each instance. `fields` are those of the command's JSON.
+pub(super) fn each(
+    call: &Call<'_>,
+    fields: &'static [&'static str],
+    mut answer: impl FnMut(&Instance, &mut Reply) -> Result<Exit, Failure>,
+) -> Result<Exit, Failure> {
+    let wants_json = call.wants_json();
+    let mut reply =
+        Reply { number: 1, wants_json, is_one_of_many: false, fields, has_heading: false };
+    let mut instances =
+        match named_input(call).and_then(|named| named.map_or_else(standard_input, Ok)) {
+            Ok(input) => input.instances(call.puzzle, &call.options).peekable(),
+            Err(failure) => return reply.fail(failure),
+        };
+    let mut worst = Exit::Done;
+    while let Some(instance) = instances.next() {
+        reply.is_one_of_many = reply.number > 1 || !wants_json && instances.peek().is_some();
+        let result = interrupt::cancellable(|| {
+            let answered = without_panic(|| answer(&instance?, &mut reply));
+            let result = answered.or_else(|failure| reply.fail(failure));
+            result.inspect(|&exit| interrupt::exit_at_least(worst.max(exit)))
+        });
+        worst = worst.max(result.map_err(|end| Failure { exit: worst.max(end.exit), ..end })?);
+        if interrupt::CANCEL.is_cancelled() {
+            return Ok(worst.max(Exit::Stopped));
+        }
+        (reply.number, reply.has_heading) = (reply.number + 1, false);
+    }
+    Ok(worst)
+}
+
+/// The panic's own message has been printed by the time that this reports it.
+fn without_panic(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Failed("the search crashed; `check` may find the cause".to_owned()).into())
+    })
+}

@@ -1,0 +1,93 @@
+//! How a command ends: an exit code for each kind of ending, and a message for each failure.
+
+use std::{fmt::Display, io, path::Path, process::ExitCode};
+
+use super::output;
+use crate::{Error, plugin::InputError};
+
+/// In rising precedence: a batch ends with the greatest that occurred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    Done,
+    No,
+    Stopped,
+    BadInput,
+    Failed,
+}
+
+impl Exit {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::No => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+            Self::Failed => 4,
+        }
+    }
+}
+
+/// Why there is no result.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub(super) exit: Exit,
+    /// Empty if there is nothing to say, or it has been said.
+    pub(super) message: String,
+    /// Whether the instances that follow would fare no better.
+    pub(super) ends_batch: bool,
+}
+
+impl Failure {
+    /// The command line asks for something that cannot be done.
+    pub(super) fn usage(message: impl Display) -> Self {
+        Self { exit: Exit::BadInput, message: message.to_string(), ends_batch: true }
+    }
+
+    /// The system let the run down.
+    pub(super) fn system(message: impl Display) -> Self {
+        Self { exit: Exit::Failed, ..Self::usage(message) }
+    }
+
+    pub(super) fn quiet(exit: Exit) -> Self {
+        Self { exit, ..Self::usage("") }
+    }
+
+    pub(super) fn reading(path: &Path, error: &io::Error) -> Self {
+        Self::usage(format!("cannot read {}: {error}", path.display()))
+    }
+
+    pub(super) fn report(&self) {
+        if !self.message.is_empty() {
+            output::remark(&format!("error: {}", self.message));
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let exit = if matches!(error, Error::Refused(_)) { Exit::BadInput } else { Exit::Failed };
+        Self { exit, message: error.to_string(), ends_batch: false }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self { ends_batch: false, ..Self::usage(error) }
+    }
+}
+
+/// Clap's "errors" include `--help` and `--version`, which are results like any other.
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        match error.print() {
+            _ if error.use_stderr() => Self::quiet(Exit::BadInput),
+            Ok(()) => Self::quiet(Exit::Done),
+            Err(error) => output::write_failure(&error),
+        }
+    }
+}
+
+pub(super) fn conclude(result: Result<Exit, Failure>) -> ExitCode {
+    output::clear_progress();
+    result.inspect_err(Failure::report).unwrap_or_else(|failure| failure.exit).code().into()
+}

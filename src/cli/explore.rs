@@ -1,0 +1,76 @@
+//! `explore`: every reachable state, counted by its distance from the start.
+
+use clap::Args as _;
+use indicatif::HumanCount;
+
+use super::{
+    batch,
+    exit::{Exit, Failure},
+    grammar::{Call, Run, Verb},
+    json,
+    search_args::SearchArgs,
+    words,
+};
+use crate::{Census, StopReason};
+
+pub(super) const VERB: Verb = Verb {
+    name: "explore",
+    about: "Count the reachable states by depth",
+    examples: &["tiles 3x3", "tiles 4x4 --depth-limit 20", "pegs english --symmetry"],
+    args: Args::augment_args,
+    run: Run::OnInstances(run),
+};
+
+const FIELDS: &[&str] = &["status", "stop_reason", "layers", "states", "stats"];
+
+#[derive(clap::Args)]
+struct Args {
+    /// Count each class of symmetric states once
+    #[arg(long)]
+    symmetry: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+fn run(call: &Call<'_>) -> Result<Exit, Failure> {
+    let args: Args = call.args()?;
+    if args.symmetry && args.search.limits.no_prune {
+        return Err(Failure::usage("--no-prune turns off the symmetry that --symmetry asks for"));
+    }
+    batch::each(call, FIELDS, |instance, reply| {
+        let request = args.search.request();
+        let census = match args.symmetry {
+            true => instance.explore_classes(request)?,
+            false => instance.explore(request)?,
+        };
+        if reply.wants_json {
+            let row = json::ending(census.stopped, &census.stats);
+            reply.json(row.with("layers", &census.layers).with("states", census.states()))?;
+        } else {
+            reply.text(&(table(&census.layers) + &summary(&census, args.symmetry)))?;
+        }
+        Ok(match census.stopped {
+            None | Some(StopReason::Depth) => Exit::Done,
+            Some(_) => Exit::Stopped,
+        })
+    })
+}
+
+fn table(layers: &[u64]) -> String {
+    let sizes: Vec<_> = layers.iter().map(|&size| HumanCount(size).to_string()).collect();
+    let width = sizes.iter().map(String::len).fold("states".len(), usize::max);
+    let rows =
+        sizes.iter().enumerate().map(|(depth, size)| format!("{depth:>5}  {size:>width$}\n"));
+    rows.fold(format!("depth  {:>width$}\n", "states"), |table, row| table + &row)
+}
+
+fn summary(census: &Census, by_classes: bool) -> String {
+    let states = words::counted(census.states(), "state");
+    let states = if by_classes { states + " up to symmetry" } else { states };
+    let depth = words::counted(census.layers.len().saturating_sub(1) as u64, "move");
+    let found = match census.stopped {
+        None => format!("{states} in all, the farthest {depth} from the start."),
+        Some(reason) => format!("{}: {states} within {depth}.", words::stopped(reason)),
+    };
+    format!("{found}\n{}", words::effort(&census.stats))
+}

@@ -1,0 +1,176 @@
+//! `tremaux COMMAND PUZZLE [INSTANCE] [OPTIONS]`. Each puzzle is a subcommand of each command, so
+//! that its own options are typed, completed and shown in its help.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueHint, value_parser};
+
+use super::{
+    VERBS,
+    exit::{Exit, Failure},
+};
+use crate::plugin::{Options, Puzzle, PuzzleOption, unknown_name};
+
+const EXAMPLES: &str = "\
+Examples:
+  tremaux list
+  tremaux solve tiles \"8 6 7 / 2 5 4 / 3 0 1\"
+  tremaux solve tiles --help
+
+Exit codes: 0 done, 1 the answer is no, 2 bad input or usage, 3 stopped by a limit or Ctrl-C, \
+4 the run failed.";
+
+/// One command.
+pub(super) struct Verb {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    /// What follows `tremaux NAME` in each example.
+    pub(super) examples: &'static [&'static str],
+    /// Adds the command's own options. With a puzzle, none can be `required`.
+    pub(super) args: fn(Command) -> Command,
+    pub(super) run: Run,
+}
+
+/// What a command is given, and the code that takes it.
+#[derive(Clone, Copy)]
+pub(super) enum Run {
+    Alone(fn(&[&dyn Puzzle], &ArgMatches) -> Result<Exit, Failure>),
+    /// A puzzle, and its instances from the argument, `-f` or standard input.
+    OnInstances(fn(&Call<'_>) -> Result<Exit, Failure>),
+}
+
+/// A command line that names a puzzle.
+pub(super) struct Call<'a> {
+    pub(super) puzzle: &'a dyn Puzzle,
+    pub(super) options: Options,
+    pub(super) matches: &'a ArgMatches,
+}
+
+impl Call<'_> {
+    /// The command's own options.
+    pub(super) fn args<A: FromArgMatches>(&self) -> Result<A, Failure> {
+        Ok(A::from_arg_matches(self.matches)?)
+    }
+
+    pub(super) fn wants_json(&self) -> bool {
+        self.matches.get_flag("json")
+    }
+}
+
+pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
+    let mut command = command(puzzles);
+    let matches = command.try_get_matches_from_mut(std::env::args_os())?;
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let verb = VERBS.iter().find(|verb| verb.name == name).expect("clap knows only these");
+    let run = match verb.run {
+        Run::Alone(run) => return run(puzzles, matches),
+        Run::OnInstances(run) => run,
+    };
+    let (name, matches) = matches.subcommand().expect("a puzzle is required");
+    let Some(&puzzle) = puzzles.iter().find(|puzzle| puzzle.name() == name) else {
+        let known: Vec<_> = puzzles.iter().map(|puzzle| puzzle.name()).collect();
+        return Err(Failure::usage(unknown_name("tremaux", "puzzle", name, &known)));
+    };
+    let command = command.find_subcommand(verb.name).expect("it has just been parsed");
+    run(&Call { puzzle, options: puzzle_options(puzzle, command, matches)?, matches })
+}
+
+pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
+    Command::new("tremaux")
+        .about("Solve puzzles, and ask questions about them, with any search strategy")
+        .version(env!("CARGO_PKG_VERSION"))
+        .after_help(EXAMPLES)
+        .max_term_width(100)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(VERBS.iter().map(|verb| verb_command(verb, puzzles)))
+}
+
+pub(super) fn json_flag() -> Arg {
+    Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one JSON object a line")
+}
+
+fn verb_command(verb: &Verb, puzzles: &[&dyn Puzzle]) -> Command {
+    let examples = verb.examples.iter().map(|rest| format!("\n  tremaux {} {rest}", verb.name));
+    let examples = examples.fold("Examples:".to_owned(), |all, one| all + one.trim_end());
+    let mut command = Command::new(verb.name);
+    if let Run::OnInstances(_) = verb.run {
+        let file = Arg::new("file").short('f').long("file").value_name("FILE");
+        let file = file.value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath);
+        command = command.arg(file.help("Read instances from a file")).arg(json_flag());
+    }
+    let command = (verb.args)(command).about(verb.about).long_about(None).after_help(examples);
+    if let Run::Alone(_) = verb.run {
+        return command;
+    }
+    let puzzles: Vec<_> =
+        puzzles.iter().map(|&puzzle| puzzle_command(verb, &command, puzzle)).collect();
+    // Global, so that options may come before the puzzle's name as well as after it.
+    command
+        .mut_args(|arg| arg.global(true))
+        .subcommands(puzzles)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommand_value_name("PUZZLE")
+        .subcommand_help_heading("Puzzles")
+        .disable_help_subcommand(true)
+        .allow_external_subcommands(true)
+}
+
+fn puzzle_command(verb: &Verb, parent: &Command, puzzle: &dyn Puzzle) -> Command {
+    let mut command = Command::new(puzzle.name()).about(puzzle.summary());
+    let mut notes = puzzle.help().to_owned();
+    if let Run::OnInstances(_) = verb.run {
+        let instance = Arg::new("instance").value_name("INSTANCE").num_args(1..);
+        let instance = instance.action(ArgAction::Append).allow_negative_numbers(true);
+        command =
+            command.arg(instance.help("The instance, unless it comes from -f or standard input"));
+        if let Some(example) = puzzle.examples().iter().find(|text| !text.contains(['\n', '\''])) {
+            let dashes = if example.starts_with('-') { "-- " } else { "" };
+            let (verb, name) = (verb.name, puzzle.name());
+            notes += &format!("\n\nExample:\n  tremaux {verb} {name} {dashes}'{example}'");
+        }
+    }
+    command
+        .args(
+            puzzle.options().into_iter().filter(|option| !is_taken(option, parent)).map(option_arg),
+        )
+        .after_help(notes.trim().to_owned())
+}
+
+fn option_id(option: &PuzzleOption) -> String {
+    format!("puzzle's {}", option.name)
+}
+
+fn option_arg(option: PuzzleOption) -> Arg {
+    let arg = Arg::new(option_id(&option)).long(option.name).help(option.help);
+    let arg = arg.value_name(option.placeholder).help_heading("Puzzle");
+    match option.choices {
+        [] => arg.value_parser(move |text: &str| (option.check)(text).map(|()| text.to_owned())),
+        [default, ..] => arg.value_parser(option.choices.to_vec()).default_value(default),
+    }
+}
+
+fn is_taken(option: &PuzzleOption, verb: &Command) -> bool {
+    option.name == "help" || verb.get_arguments().any(|arg| arg.get_long() == Some(option.name))
+}
+
+fn puzzle_options(
+    puzzle: &dyn Puzzle,
+    verb: &Command,
+    matches: &ArgMatches,
+) -> Result<Options, Failure> {
+    let mut options = Options::new();
+    for option in puzzle.options() {
+        if is_taken(&option, verb) {
+            let (puzzle, option, verb) = (puzzle.name(), option.name, verb.get_name());
+            return Err(Failure::system(format!(
+                "the plugin {puzzle} must rename its option --{option}, which {verb} also has"
+            )));
+        }
+        if let Some(value) = matches.get_one::<String>(&option_id(&option)) {
+            options = options.with(option.name, value);
+        }
+    }
+    Ok(options)
+}

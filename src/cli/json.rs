@@ -1,0 +1,93 @@
+//! `--json`: one object a line, with its fields in a fixed order.
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::{exit::Failure, output};
+use crate::{Stats, StopReason, Verdict, plugin::Answer};
+
+/// An object. Values are held as text, since a tree of millions of moves would dwarf the search.
+#[derive(Clone, Default)]
+pub(super) struct Row(IndexMap<&'static str, Box<RawValue>>);
+
+impl Row {
+    /// These fields, in this order, all `null` until they are set.
+    pub(super) fn of(fields: &[&'static str]) -> Self {
+        fields.iter().fold(Self::default(), |row, field| row.with(field, ()))
+    }
+
+    pub(super) fn with(mut self, field: &'static str, value: impl Serialize) -> Self {
+        self.0.insert(field, to_raw_value(&value).expect("plain data is valid JSON"));
+        self
+    }
+
+    /// Sets every field that `other` has.
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(super) fn print(&self) -> Result<(), Failure> {
+        output::write(|out| {
+            serde_json::to_writer(&mut *out, self)?;
+            writeln!(out)
+        })
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(&self.0)
+    }
+}
+
+pub(super) fn stats(stats: &Stats) -> Row {
+    Row::default()
+        .with("expanded", stats.expanded)
+        .with("generated", stats.generated)
+        .with("seconds", stats.elapsed.as_secs_f64())
+        .with("setup_seconds", stats.setup.as_secs_f64())
+        .with("peak_bytes", stats.peak_bytes)
+}
+
+/// How a question about all states, or all solutions, ended.
+pub(super) fn ending(stopped: Option<StopReason>, effort: &Stats) -> Row {
+    Row::default()
+        .with("status", if stopped.is_some() { "stopped" } else { "complete" })
+        .with("stop_reason", stopped.map(|reason| reason.to_string()))
+        .with("stats", stats(effort))
+}
+
+/// The fields of `solve` but `moves` and `final`.
+pub(super) fn answer(answer: &Answer<'_>) -> Row {
+    let outcome = answer.outcome();
+    let solution = outcome.solution();
+    let status = match outcome.verdict {
+        Verdict::Solved(_) => "solved",
+        Verdict::Unsolvable => "unsolvable",
+        Verdict::Stopped { .. } => "stopped",
+    };
+    Row::default()
+        .with("status", status)
+        .with("strategy", answer.strategy())
+        .with("heuristic", answer.heuristic())
+        .with("length", solution.map(|solution| solution.moves.len()))
+        .with("cost", solution.map(|solution| solution.cost))
+        .with("optimal", solution.map(|solution| solution.optimal))
+        .with("stop_reason", outcome.stop_reason().map(|reason| reason.to_string()))
+        .with("lower_bound", outcome.lower_bound())
+        .with("stats", stats(&outcome.stats))
+}
+
+/// A solution's moves, each made into text only as it is written.
+pub(super) struct Moves<'a>(pub(super) &'a Answer<'a>);
+
+impl Serialize for Moves<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0.route {
+            Some(route) => serializer.collect_seq(route.moves()),
+            None => serializer.serialize_none(),
+        }
+    }
+}

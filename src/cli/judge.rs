@@ -1,0 +1,59 @@
+//! A program for one puzzle, as a contest judge runs it: one instance in, the bare answer out.
+
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, Command};
+
+use super::{
+    batch,
+    exit::{self, Exit, Failure},
+    interrupt, output,
+    search_args::LimitArgs,
+    words,
+};
+use crate::plugin::{Options, Puzzle};
+
+/// A flag for [`judge`]: its name, its help, and how it rewrites the answer.
+pub type Variant = (&'static str, &'static str, fn(&str) -> String);
+
+/// Solves the one instance on standard input, and prints the answer in the puzzle's
+/// [fixed format](crate::plugin::Notation::answer_text), or else as moves or `unsolvable`.
+///
+/// Either answer exits 0. Bad input exits 2, with nothing on standard output.
+#[must_use]
+pub fn judge(puzzle: &dyn Puzzle, variants: &[Variant]) -> ExitCode {
+    interrupt::listen();
+    exit::conclude(run(puzzle, variants))
+}
+
+fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {
+    let flag = |&(name, help, _): &Variant| {
+        Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+    };
+    let flags = Command::new(puzzle.name())
+        .about(format!("{}\n\nReads one instance from standard input.", puzzle.summary()))
+        .after_help(puzzle.help())
+        .version(env!("CARGO_PKG_VERSION"))
+        .max_term_width(100)
+        .args(variants.iter().map(flag))
+        .try_get_matches()?;
+    let options = Options::new();
+    let mut instances = batch::standard_input()?.instances(puzzle, &options);
+    let instance = instances.next().ok_or_else(|| Failure::usage("the input is empty"))??;
+    if instances.next().transpose()?.is_some() {
+        let name = puzzle.name();
+        return Err(Failure::usage(format!(
+            "the input holds more than one instance; `tremaux solve {name}` takes many"
+        )));
+    }
+    let answer = instance.solve(&LimitArgs::default().request(None))?;
+    if let Some(reason) = answer.outcome().stop_reason() {
+        output::remark(&format!("no answer: {}.", words::stopped(reason)));
+        return Ok(Exit::Stopped);
+    }
+    let text = answer.answer_text().or_else(|| Some(answer.moves()?.join(" ")));
+    let text = text.unwrap_or_else(|| "unsolvable".to_owned());
+    let chosen = variants.iter().filter(|(name, ..)| flags.get_flag(name));
+    output::print(&chosen.fold(text, |text, (.., rewrite)| rewrite(text.trim_end_matches('\n'))))?;
+    Ok(Exit::Done)
+}

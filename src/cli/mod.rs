@@ -1,0 +1,41 @@
+//! The command line, for any list of [`Puzzle`]s. Needs the feature `cli`.
+//!
+//! ```no_run
+//! # const PUZZLES: &[&dyn tremaux::plugin::Puzzle] = &[];
+//! fn main() -> std::process::ExitCode {
+//!     tremaux::cli::main(PUZZLES)
+//! }
+//! ```
+//!
+//! `docs/commands.md` describes the commands, their JSON and their exit codes.
+
+mod batch;
+mod exit;
+mod explore;
+mod grammar;
+mod interrupt;
+mod json;
+mod judge;
+mod list;
+mod memory;
+mod output;
+mod search_args;
+mod solve;
+mod words;
+
+use std::process::ExitCode;
+
+use self::grammar::Verb;
+pub use self::judge::{Variant, judge};
+use crate::plugin::Puzzle;
+
+/// Every command, in the order that `--help` shows them.
+const VERBS: &[Verb] = &[list::VERB, solve::VERB, explore::VERB];
+
+/// Runs the command that the process's arguments name. It takes over Ctrl-C, so call it once,
+/// from `main`.
+#[must_use]
+pub fn main(puzzles: &[&dyn Puzzle]) -> ExitCode {
+    interrupt::listen();
+    exit::conclude(grammar::dispatch(puzzles))
+}

@@ -1,0 +1,76 @@
+//! The two streams. Results go to standard output; messages, and a progress line that makes way
+//! for both, go to standard error.
+
+use std::{
+    borrow::Cow,
+    io::{self, BufWriter, ErrorKind, Write},
+    sync::Mutex,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{
+    exit::{Exit, Failure},
+    words,
+};
+use crate::{Progress, run::lock};
+
+/// Made at the first report, so that a quick search never touches the terminal.
+static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// Writes a result, and flushes it so that the reader has it at once.
+pub(super) fn write(result: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    clear_progress();
+    let mut out = BufWriter::new(io::stdout().lock());
+    result(&mut out).and_then(|()| out.flush()).map_err(|error| write_failure(&error))
+}
+
+/// Writes text as whole lines.
+pub(super) fn print(text: &str) -> Result<(), Failure> {
+    write(|out| writeln!(out, "{}", printable(text.strip_suffix('\n').unwrap_or(text))))
+}
+
+/// A reader that has left, as `head` does, is no fault.
+pub(super) fn write_failure(error: &io::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Failure::quiet(Exit::Done),
+        _ => Failure::system(format!("cannot write the output: {error}")),
+    }
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub(super) fn remark(text: &str) {
+    clear_progress();
+    let _ = io::stderr().write_all(format!("{}\n", printable(text)).as_bytes());
+}
+
+/// `text` with the characters that would steer a terminal spelt out.
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let spelt = |letter: char| match steers(letter) {
+        true => letter.escape_default().to_string(),
+        false => letter.to_string(),
+    };
+    text.chars().map(spelt).collect()
+}
+
+pub(super) fn show_progress(progress: &Progress) {
+    let Progress { stats, depth, building_table } = progress;
+    let mut bar = lock(&PROGRESS);
+    let bar = bar.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+        ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
+    });
+    let work = if *building_table { "building a table" } else { "searching" };
+    bar.set_message(format!("{work}, depth {depth}: {}", words::effort(stats)));
+    bar.tick();
+}
+
+pub(super) fn clear_progress() {
+    if let Some(bar) = lock(&PROGRESS).take() {
+        bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,123 @@
+//! The options that searching commands share, and the [`Request`] that they come to.
+
+use std::{
+    cell::OnceCell,
+    io::{self, IsTerminal},
+    num::NonZero,
+    path::PathBuf,
+    time::Duration,
+};
+
+use bytesize::ByteSize;
+
+use super::{interrupt, memory, output};
+use crate::{Limits, heuristic::Tables, plugin::Request};
+
+// Which strategy to solve with. A doc comment here would replace the command's own help.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Strategy")]
+pub(super) struct StrategyArgs {
+    /// bfs, iddfs, backtracking, bidirectional, dijkstra, astar, idastar, beam, or the puzzle's
+    /// own [default: the puzzle's best]
+    #[arg(short, long, value_name = "NAME")]
+    pub(super) strategy: Option<String>,
+    /// For astar, idastar and beam; `list` names each puzzle's heuristics
+    #[arg(long, value_name = "NAME")]
+    pub(super) heuristic: Option<String>,
+    /// For astar: a quicker answer that costs at most W times the least
+    #[arg(long, value_name = "W")]
+    pub(super) weight: Option<f64>,
+    /// For beam: the states kept at each depth [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub(super) width: Option<usize>,
+}
+
+impl StrategyArgs {
+    pub(super) fn choose(&self, request: Request) -> Request {
+        let (strategy, heuristic) = (self.strategy.clone(), self.heuristic.clone());
+        Request { strategy, heuristic, weight: self.weight, width: self.width, ..request }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchArgs {
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+    #[arg(skip)]
+    request: OnceCell<Request>,
+}
+
+impl SearchArgs {
+    /// One request serves a whole batch, so tables are built once. Ask after reading the first
+    /// instance, so that the memory which the input takes is allowed for.
+    pub(super) fn request(&self) -> &Request {
+        self.request.get_or_init(|| self.limits.request(self.threads.map(NonZero::get)))
+    }
+}
+
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct LimitArgs {
+    /// Stop each instance after this long, such as 500ms, 2s or 1h
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub(super) time_limit: Option<Duration>,
+    /// Stop rather than use more memory, such as 512MiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub(super) memory_limit: Option<u64>,
+    /// Stop rather than expand more states
+    #[arg(long, value_name = "N")]
+    pub(super) node_limit: Option<u64>,
+    /// Follow no path of more moves
+    #[arg(long, value_name = "MOVES")]
+    pub(super) depth_limit: Option<usize>,
+    /// Where pattern databases are kept [default: `tremaux` in your cache folder]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub(super) cache_dir: Option<PathBuf>,
+    /// Turn off solvability checks, dead-end tests and symmetry
+    #[arg(long)]
+    pub(super) no_prune: bool,
+}
+
+impl LimitArgs {
+    /// A request with these limits, Ctrl-C, the table cache, and on a terminal a progress line.
+    pub(super) fn request(&self, threads: Option<usize>) -> Request {
+        let limits = Limits {
+            time: self.time_limit,
+            nodes: self.node_limit,
+            depth: self.depth_limit,
+            memory: memory::for_search(self.memory_limit),
+            threads,
+            cancel: Some(interrupt::CANCEL.clone()),
+        };
+        let mut tables =
+            Tables::new().on_warning(|text| output::remark(&format!("warning: {text}")));
+        let usual = || Some(dirs::cache_dir()?.join("tremaux"));
+        if let Some(folder) = self.cache_dir.clone().or_else(usual) {
+            tables = tables.cache_in(folder);
+        }
+        let request = Request::new().limits(limits).prune(!self.no_prune).tables(tables);
+        if io::stderr().is_terminal() {
+            request.on_progress(output::show_progress)
+        } else {
+            request
+        }
+    }
+}
+
+/// A bare number is seconds.
+pub(super) fn parse_time(text: &str) -> Result<Duration, String> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.ok_or_else(|| "expected a time such as 500ms, 2s or 1h".to_owned())
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    let size = text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0);
+    size.ok_or_else(|| "expected a size above zero, such as 512MiB or 4GB".to_owned())
+}

@@ -1,0 +1,48 @@
+//! Numbers and endings, as people read them.
+
+use std::{fmt::Display, time::Duration};
+
+use indicatif::{HumanBytes, HumanCount};
+
+use crate::{Stats, StopReason};
+
+/// `1 move`, `1,024 moves`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 0.01 => format!("{:.2} ms", seconds * 1e3),
+        seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds if seconds < 100.0 => format!("{seconds:.2} s"),
+        _ => humantime::format_duration(Duration::from_secs(time.as_secs())).to_string(),
+    }
+}
+
+/// What a search took, on one line.
+pub(super) fn effort(stats: &Stats) -> String {
+    let mut line = format!(
+        "{} expanded in {}, {}",
+        counted(stats.expanded, "state"),
+        duration(stats.elapsed),
+        HumanBytes(stats.peak_bytes as u64)
+    );
+    if stats.setup >= Duration::from_millis(10) {
+        line += &format!(", after {} for tables", duration(stats.setup));
+    }
+    line
+}
+
+/// `Stopped by the time limit`.
+pub(super) fn stopped(reason: StopReason) -> String {
+    let by_limit = |name: &dyn Display| format!("Stopped by the {name} limit");
+    match reason {
+        StopReason::Time | StopReason::Memory | StopReason::Depth => by_limit(&reason),
+        StopReason::Nodes => by_limit(&"node"),
+        StopReason::Cancelled => "Interrupted".to_owned(),
+        StopReason::Width => "Stopped when the beam ran dry".to_owned(),
+        StopReason::CostOverflow => "Stopped by costs too large for 64 bits".to_owned(),
+        StopReason::Solutions => "Stopped at the count asked for".to_owned(),
+    }
+}
