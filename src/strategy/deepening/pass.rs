@@ -1,7 +1,8 @@
 //! One depth-first pass under a bound: the engine's hottest loop.
 //!
-//! Only children within the bound are stacked, and no path is kept. When a goal turns up, the
-//! siblings still on the stack tell which child was taken at each depth.
+//! Of the children within the bound, the eldest stays in registers and only the rest are stacked.
+//! No path is kept: when a goal turns up, the siblings still on the stack tell which child was
+//! taken at each depth.
 
 use crate::{
     Meter, StateSpace, StopReason,
@@ -196,6 +197,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         let Scratch { meter, stack, ancestors, heap, .. } = scratch;
         let mut beyond = scratch.beyond;
         stack.clear();
+        stack.make_room()?;
         let mut node = root.clone();
         let goal_depth = loop {
             if space.is_goal(&node.state) {
@@ -203,19 +205,27 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
             }
             if !self.checks_cycles() || Self::is_off_path(space, ancestors, &node)? {
                 meter.expand()?;
-                stack.make_room()?;
-                let first = stack.len();
+                let (below, mut eldest) = (stack.len(), None);
                 let generated = self.expand(
                     &node,
                     &mut beyond,
                     #[inline(always)]
-                    |child| stack.push(child),
+                    |child| match eldest {
+                        None => eldest = Some(child),
+                        Some(_) => stack.push(child),
+                    },
                 );
                 meter.generated(generated);
-                stack[first..]
-                    .iter()
-                    .try_for_each(|child| heap.own(space.heap_bytes(&child.state)))?;
-                stack[first..].reverse();
+                if let Some(child) = eldest {
+                    node = child;
+                    if stack.len() > below {
+                        stack.make_room()?;
+                        let siblings = &mut stack[below..];
+                        siblings.reverse();
+                        siblings.iter().try_for_each(|it| heap.own(space.heap_bytes(&it.state)))?;
+                    }
+                    continue;
+                }
             }
             match stack.pop() {
                 Some(next) if !is_outrun() => node = next,

@@ -9,6 +9,9 @@ use crate::{
 
 /// Depth-first expansions for each one here. These cost about ten times as much.
 const SHARE: u64 = 256;
+/// Past this many states the space is likely too large, so memory is spent far more slowly.
+const FEW_STATES: usize = 200_000;
+const LATER_SHARE: u64 = 1 << 16;
 const MOST_STATES: usize = 1 << 22;
 
 pub(super) struct Reachability<'a, S: StateSpace> {
@@ -27,7 +30,9 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
     /// Advances by its share of a pass that expanded `work` states.
     pub(super) fn proves_unsolvable(&mut self, work: u64) -> Result<bool, StopReason> {
         let monitor = self.job.monitor;
-        match self.advance((work / SHARE) as usize + 1) {
+        let held = self.reached.as_ref().map_or(0, |reached| reached.len());
+        let share = (work / SHARE).min(FEW_STATES.saturating_sub(held) as u64 / 2);
+        match self.advance(share.max(work / LATER_SHARE) as usize + 1) {
             Ok(Some(is_exhausted)) if monitor.free_bytes() > monitor.memory_limit() / 8 => {
                 Ok(is_exhausted)
             }
