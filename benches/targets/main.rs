@@ -1,0 +1,22 @@
+//! tremaux beside `pathfinding` and hand-written code, on the same work in the same run. Ends
+//! with a table of ratios, and fails if one misses its target.
+//!
+//! `cargo bench --bench targets -- --quick` runs each slow case once. A name after it, such as
+//! `census`, picks cases.
+
+mod blind;
+mod closures;
+mod informed;
+mod inputs;
+mod peer;
+mod suite;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let mut suite = suite::Suite::new();
+    blind::run(&mut suite);
+    closures::run(&mut suite);
+    informed::run(&mut suite);
+    suite.finish()
+}

@@ -1,0 +1,117 @@
+//! Criterion times each case; this keeps the medians, so that cases can be compared. A case's
+//! memory is the peak resident size of a fresh process that runs nothing else.
+
+use std::{
+    env, fs,
+    process::{self, Command, ExitCode},
+    time::{Duration, Instant},
+};
+
+use criterion::{Criterion, SamplingMode};
+
+/// Tells a child process which case to run.
+const PEAK_OF: &str = "TREMAUX_BENCH_PEAK_OF";
+
+pub struct Suite {
+    criterion: Criterion,
+    rows: Vec<String>,
+    misses: usize,
+}
+
+/// A timed case. Functions take an `Option` of it, which is `None` if the case was not picked.
+pub struct Run {
+    pub name: String,
+    pub answer: u64,
+    pub seconds: f64,
+}
+
+impl Suite {
+    pub fn new() -> Self {
+        let criterion = Criterion::default()
+            .sample_size(10)
+            .warm_up_time(Duration::from_millis(300))
+            .measurement_time(Duration::from_secs(2))
+            .configure_from_args();
+        Self { criterion, rows: Vec::new(), misses: 0 }
+    }
+
+    /// Times `work`, which returns its answer so that rivals can be checked against each other.
+    pub fn time(&mut self, job: &str, by: &str, mut work: impl FnMut() -> u64) -> Option<Run> {
+        let name = format!("{job}/{by}");
+        if let Ok(wanted) = env::var(PEAK_OF) {
+            if wanted == name {
+                work();
+                print!("{}", fs::read_to_string("/proc/self/status").unwrap_or_default());
+                process::exit(0);
+            }
+            return None;
+        }
+        let (mut answer, mut samples) = (0, Vec::new());
+        let mut group = self.criterion.benchmark_group(job);
+        group.sampling_mode(SamplingMode::Flat).bench_function(by, |bencher| {
+            bencher.iter_custom(|repeats| {
+                let started = Instant::now();
+                (0..repeats).for_each(|_| answer = std::hint::black_box(work()));
+                let elapsed = started.elapsed();
+                samples.push(elapsed.as_secs_f64() / repeats as f64);
+                elapsed
+            });
+        });
+        group.finish();
+        samples.sort_by(f64::total_cmp);
+        Some(Run { name, answer, seconds: *samples.get(samples.len().checked_sub(1)? / 2)? })
+    }
+
+    /// Expects the same answer, at least `target` times as fast.
+    pub fn faster(&mut self, ours: &Option<Run>, rival: &Option<Run>, target: f64) {
+        let (Some(ours), Some(rival)) = (ours, rival) else { return };
+        assert_eq!(ours.answer, rival.answer, "{} and {} disagree", ours.name, rival.name);
+        let (_, by) = rival.name.rsplit_once('/').expect("names have two parts");
+        let figures = format!("{:.3} ms, {by} {:.3} ms", ours.seconds * 1e3, rival.seconds * 1e3);
+        self.at_least(&ours.name, rival.seconds / ours.seconds, target, &figures);
+    }
+
+    /// Expects the rival to need at least `target` times the memory.
+    pub fn leaner(&mut self, ours: &Option<Run>, rival: &Option<Run>, target: f64) {
+        let (Some(ours), Some(rival)) = (ours, rival) else { return };
+        let (Some(less), Some(more)) = (peak_mib(ours), peak_mib(rival)) else { return };
+        let figures = format!("{less:.0} MiB against {more:.0} MiB");
+        self.at_least(&format!("{}: memory", ours.name), more / less, target, &figures);
+    }
+
+    /// Expects a peak below `most_mib`.
+    pub fn within(&mut self, ours: &Option<Run>, most_mib: f64) {
+        let Some((ours, mib)) = ours.as_ref().and_then(|run| Some((run, peak_mib(run)?))) else {
+            return;
+        };
+        let figures = format!("{mib:.0} MiB of {most_mib} MiB, in {:.1} s", ours.seconds);
+        self.at_least(&format!("{}: memory", ours.name), most_mib / mib, 1.0, &figures);
+    }
+
+    /// A ratio with no target.
+    pub fn report(&mut self, what: &str, ratio: f64, figures: &str) {
+        self.rows.push(format!("     {ratio:8.2}x {:7}  {what:52} {figures}", ""));
+    }
+
+    fn at_least(&mut self, what: &str, ratio: f64, target: f64, figures: &str) {
+        let verdict = if ratio >= target { "ok" } else { "MISS" };
+        self.misses += usize::from(ratio < target);
+        self.rows.push(format!("{verdict:4} {ratio:8.2}x {target:6}x  {what:52} {figures}"));
+    }
+
+    pub fn finish(self) -> ExitCode {
+        println!("\n         ratio  target\n{}", self.rows.join("\n"));
+        if self.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+/// `None` where the system does not report it.
+fn peak_mib(run: &Run) -> Option<f64> {
+    let child = Command::new(env::current_exe().ok()?).env(PEAK_OF, &run.name).output().ok()?;
+    let status = String::from_utf8_lossy(&child.stdout);
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    if kib.is_none() {
+        eprintln!("the memory of {} could not be measured", run.name);
+    }
+    Some(kib?.trim().parse::<f64>().ok()? / 1024.0)
+}
