@@ -9,7 +9,7 @@ use super::{
     grammar::{Call, Run, Verb},
     json,
     search_args::SearchArgs,
-    words,
+    views, words,
 };
 use crate::{Census, StopReason};
 
@@ -59,8 +59,10 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
 fn table(layers: &[u64]) -> String {
     let sizes: Vec<_> = layers.iter().map(|&size| HumanCount(size).to_string()).collect();
     let width = sizes.iter().map(String::len).fold("states".len(), usize::max);
-    let rows =
-        sizes.iter().enumerate().map(|(depth, size)| format!("{depth:>5}  {size:>width$}\n"));
+    let largest = layers.iter().copied().max().unwrap_or(0);
+    let rows = sizes.iter().zip(layers).enumerate().map(|(depth, (size, &layer))| {
+        format!("{depth:>5}  {size:>width$}  {}\n", views::bar(layer, largest))
+    });
     rows.fold(format!("depth  {:>width$}\n", "states"), |table, row| table + &row)
 }
 

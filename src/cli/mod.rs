@@ -21,6 +21,7 @@ mod memory;
 mod output;
 mod search_args;
 mod solve;
+mod views;
 mod words;
 
 use std::process::ExitCode;

@@ -8,6 +8,7 @@ use super::{
     grammar::{Call, Run, Verb},
     json, output,
     search_args::{SearchArgs, StrategyArgs},
+    views::{ViewArgs, Views},
     words,
 };
 use crate::{
@@ -47,14 +48,18 @@ struct Args {
     strategy: StrategyArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    views: ViewArgs,
 }
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
+    let views = Views::new(&args.views, call)?;
     let mut follows_lines = false;
     batch::each(call, FIELDS, |instance, reply| {
         let request = args.strategy.choose(args.search.request().clone());
         refuse_once(call, instance, &request)?;
+        views.admit(instance)?;
         let answer = instance.solve(&request)?;
         if reply.wants_json {
             let row = json::answer(&answer).with("moves", json::Moves(&answer));
@@ -65,11 +70,12 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if let Some(note) = answer.note() {
             reply.remark("note", note);
         }
-        Ok(match answer.outcome().verdict {
+        let shown = views.present(&answer, reply)?;
+        Ok(shown.max(match answer.outcome().verdict {
             Verdict::Solved(_) => Exit::Done,
             Verdict::Unsolvable => Exit::No,
             Verdict::Stopped { .. } => Exit::Stopped,
-        })
+        }))
     })
 }
 

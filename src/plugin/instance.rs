@@ -6,7 +6,7 @@ use std::fmt;
 use super::{
     Request,
     model::{AnyModel, INFORMED},
-    route::Route,
+    route::{Frame, Route},
     spelling::unknown_name,
 };
 use crate::{Census, Count, Error, Outcome};
@@ -70,6 +70,11 @@ impl Instance {
     /// If the request chooses a strategy or its options.
     pub fn count(&self, request: &Request, enough: Option<u64>) -> Result<Count, Error> {
         refuse_choices(request, "count").map(|()| self.0.count(request, enough))
+    }
+
+    /// The start, as the views draw it.
+    pub(crate) fn first_frame(&self) -> Frame {
+        self.0.first_frame()
     }
 
     /// The strategy and heuristic that `request` comes to.

@@ -12,7 +12,7 @@ mod notation;
 pub(crate) mod picture;
 mod puzzle;
 mod request;
-mod route;
+pub(crate) mod route;
 mod spelling;
 
 pub use builder::InstanceBuilder;

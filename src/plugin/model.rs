@@ -4,7 +4,7 @@ use std::{marker::PhantomData, time::Instant};
 
 use super::{
     Answer, Notation, Request,
-    route::{Route, TypedRoute},
+    route::{Frame, Route, TypedRoute},
 };
 use crate::{
     Census, Count, Error, Heuristic, InPlace, Limits, Meter, Outcome, ReplayError, Search,
@@ -114,6 +114,7 @@ pub(super) trait AnyModel: Send + Sync {
     /// The default first.
     fn strategies(&self) -> Vec<&'static str>;
     fn heuristics(&self) -> Vec<&'static str>;
+    fn first_frame(&self) -> Frame;
     fn solve(
         &self,
         strategy: &'static str,
@@ -210,6 +211,10 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
             self.preferred.or(self.solvers.first().map(|&(name, _)| name)).unwrap_or(by_shape);
         names.sort_by_key(|&name| name != best);
         names
+    }
+
+    fn first_frame(&self) -> Frame {
+        Frame::of(&self.space, None, &self.space.start())
     }
 
     fn heuristics(&self) -> Vec<&'static str> {

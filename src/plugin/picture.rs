@@ -76,6 +76,9 @@ pub(crate) enum Shape {
     Block,
     Disc,
     Text,
+    /// A line of a state's text, where the puzzle draws nothing.
+    #[cfg(feature = "cli")]
+    Line,
 }
 
 /// The part that a piece plays, which decides its colour.

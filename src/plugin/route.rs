@@ -13,6 +13,14 @@ pub(crate) struct Frame {
     pub(crate) text: Option<String>,
 }
 
+impl Frame {
+    pub(super) fn of<S: Notation>(space: &S, step: Option<&S::Move>, state: &S::State) -> Self {
+        let picture = space.draw(state);
+        let text = picture.is_none().then(|| space.state_text(state));
+        Self { step: step.map(|step| space.move_text(step)), picture, text }
+    }
+}
+
 pub(crate) trait Route {
     fn moves(&self) -> Box<dyn ExactSizeIterator<Item = String> + '_>;
     fn final_text(&self) -> String;
@@ -47,11 +55,7 @@ impl<S: Notation> Route for TypedRoute<'_, S> {
             if let Some(step) = step {
                 (self.playing.play)(space, &mut state, &|legal| legal == step);
             }
-            let picture = space.draw(&state);
-            let text = picture.is_none().then(|| space.state_text(&state));
-            if visit(Frame { step: step.map(|step| space.move_text(step)), picture, text })
-                .is_break()
-            {
+            if visit(Frame::of(space, step, &state)).is_break() {
                 return;
             }
         }

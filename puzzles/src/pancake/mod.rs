@@ -1,5 +1,6 @@
 //! Pancake sorting: put a stack in order by flipping its top few, again and again.
 
+mod draw;
 mod heuristics;
 mod rules;
 mod text;

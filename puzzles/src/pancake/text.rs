@@ -1,6 +1,6 @@
 //! Stacks and flips as text.
 
-use tremaux::plugin::{Input, InputError, Notation};
+use tremaux::plugin::{Input, InputError, Notation, Picture};
 
 use super::{Pancakes, Stack};
 
@@ -26,5 +26,9 @@ impl<const N: usize> Notation for Pancakes<N> {
 
     fn state_text(&self, stack: &Stack<N>) -> String {
         write(stack[..self.height].iter().map(|size| size + 1))
+    }
+
+    fn draw(&self, stack: &Stack<N>) -> Option<Picture> {
+        Some(super::draw::picture(&stack[..self.height]))
     }
 }

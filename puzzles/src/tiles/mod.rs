@@ -2,6 +2,7 @@
 
 mod additive;
 mod board;
+mod draw;
 mod manhattan;
 mod pattern;
 mod rules;

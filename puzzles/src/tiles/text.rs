@@ -1,6 +1,6 @@
 //! Boards and slides as text.
 
-use tremaux::plugin::{Input, InputError, Notation};
+use tremaux::plugin::{Input, InputError, Notation, Picture};
 
 use super::{Board, Goal, Slide, Tiles, Word};
 
@@ -38,5 +38,9 @@ impl<W: Word> Notation for Tiles<W> {
 
     fn state_text(&self, board: &Board<W>) -> String {
         write(self.frame.columns.into(), &self.tiles_of(board).collect::<Vec<_>>())
+    }
+
+    fn draw(&self, board: &Board<W>) -> Option<Picture> {
+        Some(super::draw::picture(self, board))
     }
 }

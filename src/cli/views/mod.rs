@@ -1,0 +1,150 @@
+//! Solutions as pictures: in the terminal, as a page that plays them, and as SVG.
+//!
+//! A plugin draws states. [`film`] turns those into pieces that move, and each view shows a film.
+
+mod bars;
+mod destination;
+mod film;
+mod motion;
+mod page;
+mod player;
+mod poster;
+mod sprites;
+mod terminal;
+
+use std::{io, path::PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueHint;
+
+use self::film::Film;
+pub(super) use self::{bars::bar, destination::Destination, page::page};
+use super::{
+    batch::Reply,
+    exit::{Exit, Failure},
+    grammar::Call,
+    output, words,
+};
+use crate::plugin::{Answer, Instance};
+
+/// Near the top of each page and picture, so that they can be told from the user's other files.
+const SIGNATURE: &str = "<!-- Made by tremaux -->";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures")]
+pub(super) struct ViewArgs {
+    /// Draw the solution step by step
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Write a page that plays the solution; a second instance goes to FILE-2.html, and so on
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<PathBuf>,
+    /// Write a picture of the solution; a second instance goes to FILE-2.svg, and so on
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    svg: Option<PathBuf>,
+    /// The heading of the page or picture [default: the puzzle's name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+/// The words above a picture or a page.
+pub(super) struct Caption {
+    pub(super) title: String,
+    pub(super) facts: String,
+}
+
+type Render = fn(&Film, &Caption) -> String;
+
+/// The views that a command line asks for.
+pub(super) struct Views {
+    shows: bool,
+    files: Vec<(Destination, Render)>,
+    title: String,
+}
+
+impl Views {
+    /// Fails, before any search, if a file could not be written.
+    pub(super) fn new(args: &ViewArgs, call: &Call<'_>) -> Result<Self, Failure> {
+        let [html, svg] = Destination::claim([&args.html, &args.svg], call)?;
+        let html = html.map(|file| (file, player::render as Render));
+        let svg = svg.map(|file| (file, poster::render as Render));
+        let files: Vec<_> = html.into_iter().chain(svg).collect();
+        if args.title.is_some() && files.is_empty() {
+            return Err(Failure::usage("--title is for --html and --svg"));
+        }
+        let title = printable(args.title.as_deref().unwrap_or(call.puzzle.name()));
+        Ok(Self { shows: args.show, files, title })
+    }
+
+    /// Refuses, before the search, an instance whose start is too large to draw.
+    pub(super) fn admit(&self, instance: &Instance) -> Result<(), Failure> {
+        if self.is_idle() {
+            return Ok(());
+        }
+        Film::default().add(instance.first_frame(), 0).map_err(refusal)
+    }
+
+    /// Draws an answer that has been printed. A fault is only remarked on, so that the instance
+    /// keeps its one line of JSON.
+    pub(super) fn present(&self, answer: &Answer<'_>, reply: &Reply) -> Result<Exit, Failure> {
+        match self.draw(answer, reply) {
+            Err(failure) if !failure.ends_batch => {
+                reply.remark("error", &failure.message);
+                Ok(failure.exit)
+            }
+            result => result.map(|()| Exit::Done),
+        }
+    }
+
+    fn draw(&self, answer: &Answer<'_>, reply: &Reply) -> Result<(), Failure> {
+        let (Some(route), Some(solution)) = (&answer.route, answer.outcome().solution()) else {
+            for (file, _) in &self.files {
+                let path = file.numbered(reply.number);
+                let text = format!("with no solution, {} is not written", path.display());
+                reply.remark("note", &text);
+            }
+            return Ok(());
+        };
+        if self.is_idle() {
+            return Ok(());
+        }
+        let film = Film::of(route.as_ref()).map_err(refusal)?;
+        let title = match reply.number {
+            1 => self.title.clone(),
+            number => format!("{}, instance {number}", self.title),
+        };
+        let length = solution.moves.len() as u64;
+        let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
+        let facts = format!(
+            "{}{}, {}, by {}",
+            words::counted(length, "move"),
+            cost.unwrap_or_default(),
+            if solution.optimal { "optimal" } else { "not proven optimal" },
+            answer.strategy()
+        );
+        let caption = Caption { title, facts };
+        // Files come first, since whoever reads the output may leave early.
+        for (file, render) in &self.files {
+            file.write(reply.number, &render(&film, &caption))?;
+        }
+        if self.shows {
+            let has_colour =
+                AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
+            output::write(|out| terminal::show(&film, has_colour, out))?;
+        }
+        Ok(())
+    }
+
+    fn is_idle(&self) -> bool {
+        !self.shows && self.files.is_empty()
+    }
+}
+
+fn refusal(message: String) -> Failure {
+    Failure { exit: Exit::BadInput, message, ends_batch: false }
+}
+
+/// `text` on one line, with nothing that would steer a terminal or that XML forbids.
+pub(super) fn printable(text: &str) -> String {
+    output::printable(text).replace(['\n', '\t'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,149 @@
+//! Works out what moved between two pictures, since a state seldom knows which peg is which.
+//!
+//! A piece that appears is taken to be one that vanished with the same shape and label. Of
+//! several, it is the farthest, so that a jump reads as a jump and not as a step and a loss.
+
+use foldhash::{HashMap, HashMapExt};
+use indexmap::IndexSet;
+
+use crate::plugin::picture::Look;
+
+/// Bounds the work when a move changes thousands of like pieces.
+const MOST_COMPARED: usize = 16;
+
+/// A piece's place, and its look as an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Spot {
+    pub(super) look: usize,
+    pub(super) row: usize,
+    pub(super) column: usize,
+}
+
+/// One piece that moves, changes, arrives (`from` is `None`) or leaves (`to` is `None`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Change {
+    pub(super) piece: usize,
+    pub(super) from: Option<Spot>,
+    pub(super) to: Option<Spot>,
+}
+
+/// The pieces, numbered so that each keeps its number from picture to picture.
+#[derive(Default)]
+pub(super) struct Cast {
+    standing: HashMap<Spot, usize>,
+    /// Numbers that pieces have given up, used again so that a page needs few elements.
+    spare: Vec<usize>,
+    len: usize,
+}
+
+impl Cast {
+    /// The numbers given out so far.
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Moves the pieces to `spots`, and says what changed, in an order that is always the same.
+    pub(super) fn rearrange(&mut self, spots: Vec<Spot>, looks: &IndexSet<Look>) -> Vec<Change> {
+        let mut before = std::mem::replace(&mut self.standing, HashMap::with_capacity(spots.len()));
+        let mut arrivals = IndexSet::new();
+        for spot in spots {
+            if let Some(piece) = before.remove(&spot) {
+                self.standing.insert(spot, piece);
+            } else if !self.standing.contains_key(&spot) {
+                arrivals.insert(spot);
+            }
+        }
+        // A label identifies a piece whatever its role. With no label, only the role does.
+        let kind = |spot: Spot| {
+            let Look { shape, rows, columns, label, role } = &looks[spot.look];
+            (shape, rows, columns, label, label.is_empty().then_some(role))
+        };
+        let mut before: Vec<_> = before.into_iter().collect();
+        before.sort_by_key(|&(_, piece)| piece);
+        let mut vanished: HashMap<_, Vec<_>> = HashMap::new();
+        for (spot, piece) in before {
+            vanished.entry(kind(spot)).or_default().push((spot, piece));
+        }
+
+        let mut changes = Vec::new();
+        for to in arrivals {
+            let origin = vanished.get_mut(&kind(to)).and_then(|like| take_farthest(like, to));
+            let piece = origin.map_or_else(|| self.new_number(), |(_, piece)| piece);
+            self.standing.insert(to, piece);
+            changes.push(Change { piece, from: origin.map(|(from, _)| from), to: Some(to) });
+        }
+        let mut gone: Vec<_> = vanished.into_values().flatten().collect();
+        gone.sort_by_key(|&(_, piece)| piece);
+        for (from, piece) in gone {
+            self.spare.push(piece);
+            changes.push(Change { piece, from: Some(from), to: None });
+        }
+        changes
+    }
+
+    fn new_number(&mut self) -> usize {
+        self.spare.pop().unwrap_or_else(|| {
+            self.len += 1;
+            self.len - 1
+        })
+    }
+}
+
+fn take_farthest(like: &mut Vec<(Spot, usize)>, to: Spot) -> Option<(Spot, usize)> {
+    let farthest = (0..like.len().min(MOST_COMPARED)).max_by_key(|&index| {
+        let (from, _) = like[index];
+        (from.look == to.look, from.row.abs_diff(to.row) + from.column.abs_diff(to.column))
+    })?;
+    Some(like.swap_remove(farthest))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::super::film::tests::film;
+    use crate::plugin::{Picture, Piece, Role};
+
+    fn last_move(before: &[Piece], after: &[Piece]) -> Vec<(Option<usize>, Option<usize>)> {
+        let film = film([before, after].map(|pieces| Picture::new(1, 5).pieces(pieces.to_vec())));
+        let column = |spot: Option<super::Spot>| spot.map(|spot| spot.column);
+        film.steps[1].changes.iter().map(|it| (column(it.from), column(it.to))).collect()
+    }
+
+    #[test]
+    fn a_peg_jumps_and_the_one_it_passed_leaves() {
+        let peg = |column| Piece::disc(0, column);
+        let changes = last_move(&[peg(0), peg(1), peg(4)], &[peg(2), peg(4)]);
+        assert_eq!(changes, [(Some(0), Some(2)), (Some(1), None)]);
+    }
+
+    #[test]
+    fn a_labelled_piece_is_the_same_piece_in_a_new_role() {
+        let tile = |column| Piece::block(0, column).label(7);
+        assert_eq!(last_move(&[tile(1)], &[tile(0).role(Role::Home)]), [(Some(1), Some(0))]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn playing_the_changes_gives_back_every_picture(
+            frames in vec(vec((0..3_usize, 0..3_usize, 0..3_u8), 0..12), 1..8)
+        ) {
+            let pieces = |frame: &Vec<(usize, usize, u8)>| -> Vec<Piece> {
+                frame.iter().map(|&(row, column, label)| Piece::disc(row, column).label(label)).collect()
+            };
+            let film = film(frames.iter().map(|frame| Picture::new(3, 3).pieces(pieces(frame))));
+            for (number, _, spots) in film.scenes() {
+                let shown = spots.iter().map(|spot| {
+                    Piece { row: spot.row, column: spot.column, look: film.looks[spot.look].clone() }
+                });
+                let expected: HashSet<_> = pieces(&frames[number]).into_iter().collect();
+                prop_assert_eq!(spots.len(), expected.len());
+                prop_assert_eq!(shown.collect::<HashSet<_>>(), expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! `--html`: a page that plays a solution. It holds each sprite once and each move's changes, and
+//! `player.js` does no more than move references to the sprites.
+
+use maud::{Markup, PreEscaped, html};
+use serde_json::json;
+
+use super::{
+    Caption,
+    film::Film,
+    motion::Change,
+    page,
+    sprites::{self, CELL, RIM},
+};
+
+const SPEEDS: [u32; 5] = [1, 3, 10, 30, 200];
+
+pub(super) fn render(film: &Film, caption: &Caption) -> String {
+    let moves = film.moves().len();
+    // The slowest speed, but for the first, that plays the whole solution within a minute.
+    let speed = SPEEDS[1..].iter().find(|&&speed| moves <= 60 * speed as usize);
+    let speed = *speed.unwrap_or(&SPEEDS[SPEEDS.len() - 1]);
+    let body = html! {
+        div class="panel" {
+            (stage(film))
+            div class="controls" {
+                p id="status" role="status" { "Start" }
+                input id="slider" type="range" min="0" max=(moves) value="0" aria-label="Move"
+                    autocomplete="off";
+                div class="buttons" {
+                    (button("first", "To the start", "M6 5h2v14H6zM19 5v14L9 12z"))
+                    (button("back", "Previous move", "M15 4.5 16.5 6l-6 6 6 6-1.5 1.5L7.5 12z"))
+                    button id="play" type="button" { "Play" }
+                    (button("next", "Next move", "M9 4.5 7.5 6l6 6-6 6L9 19.5l7.5-7.5z"))
+                    (button("last", "To the end", "M16 5h2v14h-2zM5 5v14l10-7z"))
+                }
+                select id="speed" aria-label="Speed" {
+                    @for option in SPEEDS {
+                        option value=(option) selected[option == speed] {
+                            (option) @if option == 1 { " move" } @else { " moves" } " a second"
+                        }
+                    }
+                }
+            }
+        }
+        noscript { p { "Playing the moves needs JavaScript." } }
+        ol id="moves" aria-label="Moves" {}
+        p class="note keys" {
+            kbd { "←" } " " kbd { "→" } " step · " kbd { "Space" } " play or pause · "
+            kbd { "Home" } " " kbd { "End" } " jump"
+        }
+        script id="film" type="application/json" { (PreEscaped(data(film))) }
+        script type="module" { (PreEscaped(include_str!("player.js"))) }
+    };
+    page(caption, &[sprites::STYLE, include_str!("player.css")], &body)
+}
+
+fn stage(film: &Film) -> Markup {
+    let (rows, columns) = film.extent();
+    let (width, height) = (columns * CELL + 2 * RIM, rows * CELL + 2 * RIM);
+    let largest_cell = if film.is_text() { 32 } else { 88 };
+    let start = film.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
+    html! {
+        div class="stage" {
+            svg id="picture" role="img" aria-label="The puzzle" aria-describedby="status"
+                viewBox={ "-" (RIM) " -" (RIM) " " (width) " " (height) }
+                style={ "min-width:" (columns * 7) "px;max-width:" (columns * largest_cell) "px" } {
+                (sprites::definitions(film))
+                use id="board" href="#b0" {}
+                polyline id="trail" class="trail" {}
+                g id="pieces" { (sprites::place_pieces(start)) }
+            }
+        }
+    }
+}
+
+fn button(id: &str, name: &str, icon: &str) -> Markup {
+    html! {
+        button id=(id) type="button" aria-label=(name) title=(name) {
+            svg viewBox="0 0 24 24" aria-hidden="true" { path d=(icon) {} }
+        }
+    }
+}
+
+/// The film as `player.js` describes it.
+fn data(film: &Film) -> String {
+    let change = |&Change { piece, to, .. }: &Change| match to {
+        Some(spot) => vec![piece, spot.look, spot.row, spot.column],
+        None => vec![piece],
+    };
+    let steps = film.steps.iter().map(|step| {
+        json!([step.name, step.board, step.changes.iter().map(change).collect::<Vec<_>>()])
+            .to_string()
+    });
+    let steps = steps.collect::<Vec<_>>().join(",");
+    let tour = film.tour().unwrap_or_default();
+    let trail = json!(tour.iter().map(|&spot| sprites::centre(film, spot)).collect::<Vec<_>>());
+    // With no `<`, no text can end the script element that holds this.
+    format!(r#"{{"cell":{CELL},"trail":{trail},"steps":[{steps}]}}"#).replace('<', "\\u003c")
+}

@@ -1,0 +1,200 @@
+//! `--svg`: a whole solution as one still picture. What the moves do decides its form: a numbered
+//! tour if one piece makes them all, the finished board if they only add pieces, and otherwise a
+//! storyboard. It has a background of its own, so it reads well on any page.
+
+use indexmap::IndexMap;
+use maud::{Markup, PreEscaped, html};
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    Caption, SIGNATURE,
+    film::{Film, Step},
+    motion::Spot,
+    sprites::{self, CELL, RIM},
+};
+
+/// A longer solution is shown as evenly spaced positions.
+const MOST_PANELS: usize = 64;
+// In pixels.
+const MARGIN: usize = 20;
+const HEADER: usize = 68;
+const GAP: usize = 16;
+const STORYBOARD_WIDTH: usize = 760;
+/// No character of a caption is much wider than this.
+const CHARACTER: usize = 8;
+
+/// What stands under the title, with its size in pixels.
+struct Body {
+    markup: Markup,
+    width: usize,
+    height: usize,
+    /// How to read it.
+    key: String,
+}
+
+pub(super) fn render(film: &Film, caption: &Caption) -> String {
+    let body = match film.tour() {
+        Some(stops) => tour(film, &stops),
+        None if film.only_fills() => finished_board(film),
+        None => storyboard(film),
+    };
+    let words = (caption.title.width() * 11).max(caption.facts.width().max(body.key.width()) * 7);
+    let inner = body.width.max(words);
+    let footer = if body.key.is_empty() { 0 } else { 24 };
+    let (width, height) = (inner + 2 * MARGIN, HEADER + body.height + footer + MARGIN);
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } role="img" {
+            title { (caption.title) ": " (caption.facts) }
+            style { (PreEscaped(sprites::STYLE)) (PreEscaped(include_str!("poster.css"))) }
+            (sprites::definitions(film))
+            rect class="card" x=".5" y=".5" width=(width - 1) height=(height - 1) rx="10" {}
+            text class="words title" x=(MARGIN) y="34" { (caption.title) }
+            text class="words" x=(MARGIN) y="53" { (caption.facts) }
+            g transform={ "translate(" ((width - body.width) / 2) " " (HEADER) ")" } {
+                (body.markup)
+            }
+            text class="words" x=(MARGIN) y=(height - MARGIN + 2) { (body.key) }
+        }
+    };
+    format!("{SIGNATURE}\n{}\n", svg.into_string())
+}
+
+/// The size at which boards are drawn.
+struct Scale {
+    factor: f64,
+    width: usize,
+    height: usize,
+}
+
+impl Scale {
+    /// Makes a board's longer side about `side` pixels, within bounds on the pixels for a cell.
+    fn fitting(film: &Film, side: usize, (least, most): (usize, usize)) -> Self {
+        let (rows, columns) = film.extent();
+        let cell = if film.is_text() { 18 } else { (side / rows.max(columns)).clamp(least, most) };
+        let pixels = |cells: usize| ((cells * CELL + 2 * RIM) * cell).div_ceil(CELL);
+        Self { factor: cell as f64 / CELL as f64, width: pixels(columns), height: pixels(rows) }
+    }
+
+    fn place(&self, (x, y): (usize, usize), board: &Markup) -> Markup {
+        html! {
+            g transform={
+                "translate(" (x) " " (y) ") scale(" (self.factor) ") translate(" (RIM) " " (RIM) ")"
+            } { (board) }
+        }
+    }
+}
+
+fn one_board(film: &Film, contents: &Markup, key: &str) -> Body {
+    let scale = Scale::fitting(film, 360, (26, 56));
+    let markup = scale.place((0, 0), &html! { (sprites::place_board(0)) (contents) });
+    Body { markup, width: scale.width, height: scale.height, key: key.to_owned() }
+}
+
+fn finished_board(film: &Film) -> Body {
+    let last = film.scenes_where(|number| number == film.moves().len());
+    let pieces = html! { @for (_, _, spots) in last { (sprites::place_pieces(&spots)) } };
+    one_board(film, &pieces, "The board after the last move.")
+}
+
+fn tour(film: &Film, stops: &[Spot]) -> Body {
+    let centres: Vec<_> = stops.iter().map(|&spot| sprites::centre(film, spot)).collect();
+    let mut visits: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (number, &centre) in centres.iter().enumerate().skip(1) {
+        visits.entry(centre).or_default().push(number);
+    }
+    let start = film.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
+    let contents = html! {
+        polyline class="trail" points={ @for (x, y) in &centres { (x) "," (y) " " } } {}
+        @for leg in centres.windows(2) { (arrowhead(leg[0], leg[1])) }
+        (sprites::place_pieces(start))
+        @for (&(x, y), numbers) in &visits {
+            // The traveller is drawn on its first square, so a return there is noted beside it.
+            @let aside = if (x, y) == centres[0] { CELL / 2 - 4 } else { 0 };
+            (stop((x + aside, y - aside), numbers))
+        }
+    };
+    one_board(film, &contents, "Numbers show where each move lands.")
+}
+
+/// Points along a leg, just short of the number at its end.
+fn arrowhead(from: (usize, usize), to: (usize, usize)) -> Markup {
+    let angle = (to.1 as f64 - from.1 as f64).atan2(to.0 as f64 - from.0 as f64).to_degrees();
+    html! {
+        path class="head" d="M-14 0l-12-6.5v13z"
+            transform={ "translate(" (to.0) " " (to.1) ") rotate(" (angle.round()) ")" } {}
+    }
+}
+
+/// The numbers of the moves that land on one square, one above another.
+fn stop((x, y): (usize, usize), numbers: &[usize]) -> Markup {
+    let mut lines: Vec<_> = numbers.iter().take(3).map(usize::to_string).collect();
+    if numbers.len() > lines.len() {
+        lines[2] = "…".to_owned();
+    }
+    let digits = lines.iter().map(|line| line.width()).max().unwrap_or(1);
+    let size = (34 / digits).min([15, 12, 9][lines.len() - 1]);
+    let top = y - size * lines.len() / 2;
+    html! {
+        circle class="stop" cx=(x) cy=(y) r=(if lines.len() > 1 { 16 } else { 13 }) {}
+        @for (index, line) in lines.iter().enumerate() {
+            text class="label order" x=(x) y=(top + index * size + size * 5 / 6) font-size=(size) {
+                (line)
+            }
+        }
+    }
+}
+
+fn storyboard(film: &Film) -> Body {
+    let moves = film.moves().len();
+    let stride = moves.div_ceil(MOST_PANELS - 1).max(1);
+    let scenes: Vec<_> =
+        film.scenes_where(|number| number % stride == 0 || number == moves).collect();
+    let widest_name = scenes.iter().map(|(_, step, _)| step.name.width()).max().unwrap_or(0);
+    let caption = (moves.to_string().len() + 2 + widest_name).max(5) * CHARACTER;
+
+    // Boards of one row stand under each other, so that each column shows one cell through time.
+    let is_stacked = film.extent().0 == 1;
+    let (scale, across, (left, top), gap) = if is_stacked {
+        (Scale::fitting(film, STORYBOARD_WIDTH, (12, 24)), 1, (caption, 0), 2)
+    } else {
+        let scale = Scale::fitting(film, 132, (8, 28));
+        let fit = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
+        (scale, scenes.len().div_ceil(scenes.len().div_ceil(fit)), (0, 18), GAP)
+    };
+    let (width, height) = ((left + scale.width).max(caption) + gap, top + scale.height + gap);
+    let baseline = if is_stacked { scale.height / 2 + 4 } else { 11 };
+    let markup = html! {
+        @for (index, (number, step, spots)) in scenes.iter().enumerate() {
+            @let (x, y) = (index % across * width, index / across * height);
+            text class="words" x=(x) y=(y + baseline) {
+                @if *number == 0 { "Start" }
+                @else { (number) ". " tspan class="move" { (step.name) } }
+            }
+            (scale.place((x + left, y + top), &panel(film, step, spots, stride == 1 && *number > 0)))
+        }
+    };
+    let key = match stride {
+        1 if film.is_text() || moves == 0 => String::new(),
+        1 => "After each move, with what moved outlined.".to_owned(),
+        _ => format!("One position in every {stride} moves."),
+    };
+    let height = scenes.len().div_ceil(across) * height - gap;
+    Body { markup, width: across * width - gap, height, key }
+}
+
+fn panel(film: &Film, step: &Step, spots: &[Spot], marks_changes: bool) -> Markup {
+    let changes = if marks_changes && !film.is_text() { &step.changes[..] } else { &[] };
+    let mark = |spot: Spot, class| {
+        sprites::outline(&film.looks[spot.look], (spot.row, spot.column), class)
+    };
+    html! {
+        (sprites::place_board(step.board))
+        // Where more than a jump's worth of pieces were is only clutter.
+        @if changes.len() <= 2 {
+            @for from in changes.iter().filter_map(|change| change.from) { (mark(from, "was")) }
+        }
+        (sprites::place_pieces(spots))
+        @for to in changes.iter().filter_map(|change| change.to) { (mark(to, "moved")) }
+    }
+}

@@ -1,0 +1,191 @@
+//! `--show`: a solution step by step, as characters. Without colour, blocks are in brackets and
+//! every kind of cell has a mark of its own, so nothing is lost in a file or a pipe.
+
+use std::io::{self, Write};
+
+use anstyle::{Ansi256Color, Color, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{film::Film, motion::Spot};
+use crate::plugin::{
+    Cell, Role,
+    picture::{Board, Look, Shape},
+};
+
+/// Past this many characters in a row, cells give up the space between them.
+const ROOMY_WIDTH: usize = 100;
+
+pub(super) fn show(film: &Film, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
+    let painter = Painter { film, has_colour, cell_width: cell_width(film) };
+    let digits = film.moves().len().to_string().len();
+    let widest_name = film.steps.iter().map(|step| step.name.width()).max().unwrap_or(0);
+    let is_stacked = film.extent().0 == 1;
+    if is_stacked {
+        writeln!(out)?;
+    }
+    for (number, step, spots) in film.scenes() {
+        let caption = match number {
+            0 => "Start".to_owned(),
+            _ => format!("{number:>digits$}. {}", step.name),
+        };
+        let rows = painter.rows(&film.boards[step.board], &spots);
+        let gap = (digits + 2 + widest_name).max("Start".len()) + 2 - caption.width();
+        let caption = painter.styled(&caption, Style::new().bold());
+        match &rows[..] {
+            [row] if is_stacked => writeln!(out, "{caption}{:gap$}{row}", "")?,
+            _ => writeln!(out, "\n{caption}\n{}", rows.join("\n"))?,
+        }
+    }
+    Ok(())
+}
+
+/// The fewest characters for a cell that let every label fit its piece.
+fn cell_width(film: &Film) -> usize {
+    let needed = |space: usize| {
+        let widths = film.looks.iter().map(|look| {
+            let label = look.label.width().max(1);
+            match look.shape {
+                Shape::Block => (label + 2).div_ceil(look.columns),
+                Shape::Disc | Shape::Text => (label + space).div_ceil(look.columns),
+                Shape::Line => 1,
+            }
+        });
+        widths.max().unwrap_or(1 + space)
+    };
+    let fits = |&width: &usize| width * film.extent().1 <= ROOMY_WIDTH;
+    [needed(2), needed(1)].into_iter().find(fits).unwrap_or(needed(0))
+}
+
+struct Painter<'a> {
+    film: &'a Film,
+    has_colour: bool,
+    cell_width: usize,
+}
+
+impl Painter<'_> {
+    fn rows(&self, board: &Board, spots: &[Spot]) -> Vec<String> {
+        let mut owners = vec![None; board.cells.len()];
+        for spot in spots {
+            for row in spot.row..spot.row + self.film.looks[spot.look].rows {
+                owners[row * board.columns + spot.column] = Some(spot);
+            }
+        }
+        let (box_rows, box_columns) = board.boxes.unwrap_or((usize::MAX, usize::MAX));
+        let mut rows = Vec::new();
+        for row in 0..board.rows {
+            if row > 0 && row % box_rows == 0 {
+                rows.push(String::new());
+            }
+            let (mut text, mut column) = (String::new(), 0);
+            while column < board.columns {
+                if column > 0 && column % box_columns == 0 {
+                    text += "  ";
+                }
+                let at = row * board.columns + column;
+                let Some(spot) = owners[at] else {
+                    text += &self.cell(board.cells[at]);
+                    column += 1;
+                    continue;
+                };
+                let look = &self.film.looks[spot.look];
+                text += &self.piece(look, row + 1 == spot.row + look.rows, board.cells[at]);
+                column += look.columns;
+            }
+            rows.push(text.trim_end().to_owned());
+        }
+        rows
+    }
+
+    fn cell(&self, cell: Cell) -> String {
+        let mark = match cell {
+            Cell::Outside => " ",
+            Cell::Goal => "*",
+            Cell::Dark if !self.has_colour => ":",
+            _ => ".",
+        };
+        self.styled(&centred(mark, self.cell_width), ground(cell).fg_color(colour(245)))
+    }
+
+    /// One row of a piece.
+    fn piece(&self, look: &Look, is_last_row: bool, under: Cell) -> String {
+        let width = look.columns * self.cell_width;
+        let paint = colour(match look.role {
+            Role::Plain => 214,
+            Role::Hero => 203,
+            Role::Rival => 75,
+            Role::Home => 78,
+            Role::Fixed => 250,
+        });
+        let ink = ground(under).fg_color(paint);
+        match look.shape {
+            Shape::Line => look.label.clone(),
+            Shape::Block if self.has_colour => {
+                // The underline parts a block from the one below it.
+                let face = Style::new().bg_color(paint).fg_color(colour(16));
+                let face = if is_last_row { face.underline() } else { face };
+                let label = self.styled(&centred(&look.label, width - 2), face);
+                [self.styled("▐", ink), label, self.styled("▌", ink)].concat()
+            }
+            Shape::Block => format!("[{}]", centred(&look.label, width - 2)),
+            Shape::Disc if look.label.is_empty() => {
+                self.styled(&centred(if self.has_colour { "●" } else { "o" }, width), ink)
+            }
+            Shape::Disc | Shape::Text => self.styled(&centred(&look.label, width), ink.bold()),
+        }
+    }
+
+    fn styled(&self, text: &str, style: Style) -> String {
+        if self.has_colour && !(text.trim().is_empty() && style.get_bg_color().is_none()) {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_owned()
+        }
+    }
+}
+
+/// The board has a background of its own, so it looks the same in a light or a dark terminal.
+fn ground(cell: Cell) -> Style {
+    Style::new().bg_color(match cell {
+        Cell::Outside => None,
+        Cell::Light | Cell::Hole => colour(238),
+        Cell::Dark => colour(235),
+        Cell::Goal => colour(52),
+    })
+}
+
+fn colour(index: u8) -> Option<Color> {
+    Some(Ansi256Color(index).into())
+}
+
+/// Pads by the width on screen, which `format!` does not know.
+fn centred(text: &str, width: usize) -> String {
+    let spare = width.saturating_sub(text.width());
+    format!("{}{text}{}", " ".repeat(spare.div_ceil(2)), " ".repeat(spare / 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::film::tests::film, *};
+    use crate::plugin::{Picture, Piece};
+
+    fn shown(picture: Picture, has_colour: bool) -> String {
+        let mut out = Vec::new();
+        show(&film([picture]), has_colour, &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn wide_characters_and_long_pieces_keep_the_columns_straight() {
+        let pieces = [Piece::block(0, 0).span(2, 1).label("車"), Piece::block(0, 1).span(1, 2)];
+        let text = shown(Picture::new(2, 3).pieces(pieces), false);
+        assert_eq!(text, "\nStart\n[車][      ]\n[車]  .   .\n");
+    }
+
+    #[test]
+    fn a_label_cannot_command_the_terminal() {
+        let picture = Picture::new(2, 2).pieces([Piece::disc(0, 0).label("\x1b[2J\n")]);
+        assert!(!shown(picture.clone(), false).contains('\x1b'));
+        let coloured = shown(picture, true);
+        assert!(coloured.contains("\x1b[38;5;214m") && !coloured.contains("\x1b[2J"));
+    }
+}
