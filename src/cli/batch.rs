@@ -29,6 +29,7 @@ pub(super) struct Reply {
     pub(super) is_one_of_many: bool,
     fields: &'static [&'static str],
     has_heading: bool,
+    blocks: output::Blocks,
 }
 
 impl Reply {
@@ -45,6 +46,11 @@ impl Reply {
             return output::print(&format!("{gap}Instance {}\n{text}", self.number));
         }
         output::print(text)
+    }
+
+    /// Prints an answer in the puzzle's own format, which has no heading.
+    pub(super) fn fixed(&mut self, text: &str) -> Result<(), Failure> {
+        self.blocks.print(text)
     }
 
     /// Says something about this instance on standard error.
@@ -102,8 +108,14 @@ pub(super) fn each(
     mut answer: impl FnMut(&Instance, &mut Reply) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
     let wants_json = call.wants_json();
-    let mut reply =
-        Reply { number: 1, wants_json, is_one_of_many: false, fields, has_heading: false };
+    let mut reply = Reply {
+        number: 1,
+        wants_json,
+        is_one_of_many: false,
+        fields,
+        has_heading: false,
+        blocks: output::Blocks::default(),
+    };
     let mut instances =
         match named_input(call).and_then(|named| named.map_or_else(standard_input, Ok)) {
             Ok(input) => input.instances(call.puzzle, &call.options).peekable(),

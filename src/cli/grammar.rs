@@ -35,6 +35,7 @@ pub(super) struct Verb {
 #[derive(Clone, Copy)]
 pub(super) enum Run {
     Alone(fn(&[&dyn Puzzle], &ArgMatches) -> Result<Exit, Failure>),
+    OnPuzzle(fn(&Call<'_>) -> Result<Exit, Failure>),
     /// A puzzle, and its instances from the argument, `-f` or standard input.
     OnInstances(fn(&Call<'_>) -> Result<Exit, Failure>),
 }
@@ -64,7 +65,7 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
     let verb = VERBS.iter().find(|verb| verb.name == name).expect("clap knows only these");
     let run = match verb.run {
         Run::Alone(run) => return run(puzzles, matches),
-        Run::OnInstances(run) => run,
+        Run::OnPuzzle(run) | Run::OnInstances(run) => run,
     };
     let (name, matches) = matches.subcommand().expect("a puzzle is required");
     let Some(&puzzle) = puzzles.iter().find(|puzzle| puzzle.name() == name) else {
@@ -76,7 +77,7 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
 }
 
 pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
-    Command::new("tremaux")
+    Command::new(program())
         .about("Solve puzzles, and ask questions about them, with any search strategy")
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(EXAMPLES)
@@ -84,6 +85,12 @@ pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(VERBS.iter().map(|verb| verb_command(verb, puzzles)))
+}
+
+/// The name that the program was started by: a plugin's own binary is not called `tremaux`.
+pub(super) fn program() -> String {
+    let path = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    path.file_stem().and_then(|name| name.to_str()).unwrap_or("tremaux").to_owned()
 }
 
 pub(super) fn json_flag() -> Arg {
@@ -147,7 +154,10 @@ fn option_arg(option: PuzzleOption) -> Arg {
     let arg = arg.value_name(option.placeholder).help_heading("Puzzle");
     match option.choices {
         [] => arg.value_parser(move |text: &str| (option.check)(text).map(|()| text.to_owned())),
-        [default, ..] => arg.value_parser(option.choices.to_vec()).default_value(default),
+        // Not clap's own default, so that a value is passed on only if it was given.
+        [default, ..] => arg
+            .value_parser(option.choices.to_vec())
+            .help(format!("{} [default: {default}]", option.help)),
     }
 }
 

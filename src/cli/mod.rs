@@ -9,9 +9,14 @@
 //!
 //! `docs/commands.md` describes the commands, their JSON and their exit codes.
 
+mod analyze;
 mod batch;
+mod check;
+mod completions;
+mod count;
 mod exit;
 mod explore;
+mod generate;
 mod grammar;
 mod interrupt;
 mod json;
@@ -21,6 +26,8 @@ mod memory;
 mod output;
 mod search_args;
 mod solve;
+mod solve_all;
+mod verify;
 mod views;
 mod words;
 
@@ -31,7 +38,17 @@ pub use self::judge::{Variant, judge};
 use crate::plugin::Puzzle;
 
 /// Every command, in the order that `--help` shows them.
-const VERBS: &[Verb] = &[list::VERB, solve::VERB, explore::VERB];
+const VERBS: &[Verb] = &[
+    list::VERB,
+    solve::VERB,
+    explore::VERB,
+    count::VERB,
+    analyze::VERB,
+    verify::VERB,
+    generate::VERB,
+    check::VERB,
+    completions::VERB,
+];
 
 /// Runs the command that the process's arguments name. It takes over Ctrl-C, so call it once,
 /// from `main`.

@@ -30,6 +30,22 @@ pub(super) fn print(text: &str) -> Result<(), Failure> {
     write(|out| writeln!(out, "{}", printable(text.strip_suffix('\n').unwrap_or(text))))
 }
 
+/// Prints texts one after another, with a blank line around any that has several lines.
+#[derive(Default)]
+pub(super) struct Blocks {
+    last_had_lines: Option<bool>,
+}
+
+impl Blocks {
+    pub(super) fn print(&mut self, text: &str) -> Result<(), Failure> {
+        let has_lines = text.trim_end().contains('\n');
+        if self.last_had_lines.replace(has_lines).is_some_and(|had_lines| had_lines || has_lines) {
+            print("")?;
+        }
+        print(text)
+    }
+}
+
 /// A reader that has left, as `head` does, is no fault.
 pub(super) fn write_failure(error: &io::Error) -> Failure {
     match error.kind() {

@@ -117,7 +117,7 @@ pub(super) fn parse_time(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "expected a time such as 500ms, 2s or 1h".to_owned())
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
+pub(super) fn parse_size(text: &str) -> Result<u64, String> {
     let size = text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0);
     size.ok_or_else(|| "expected a size above zero, such as 512MiB or 4GB".to_owned())
 }

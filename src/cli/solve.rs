@@ -6,8 +6,9 @@ use super::{
     batch::{self, Reply},
     exit::{Exit, Failure},
     grammar::{Call, Run, Verb},
-    json, output,
+    json::{self, Row},
     search_args::{SearchArgs, StrategyArgs},
+    solve_all,
     views::{ViewArgs, Views},
     words,
 };
@@ -44,6 +45,9 @@ const FIELDS: &[&str] = &[
 
 #[derive(clap::Args)]
 struct Args {
+    /// Print every solution with the fewest moves, each as it is found
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     strategy: StrategyArgs,
     #[command(flatten)]
@@ -54,18 +58,22 @@ struct Args {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
+    if args.all && args.views.is_any() {
+        return Err(Failure::usage("--show, --html and --svg draw one solution, not --all"));
+    }
     let views = Views::new(&args.views, call)?;
-    let mut follows_lines = false;
     batch::each(call, FIELDS, |instance, reply| {
         let request = args.strategy.choose(args.search.request().clone());
         refuse_once(call, instance, &request)?;
+        if args.all {
+            return solve_all::stream(instance, &request, reply);
+        }
         views.admit(instance)?;
         let answer = instance.solve(&request)?;
         if reply.wants_json {
-            let row = json::answer(&answer).with("moves", json::Moves(&answer));
-            reply.json(row.with("final", answer.final_text()))?;
+            reply.json(row(&answer))?;
         } else {
-            tell(&answer, reply, &mut follows_lines)?;
+            tell(&answer, reply)?;
         }
         if let Some(note) = answer.note() {
             reply.remark("note", note);
@@ -79,6 +87,10 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     })
 }
 
+pub(super) fn row(answer: &Answer<'_>) -> Row {
+    json::answer(answer).with("moves", json::Moves(answer)).with("final", answer.final_text())
+}
+
 /// A request that the examples refuse too is a mistake in the command, not in one instance.
 fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Result<(), Failure> {
     let Err(refusal) = instance.choose(request) else { return Ok(()) };
@@ -88,9 +100,9 @@ fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Resul
     Err(Failure { ends_batch, ..refusal.into() })
 }
 
-fn tell(answer: &Answer<'_>, reply: &mut Reply, follows_lines: &mut bool) -> Result<(), Failure> {
+fn tell(answer: &Answer<'_>, reply: &mut Reply) -> Result<(), Failure> {
     if let Some(text) = answer.answer_text() {
-        return print_fixed(&text, reply.number > 1, follows_lines);
+        return reply.fixed(&text);
     }
     let outcome = answer.outcome();
     let verdict = match &outcome.verdict {
@@ -110,16 +122,6 @@ fn tell(answer: &Answer<'_>, reply: &mut Reply, follows_lines: &mut bool) -> Res
     reply.text(&format!("{verdict}\n{}{guide}: {effort}", answer.strategy()))
 }
 
-/// Prints an answer in the puzzle's own format. Answers of several lines are set apart.
-pub(super) fn print_fixed(text: &str, follows: bool, had_lines: &mut bool) -> Result<(), Failure> {
-    let has_lines = text.trim_end().contains('\n');
-    if follows && (has_lines || *had_lines) {
-        output::print("")?;
-    }
-    *had_lines = has_lines;
-    output::print(text)
-}
-
 fn solved(solution: &Solution<()>, answer: &Answer<'_>) -> String {
     let length = solution.moves.len() as u64;
     if length == 0 {
@@ -128,12 +130,10 @@ fn solved(solution: &Solution<()>, answer: &Answer<'_>) -> String {
     let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
     let proof = if solution.optimal { "optimal" } else { "not proven optimal" };
     let moves = answer.moves().unwrap_or_default().join(" ");
-    let last = answer.final_text().unwrap_or_default();
-    let gap = if last.trim_end().contains('\n') { '\n' } else { ' ' };
     format!(
-        "Solved in {}{} ({proof}):\n{moves}\nFinal state:{gap}{}",
+        "Solved in {}{} ({proof}):\n{moves}\n{}",
         words::counted(length, "move"),
         cost.unwrap_or_default(),
-        last.trim_end()
+        words::labelled("Final state", &answer.final_text().unwrap_or_default())
     )
 }

@@ -11,6 +11,12 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
+/// `label: text`, or the text below its label if it has several lines.
+pub(super) fn labelled(label: &str, text: &str) -> String {
+    let text = text.trim_end();
+    format!("{label}:{}{text}", if text.contains('\n') { '\n' } else { ' ' })
+}
+
 pub(super) fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds if seconds < 0.01 => format!("{:.2} ms", seconds * 1e3),

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::Heuristic;
+use super::{Audit, Heuristic, audit};
 use crate::StateSpace;
 
 /// The larger of two estimates. It never overestimates if neither does.
@@ -45,6 +45,10 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         let b = self.1.update(space, &memo.1, step, child);
         (a.0.max(b.0), (a.1, b.1))
     }
+
+    fn audit(&self, space: &S, state: &S::State) -> Audit {
+        audit::combined([self.0.audit(space, state), self.1.audit(space, state)])
+    }
 }
 
 impl<S: StateSpace, H: Heuristic<S>, const N: usize> Heuristic<S> for Sum<H, N> {
@@ -67,6 +71,10 @@ impl<S: StateSpace, H: Heuristic<S>, const N: usize> Heuristic<S> for Sum<H, N> 
             #[inline(always)]
             |part| self.0[part].update(space, &memo[part], step, child),
         )
+    }
+
+    fn audit(&self, space: &S, state: &S::State) -> Audit {
+        audit::combined(self.0.iter().map(|part| part.audit(space, state)))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Estimates of the cost to a goal, ways to combine them, and pattern databases.
 
+mod audit;
 mod build;
 mod cache_file;
 mod combine;
 mod pattern;
 mod tables;
 
+pub(crate) use audit::Audit;
 pub use combine::{Max, Sum, max, sum};
 pub use pattern::{Abstraction, PatternDb};
 pub use tables::Tables;
@@ -54,6 +56,13 @@ pub trait Heuristic<S: StateSpace> {
     ) -> (u64, Self::Memo) {
         let _ = (memo, step);
         self.estimate(space, child)
+    }
+
+    /// For the law checker: what is wrong at `state` with the pattern databases inside.
+    #[doc(hidden)]
+    fn audit(&self, space: &S, state: &S::State) -> Audit {
+        let _ = (space, state);
+        None
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::Heuristic;
+use super::{Audit, Heuristic, audit::audit};
 use crate::{Backward, Ranked, StateSpace};
 
 /// The states of an abstraction's simpler puzzle.
@@ -70,6 +70,11 @@ impl<S: StateSpace, A: Abstraction<S>> Heuristic<S> for PatternDb<A> {
     fn update(&self, space: &S, &entry: &u32, step: &S::Move, child: &S::State) -> (u64, u32) {
         let entry = self.abstraction.entry_after(space, entry, step, child);
         (self.table[entry as usize].into(), entry)
+    }
+
+    fn audit(&self, space: &S, state: &S::State) -> Audit {
+        let named = |fault| format!("for the table `{}`, {fault}", self.abstraction.key());
+        Some(audit(&self.abstraction, space, state).map_err(named))
     }
 }
 

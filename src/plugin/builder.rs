@@ -4,7 +4,10 @@ use std::{fmt, marker::PhantomData};
 
 use super::{
     Instance, Notation,
-    model::{Guide, Guided, Model, Playing},
+    guide::{Guide, Guided},
+    laws::OptIns,
+    model::Model,
+    playing::Playing,
 };
 use crate::{
     Backward, Heuristic, InPlace, Meter, Packed, Ranked, StopReason, Verdict,
@@ -25,7 +28,9 @@ impl Instance {
 
     /// [`of`](Self::of), for a space that is searched as by [`Search::packed`](crate::Search::packed).
     pub fn packed<S: Notation + Packed>(space: S) -> InstanceBuilder<S, mode::Packed> {
-        InstanceBuilder::new(space)
+        let mut builder = InstanceBuilder::new(space);
+        builder.0.opt_ins.packed();
+        builder
     }
 }
 
@@ -35,6 +40,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
             space,
             abilities: Abilities::new(),
             playing: Playing::by_copy(),
+            opt_ins: OptIns::new(),
             bidirectional: None,
             heuristics: Vec::new(),
             solvers: Vec::new(),
@@ -51,6 +57,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     {
         self.0.abilities = self.0.abilities.in_place();
         self.0.playing = Playing::in_place();
+        self.0.opt_ins.in_place();
         self
     }
 
@@ -60,6 +67,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
         S: Ranked,
     {
         self.0.abilities = self.0.abilities.ranked();
+        self.0.opt_ins.ranked();
         self
     }
 
@@ -69,6 +77,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
         S: Backward,
     {
         self.0.bidirectional = Some(|search| search.bidirectional());
+        self.0.opt_ins.backward();
         self
     }
 

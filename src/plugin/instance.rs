@@ -1,10 +1,10 @@
 //! One instance of a puzzle, whatever its types. Requests are checked here: an option that a
 //! strategy cannot honour is refused, never ignored.
 
-use std::fmt;
+use std::{fmt, ops::ControlFlow};
 
 use super::{
-    Request,
+    Overview, Request, Verification,
     model::{AnyModel, INFORMED},
     route::{Frame, Route},
     spelling::unknown_name,
@@ -75,6 +75,36 @@ impl Instance {
     /// The start, as the views draw it.
     pub(crate) fn first_frame(&self) -> Frame {
         self.0.first_frame()
+    }
+
+    /// As [`Search::each_shortest`](crate::Search::each_shortest). Each answer has been replayed,
+    /// and has no statistics of its own.
+    ///
+    /// # Errors
+    /// If the request chooses a strategy other than backtracking, or a solution does not replay.
+    pub fn each_shortest(
+        &self,
+        request: &Request,
+        mut visit: impl FnMut(&Answer<'_>) -> ControlFlow<()>,
+    ) -> Result<Count, Error> {
+        let strategy = request.strategy.clone().filter(|name| name != "backtracking");
+        let request = Request { strategy, ..request.clone() };
+        refuse_choices(&request, "listing all solutions always backtracks, so it")?;
+        self.0.each_shortest(&request, &mut visit)
+    }
+
+    /// As [`Search::analyze`](crate::Search::analyze), with states as text.
+    ///
+    /// # Errors
+    /// If the request chooses a strategy or its options.
+    pub fn analyze(&self, request: &Request) -> Result<Overview<'_>, Error> {
+        refuse_choices(request, "analyze").map(|()| self.0.analyze(request))
+    }
+
+    /// Plays `moves` from the start. They may be split by spaces, commas, semicolons or `|`, be a
+    /// JSON list, or be in the puzzle's [answer format](super::Notation::moves_in_answer).
+    pub fn verify(&self, moves: &str) -> Verification {
+        self.0.verify(moves)
     }
 
     /// The strategy and heuristic that `request` comes to.

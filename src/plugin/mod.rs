@@ -5,22 +5,32 @@
 //! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
 
 mod builder;
+mod guide;
 mod input;
 mod instance;
+mod laws;
 mod model;
 mod notation;
+pub(crate) mod overview;
 pub(crate) mod picture;
+mod playing;
 mod puzzle;
 mod request;
 pub(crate) mod route;
+mod seeded;
 mod spelling;
+mod verify;
 
 pub use builder::InstanceBuilder;
 pub use input::{Input, InputError, Line};
 pub use instance::{Answer, Instance};
+pub use laws::{Checker, Coverage, Finding, Law, Report, check};
 pub use notation::Notation;
+pub use overview::{GraphSummary, Hardest, Overview};
 pub use picture::{Cell, Picture, Piece, Role};
 pub use puzzle::{Options, Puzzle, PuzzleOption};
 pub use request::Request;
+pub use seeded::generate;
 #[cfg(feature = "cli")]
 pub(crate) use spelling::unknown_name;
+pub use verify::Verification;

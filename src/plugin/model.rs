@@ -1,26 +1,26 @@
 //! An instance with its types intact, behind the object-safe trait that hides them.
 
-use std::{marker::PhantomData, time::Instant};
+use std::{marker::PhantomData, ops::ControlFlow, time::Instant};
 
 use super::{
-    Answer, Notation, Request,
+    Answer, GraphSummary, Notation, Overview, Request, Verification,
+    guide::Guide,
+    laws::{self, Likeness, OptIns, Report, Setting},
+    playing::Playing,
     route::{Frame, Route, TypedRoute},
+    verify::verify,
 };
 use crate::{
-    Census, Count, Error, Heuristic, InPlace, Limits, Meter, Outcome, ReplayError, Search,
-    Solution, Stats, StopReason, Verdict,
-    heuristic::Tables,
-    mode::{Mode, ModeWith},
-    replay, replay_in_place,
-    strategy::Abilities,
+    Census, Count, Error, Limits, Meter, Outcome, Search, Solution, Stats, StopReason, Verdict,
+    graph::Analysis, heuristic::Tables, mode::Mode, space::has_unit_costs, strategy::Abilities,
 };
 
 const BLIND: [&str; 4] = ["bfs", "iddfs", "backtracking", "dijkstra"];
 pub(crate) const INFORMED: [&str; 3] = ["astar", "idastar", "beam"];
-const DEFAULT_WIDTH: usize = 1_000;
 
 type Solver<S> = fn(&S, &mut Meter<'_>) -> Verdict<<S as crate::StateSpace>::Move>;
 type Strategy<S, M> = fn(&Search<'_, S, M>) -> Outcome<<S as crate::StateSpace>::Move>;
+type Visit<'a> = &'a mut dyn FnMut(&Answer<'_>) -> ControlFlow<()>;
 type MakeGuide<S, M> =
     Box<dyn Fn(&S, &Tables) -> Result<Box<dyn Guide<S, M>>, StopReason> + Send + Sync>;
 
@@ -28,85 +28,13 @@ pub(super) struct Model<S: Notation, M> {
     pub(super) space: S,
     pub(super) abilities: Abilities<S>,
     pub(super) playing: Playing<S>,
+    pub(super) opt_ins: OptIns<S>,
     pub(super) bidirectional: Option<Strategy<S, M>>,
     pub(super) heuristics: Vec<(&'static str, MakeGuide<S, M>)>,
     pub(super) solvers: Vec<(&'static str, Solver<S>)>,
     pub(super) preferred: Option<&'static str>,
     pub(super) note: Option<String>,
     pub(super) mode: PhantomData<fn() -> M>,
-}
-
-/// Making given moves, by copying states or in place.
-pub(super) struct Playing<S: Notation> {
-    #[expect(clippy::type_complexity)]
-    pub(super) replay: fn(&S, &[S::Move]) -> Result<(S::State, u64), ReplayError>,
-    /// Plays the first legal move that the test accepts, and returns it.
-    #[expect(clippy::type_complexity)]
-    pub(super) play: fn(&S, &mut S::State, &dyn Fn(&S::Move) -> bool) -> Option<S::Move>,
-}
-
-impl<S: Notation> Playing<S> {
-    pub(super) fn by_copy() -> Self {
-        Self {
-            replay,
-            play: |space, state, is_wanted| {
-                let mut found = None;
-                space.successors(state, |step, child| {
-                    if found.is_none() && is_wanted(&step) {
-                        found = Some((step, child));
-                    }
-                });
-                let (step, child) = found?;
-                *state = child;
-                Some(step)
-            },
-        }
-    }
-
-    pub(super) fn in_place() -> Self
-    where
-        S: InPlace,
-    {
-        Self {
-            replay: replay_in_place,
-            play: |space, state, is_wanted| {
-                let mut found = None;
-                space.moves(state, |step| {
-                    if found.is_none() && is_wanted(&step) {
-                        found = Some(step);
-                    }
-                });
-                found.inspect(|step| drop(space.apply(state, step)))
-            },
-        }
-    }
-}
-
-/// A heuristic of any type, with the strategies that are compiled for it.
-pub(super) trait Guide<S: Notation, M> {
-    fn solve(
-        &self,
-        search: &Search<'_, S, M>,
-        strategy: &str,
-        request: &Request,
-    ) -> Outcome<S::Move>;
-}
-
-pub(super) struct Guided<H>(pub(super) H);
-
-impl<S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> Guide<S, M> for Guided<H> {
-    fn solve(
-        &self,
-        search: &Search<'_, S, M>,
-        strategy: &str,
-        request: &Request,
-    ) -> Outcome<S::Move> {
-        match strategy {
-            "idastar" => search.idastar(&self.0),
-            "beam" => search.beam(&self.0, request.width.unwrap_or(DEFAULT_WIDTH)),
-            _ => search.weighted_astar(&self.0, request.weight.unwrap_or(1.0)),
-        }
-    }
 }
 
 /// What [`Instance`](super::Instance) needs of a [`Model`]. Names have been checked by then.
@@ -123,6 +51,11 @@ pub(super) trait AnyModel: Send + Sync {
     ) -> Result<Answer<'_>, Error>;
     fn explore(&self, request: &Request, by_classes: bool) -> Census;
     fn count(&self, request: &Request, enough: Option<u64>) -> Count;
+    fn each_shortest(&self, request: &Request, visit: Visit<'_>) -> Result<Count, Error>;
+    fn analyze(&self, request: &Request) -> Overview<'_>;
+    fn verify(&self, moves: &str) -> Verification;
+    fn check(&self, setting: &Setting<'_>) -> Report;
+    fn start_likeness(&self) -> Likeness;
 }
 
 impl<S: Notation, M: Mode<S>> Model<S, M> {
@@ -179,6 +112,51 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
         outcome
     }
 
+    pub(super) fn run(
+        &self,
+        strategy: &str,
+        heuristic: Option<&str>,
+        request: &Request,
+    ) -> Outcome<S::Move> {
+        match self.heuristics.iter().find(|&&(name, _)| Some(name) == heuristic) {
+            Some((_, make)) => self.run_informed(strategy, make, request),
+            None => self.run_blind(strategy, request),
+        }
+    }
+
+    /// Hides an outcome's types, once its solution has been replayed.
+    pub(super) fn answer(
+        &self,
+        strategy: &'static str,
+        heuristic: Option<&'static str>,
+        Outcome { verdict, stats }: Outcome<S::Move>,
+    ) -> Result<Answer<'_>, Error> {
+        let (mut route, mut note) = (None, None);
+        let verdict = match verdict {
+            Verdict::Solved(Solution { moves, cost, optimal }) => {
+                let summary = Solution::new(vec![(); moves.len()], cost, optimal);
+                let broken = |cause| {
+                    Error::Failed(format!("the solution from {strategy} does not replay: {cause}"))
+                };
+                route = Some(self.checked_route(moves, Some(cost)).map_err(broken)?);
+                Verdict::Solved(summary)
+            }
+            Verdict::Unsolvable => {
+                note = self.note.as_deref();
+                Verdict::Unsolvable
+            }
+            Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
+        };
+        Ok(Answer {
+            strategy,
+            heuristic,
+            outcome: Outcome { verdict, stats },
+            route,
+            unsolvable_text: self.space.answer_text(None),
+            note,
+        })
+    }
+
     /// Replays a solution against the rules alone.
     pub(super) fn checked_route(
         &self,
@@ -227,35 +205,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
         heuristic: Option<&'static str>,
         request: &Request,
     ) -> Result<Answer<'_>, Error> {
-        let Outcome { verdict, stats } =
-            match self.heuristics.iter().find(|&&(name, _)| Some(name) == heuristic) {
-                Some((_, make)) => self.run_informed(strategy, make, request),
-                None => self.run_blind(strategy, request),
-            };
-        let (mut route, mut note) = (None, None);
-        let verdict = match verdict {
-            Verdict::Solved(Solution { moves, cost, optimal }) => {
-                let summary = Solution::new(vec![(); moves.len()], cost, optimal);
-                let broken = |cause| {
-                    Error::Failed(format!("the solution from {strategy} does not replay: {cause}"))
-                };
-                route = Some(self.checked_route(moves, Some(cost)).map_err(broken)?);
-                Verdict::Solved(summary)
-            }
-            Verdict::Unsolvable => {
-                note = self.note.as_deref();
-                Verdict::Unsolvable
-            }
-            Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
-        };
-        Ok(Answer {
-            strategy,
-            heuristic,
-            outcome: Outcome { verdict, stats },
-            route,
-            unsolvable_text: self.space.answer_text(None),
-            note,
-        })
+        self.answer(strategy, heuristic, self.run(strategy, heuristic, request))
     }
 
     fn explore(&self, request: &Request, by_classes: bool) -> Census {
@@ -266,5 +216,39 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
     fn count(&self, request: &Request, enough: Option<u64>) -> Count {
         let search = self.search(request, request.limits.clone());
         enough.map_or_else(|| search.count(), |enough| search.count_up_to(enough))
+    }
+
+    fn each_shortest(&self, request: &Request, visit: Visit<'_>) -> Result<Count, Error> {
+        let mut fault = None;
+        let count = self.search(request, request.limits.clone()).each_shortest(|moves| {
+            let cost = (self.playing.replay)(&self.space, moves).map_or(0, |(_, cost)| cost);
+            let solution = Solution::new(moves.to_vec(), cost, has_unit_costs::<S>() || cost == 0);
+            let outcome = Outcome { verdict: Verdict::Solved(solution), stats: Stats::default() };
+            match self.answer("backtracking", None, outcome) {
+                Ok(answer) => visit(&answer),
+                Err(error) => {
+                    fault = Some(error);
+                    ControlFlow::Break(())
+                }
+            }
+        });
+        fault.map_or(Ok(count), Err)
+    }
+
+    fn analyze(&self, request: &Request) -> Overview<'_> {
+        let Analysis { graph, stats } = self.search(request, request.limits.clone()).analyze();
+        Overview { graph: graph.map(|states| GraphSummary::of(&self.space, states)), stats }
+    }
+
+    fn verify(&self, moves: &str) -> Verification {
+        verify(&self.space, &self.playing, moves)
+    }
+
+    fn check(&self, setting: &Setting<'_>) -> Report {
+        laws::run(self, setting)
+    }
+
+    fn start_likeness(&self) -> Likeness {
+        Likeness::of(&self.space, &self.space.start())
     }
 }

@@ -30,6 +30,13 @@ pub trait Notation: Shareable + Send + 'static {
         None
     }
 
+    /// The moves, as words, in text that has the format of [`answer_text`](Self::answer_text), for
+    /// `verify`. Needed only if that format does not simply list the moves.
+    fn moves_in_answer(&self, text: &str) -> Option<String> {
+        let _ = text;
+        None
+    }
+
     /// Plays a move that the rules allow but `successors` does not offer, for `verify`: a search
     /// may fill cells in one order, where a person may use any. Returns whether it was legal.
     fn play_unlisted(&self, state: &mut Self::State, text: &str) -> bool {

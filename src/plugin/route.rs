@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Notation, Picture, model::Playing};
+use super::{Notation, Picture, playing::Playing};
 
 /// One state along a solution.
 pub(crate) struct Frame {

@@ -47,6 +47,12 @@ pub(super) struct ViewArgs {
     title: Option<String>,
 }
 
+impl ViewArgs {
+    pub(super) fn is_any(&self) -> bool {
+        self.show || self.html.is_some() || self.svg.is_some()
+    }
+}
+
 /// The words above a picture or a page.
 pub(super) struct Caption {
     pub(super) title: String,

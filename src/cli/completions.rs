@@ -1,0 +1,36 @@
+//! `completions`: a script that teaches a shell the commands, puzzles and options.
+
+use clap::{ArgMatches, Args as _, FromArgMatches};
+use clap_complete::Shell;
+
+use super::{
+    exit::{Exit, Failure},
+    grammar::{self, Run, Verb},
+    output,
+};
+use crate::plugin::Puzzle;
+
+pub(super) const VERB: Verb = Verb {
+    name: "completions",
+    about: "Print a completion script for a shell",
+    examples: &[
+        "bash > ~/.local/share/bash-completion/completions/tremaux",
+        "fish > ~/.config/fish/completions/tremaux.fish",
+    ],
+    args: Args::augment_args,
+    run: Run::Alone(run),
+};
+
+#[derive(clap::Args)]
+struct Args {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
+    let Args { shell } = Args::from_arg_matches(matches)?;
+    // Into memory, since `generate` panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut grammar::command(puzzles), grammar::program(), &mut script);
+    output::write(|out| out.write_all(&script)).map(|()| Exit::Done)
+}

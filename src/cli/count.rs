@@ -1,0 +1,70 @@
+//! `count`: how many shortest solutions there are.
+
+use std::num::NonZero;
+
+use clap::Args as _;
+
+use super::{
+    batch,
+    exit::{Exit, Failure},
+    grammar::{Call, Run, Verb},
+    json,
+    search_args::SearchArgs,
+    words,
+};
+use crate::{Count, StopReason};
+
+pub(super) const VERB: Verb = Verb {
+    name: "count",
+    about: "Count the solutions with the fewest moves",
+    examples: &["queens 8", "sudoku -f grids.txt --stop-at 2"],
+    args: Args::augment_args,
+    run: Run::OnInstances(run),
+};
+
+const FIELDS: &[&str] = &["status", "stop_reason", "solutions", "stats"];
+
+#[derive(clap::Args)]
+struct Args {
+    /// Stop at this many solutions; 2 tells whether a solution is unique
+    #[arg(long, value_name = "N")]
+    stop_at: Option<NonZero<u64>>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+fn run(call: &Call<'_>) -> Result<Exit, Failure> {
+    let args: Args = call.args()?;
+    batch::each(call, FIELDS, |instance, reply| {
+        let count = instance.count(args.search.request(), args.stop_at.map(NonZero::get))?;
+        if reply.wants_json {
+            let row = json::ending(count.stopped, &count.stats);
+            reply.json(row.with("solutions", count.solutions.to_string()))?;
+        } else {
+            reply.text(&summary(&count))?;
+        }
+        Ok(exit(&count))
+    })
+}
+
+pub(super) fn exit(count: &Count) -> Exit {
+    match count.stopped {
+        None if count.solutions.bits() == 0 => Exit::No,
+        None | Some(StopReason::Solutions) => Exit::Done,
+        Some(_) => Exit::Stopped,
+    }
+}
+
+pub(super) fn summary(count: &Count) -> String {
+    let solutions = match u64::try_from(&count.solutions) {
+        Ok(solutions) => words::counted(solutions, "shortest solution"),
+        Err(_) => format!("{} shortest solutions", count.solutions),
+    };
+    let found = match (count.stopped, count.solutions.bits()) {
+        (None, 0) => "Unsolvable: 0 solutions.".to_owned(),
+        (None, _) => format!("{solutions}."),
+        (Some(reason), 0) => format!("{} before any solution was counted.", words::stopped(reason)),
+        (Some(reason), _) => format!("{}: at least {solutions}.", words::stopped(reason)),
+    };
+    format!("{found}\n{}", words::effort(&count.stats))
+}

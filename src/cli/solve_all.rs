@@ -1,0 +1,42 @@
+//! `solve --all`: each shortest solution, printed as it is found.
+
+use std::ops::ControlFlow;
+
+use super::{
+    batch::Reply,
+    count,
+    exit::{Exit, Failure},
+    json::{self, Row},
+    solve,
+};
+use crate::plugin::{Instance, Request};
+
+pub(super) fn stream(
+    instance: &Instance,
+    request: &Request,
+    reply: &mut Reply,
+) -> Result<Exit, Failure> {
+    let (mut number, mut written) = (0_u64, Ok(()));
+    let count = instance.each_shortest(request, |answer| {
+        number += 1;
+        written = if reply.wants_json {
+            reply.json(solve::row(answer).with("stats", ()).with("solution", number))
+        } else if let Some(text) = answer.answer_text() {
+            reply.fixed(&text)
+        } else {
+            reply.text(&answer.moves().unwrap_or_default().join(" "))
+        };
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    written?;
+    let exit = count::exit(&count);
+    if reply.wants_json && exit != Exit::Done {
+        let status = if exit == Exit::No { "unsolvable" } else { "stopped" };
+        let ending = json::ending(count.stopped, &count.stats).with("status", status);
+        reply.json(ending.and(Row::of(&["solution"])))?;
+    } else if !reply.wants_json {
+        // On standard error, so that the output is solutions and nothing else.
+        reply.remark("note", count::summary(&count).lines().next().unwrap_or_default());
+    }
+    Ok(exit)
+}

@@ -1,0 +1,135 @@
+//! The last law: every strategy, with pruning and without, tells the same story.
+
+use super::{
+    Coverage,
+    estimates::Made,
+    report::{Tested, guarded},
+    trial::{Trial, share},
+};
+use crate::{
+    Limits, Outcome, Verdict,
+    mode::Mode,
+    plugin::{
+        Notation, Request,
+        model::{AnyModel, INFORMED, Model},
+    },
+};
+
+/// A search may expand this many states for each that the sample holds.
+const NODES_PER_STATE: u64 = 4;
+
+/// What each search said. Only the cheapest solution's moves are kept.
+pub(super) struct Searches<Move> {
+    claims: Vec<Claim>,
+    fault: Option<String>,
+    cheapest: Option<(u64, Vec<Move>)>,
+}
+
+/// What is known of the least cost, where having no solution counts as [`NEVER`].
+struct Claim {
+    by: String,
+    at_least: u128,
+    at_most: u128,
+}
+
+const NEVER: u128 = u128::MAX;
+
+pub(super) fn search<S: Notation, M: Mode<S>>(
+    model: &Model<S, M>,
+    heuristics: &[Made<S, M>],
+    request: &Request,
+    limits: &Limits,
+) -> Searches<S::Move> {
+    let mut runs = Vec::new();
+    for strategy in guarded(|| model.strategies()).unwrap_or_default() {
+        if !INFORMED.contains(&strategy) {
+            runs.push((strategy, strategy.to_owned(), None));
+            continue;
+        }
+        for Made { name, guide, .. } in heuristics {
+            if let Ok(Some(guide)) = guide {
+                runs.push((strategy, format!("{strategy} with {name}"), Some(guide)));
+            }
+        }
+    }
+    // Two passes, in a third of the time.
+    let nodes = limits.nodes.map(|states| states.saturating_mul(NODES_PER_STATE));
+    let limits = Limits { nodes, ..share(limits, 6 * runs.len().max(1) as u32) };
+    let mut searches = Searches { claims: Vec::new(), fault: None, cheapest: None };
+    for (prunes, suffix) in [(true, ""), (false, ", unpruned,")] {
+        let request = Request { observer: request.observer.clone(), ..Request::new() };
+        let request = request.limits(limits.clone()).prune(prunes);
+        for (strategy, name, guide) in &runs {
+            let by = format!("{name}{suffix}");
+            let added = guarded(|| {
+                let outcome = match guide {
+                    Some(guide) => {
+                        guide.solve(&model.search(&request, limits.clone()), strategy, &request)
+                    }
+                    None => model.run(strategy, None, &request),
+                };
+                searches.add(model, &by, outcome)
+            });
+            if let Err(fault) = added.and_then(|added| added) {
+                searches.fault.get_or_insert(format!("{by} ends in {fault}"));
+            }
+        }
+    }
+    searches
+}
+
+impl<Move: Clone> Searches<Move> {
+    fn add<S: Notation<Move = Move>, M: Mode<S>>(
+        &mut self,
+        model: &Model<S, M>,
+        by: &str,
+        outcome: Outcome<Move>,
+    ) -> Result<(), String> {
+        let (at_least, at_most) = match outcome.verdict {
+            Verdict::Solved(solution) => {
+                let cost = solution.cost;
+                let replayed = model.checked_route(solution.moves.clone(), Some(cost));
+                replayed.map_err(|cause| format!("a solution that does not replay: {cause}"))?;
+                if self.cheapest.as_ref().is_none_or(|&(least, _)| cost < least) {
+                    self.cheapest = Some((cost, solution.moves));
+                }
+                (if solution.optimal { cost.into() } else { 0 }, cost.into())
+            }
+            Verdict::Unsolvable => (NEVER, NEVER),
+            Verdict::Stopped { lower_bound, .. } => (lower_bound.into(), NEVER),
+        };
+        self.claims.push(Claim { by: by.to_owned(), at_least, at_most });
+        Ok(())
+    }
+
+    /// The cheapest solution found, or no moves.
+    pub(super) fn solution(&self) -> &[Move] {
+        self.cheapest.as_ref().map_or(&[], |(_, moves)| moves)
+    }
+
+    /// Holds the searches against each other, and against the sample.
+    pub(super) fn compare<S: Notation>(&self, trial: &Trial<'_, S>) -> Tested {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
+        }
+        let (at_most, is_whole) = (trial.distances[0].unwrap_or(NEVER), trial.sample.is_whole());
+        let by = "plain enumeration".to_owned();
+        let own = Claim { by, at_least: if is_whole { at_most } else { 0 }, at_most };
+        let claims = || self.claims.iter().chain([&own]);
+        let highest = claims().rev().max_by_key(|claim| claim.at_least).unwrap_or(&own);
+        let lowest = claims().min_by_key(|claim| claim.at_most).unwrap_or(&own);
+        if highest.at_least > lowest.at_most {
+            let denied = match highest.at_least {
+                NEVER => "there is no solution".to_owned(),
+                bound => format!("no solution costs less than {bound}"),
+            };
+            let (denier, finder, cost) = (&highest.by, &lowest.by, lowest.at_most);
+            return Err(format!(
+                "{denier} says that {denied}, but {finder} finds one that costs {cost}"
+            ));
+        }
+        let ended =
+            self.claims.iter().filter(|claim| claim.at_least == NEVER || claim.at_most < NEVER);
+        Ok(Some(Coverage::of(ended.count(), self.claims.len(), true)))
+    }
+}

@@ -1,0 +1,164 @@
+//! The laws of [`StateSpace`](crate::StateSpace) itself, state by state.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::{
+    Law,
+    report::{Tested, ensure},
+    sample::{Sample, show, successors, word},
+    trial::Trial,
+};
+use crate::{plugin::Notation, space::cost_of};
+
+/// A table cannot find equal states that hash apart, so this many are compared in pairs.
+const PAIRED: usize = 1_000;
+
+pub(super) fn test<S: Notation>(trial: &mut Trial<'_, S>) {
+    trial.test(Law::Deterministic, |trial| {
+        trial.each(&mut |node| deterministic(&trial.sample, node))
+    });
+    trial.test(Law::DistinctMoves, |trial| trial.each(&mut |node| distinct(&trial.sample, node)));
+    trial.test(Law::EqHash, eq_hash);
+    trial.test(Law::Undoes, undoes);
+    trial.test(Law::DeadEnds, dead_ends);
+    trial.test(Law::Unsolvable, |trial| match trial.sample.space.is_unsolvable() {
+        true => trial.unless(trial.distances[0].map(|cost| (0, reachable(cost)))),
+        false => Ok(None),
+    });
+    trial.test(Law::Symmetry, symmetry);
+}
+
+fn reachable(cost: u128) -> String {
+    format!("a goal can be reached at a cost of {cost}")
+}
+
+/// Whether `state` gives what was recorded for `node`, which it equals.
+fn acts_as<S: Notation>(sample: &Sample<'_, S>, state: &S::State, node: usize) -> bool {
+    let (space, mut place, mut is_same) = (sample.space, 0, true);
+    let edges = sample.graph.edges(node);
+    space.successors(state, |step, child| {
+        is_same &= edges.get(place).is_some_and(|&(to, cost)| {
+            step == sample.moves[node][place]
+                && child == sample.states[to]
+                && cost == cost_of(space, state, &step)
+        });
+        place += 1;
+    });
+    is_same && place == edges.len() && space.is_goal(state) == sample.graph.nodes[node].is_goal
+}
+
+fn deterministic<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), String> {
+    let (space, state) = (sample.space, &sample.states[node]);
+    ensure(node > 0 || space.start() == *state, || "`start` gave another state".to_owned())?;
+    ensure(acts_as(sample, state, node), || {
+        "asked again, it gave other moves, costs or states, or another order".to_owned()
+    })?;
+    // A state met by a second path may differ in something that `Eq` leaves out.
+    let children = successors(space, state).into_iter().zip(sample.graph.edges(node));
+    for (place, ((step, child), &(to, _))) in children.enumerate() {
+        let known = &sample.graph.nodes[to];
+        let is_second = known.edges.is_some() && known.parent != Some((node, place));
+        ensure(!is_second || acts_as(sample, &child, to), || {
+            let (step, twin) = (word(space, &step), show(space, &sample.states[to]));
+            format!("`{step}` leads to a state that equals {twin}, but has other moves or goals")
+        })?;
+    }
+    Ok(())
+}
+
+fn distinct<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), String> {
+    let moves = &sample.moves[node];
+    match (0..moves.len()).find(|&place| moves[..place].contains(&moves[place])) {
+        Some(place) => Err(format!("`{}` is offered twice", word(sample.space, &moves[place]))),
+        None => Ok(()),
+    }
+}
+
+fn eq_hash<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+    let Sample { space, states, .. } = &trial.sample;
+    let hash = |state: &S::State| FixedState::default().hash_one(state);
+    let mut by_text = foldhash::HashMap::default();
+    trial.each(&mut |node| {
+        let (state, copy) = (&states[node], states[node].clone());
+        ensure(copy == *state && hash(&copy) == hash(state), || {
+            "its copy is unequal, or hashes differently".to_owned()
+        })?;
+        let text = FixedState::default().hash_one(space.state_text(state));
+        let earlier = (0..node).take(if node < PAIRED { node } else { 0 });
+        match earlier.chain(by_text.insert(text, node)).find(|&other| states[other] == *state) {
+            Some(other) => {
+                Err(format!("it equals {}, but hashes differently", show(*space, &states[other])))
+            }
+            None => Ok(()),
+        }
+    })
+}
+
+fn undoes<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
+    let coverage = trial.each(&mut |node| {
+        for (first, between) in sample.out_of(node) {
+            for (second, end) in
+                sample.out_of(between).filter(|(next, _)| space.undoes(first, next))
+            {
+                is_claimed = true;
+                ensure(end == node, || {
+                    let (first, second) = (word(space, first), word(space, second));
+                    let end = show(space, &sample.states[end]);
+                    format!("`{second}` is said to undo `{first}`, but the two lead to {end}")
+                })?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(coverage.filter(|_| is_claimed))
+}
+
+fn dead_ends<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
+    // Not only the expanded states: a goal at the sample's edge can be called a dead end too.
+    let fault = sample.states.iter().enumerate().find_map(|(node, state)| {
+        sample.current.set(Some(node));
+        let is_dead =
+            space.is_dead_end(state) || space.is_dead_end(&space.canonicalize(state.clone()));
+        is_claimed |= is_dead;
+        let cost = trial.distances[node].filter(|_| is_dead)?;
+        Some((node, format!("it is called a dead end, but {}", reachable(cost))))
+    });
+    Ok(trial.unless(fault)?.filter(|_| is_claimed))
+}
+
+/// If every state matches its canonical form move for move, then by induction the two are equally
+/// far from a goal, by equally many paths.
+fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
+    let classes = |state: &S::State| -> Vec<_> {
+        let class = |(step, child)| (cost_of(space, state, &step), space.canonicalize(child));
+        successors(space, state).into_iter().map(class).collect()
+    };
+    let coverage = trial.each(&mut |node| {
+        let state = &sample.states[node];
+        let form = space.canonicalize(state.clone());
+        if form == *state {
+            return Ok(());
+        }
+        is_claimed = true;
+        let fault = |what: &str| format!("its canonical form {} {what}", show(space, &form));
+        ensure(space.canonicalize(form.clone()) == form, || fault("has another canonical form"))?;
+        ensure(space.is_goal(&form) == space.is_goal(state), || fault("differs in being a goal"))?;
+        let (ours, mut theirs) = (classes(state), classes(&form));
+        let is_matched = ours.iter().all(|class| {
+            theirs
+                .iter()
+                .position(|other| other == class)
+                .map(|at| theirs.swap_remove(at))
+                .is_some()
+        });
+        ensure(is_matched && theirs.is_empty(), || {
+            fault("has moves to other classes, or at other costs")
+        })
+    })?;
+    Ok(coverage.filter(|_| is_claimed))
+}

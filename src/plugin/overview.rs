@@ -1,0 +1,131 @@
+//! The reachable graph of an instance, summed up for a puzzle's designer.
+
+use std::{fmt, io};
+
+use petgraph::{
+    dot::{Config, Dot},
+    graph::NodeIndex,
+};
+
+use super::Notation;
+use crate::{Stats, StopReason, graph::StateGraph};
+
+/// What [`Instance::analyze`](super::Instance::analyze) found. For the graph itself, with its
+/// types, use [`Search::analyze`](crate::Search::analyze).
+#[derive(Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Overview<'a> {
+    /// The graph's figures, or why it could not be finished.
+    pub graph: Result<GraphSummary<'a>, StopReason>,
+    /// What it took.
+    pub stats: Stats,
+}
+
+/// Figures of every state that can be reached from the start.
+#[non_exhaustive]
+pub struct GraphSummary<'a> {
+    /// How many states there are.
+    pub states: usize,
+    /// How many of them are goals.
+    pub goals: usize,
+    /// How many have no way to a goal.
+    pub dead_ends: usize,
+    /// The fewest moves from the start to a goal, if there is a way.
+    pub distance: Option<usize>,
+    /// The solvable state that is farthest from a goal.
+    pub hardest: Option<Hardest>,
+    dot: Box<WriteDot<'a>>,
+}
+
+type WriteDot<'a> = dyn Fn(&mut dyn io::Write) -> io::Result<()> + 'a;
+
+/// The state that takes the most moves to solve.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hardest {
+    /// The fewest moves from it to a goal.
+    pub distance: usize,
+    /// The state, as text.
+    pub state: String,
+    /// Input that starts the puzzle there, if the input format can say that.
+    pub instance: Option<String>,
+}
+
+impl<'a> GraphSummary<'a> {
+    pub(super) fn of<S: Notation>(space: &'a S, states: StateGraph<S::State, S::Move>) -> Self {
+        let hardest = states.hardest().and_then(|node| {
+            let state = &states.graph()[node];
+            Some(Hardest {
+                distance: states.distance(node)?,
+                state: space.state_text(state),
+                instance: space.instance_text(state),
+            })
+        });
+        Self {
+            states: states.graph().node_count(),
+            goals: states.goals().count(),
+            dead_ends: states.dead_ends().count(),
+            distance: states.distance(NodeIndex::new(0)),
+            hardest,
+            dot: Box::new(move |out| write_dot(space, &states, out)),
+        }
+    }
+
+    /// Writes the graph for Graphviz: the start in bold, goals doubly ringed, dead ends dashed.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_dot(&self, mut out: impl io::Write) -> io::Result<()> {
+        (self.dot)(&mut out)
+    }
+}
+
+fn write_dot<S: Notation>(
+    space: &S,
+    states: &StateGraph<S::State, S::Move>,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    let look = |_, (node, _): (NodeIndex, _)| {
+        let start = if node.index() == 0 { "penwidth = 3 " } else { "" };
+        let kind = match states.distance(node) {
+            Some(0) => "peripheries = 2 ",
+            Some(_) => "",
+            None => "style = dashed ",
+        };
+        format!("{start}{kind}")
+    };
+    let unadorned = |_, _| String::new();
+    let dot =
+        Dot::with_attr_getters(states.graph(), &[Config::GraphContentOnly], &unadorned, &look);
+    let content = Formatted(|f: &mut fmt::Formatter<'_>| {
+        dot.graph_fmt(
+            f,
+            |state, f| f.write_str(&label(&space.state_text(state))),
+            |step, f| f.write_str(&label(&space.move_text(step))),
+        )
+    });
+    writeln!(out, "digraph {{\n    node [ shape = box fontname = monospace ]\n{content}}}")
+}
+
+/// `petgraph` escapes quotes, backslashes and line ends. Graphviz also reads `&lt;` and the like.
+fn label(text: &str) -> String {
+    let mut text = text.trim_end_matches('\n').replace('&', "&amp;");
+    text.retain(|letter| letter == '\n' || !letter.is_control());
+    // A line's end sets its alignment, so the last of several needs one too.
+    if text.contains('\n') { text + "\n" } else { text }
+}
+
+struct Formatted<F>(F);
+
+impl<F: Fn(&mut fmt::Formatter<'_>) -> fmt::Result> fmt::Display for Formatted<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0(f)
+    }
+}
+
+impl fmt::Debug for GraphSummary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GraphSummary").field("states", &self.states).finish_non_exhaustive()
+    }
+}

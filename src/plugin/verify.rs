@@ -1,0 +1,103 @@
+//! Replays moves that someone wrote. Only the puzzle knows what a move looks like, so the text is
+//! matched against the legal moves at each state, and whatever stands between them is skipped.
+
+use std::cell::RefCell;
+
+use super::{Notation, playing::Playing};
+
+/// What [`Instance::verify`](super::Instance::verify) found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+#[non_exhaustive]
+pub struct Verification {
+    /// How many moves were played: all, or those before the first illegal one.
+    pub length: usize,
+    /// The state that they lead to.
+    pub final_text: String,
+    /// Why they are no solution, or `None` if they are one.
+    pub error: Option<String>,
+}
+
+/// The most legal moves that an error lists, and the most characters of an illegal one.
+const SHOWN: usize = 24;
+
+pub(super) fn verify<S: Notation>(space: &S, playing: &Playing<S>, text: &str) -> Verification {
+    let from_answer = space.moves_in_answer(text);
+    let mut rest = from_answer.as_deref().unwrap_or(text);
+    let (mut state, mut length) = (space.start(), 0);
+    let error = loop {
+        let (moves, texts) = legal_moves(space, playing, &mut state);
+        if let Some((index, after)) = next_move(rest, &texts) {
+            (playing.play)(space, &mut state, &|legal| *legal == moves[index]);
+            rest = after;
+        } else {
+            let (word, after) = next_word(rest);
+            if word.is_empty() {
+                let fault = "the moves are legal, but do not end at a goal";
+                break (!space.is_goal(&state)).then(|| fault.to_owned());
+            }
+            if !space.play_unlisted(&mut state, word) {
+                break Some(illegal(length + 1, word, &texts));
+            }
+            rest = after;
+        }
+        length += 1;
+    };
+    Verification { length, final_text: space.state_text(&state), error }
+}
+
+/// Listed by accepting none of them, which copies no state if the space plays in place.
+fn legal_moves<S: Notation>(
+    space: &S,
+    playing: &Playing<S>,
+    state: &mut S::State,
+) -> (Vec<S::Move>, Vec<String>) {
+    let moves = RefCell::new(Vec::new());
+    (playing.play)(space, state, &|step| {
+        moves.borrow_mut().push(step.clone());
+        false
+    });
+    let texts = moves.borrow().iter().map(|step| space.move_text(step)).collect();
+    (moves.into_inner(), texts)
+}
+
+fn separates(letter: char) -> bool {
+    letter.is_whitespace() || ",;|[]\"'\u{feff}".contains(letter)
+}
+
+/// The longest legal move that `text` opens with, and the text after it. Letter case counts only
+/// where it tells two legal moves apart.
+fn next_move<'a>(mut text: &'a str, legal: &[String]) -> Option<(usize, &'a str)> {
+    loop {
+        let matches = legal.iter().enumerate().filter_map(|(index, step)| {
+            let (word, after) = text.split_at_checked(step.len()).filter(|_| !step.is_empty())?;
+            let is_whole = after.chars().next().is_none_or(separates);
+            (is_whole && word.eq_ignore_ascii_case(step)).then_some((
+                (step.len(), word == step),
+                index,
+                after,
+            ))
+        });
+        match matches.max_by_key(|&(fit, ..)| fit) {
+            Some((_, index, after)) => return Some((index, after)),
+            None => text = text.strip_prefix(separates)?,
+        }
+    }
+}
+
+/// A comma may be part of a move, so only one at its end is dropped.
+fn next_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches(separates);
+    let end = text.find(|letter| letter != ',' && separates(letter)).unwrap_or(text.len());
+    (text[..end].trim_end_matches(','), &text[end..])
+}
+
+fn illegal(number: usize, word: &str, legal: &[String]) -> String {
+    let word: String = word.chars().take(SHOWN).collect();
+    let choice = match legal.len() {
+        0 => "there is no move on offer there".to_owned(),
+        1..=SHOWN => format!("the moves on offer there: {}", legal.join(" ")),
+        _ => format!("the moves on offer there: {} ...", legal[..SHOWN].join(" ")),
+    };
+    format!("move {number}, `{word}`, is not legal; {choice}")
+}
