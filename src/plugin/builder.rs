@@ -125,7 +125,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     /// The finished instance.
     #[must_use]
     pub fn build(self) -> Instance {
-        Instance(Box::new(self.0))
+        Instance(Box::new(self.0), None)
     }
 
     /// Makes the named heuristic the default, where that depends on the instance.

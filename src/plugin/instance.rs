@@ -12,7 +12,7 @@ use super::{
 use crate::{Census, Count, Error, Outcome};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
-pub struct Instance(pub(super) Box<dyn AnyModel>);
+pub struct Instance(pub(super) Box<dyn AnyModel>, pub(super) Option<String>);
 
 /// What [`Instance::solve`] found. A solution has been replayed against the rules.
 pub struct Answer<'a> {
@@ -26,6 +26,16 @@ pub struct Answer<'a> {
 }
 
 impl Instance {
+    /// The title, label or row number that the input gave it, if any.
+    #[must_use]
+    pub fn title(&self) -> Option<&str> {
+        self.1.as_deref()
+    }
+
+    pub(super) fn titled(self, title: Option<String>) -> Self {
+        Self(self.0, title)
+    }
+
     /// The strategies that this instance supports, with the default first.
     #[must_use]
     pub fn strategies(&self) -> Vec<&'static str> {

@@ -22,7 +22,7 @@ mod spelling;
 mod verify;
 
 pub use builder::InstanceBuilder;
-pub use input::{Input, InputError, Line};
+pub use input::{Ahead, Grid, Input, InputError, Line, Syntax, Word};
 pub use instance::{Answer, Instance};
 pub use laws::{Checker, Coverage, Finding, Law, Report, check};
 pub use notation::Notation;

@@ -1,65 +1,255 @@
-//! The one reader of puzzle text.
+//! The one reader of puzzle text: files as people save them in, an instance's lines out.
+//!
+//! It reads no further than it must, so an instance is answered before the next one arrives.
 
-/// Text that holds instances, read a line at a time.
-#[derive(Debug)]
+mod columns;
+mod error;
+mod grid;
+mod line;
+mod source;
+mod syntax;
+
+use std::{collections::VecDeque, fmt, io, mem, ops::RangeInclusive, str::FromStr};
+
+use self::{columns::Layout, source::Source, syntax::Role};
+pub use self::{
+    error::InputError,
+    grid::Grid,
+    line::{Line, Word},
+    syntax::Syntax,
+};
+use super::{Instance, Options, Puzzle};
+
+/// After this many bad instances in a row, the input is taken to be something else.
+const MOST_ERRORS: usize = 10_000;
+
+/// Text that holds instances. It takes care of encodings, line ends, comments, titles and size
+/// limits, and a [`Puzzle`] takes from it one instance's [number](Self::number),
+/// [line](Self::line) or [grid](Self::grid).
+///
+/// ```
+/// use tremaux::plugin::{Input, Syntax};
+///
+/// let mut input = Input::new("\u{FEFF}Two jugs\r\n[3, 5; 4]  # litres\r\n3 five 4\r\n");
+/// input.expect(Syntax::NUMBERS);
+/// assert_eq!(input.numbers(1..=99, "litres")?, [3, 5, 4]);
+///
+/// let error = input.numbers::<u8, 3>(1..=99, "litres").unwrap_err();
+/// assert_eq!((error.line(), error.column()), (Some(3), Some(3)));
+/// assert_eq!(error.message(), "expected litres from 1 to 99, found `five`");
+/// # Ok::<(), tremaux::plugin::InputError>(())
+/// ```
 pub struct Input {
-    lines: std::collections::VecDeque<Line>,
+    /// `None` once it has ended or failed.
+    source: Option<Source>,
+    failure: Option<InputError>,
+    syntax: Syntax,
+    ahead: VecDeque<Line>,
+    /// What has been passed since the last line in `ahead`.
+    gap: bool,
+    heading: Option<Line>,
+    has_titles: bool,
+    layout: Layout,
+    /// Of the instance being read: its title, and the number of each line taken.
+    title: Option<String>,
+    taken: Vec<usize>,
+    taken_before: usize,
+    /// Whether a line was asked for and there was none.
+    ran_dry: bool,
 }
 
-/// A line that is not blank.
-#[derive(Clone, Debug)]
-pub struct Line {
-    text: String,
-}
-
-/// What is wrong with some input.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct InputError(String);
-
-impl InputError {
-    /// An error with no place.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
+/// How far [`Input::peek`] looks. The less far, the sooner an instance from a pipe is answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ahead {
+    /// As `InBlock`, but without waiting for text that has not arrived.
+    AtHand,
+    /// Up to a blank line, a rule or a title.
+    InBlock,
+    /// Up to a title.
+    PastGaps,
 }
 
 impl Input {
     /// Reads `text`.
+    #[must_use]
     pub fn new(text: &str) -> Self {
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        Self { lines: lines.map(|text| Line { text: text.to_owned() }).collect() }
+        Self::of(Source::of_utf8(io::Cursor::new(text.to_owned())))
     }
 
-    /// Reads all of a file or stream.
-    pub fn read(source: impl std::io::Read) -> Result<Self, InputError> {
-        let text =
-            std::io::read_to_string(source).map_err(|error| InputError::new(error.to_string()))?;
-        Ok(Self::new(&text))
+    /// Reads a file or stream, as it is needed: UTF-8, UTF-16 or Windows-1252.
+    ///
+    /// # Errors
+    /// If its first bytes cannot be read.
+    pub fn read(source: impl io::Read + 'static) -> Result<Self, InputError> {
+        Source::open(source).map(Self::of)
+    }
+
+    fn of(source: Source) -> Self {
+        Self {
+            source: Some(source),
+            failure: None,
+            syntax: Syntax::TEXT,
+            ahead: VecDeque::new(),
+            gap: false,
+            heading: None,
+            has_titles: false,
+            layout: Layout::default(),
+            title: None,
+            taken: Vec::new(),
+            taken_before: 0,
+            ran_dry: false,
+        }
     }
 
     /// Each instance in turn, or what is wrong with it. Empty input gives one error.
     pub fn instances<'a>(
         mut self,
-        puzzle: &'a dyn super::Puzzle,
-        options: &'a super::Options,
-    ) -> impl Iterator<Item = Result<super::Instance, InputError>> + 'a {
-        let mut is_first = true;
+        puzzle: &'a dyn Puzzle,
+        options: &'a Options,
+    ) -> impl Iterator<Item = Result<Instance, InputError>> + 'a {
+        self.syntax = Syntax::like(puzzle.examples());
+        let (mut errors, mut is_over) = (0, false);
         std::iter::from_fn(move || {
-            (std::mem::take(&mut is_first) || !self.lines.is_empty())
-                .then(|| puzzle.parse(&mut self, options))
+            if is_over {
+                return None;
+            }
+            let result = puzzle.parse(&mut self, options);
+            let Some(&line) = self.taken.first() else {
+                is_over = true;
+                return (!self.ran_dry || self.taken_before == 0).then_some(result);
+            };
+            let title = self.finish_instance();
+            errors = if result.is_ok() { 0 } else { errors + 1 };
+            if errors == MOST_ERRORS {
+                let message = format!("{MOST_ERRORS} bad instances in a row; the rest is not read");
+                self.fail(InputError::new(message).or_on_line(line));
+                self.ahead.clear();
+            }
+            Some(result.map(|instance| instance.titled(title)).map_err(|e| e.or_on_line(line)))
         })
     }
 
-    /// Takes the next line.
+    /// Says what this puzzle's lines are made of, so that titles can be told from them. Call it
+    /// before taking a line. Without it, the syntax is that of the puzzle's examples if they are
+    /// all numbers, and [`Syntax::TEXT`] if not.
+    pub fn expect(&mut self, syntax: Syntax) {
+        self.syntax = syntax;
+    }
+
+    /// Takes the instance's next line.
+    ///
+    /// # Errors
+    /// If the input ends, cannot be read or passes a limit.
     pub fn line(&mut self) -> Result<Line, InputError> {
-        self.lines.pop_front().ok_or_else(|| InputError::new("the input is empty"))
+        while self.ahead.is_empty() && self.read_line() {}
+        let Some(mut line) = self.ahead.pop_front().or_else(|| self.heading.take()) else {
+            self.ran_dry = self.failure.is_none();
+            return Err(self.failure.take().unwrap_or_else(|| match self.taken.last() {
+                Some(&last) => InputError::new("expected more lines after this").or_on_line(last),
+                None => InputError::new("expected an instance, but the input has none"),
+            }));
+        };
+        self.title = self.title.take().or(line.title.take());
+        self.taken.push(line.number());
+        Ok(line)
+    }
+
+    /// The next line, if it could belong to the same instance, without taking it.
+    pub fn peek(&mut self, ahead: Ahead) -> Option<&Line> {
+        let stops_at_gap = ahead != Ahead::PastGaps;
+        while self.ahead.is_empty()
+            && self.heading.is_none()
+            && !(stops_at_gap && self.gap)
+            && (ahead != Ahead::AtHand || self.source.as_ref()?.has_line_at_hand())
+            && self.read_line()
+        {}
+        self.ahead
+            .front()
+            .filter(|line| line.title.is_none() && !(stops_at_gap && line.follows_gap))
+    }
+
+    /// Takes a line that is one number in `range`. `what` names it, as in "a size".
+    ///
+    /// # Errors
+    /// If the line is anything else.
+    pub fn number<T>(&mut self, range: RangeInclusive<T>, what: &str) -> Result<T, InputError>
+    where
+        T: FromStr + PartialOrd + fmt::Display + Copy,
+    {
+        self.numbers(range, what).map(|[number]| number)
+    }
+
+    /// Takes a line that is `N` numbers in `range`. `what` names one of them.
+    ///
+    /// # Errors
+    /// If the line is anything else.
+    pub fn numbers<T, const N: usize>(
+        &mut self,
+        range: RangeInclusive<T>,
+        what: &str,
+    ) -> Result<[T; N], InputError>
+    where
+        T: FromStr + PartialOrd + fmt::Display + Copy,
+    {
+        let line = self.line()?;
+        let (mut words, mut numbers) = (line.words(), [*range.start(); N]);
+        for (found, number) in numbers.iter_mut().enumerate() {
+            let missing =
+                || line.error_at(usize::MAX, format!("expected {N} numbers, found {found}"));
+            *number = words.next().ok_or_else(missing)?.number(range.clone(), what)?;
+        }
+        words.next().map_or(Ok(numbers), |extra| Err(extra.expected("the end of the line")))
+    }
+
+    fn put_back(&mut self, line: Line) {
+        self.taken.pop();
+        self.ahead.push_front(line);
+    }
+
+    fn finish_instance(&mut self) -> Option<String> {
+        self.source.iter_mut().for_each(Source::renew_limits);
+        (self.taken_before, self.ran_dry) = (self.taken.len(), false);
+        self.taken.clear();
+        self.title.take()
+    }
+
+    fn fail(&mut self, error: InputError) {
+        (self.source, self.heading, self.failure) = (None, None, Some(error));
+    }
+
+    /// Reads one line and files it. Returns false if there is none.
+    fn read_line(&mut self) -> bool {
+        match self.source.as_mut().map_or(Ok(None), Source::next_line) {
+            Ok(Some(line)) => self.file(line),
+            Ok(None) => self.source = None,
+            Err(error) => self.fail(error),
+        }
+        self.source.is_some()
+    }
+
+    fn file(&mut self, mut line: Line) {
+        // Words in the midst of an untitled list of one-line instances are a bad instance.
+        let lines_so_far = if self.taken.is_empty() { self.taken_before } else { self.taken.len() };
+        let is_in_list = lines_so_far == 1 && !self.gap && !self.has_titles;
+        match self.syntax.classify(&mut line) {
+            Role::Comment => {}
+            Role::Gap => self.gap = true,
+            Role::Title if !is_in_list || line.text().ends_with(':') => {
+                (self.heading, self.has_titles) = (Some(line), true);
+            }
+            Role::Title | Role::Content => {
+                let heading = self.heading.take().map(|heading| heading.as_title());
+                line.title = line.title.or(heading);
+                line.follows_gap = mem::take(&mut self.gap);
+                self.ahead.push_back(line);
+            }
+        }
     }
 }
 
-impl Line {
-    /// The line's text.
-    pub fn text(&self) -> &str {
-        &self.text
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").field("ahead", &self.ahead).finish_non_exhaustive()
     }
 }

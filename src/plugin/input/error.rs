@@ -1,0 +1,106 @@
+//! What is wrong with some input, and where.
+
+use std::fmt;
+
+/// The characters shown on each side of a fault in a long line.
+const CONTEXT: usize = 50;
+
+/// What is wrong with some input. It prints the line and column, the cause, and the place:
+///
+/// ```text
+/// line 2, column 3: expected a tile from 0 to 8, found `S`
+///     2 S 4
+///       ^
+/// ```
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct InputError {
+    message: String,
+    line: Option<usize>,
+    place: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+struct Place {
+    column: usize,
+    excerpt: String,
+    caret: usize,
+}
+
+impl InputError {
+    /// An error with no place. If a [`Puzzle`](crate::plugin::Puzzle) returns it, the reader adds
+    /// the instance's line. [`Line::error`](super::Line::error) and
+    /// [`Word::error`](super::Word::error) also show the place.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: printable(message.into().chars()), line: None, place: None }
+    }
+
+    /// The cause alone.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line, from 1.
+    #[must_use]
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// The column, in characters from 1.
+    #[must_use]
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
+    }
+
+    pub(super) fn or_on_line(self, line: usize) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
+    }
+
+    /// Points at the byte `offset` of a line's text.
+    pub(super) fn showing(self, line: usize, text: &str, offset: usize) -> Self {
+        let (before, after) = text.split_at(offset);
+        let skipped = before.chars().count();
+        let dots = if skipped > CONTEXT { "..." } else { "" };
+        let before = printable(before.chars().skip(skipped.saturating_sub(CONTEXT)));
+        let place = Place {
+            column: skipped + 1,
+            caret: dots.len() + before.chars().count(),
+            excerpt: format!("{dots}{before}{}", clipped(after.trim_end(), CONTEXT)),
+        };
+        Self { line: Some(line), place: Some(place), ..self }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { message, line, place } = self;
+        match (line, place) {
+            (Some(line), Some(Place { column, excerpt, caret })) => {
+                writeln!(f, "line {line}, column {column}: {message}")?;
+                write!(f, "    {excerpt}\n    {:caret$}^", "")
+            }
+            (Some(line), None) => write!(f, "line {line}: {message}"),
+            (None, _) => f.write_str(message),
+        }
+    }
+}
+
+/// At most `most` characters of `text`, safe to print.
+pub(super) fn clipped(text: &str, most: usize) -> String {
+    let dots = if text.chars().nth(most).is_some() { "..." } else { "" };
+    printable(text.chars().take(most)) + dots
+}
+
+/// Spells out the characters that would steer a terminal or reorder its text.
+fn printable(text: impl Iterator<Item = char>) -> String {
+    let mut shown = String::new();
+    for c in text {
+        let reorders = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        match c {
+            '\t' => shown.push(' '),
+            _ if c.is_control() || reorders => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
