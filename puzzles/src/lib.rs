@@ -3,11 +3,24 @@
 //! Every module has a [`Puzzle`] for the command line, and the
 //! [`StateSpace`](tremaux::StateSpace) behind it for use with [`Search`](tremaux::Search).
 
+pub mod checkers;
+pub mod matchsticks;
 pub mod pancake;
 mod permutation;
 pub mod tiles;
 
-use tremaux::plugin::Puzzle;
+use std::ops::RangeInclusive;
+
+use tremaux::plugin::{InputError, Puzzle};
 
 /// The one list. The command line, the tests and the benchmarks all draw on it.
-pub const ALL: &[&dyn Puzzle] = &[&tiles::Plugin, &pancake::Plugin];
+pub const ALL: &[&dyn Puzzle] =
+    &[&matchsticks::Plugin, &checkers::Plugin, &tiles::Plugin, &pancake::Plugin];
+
+/// Reads the `--size` of an instance to generate.
+fn size(text: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize, InputError> {
+    text.trim().parse().ok().filter(|size| range.contains(size)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        InputError::new(format!("the size is {what} from {least} to {most}, not `{text}`"))
+    })
+}

@@ -3,6 +3,8 @@
 //! The rank is a mixed-radix number whose digits say which of the places still free each thing
 //! takes. The last thing is the lowest digit, so moving only it keeps ranks close together.
 
+use tremaux::plugin::{InputError, Word};
+
 /// The number of arrangements, if it fits.
 pub(crate) fn count(n: usize, k: usize) -> Option<u64> {
     (n - k + 1..=n).try_fold(1_u64, |count, choices| count.checked_mul(choices as u64))
@@ -66,6 +68,34 @@ pub(crate) fn shuffle(items: &mut [u8], below: &mut dyn FnMut(usize) -> usize) {
     for last in (1..items.len()).rev() {
         items.swap(last, below(last + 1));
     }
+}
+
+/// Whether `words` are each number from `first` up, once. A `_` stands for 0.
+pub(crate) fn is_spelt_by(words: &[Word<'_>], first: u8) -> bool {
+    let bit = |&word| 1_u128.checked_shl(value(word)?.checked_sub(first)?.into());
+    let found = words.iter().try_fold(0, |found, word| Some(found | bit(word)?));
+    found.is_some_and(|found| found.trailing_ones() as usize == words.len())
+}
+
+/// The numbers, of which there are at most 64, or the first that spoils a permutation.
+pub(crate) fn read(words: &[Word<'_>], first: u8, what: &str) -> Result<Vec<u8>, InputError> {
+    let (range, mut numbers) = (first..=first + words.len() as u8 - 1, Vec::new());
+    for &word in words {
+        let is_blank = first == 0 && value(word) == Some(0);
+        let number = if is_blank { 0 } else { word.number(range.clone(), what)? };
+        if numbers.contains(&number)
+            && let Some(missing) =
+                range.clone().find(|&n| words.iter().all(|&w| value(w) != Some(n)))
+        {
+            return Err(word.error(format!("{number} appears twice, and {missing} is missing")));
+        }
+        numbers.push(number);
+    }
+    Ok(numbers)
+}
+
+pub(crate) fn value(word: Word<'_>) -> Option<u8> {
+    if word.text() == "_" { Some(0) } else { word.value() }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod board;
 mod draw;
 mod manhattan;
 mod pattern;
+mod read;
 mod rules;
 mod text;
 
@@ -58,7 +59,7 @@ impl Puzzle for Plugin {
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         let goal = goal(options)?;
-        let (columns, tiles) = text::read(input, goal)?;
+        let (columns, tiles) = read::board(input, goal)?;
         register::<u64, 3>(columns, &tiles, goal)
             .or_else(|| register::<u128, 5>(columns, &tiles, goal))
             .ok_or_else(|| InputError::new("the tiles do not make a board"))
@@ -71,7 +72,7 @@ impl Puzzle for Plugin {
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let mut scramble = || {
-            let (goal, (rows, columns)) = (goal(options)?, text::size(size.unwrap_or("3x3"))?);
+            let (goal, (rows, columns)) = (goal(options)?, read::size(size.unwrap_or("3x3"))?);
             let mut tiles = goal.tiles((rows * columns) as u8);
             if rows == 1 || columns == 1 {
                 tiles.retain(|&tile| tile != 0);
