@@ -121,7 +121,8 @@ fn has_another_row(input: &mut Input, rows: &[Line]) -> bool {
         _ if is_unfinished || is_spaced => Ahead::PastGaps,
         _ => Ahead::InBlock,
     };
-    let is_new = |word| permutation::value(word).is_some_and(|tile| !so_far.contains(&Some(tile)));
+    let is_new =
+        |word: Word<'_>| permutation::value(word).is_some_and(|tile| !so_far.contains(&Some(tile)));
     let continues = |line: &Line| {
         let row = words(line);
         let new = row.iter().filter(|&&word| is_new(word)).count();
