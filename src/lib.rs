@@ -37,6 +37,7 @@
 //! | read the answer | [`Outcome`]: solved, proven unsolvable, or stopped with a lower bound |
 //! | bound a search | [`Limits`] |
 //! | go faster | [`Shape`], [`Packed`], [`Ranked`], [`Backward`], [`InPlace`], [`heuristic`] |
+//! | count more states than fit in memory | [`Storage`] |
 //! | give a puzzle a command line, and test its promises | [`plugin`] |
 //!
 //! # Features
@@ -46,6 +47,8 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 pub mod graph;
 pub mod heuristic;
 pub mod plugin;
@@ -54,6 +57,8 @@ mod space;
 mod store;
 mod strategy;
 
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
 pub use run::{
@@ -64,4 +69,4 @@ pub use space::{
     Backward, Cost, FnSpace, InPlace, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
     WeightedFnSpace, from_fn, from_weighted_fn, replay, replay_in_place,
 };
-pub use strategy::{Search, mode};
+pub use strategy::{Search, Storage, mode};

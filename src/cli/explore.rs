@@ -9,6 +9,7 @@ use super::{
     grammar::{Call, Run, Verb},
     json,
     search_args::SearchArgs,
+    storage_args::StorageArgs,
     views, words,
 };
 use crate::{Census, StopReason};
@@ -16,7 +17,12 @@ use crate::{Census, StopReason};
 pub(super) const VERB: Verb = Verb {
     name: "explore",
     about: "Count the reachable states by depth",
-    examples: &["tiles 3x3", "tiles 4x4 --depth-limit 20", "pegs english --symmetry"],
+    examples: &[
+        "tiles 3x3",
+        "tiles 4x4 --depth-limit 20",
+        "pegs english --symmetry",
+        "tiles 4x4 --depth-limit 26 --memory-limit 128MiB --workdir layers",
+    ],
     args: Args::augment_args,
     run: Run::OnInstances(run),
 };
@@ -30,6 +36,8 @@ struct Args {
     symmetry: bool,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    storage: StorageArgs,
 }
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
@@ -37,13 +45,20 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     if args.symmetry && args.search.limits.no_prune {
         return Err(Failure::usage("--no-prune turns off the symmetry that --symmetry asks for"));
     }
+    let storage = args.storage.storage(call)?;
     batch::each(call, FIELDS, |instance, reply| {
         let request = args.search.request();
-        let census = match args.symmetry {
-            true => instance.explore_classes(request)?,
-            false => instance.explore(request)?,
-        };
-        if reply.wants_json {
+        let census = match (&storage, args.symmetry) {
+            (None, false) => instance.explore(request),
+            (None, true) => instance.explore_classes(request),
+            (Some(storage), false) => instance.explore_in(request, storage),
+            (Some(storage), true) => instance.explore_classes_in(request, storage),
+        }?;
+        if !args.storage.prints_result() {
+            if let Some(reason) = census.stopped.filter(|&reason| reason != StopReason::Depth) {
+                reply.remark("note", &format!("{}; rank 0 has the result", words::stopped(reason)));
+            }
+        } else if reply.wants_json {
             let row = json::ending(census.stopped, &census.stats);
             reply.json(row.with("layers", &census.layers).with("states", census.states()))?;
         } else {

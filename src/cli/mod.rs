@@ -27,6 +27,7 @@ mod output;
 mod search_args;
 mod solve;
 mod solve_all;
+mod storage_args;
 mod verify;
 mod views;
 mod words;

@@ -9,7 +9,7 @@ use super::{
     route::{Frame, Route},
     spelling::unknown_name,
 };
-use crate::{Census, Count, Error, Outcome};
+use crate::{Census, Count, Error, Outcome, Storage};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
 pub struct Instance(pub(super) Box<dyn AnyModel>, pub(super) Option<String>);
@@ -71,6 +71,26 @@ impl Instance {
     /// If the request chooses a strategy or its options.
     pub fn explore_classes(&self, request: &Request) -> Result<Census, Error> {
         refuse_choices(request, "explore").map(|()| self.0.explore(request, true))
+    }
+
+    /// As [`Search::explore_in`](crate::Search::explore_in).
+    ///
+    /// # Errors
+    /// As there, and if the instance is not [packed](Self::packed) or the request chooses a strategy.
+    pub fn explore_in(&self, request: &Request, storage: &Storage) -> Result<Census, Error> {
+        refuse_choices(request, "explore").and_then(|()| self.0.explore_in(request, storage, false))
+    }
+
+    /// As [`Search::explore_classes_in`](crate::Search::explore_classes_in).
+    ///
+    /// # Errors
+    /// As for [`explore_in`](Self::explore_in).
+    pub fn explore_classes_in(
+        &self,
+        request: &Request,
+        storage: &Storage,
+    ) -> Result<Census, Error> {
+        refuse_choices(request, "explore").and_then(|()| self.0.explore_in(request, storage, true))
     }
 
     /// As [`Search::count`](crate::Search::count), or with `enough` as

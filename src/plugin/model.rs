@@ -11,8 +11,9 @@ use super::{
     verify::verify,
 };
 use crate::{
-    Census, Count, Error, Limits, Meter, Outcome, Search, Solution, Stats, StopReason, Verdict,
-    graph::Analysis, heuristic::Tables, mode::Mode, space::has_unit_costs, strategy::Abilities,
+    Census, Count, Error, Limits, Meter, Outcome, Search, Solution, Stats, StopReason, Storage,
+    Verdict, graph::Analysis, heuristic::Tables, mode::Mode, space::has_unit_costs,
+    strategy::Abilities,
 };
 
 const BLIND: [&str; 4] = ["bfs", "iddfs", "backtracking", "dijkstra"];
@@ -50,6 +51,12 @@ pub(super) trait AnyModel: Send + Sync {
         request: &Request,
     ) -> Result<Answer<'_>, Error>;
     fn explore(&self, request: &Request, by_classes: bool) -> Census;
+    fn explore_in(
+        &self,
+        request: &Request,
+        storage: &Storage,
+        by_classes: bool,
+    ) -> Result<Census, Error>;
     fn count(&self, request: &Request, enough: Option<u64>) -> Count;
     fn each_shortest(&self, request: &Request, visit: Visit<'_>) -> Result<Count, Error>;
     fn analyze(&self, request: &Request) -> Overview<'_>;
@@ -211,6 +218,16 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
     fn explore(&self, request: &Request, by_classes: bool) -> Census {
         let search = self.search(request, request.limits.clone());
         if by_classes { search.explore_classes() } else { search.explore() }
+    }
+
+    fn explore_in(
+        &self,
+        request: &Request,
+        storage: &Storage,
+        by_classes: bool,
+    ) -> Result<Census, Error> {
+        let storage = storage.clone().starting_from(&self.space.state_text(&self.space.start()));
+        self.search(request, request.limits.clone()).census_in(&storage, by_classes)
     }
 
     fn count(&self, request: &Request, enough: Option<u64>) -> Count {

@@ -106,8 +106,9 @@ impl Lease {
         if items.capacity() - items.len() >= extra {
             return Ok(());
         }
-        *items = self.enlarged(std::mem::take(items), extra)?;
-        Ok(())
+        let outcome;
+        (*items, outcome) = self.enlarged(std::mem::take(items), extra);
+        outcome
     }
 
     #[inline(always)]
@@ -118,18 +119,19 @@ impl Lease {
     }
 
     /// Doubles the capacity, or near the limit takes part of what is left. By value, so that a
-    /// hot loop's vector can live in registers.
+    /// hot loop's vector can live in registers. The items come back even if there is no room.
     #[cold]
     #[inline(never)]
-    fn enlarged<T>(&mut self, mut items: Vec<T>, extra: usize) -> Result<Vec<T>, StopReason> {
+    fn enlarged<T>(&mut self, mut items: Vec<T>, extra: usize) -> (Vec<T>, Result<(), StopReason>) {
         let size = size_of::<T>().max(1);
         let needed = (items.len() + extra) - items.capacity();
         let more = items.capacity().max(4).min(self.ledger.free() / 4 / size).max(needed);
-        self.grow(more.saturating_mul(size))?;
-        items
-            .try_reserve_exact(items.capacity() - items.len() + more)
-            .or(Err(StopReason::Memory))?;
-        Ok(items)
+        let outcome = self.grow(more.saturating_mul(size)).and_then(|()| {
+            items
+                .try_reserve_exact(items.capacity() - items.len() + more)
+                .or(Err(StopReason::Memory))
+        });
+        (items, outcome)
     }
 
     /// A vector of `len` items from `make`, claimed first.

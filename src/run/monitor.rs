@@ -166,6 +166,13 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Adds to the totals what other processes did.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn add_work(&self, expanded: u64, generated: u64) {
+        self.expanded.fetch_add(expanded, Relaxed);
+        self.generated.fetch_add(generated, Relaxed);
+    }
+
     /// Books a finished batch and returns the size of the next.
     #[cold]
     #[inline(never)]

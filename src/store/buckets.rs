@@ -5,16 +5,22 @@ use std::{marker::PhantomData, mem, ops::Range};
 
 use bytes::BytesMut;
 
-use super::{Halt, Pool, Shelf};
+use super::{Halt, Pool, Sink};
 use crate::Key;
 
 /// A division of the hash values into `2^bits` buckets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Split {
     pub(crate) bits: u32,
+    /// The top bits that an outer split has used, if this one divides a single bucket.
+    skipped: u32,
 }
 
 impl Split {
+    pub(crate) fn new(bits: u32) -> Self {
+        Self { bits, skipped: 0 }
+    }
+
     /// The split for the layer after one of `keys`. It moves in few, early steps, because
     /// reading an older layer through a finer split means filtering it.
     pub(crate) fn after_layer_of(keys: u64) -> Self {
@@ -23,9 +29,22 @@ impl Split {
             4_096..100_000 => 4,
             100_000..400_000 => 7,
             400_000..30_000_000 => 10,
-            _ => 12,
+            30_000_000..1_000_000_000 => 12,
+            1_000_000_000..20_000_000_000 => 14,
+            _ => 16,
         };
-        Self { bits }
+        Self::new(bits)
+    }
+
+    /// A division of one of these buckets, unless the hash has too few bits left.
+    pub(crate) fn within(self, bits: u32) -> Option<Self> {
+        let skipped = self.skipped + self.bits;
+        (skipped + bits <= u64::BITS).then_some(Self { bits, skipped })
+    }
+
+    /// The split of all hash values that has buckets as fine as these.
+    pub(crate) fn overall(self) -> Self {
+        Self::new(self.skipped + self.bits)
     }
 
     pub(crate) fn buckets(self) -> usize {
@@ -34,8 +53,7 @@ impl Split {
 
     #[inline(always)]
     pub(crate) fn bucket_of<K: Key>(self, key: K) -> usize {
-        // Two shifts, since shifting by 64 is not allowed.
-        (key.pinned_hash() >> 1 >> (63 - self.bits)) as usize
+        key.pinned_hash().rotate_left(self.skipped + self.bits) as usize & (self.buckets() - 1)
     }
 
     /// The buckets of `other` that may hold the keys of `bucket`.
@@ -55,7 +73,7 @@ pub(crate) fn keys_in<K: Key>(block: &[u8]) -> impl ExactSizeIterator<Item = K> 
 pub(crate) struct Outbox<'a, K> {
     open: Vec<BytesMut>,
     split: Split,
-    shelf: &'a dyn Shelf,
+    shelf: &'a dyn Sink,
     pool: &'a Pool,
     /// Kept here because a puzzle's `successors` cannot be interrupted.
     failure: Option<Halt>,
@@ -63,7 +81,7 @@ pub(crate) struct Outbox<'a, K> {
 }
 
 impl<'a, K: Key> Outbox<'a, K> {
-    pub(crate) fn new(shelf: &'a dyn Shelf, pool: &'a Pool) -> Self {
+    pub(crate) fn new(shelf: &'a dyn Sink, pool: &'a Pool) -> Self {
         let split = shelf.split();
         let open = (0..split.buckets()).map(|_| BytesMut::new()).collect();
         Self { open, split, shelf, pool, failure: None, keys: PhantomData }

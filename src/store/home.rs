@@ -1,11 +1,9 @@
 //! The breadth-first search over partitioned layers is written once. A [`Home`] decides where
 //! its buckets live.
 
-use std::ops::Range;
-
 use bytes::BytesMut;
 
-use super::{Pool, Split};
+use super::{Pool, Split, disk::Receipt};
 use crate::{Error, StopReason};
 
 /// Why a layer was left unfinished.
@@ -30,21 +28,36 @@ impl From<Error> for Halt {
 /// What a shelf is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// Successors, with duplicates, on their way into the next layer.
+    /// Keys on their way into the next layer, which are gone by the end of the step.
     Candidates,
-    /// The distinct states at this depth.
-    Layer(usize),
+    /// The distinct states of a layer, or of several.
+    Layer,
 }
 
 /// A callback for each block of a bucket.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Halt>;
 
-/// Blocks of keys, by bucket. Dispatch is dynamic once a block, never once a key.
-pub(crate) trait Shelf: Sync {
+/// Takes blocks of keys, by bucket. Dispatch is dynamic once a block, never once a key.
+pub(crate) trait Sink: Sync {
     fn split(&self) -> Split;
 
     /// Adds a block from the home's pool to a bucket.
     fn put(&self, bucket: usize, block: BytesMut) -> Result<(), Halt>;
+}
+
+/// A sink that keeps its blocks. It is filled, then sealed, then read.
+pub(crate) trait Shelf: Sink + Send {
+    fn seal(&mut self) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// The size of a bucket's keys.
+    fn bytes_in(&self, bucket: usize) -> Result<u64, Halt>;
+
+    /// The size of all keys.
+    fn bytes(&self) -> Result<u64, Halt> {
+        (0..self.split().buckets()).map(|bucket| self.bytes_in(bucket)).sum()
+    }
 
     /// Visits a bucket's blocks, in any order.
     fn read(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt>;
@@ -52,6 +65,11 @@ pub(crate) trait Shelf: Sync {
     /// Reads a bucket for the last time, so its space can be reused at once.
     fn drain(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt> {
         self.read(bucket, visit)
+    }
+
+    /// Makes the keys outlast the process, if the home can, and says where they are.
+    fn persist(&mut self) -> Result<Option<Receipt>, Halt> {
+        Ok(None)
     }
 }
 
@@ -61,8 +79,8 @@ pub(crate) trait Home: Sync {
 
     fn new_shelf(&self, role: Role, split: Split) -> Result<Box<dyn Shelf + '_>, Halt>;
 
-    /// The buckets that this process expands and settles.
-    fn owned(&self, split: Split) -> Range<usize> {
-        0..split.buckets()
+    /// Whether shelves take no memory, so that a set too large for memory is better put on one.
+    fn spills(&self) -> bool {
+        false
     }
 }

@@ -4,7 +4,7 @@ use std::{mem, sync::Mutex};
 
 use bytes::BytesMut;
 
-use super::{Halt, Home, Pool, Role, Shelf, Split, home::Visit};
+use super::{Halt, Home, Pool, Role, Shelf, Sink, Split, home::Visit};
 use crate::run::{Lease, Monitor, lock};
 
 /// An odd number of cache lines, near 8 KiB.
@@ -48,20 +48,26 @@ struct MemoryShelf<'a> {
     lease: Mutex<Lease>,
 }
 
-impl Shelf for MemoryShelf<'_> {
+impl Sink for MemoryShelf<'_> {
     fn split(&self) -> Split {
         self.split
     }
 
     fn put(&self, bucket: usize, mut block: BytesMut) -> Result<(), Halt> {
         // Layers last, and a deep, thin space has very many: each must not pin a whole block.
-        if self.role != Role::Candidates && block.len() < block.capacity() / 4 {
+        if self.role == Role::Layer && block.len() < block.capacity() / 4 {
             lock(&self.lease).own(block.len())?;
             let exact = BytesMut::from(&block[..]);
             self.pool.give_back(mem::replace(&mut block, exact));
         }
         lock(&self.buckets[bucket]).push(block);
         Ok(())
+    }
+}
+
+impl Shelf for MemoryShelf<'_> {
+    fn bytes_in(&self, bucket: usize) -> Result<u64, Halt> {
+        Ok(lock(&self.buckets[bucket]).iter().map(|block| block.len() as u64).sum())
     }
 
     fn read(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt> {

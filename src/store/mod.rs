@@ -2,24 +2,30 @@
 
 mod buckets;
 mod compact;
+mod disk;
 mod hashed;
 mod home;
 mod huge_pages;
+mod identity;
 mod in_memory;
 mod key_set;
 mod open_list;
+mod peers;
 mod pool;
 mod stack;
 mod two_bits;
 
 pub(crate) use buckets::{Outbox, Split, keys_in};
 pub(crate) use compact::CompactTable;
+pub(crate) use disk::{Folder, OnDisk};
 pub(crate) use hashed::HashedTable;
-pub(crate) use home::{Halt, Home, Role, Shelf};
+pub(crate) use home::{Halt, Home, Role, Shelf, Sink, Visit};
 pub(crate) use huge_pages::large_vec;
+pub(crate) use identity::Identity;
 pub(crate) use in_memory::InMemory;
 pub(crate) use key_set::KeySet;
 pub(crate) use open_list::OpenList;
+pub(crate) use peers::{Alone, Peers, Place, Scatter, Words};
 pub(crate) use pool::Pool;
 pub(crate) use stack::Stack;
 pub(crate) use two_bits::TwoBits;

@@ -16,5 +16,6 @@ mod search;
 mod solving;
 
 use job::Job;
+pub use layers::Storage;
 pub(crate) use search::Abilities;
 pub use search::Search;

@@ -17,9 +17,9 @@ use super::{
     deepening, layers,
 };
 use crate::{
-    Backward, StateSpace, StopReason, Verdict,
+    Backward, Error, StateSpace, StopReason, Storage, Verdict,
     heuristic::Heuristic,
-    store::{CompactTable, HashedTable},
+    store::{CompactTable, Halt, HashedTable},
 };
 
 /// Any space, on one thread. What [`Search::new`](crate::Search::new) gives.
@@ -56,6 +56,13 @@ pub trait Mode<S: StateSpace>: sealed::Sealed {
     #[doc(hidden)]
     fn census(job: Job<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
         bfs::census(job, sizes)
+    }
+
+    #[doc(hidden)]
+    fn census_in(_: Job<'_, S>, _: &Storage, _: &mut Vec<u64>) -> Result<(), Halt> {
+        let cause = "only a puzzle whose states are packed into keys can be explored on disk or \
+                     across machines, and this one's are not";
+        Err(Error::Refused(cause.to_owned()).into())
     }
 
     #[doc(hidden)]
@@ -116,6 +123,10 @@ impl<S: Shareable + crate::Packed> Mode<S> for Packed {
 
     fn census(job: Job<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
         layers::census(job, sizes)
+    }
+
+    fn census_in(job: Job<'_, S>, storage: &Storage, sizes: &mut Vec<u64>) -> Result<(), Halt> {
+        layers::census_in(job, storage, sizes)
     }
 
     fn dijkstra(job: Job<'_, S>) -> Verdict<S::Move> {

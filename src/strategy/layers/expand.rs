@@ -6,21 +6,21 @@ use super::Layers;
 use crate::{
     Key, Packed,
     run::Tickets,
-    store::{Halt, Outbox, Shelf, keys_in},
+    store::{Halt, Outbox, Shelf, Sink, keys_in},
 };
 
 impl<S: Packed + Sync> Layers<'_, S> {
     /// Returns the first key with a successor that `is_wanted`; `candidates` is then incomplete.
     pub(super) fn expand(
         &self,
-        candidates: &dyn Shelf,
+        candidates: &dyn Sink,
         is_wanted: impl Fn(&S::State) -> bool + Sync,
     ) -> Result<Option<S::Key>, Halt> {
-        let (job, layer) = (self.job, self.newest());
-        let buckets = FirstHit::new(self.home.owned(layer.split()));
-        let hits = self.in_parallel(candidates.split(), &|| {
+        let (job, crew, layer) = (self.job, self.history.crew, self.history.newest());
+        let buckets = FirstHit::new(crew.owned(layer.split()));
+        let hits = crew.in_parallel(self.history.threads(candidates.split()), &|| {
             let mut meter = job.monitor.meter();
-            let mut outbox = Outbox::new(candidates, self.home.pool());
+            let mut outbox = Outbox::new(candidates, crew.home.pool());
             let hit = buckets.scan(layer, |key, hit| {
                 meter.expand()?;
                 let generated = job.canonical_children(

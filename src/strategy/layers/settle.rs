@@ -1,143 +1,175 @@
 //! The second phase of a step: keep, bucket by bucket, the candidates not seen before.
+//!
+//! Where shelves spill, a bucket too large for a thread's set is divided by further bits of the
+//! hash, and its parts are settled in the same way. So no size of layer needs more memory.
 
-use std::sync::Mutex;
-
-use super::Layers;
+use super::{Crew, lasting::LastingSets};
 use crate::{
-    Key, Packed, StopReason,
-    run::{Monitor, Tickets, lock},
-    store::{Halt, KeySet, Outbox, Role, Shelf, Split, keys_in},
+    Key,
+    run::Tickets,
+    store::{Halt, KeySet, Outbox, Role, Shelf, Split, Visit, keys_in},
 };
 
-impl<S: Packed + Sync> Layers<'_, S> {
-    /// Makes the layer at `depth` from `candidates`.
-    pub(super) fn settle(&mut self, candidates: &dyn Shelf, depth: usize) -> Result<(), Halt> {
-        let split = candidates.split();
-        let layer = self.home.new_shelf(Role::Layer(depth), split)?;
-        let reach = self.reach().unwrap_or(0);
-        let settling = Settling {
-            monitor: self.job.monitor,
-            buckets: Tickets::new(self.home.owned(split)),
-            earlier: &self.shelves[self.shelves.len().saturating_sub(reach)..],
-            lasting: self.lasting.as_ref(),
-            candidates,
-        };
-        let pool = self.home.pool();
-        let counts = self.in_parallel(split, &|| settling.work(Outbox::new(&*layer, pool)))?;
-        (self.depth, self.width) = (depth, counts.iter().sum());
-        self.job.monitor.reached(depth as u64);
-        if !self.keeps_all {
-            self.shelves.drain(..self.shelves.len().saturating_sub(reach.saturating_sub(1)));
-        }
-        Ok(self.lease.push(&mut self.shelves, layer)?)
-    }
-}
+/// A set's bytes for each byte of keys, at worst: it is sparse, it doubles, and it holds its
+/// old slots while it does.
+const SCRATCH_FACTOR: u64 = 8;
+/// A bucket is divided by at least this many bits at a time.
+const FEWEST_BITS: u32 = 4;
 
-/// What the threads of one settle phase share. It knows keys only, so it is compiled once for
-/// each key type and not for each puzzle.
-struct Settling<'a, 'm, K> {
-    monitor: &'a Monitor<'a>,
-    buckets: Tickets,
-    earlier: &'a [Box<dyn Shelf + 'm>],
+/// What the threads of one settle phase share.
+pub(super) struct Settling<'a, 'm, K> {
+    crew: Crew<'m>,
+    threads: usize,
     lasting: Option<&'a LastingSets<'m, K>>,
-    candidates: &'a dyn Shelf,
 }
 
-impl<K: Key> Settling<'_, '_, K> {
-    /// Settles buckets until none is left. Returns how many new keys they held.
-    fn work(&self, mut layer: Outbox<'_, K>) -> Result<u64, Halt> {
-        let mut scratch = KeySet::scratch(self.monitor, self.candidates.split());
-        let (mut buffer, mut count) = (Vec::new(), 0);
-        while let Some(bucket) = self.buckets.take() {
-            self.monitor.check()?;
-            count += match self.lasting {
-                Some(lasting) => {
-                    self.sift(bucket, &mut lock(&lasting.sets[bucket]), &mut buffer, &mut layer)?
-                }
-                None => {
-                    self.load_earlier(bucket, &mut scratch, &mut buffer)?;
-                    self.sift(bucket, &mut scratch, &mut buffer, &mut layer)?
-                }
-            };
-        }
-        Ok(count)
+/// One bucket's candidates, and the shelves whose keys they may repeat.
+#[derive(Clone, Copy)]
+struct Bucket<'a, 'm> {
+    number: usize,
+    candidates: &'a dyn Shelf,
+    earlier: &'a [Box<dyn Shelf + 'm>],
+}
+
+/// One thread's tools, and where its new keys go.
+struct Sieve<'a, K> {
+    scratch: KeySet<K>,
+    /// The split that `scratch` is made for.
+    split: Split,
+    buffer: Vec<K>,
+    layer: Outbox<'a, K>,
+    layer_bucket: usize,
+    count: u64,
+}
+
+impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
+    pub(super) fn new(
+        crew: Crew<'m>,
+        threads: usize,
+        lasting: Option<&'a LastingSets<'m, K>>,
+    ) -> Self {
+        Self { crew, threads, lasting }
     }
 
-    /// Fills `seen` with the bucket's keys from the layers that a candidate can repeat.
-    fn load_earlier(
+    /// Puts in `layer` each candidate that is new, once. Returns how many there were.
+    pub(super) fn run(
         &self,
-        bucket: usize,
-        seen: &mut KeySet<K>,
-        buffer: &mut Vec<K>,
+        earlier: &[Box<dyn Shelf + 'm>],
+        candidates: &dyn Shelf,
+        layer: &dyn Shelf,
+    ) -> Result<u64, Halt> {
+        let (crew, split) = (self.crew, candidates.split());
+        let buckets = Tickets::new(crew.owned(split));
+        let counts = crew.in_parallel(self.threads, &|| {
+            let (scratch, buffer) = (KeySet::scratch(crew.monitor, split), Vec::new());
+            let layer = Outbox::new(layer, crew.home.pool());
+            let mut sieve = Sieve { scratch, split, buffer, layer, layer_bucket: 0, count: 0 };
+            while let Some(number) = buckets.take() {
+                sieve.layer_bucket = number;
+                self.settle(Bucket { number, candidates, earlier }, &mut sieve)?;
+                sieve.layer.close(number)?;
+            }
+            Ok(sieve.count)
+        })?;
+        Ok(counts.iter().sum())
+    }
+
+    fn settle(&self, bucket: Bucket<'_, 'm>, sieve: &mut Sieve<'_, K>) -> Result<(), Halt> {
+        let candidate_bytes = bucket.candidates.bytes_in(bucket.number)?;
+        if candidate_bytes == 0 {
+            return Ok(());
+        }
+        self.crew.monitor.check()?;
+        let mut lasting = self.lasting.map(|sets| sets.set(bucket.number));
+        if lasting.is_none() {
+            if let Some(finer) = self.division(bucket, candidate_bytes)? {
+                return self.divide(bucket, finer, sieve);
+            }
+            let split = bucket.candidates.split().overall();
+            if std::mem::replace(&mut sieve.split, split) != split {
+                sieve.scratch = KeySet::scratch(self.crew.monitor, split);
+            }
+            sieve.scratch.clear();
+            bucket.read_earlier::<K>(&mut |block| {
+                Ok(sieve.scratch.add(block, &mut sieve.buffer).map(drop)?)
+            })?;
+        }
+        let seen = lasting.as_deref_mut().unwrap_or(&mut sieve.scratch);
+        bucket.candidates.drain(bucket.number, &mut |block| {
+            let fresh = seen.add(block, &mut sieve.buffer)?;
+            sieve.count += fresh.len() as u64;
+            sieve.layer.extend(sieve.layer_bucket, fresh)
+        })
+    }
+
+    /// How to divide the bucket, if it must be and can be.
+    fn division(
+        &self,
+        bucket: Bucket<'_, 'm>,
+        candidate_bytes: u64,
+    ) -> Result<Option<Split>, Halt> {
+        let Some(room) = self.crew.scratch_bytes(self.threads) else { return Ok(None) };
+        let (split, mut bytes) = (bucket.candidates.split(), candidate_bytes);
+        for shelf in bucket.earlier {
+            for part in split.overlap(bucket.number, shelf.split()) {
+                bytes += shelf.bytes_in(part)? >> split.bits.saturating_sub(shelf.split().bits);
+            }
+        }
+        let parts = (bytes * SCRATCH_FACTOR).div_ceil(room.max(1) as u64);
+        // Each part takes an open block, and the thread can afford one for each outer bucket.
+        let bits = (parts.ilog2() + 2).min(split.bits).max(FEWEST_BITS);
+        Ok(split.within(bits).filter(|_| parts > 1))
+    }
+
+    fn divide(
+        &self,
+        bucket: Bucket<'_, 'm>,
+        finer: Split,
+        sieve: &mut Sieve<'_, K>,
     ) -> Result<(), Halt> {
-        let split = self.candidates.split();
-        let mut filtered = Vec::new();
-        seen.clear();
+        let divided = |read: &dyn Fn(Visit<'_>) -> Result<(), Halt>| {
+            let mut shelf = self.crew.home.new_shelf(Role::Candidates, finer)?;
+            let mut outbox = Outbox::<K>::new(&*shelf, self.crew.home.pool());
+            read(&mut |block| scatter(self.crew, block, &mut outbox))?;
+            outbox.close_all()?;
+            shelf.seal().map(|()| shelf)
+        };
+        let earlier = &[divided(&|visit| bucket.read_earlier::<K>(visit))?];
+        let candidates = &*divided(&|visit| bucket.candidates.drain(bucket.number, visit))?;
+        (0..finer.buckets())
+            .try_for_each(|number| self.settle(Bucket { number, candidates, earlier }, sieve))
+    }
+}
+
+impl Bucket<'_, '_> {
+    /// Visits the earlier keys that belong in this bucket.
+    fn read_earlier<K: Key>(self, visit: Visit<'_>) -> Result<(), Halt> {
+        let (split, mut filtered) = (self.candidates.split(), Vec::new());
         for shelf in self.earlier {
-            for part in split.overlap(bucket, shelf.split()) {
+            for part in split.overlap(self.number, shelf.split()) {
                 shelf.read(part, &mut |block| {
                     if shelf.split() >= split {
-                        seen.add(block, buffer)?;
-                    } else {
-                        filtered.clear();
-                        filtered.extend(
-                            keys_in::<K>(block).filter(|&key| split.bucket_of(key) == bucket),
-                        );
-                        seen.add(bytemuck::cast_slice(&filtered), buffer)?;
+                        return visit(block);
                     }
-                    Ok(())
+                    filtered.clear();
+                    filtered.extend(
+                        keys_in::<K>(block).filter(|&key| split.bucket_of(key) == self.number),
+                    );
+                    visit(bytemuck::cast_slice(&filtered))
                 })?;
             }
         }
         Ok(())
     }
-
-    /// Moves the bucket's candidates that are not in `seen` to the layer, and counts them.
-    fn sift(
-        &self,
-        bucket: usize,
-        seen: &mut KeySet<K>,
-        buffer: &mut Vec<K>,
-        layer: &mut Outbox<'_, K>,
-    ) -> Result<u64, Halt> {
-        let mut count = 0;
-        self.candidates.drain(bucket, &mut |block| {
-            let fresh = seen.add(block, buffer)?;
-            count += fresh.len() as u64;
-            layer.extend(bucket, fresh)
-        })?;
-        layer.close(bucket)?;
-        Ok(count)
-    }
 }
 
-/// A set for each bucket that outlives the layers, so that a directed space is not rescanned.
-pub(super) struct LastingSets<'a, K> {
-    monitor: &'a Monitor<'a>,
-    split: Split,
-    sets: Vec<Mutex<KeySet<K>>>,
-}
-
-impl<'a, K: Key> LastingSets<'a, K> {
-    pub(super) fn new(monitor: &'a Monitor<'a>, split: Split) -> Self {
-        let sets =
-            (0..split.buckets()).map(|_| Mutex::new(KeySet::lasting(monitor, split))).collect();
-        Self { monitor, split, sets }
-    }
-
-    /// Moves to `split` if that is finer. Returns the split now in use.
-    pub(super) fn refine(&mut self, split: Split) -> Result<Split, StopReason> {
-        if split > self.split {
-            let coarse = std::mem::replace(self, Self::new(self.monitor, split));
-            let mut buffer = Vec::new();
-            for set in coarse.sets {
-                self.monitor.check()?;
-                for key in lock(&set).keys() {
-                    lock(&self.sets[split.bucket_of(key)])
-                        .add(bytemuck::bytes_of(&key), &mut buffer)?;
-                }
-            }
-        }
-        Ok(self.split)
-    }
+/// Sends each key of `block` to its bucket.
+pub(super) fn scatter<K: Key>(
+    crew: Crew<'_>,
+    block: &[u8],
+    outbox: &mut Outbox<'_, K>,
+) -> Result<(), Halt> {
+    crew.monitor.check()?;
+    keys_in(block).for_each(|key| outbox.push(key));
+    outbox.check()
 }

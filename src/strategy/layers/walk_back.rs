@@ -22,7 +22,7 @@ impl<S: Packed + Sync> Layers<'_, S> {
             }
         });
         let mut key = last;
-        for layer in self.shelves.iter().rev().skip(1) {
+        for layer in self.history.shelves.iter().rev().skip(1) {
             path.push(key);
             let parent = match space.shape() {
                 Shape::Undirected => self.neighbour_in(&**layer, key)?,
@@ -56,7 +56,7 @@ impl<S: Packed + Sync> Layers<'_, S> {
     fn parent_in(&self, layer: &dyn Shelf, child: S::Key) -> Result<Option<S::Key>, Halt> {
         let (job, space) = (self.job, self.job.space);
         let buckets = FirstHit::new(0..layer.split().buckets());
-        let hits = self.in_parallel(layer.split(), &|| {
+        let hits = self.history.crew.in_parallel(self.history.threads(layer.split()), &|| {
             let mut tested = 0_u64;
             buckets.scan(layer, |key, hit| {
                 job.canonical_children(&space.unpack(key), |state| {
@@ -66,9 +66,10 @@ impl<S: Packed + Sync> Layers<'_, S> {
                 });
                 // These are not new expansions, so only the clock and cancellation apply.
                 tested += 1;
-                Ok(if tested.is_multiple_of(256) {
-                    job.monitor.check()?
-                })
+                if tested.is_multiple_of(256) {
+                    job.monitor.check()?;
+                }
+                Ok(())
             })
         })?;
         Ok(first_of(hits))

@@ -1,0 +1,8 @@
+//! The census on disk and across a cluster, against the plain search of the same space.
+//! Kills, failed writes and real processes are tested through the command, in `tremaux-puzzles`.
+
+#[cfg(feature = "cluster")]
+mod cluster;
+mod disk;
+mod folders;
+mod spaces;
