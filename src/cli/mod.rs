@@ -11,6 +11,7 @@
 
 mod analyze;
 mod batch;
+mod bench;
 mod check;
 mod completions;
 mod count;
@@ -47,6 +48,7 @@ const VERBS: &[Verb] = &[
     analyze::VERB,
     verify::VERB,
     generate::VERB,
+    bench::VERB,
     check::VERB,
     completions::VERB,
 ];

@@ -75,13 +75,18 @@ pub(super) fn printable(text: &str) -> Cow<'_, str> {
 
 pub(super) fn show_progress(progress: &Progress) {
     let Progress { stats, depth, building_table } = progress;
+    let work = if *building_table { "building a table" } else { "searching" };
+    show_status(format!("{work}, depth {depth}: {}", words::effort(stats)));
+}
+
+/// Sets the progress line, which is drawn only on a terminal.
+pub(super) fn show_status(text: String) {
     let mut bar = lock(&PROGRESS);
     let bar = bar.get_or_insert_with(|| {
         let style = ProgressStyle::with_template("{spinner} {wide_msg}");
         ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
     });
-    let work = if *building_table { "building a table" } else { "searching" };
-    bar.set_message(format!("{work}, depth {depth}: {}", words::effort(stats)));
+    bar.set_message(text);
     bar.tick();
 }
 

@@ -78,7 +78,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if let Some(note) = answer.note() {
             reply.remark("note", note);
         }
-        let shown = views.present(&answer, reply)?;
+        let shown = views.present(instance, &answer, reply)?;
         Ok(shown.max(match answer.outcome().verdict {
             Verdict::Solved(_) => Exit::Done,
             Verdict::Unsolvable => Exit::No,

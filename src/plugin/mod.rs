@@ -31,6 +31,10 @@ pub use picture::{Cell, Picture, Piece, Role};
 pub use puzzle::{Options, Puzzle, PuzzleOption};
 pub use request::Request;
 pub use seeded::generate;
-#[cfg(feature = "cli")]
-pub(crate) use spelling::unknown_name;
 pub use verify::Verification;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    input::Excerpt,
+    model::{BLIND, INFORMED},
+    spelling::unknown_name,
+};

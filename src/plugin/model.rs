@@ -16,7 +16,7 @@ use crate::{
     strategy::Abilities,
 };
 
-const BLIND: [&str; 4] = ["bfs", "iddfs", "backtracking", "dijkstra"];
+pub(crate) const BLIND: [&str; 4] = ["bfs", "iddfs", "backtracking", "dijkstra"];
 pub(crate) const INFORMED: [&str; 3] = ["astar", "idastar", "beam"];
 
 type Solver<S> = fn(&S, &mut Meter<'_>) -> Verdict<<S as crate::StateSpace>::Move>;

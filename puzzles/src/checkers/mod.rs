@@ -1,5 +1,6 @@
 //! Checkers: one king captures every opponent in a single turn (USACO December 2008, Rob Kolstad).
 
+mod draw;
 mod generate;
 mod jump_graph;
 mod rules;

@@ -4,7 +4,7 @@ use std::{fmt::Write, str::FromStr};
 
 use tremaux::{
     StateSpace,
-    plugin::{Ahead, Grid, Input, InputError, Line, Notation, Syntax},
+    plugin::{Ahead, Grid, Input, InputError, Line, Notation, Picture, Syntax},
 };
 
 use super::{
@@ -148,6 +148,10 @@ impl Notation for Checkers {
 
     fn state_text(&self, turn: &Turn) -> String {
         write(self.side, |square| self.symbol(turn, square))
+    }
+
+    fn draw(&self, turn: &Turn) -> Option<Picture> {
+        Some(super::draw::picture(self, turn))
     }
 
     /// A board cannot say which king is in the middle of its turn.

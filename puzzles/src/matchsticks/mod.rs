@@ -1,5 +1,6 @@
 //! Matchsticks: two sides of sticks change places across one gap, and never move backward.
 
+mod draw;
 mod rules;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Notation, Syntax},
+    plugin::{Input, InputError, Notation, Picture, Syntax},
 };
 
 use super::{Hop, Matchsticks, Row, rules::MOST_STICKS};
@@ -39,6 +39,10 @@ impl Notation for Matchsticks {
             _ => '<',
         };
         (0..self.cells).map(symbol).collect()
+    }
+
+    fn draw(&self, row: &Row) -> Option<Picture> {
+        Some(super::draw::picture(self.cells, row))
     }
 
     fn instance_text(&self, row: &Row) -> Option<String> {

@@ -92,8 +92,13 @@ impl Views {
 
     /// Draws an answer that has been printed. A fault is only remarked on, so that the instance
     /// keeps its one line of JSON.
-    pub(super) fn present(&self, answer: &Answer<'_>, reply: &Reply) -> Result<Exit, Failure> {
-        match self.draw(answer, reply) {
+    pub(super) fn present(
+        &self,
+        instance: &Instance,
+        answer: &Answer<'_>,
+        reply: &Reply,
+    ) -> Result<Exit, Failure> {
+        match self.draw(instance.title(), answer, reply) {
             Err(failure) if !failure.ends_batch => {
                 reply.remark("error", &failure.message);
                 Ok(failure.exit)
@@ -102,7 +107,12 @@ impl Views {
         }
     }
 
-    fn draw(&self, answer: &Answer<'_>, reply: &Reply) -> Result<(), Failure> {
+    fn draw(
+        &self,
+        own_title: Option<&str>,
+        answer: &Answer<'_>,
+        reply: &Reply,
+    ) -> Result<(), Failure> {
         let (Some(route), Some(solution)) = (&answer.route, answer.outcome().solution()) else {
             for (file, _) in &self.files {
                 let path = file.numbered(reply.number);
@@ -115,9 +125,10 @@ impl Views {
             return Ok(());
         }
         let film = Film::of(route.as_ref()).map_err(refusal)?;
-        let title = match reply.number {
-            1 => self.title.clone(),
-            number => format!("{}, instance {number}", self.title),
+        let title = match (own_title, reply.number) {
+            (Some(own), _) => format!("{}: {}", self.title, printable(own)),
+            (None, 1) => self.title.clone(),
+            (None, number) => format!("{}, instance {number}", self.title),
         };
         let length = solution.moves.len() as u64;
         let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));

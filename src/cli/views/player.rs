@@ -57,7 +57,7 @@ pub(super) fn render(film: &Film, caption: &Caption) -> String {
 fn stage(film: &Film) -> Markup {
     let (rows, columns) = film.extent();
     let (width, height) = (columns * CELL + 2 * RIM, rows * CELL + 2 * RIM);
-    let largest_cell = if film.is_text() { 32 } else { 88 };
+    let largest_cell = if film.is_text() { 32 } else { 104 };
     let start = film.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     html! {
         div class="stage" {

@@ -158,7 +158,8 @@ fn storyboard(film: &Film) -> Body {
     let (scale, across, (left, top), gap) = if is_stacked {
         (Scale::fitting(film, STORYBOARD_WIDTH, (12, 24)), 1, (caption, 0), 2)
     } else {
-        let scale = Scale::fitting(film, 132, (8, 28));
+        let least = if film.extent().1 <= 31 { 12 } else { 6 };
+        let scale = Scale::fitting(film, 132, (least, 28));
         let fit = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
         (scale, scenes.len().div_ceil(scenes.len().div_ceil(fit)), (0, 18), GAP)
     };
@@ -169,7 +170,7 @@ fn storyboard(film: &Film) -> Body {
             @let (x, y) = (index % across * width, index / across * height);
             text class="words" x=(x) y=(y + baseline) {
                 @if *number == 0 { "Start" }
-                @else { (number) ". " tspan class="move" { (step.name) } }
+                @else { (number) ": " tspan class="move" { (step.name) } }
             }
             (scale.place((x + left, y + top), &panel(film, step, spots, stride == 1 && *number > 0)))
         }
@@ -185,16 +186,16 @@ fn storyboard(film: &Film) -> Body {
 
 fn panel(film: &Film, step: &Step, spots: &[Spot], marks_changes: bool) -> Markup {
     let changes = if marks_changes && !film.is_text() { &step.changes[..] } else { &[] };
-    let mark = |spot: Spot, class| {
-        sprites::outline(&film.looks[spot.look], (spot.row, spot.column), class)
-    };
+    let place = |spot: Spot| (spot.row, spot.column);
+    let moved = || changes.iter().filter(|change| change.from.map(place) != change.to.map(place));
+    let mark = |spot: Spot, class| sprites::outline(&film.looks[spot.look], place(spot), class);
     html! {
         (sprites::place_board(step.board))
-        // Where more than a jump's worth of pieces were is only clutter.
-        @if changes.len() <= 2 {
-            @for from in changes.iter().filter_map(|change| change.from) { (mark(from, "was")) }
+        // When several pieces move, where each was is only clutter.
+        @if moved().filter(|change| change.to.is_some()).count() <= 1 {
+            @for from in moved().filter_map(|change| change.from) { (mark(from, "was")) }
         }
         (sprites::place_pieces(spots))
-        @for to in changes.iter().filter_map(|change| change.to) { (mark(to, "moved")) }
+        @for to in moved().filter_map(|change| change.to) { (mark(to, "moved")) }
     }
 }

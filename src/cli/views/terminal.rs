@@ -26,7 +26,7 @@ pub(super) fn show(film: &Film, has_colour: bool, out: &mut dyn Write) -> io::Re
     for (number, step, spots) in film.scenes() {
         let caption = match number {
             0 => "Start".to_owned(),
-            _ => format!("{number:>digits$}. {}", step.name),
+            _ => format!("{number:>digits$}: {}", step.name),
         };
         let rows = painter.rows(&film.boards[step.board], &spots);
         let gap = (digits + 2 + widest_name).max("Start".len()) + 2 - caption.width();

@@ -10,6 +10,7 @@ const MOST_BARE_ANSWERS: usize = 2;
 
 /// How a row's extra columns were set off. The row after it is likely to be the same.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Layout {
     after_number: Option<String>,
     before_answer: Option<(String, usize)>,

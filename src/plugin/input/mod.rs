@@ -4,6 +4,8 @@
 
 mod columns;
 mod error;
+#[cfg(feature = "cli")]
+mod excerpt;
 mod grid;
 mod line;
 mod source;
@@ -11,6 +13,8 @@ mod syntax;
 
 use std::{collections::VecDeque, fmt, io, mem, ops::RangeInclusive, str::FromStr};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::excerpt::Excerpt;
 use self::{columns::Layout, source::Source, syntax::Role};
 pub use self::{
     error::InputError,
@@ -56,6 +60,8 @@ pub struct Input {
     taken_before: usize,
     /// Whether a line was asked for and there was none.
     ran_dry: bool,
+    /// The lines taken, and whether each follows a gap, while an excerpt is being made.
+    kept: Option<Vec<(String, bool)>>,
 }
 
 /// How far [`Input::peek`] looks. The less far, the sooner an instance from a pipe is answered.
@@ -99,6 +105,7 @@ impl Input {
             taken: Vec::new(),
             taken_before: 0,
             ran_dry: false,
+            kept: None,
         }
     }
 
@@ -108,26 +115,36 @@ impl Input {
         puzzle: &'a dyn Puzzle,
         options: &'a Options,
     ) -> impl Iterator<Item = Result<Instance, InputError>> + 'a {
+        let mut next = self.reader(puzzle, options);
+        std::iter::from_fn(move || next(&mut self))
+    }
+
+    /// What reads each instance in turn from this input.
+    fn reader<'a>(
+        &mut self,
+        puzzle: &'a dyn Puzzle,
+        options: &'a Options,
+    ) -> impl FnMut(&mut Self) -> Option<Result<Instance, InputError>> + use<'a> {
         self.syntax = Syntax::like(puzzle.examples());
         let (mut errors, mut is_over) = (0, false);
-        std::iter::from_fn(move || {
+        move |input| {
             if is_over {
                 return None;
             }
-            let result = puzzle.parse(&mut self, options);
-            let Some(&line) = self.taken.first() else {
+            let result = puzzle.parse(input, options);
+            let Some(&line) = input.taken.first() else {
                 is_over = true;
-                return (!self.ran_dry || self.taken_before == 0).then_some(result);
+                return (!input.ran_dry || input.taken_before == 0).then_some(result);
             };
-            let title = self.finish_instance();
+            let title = input.finish_instance();
             errors = if result.is_ok() { 0 } else { errors + 1 };
             if errors == MOST_ERRORS {
                 let message = format!("{MOST_ERRORS} bad instances in a row; the rest is not read");
-                self.fail(InputError::new(message).or_on_line(line));
-                self.ahead.clear();
+                input.fail(InputError::new(message).or_on_line(line));
+                input.ahead.clear();
             }
             Some(result.map(|instance| instance.titled(title)).map_err(|e| e.or_on_line(line)))
-        })
+        }
     }
 
     /// Says what this puzzle's lines are made of, so that titles can be told from them. Call it
@@ -152,6 +169,9 @@ impl Input {
         };
         self.title = self.title.take().or(line.title.take());
         self.taken.push(line.number());
+        if let Some(kept) = &mut self.kept {
+            kept.push((line.drawn().to_owned(), line.follows_gap));
+        }
         Ok(line)
     }
 
@@ -204,6 +224,7 @@ impl Input {
 
     fn put_back(&mut self, line: Line) {
         self.taken.pop();
+        self.kept.as_mut().and_then(Vec::pop);
         self.ahead.push_front(line);
     }
 

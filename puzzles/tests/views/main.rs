@@ -1,0 +1,20 @@
+//! `bench` and the pictures, through the `tremaux` binary. `.ci/browser` tests the pages in a
+//! browser, and `misfit/` tests both on a plugin that misbehaves.
+
+mod bench;
+mod files;
+mod pictures;
+mod support;
+
+use support::Desk;
+
+const CHECKERS: &str =
+    "8\n-+-+-+-+\n+-+-+-+-\n-+-K-+-+\n+-+-+-+-\n-o-o-+-+\n+-K-+-+-\n-o-+-+-+\n+-K-+-K-\n";
+/// Six moves from the goal.
+const TILES: &str = "4 1 3 / 7 2 6 / 0 5 8";
+/// Far beyond any blind search.
+const HARD_TILES: &str = "0 12 9 13 / 15 11 10 14 / 3 7 2 5 / 4 8 6 1";
+
+fn desk() -> Desk {
+    Desk::new(env!("CARGO_BIN_EXE_tremaux").into())
+}
