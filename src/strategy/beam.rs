@@ -35,8 +35,10 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>>(
             let back =
                 iter::successors(Some(goal), |&index| Some(beam.kept[index].parent as usize));
             let path: Vec<_> = back.take_while(|&index| index != 0).collect();
+            let path = path.into_iter().rev().map(|index| beam.kept.state(index).clone());
+            // Where all solutions are equally long, any is a shortest.
             return job
-                .follow(path.into_iter().rev().map(|index| beam.kept.state(index).clone()), false);
+                .follow(path, has_unit_costs::<S>() && job.space.solution_length().is_some());
         }
         Ok(None) => match beam.lost {
             Some(reason) => reason,

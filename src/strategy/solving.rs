@@ -136,7 +136,8 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     /// Beam search: keeps the `width` most promising states at each depth. Its solution is not
-    /// proven optimal, and a beam that runs dry is [stopped](crate::StopReason::Width).
+    /// proven optimal, unless [all are equally long](StateSpace::solution_length), and a beam that
+    /// runs dry is [stopped](crate::StopReason::Width).
     ///
     /// ```
     /// let space = tremaux::from_fn(0_u64, |&n| [n + 1, n + 7], |&n| n == 30);
