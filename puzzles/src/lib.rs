@@ -6,7 +6,11 @@
 pub mod checkers;
 pub mod matchsticks;
 pub mod pancake;
+pub mod pegs;
 mod permutation;
+pub mod queens;
+pub mod rush_hour;
+pub mod sudoku;
 pub mod tiles;
 
 use std::ops::RangeInclusive;
@@ -14,8 +18,16 @@ use std::ops::RangeInclusive;
 use tremaux::plugin::{InputError, Puzzle};
 
 /// The one list. The command line, the tests and the benchmarks all draw on it.
-pub const ALL: &[&dyn Puzzle] =
-    &[&matchsticks::Plugin, &checkers::Plugin, &tiles::Plugin, &pancake::Plugin];
+pub const ALL: &[&dyn Puzzle] = &[
+    &matchsticks::Plugin,
+    &checkers::Plugin,
+    &tiles::Plugin,
+    &pancake::Plugin,
+    &rush_hour::Plugin,
+    &pegs::Plugin,
+    &sudoku::Plugin,
+    &queens::Plugin,
+];
 
 /// Reads the `--size` of an instance to generate.
 fn size(text: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize, InputError> {

@@ -1,0 +1,32 @@
+//! Positions on the English board, made by taking jumps back at random from the last peg.
+
+use tremaux::{StateSpace, plugin::Notation};
+
+use super::{Pegs, rules::cells_of};
+
+/// Random play seldom gets further back than this.
+pub(super) const PEGS: std::ops::RangeInclusive<usize> = 2..=28;
+
+/// `board` gives the holes and the finish.
+pub(super) fn position(
+    board: &Pegs,
+    count: usize,
+    below: &mut dyn FnMut(usize) -> usize,
+) -> String {
+    let finishes: Vec<_> = cells_of(board.finishes).collect();
+    loop {
+        let mut pegs = 1_u64 << finishes[below(finishes.len())];
+        loop {
+            if pegs.count_ones() as usize == count {
+                return board.state_text(&pegs);
+            }
+            // A jump taken back is a jump among the empty holes.
+            let mut earlier = Vec::new();
+            board.successors(&(board.holes ^ pegs), |_, empty| earlier.push(board.holes ^ empty));
+            if earlier.is_empty() {
+                break;
+            }
+            pegs = earlier[below(earlier.len())];
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The pegs are a bitboard, row by row, so every jump in one direction is found at once by two
+//! shifts. A jump is an exclusive-or of three bits.
+
+use num_traits::PrimInt;
+use tremaux::{Key, Packed, Shape, StateSpace};
+
+use super::symmetry::Symmetry;
+
+/// The integer that holds a board: `u64` if its rectangle has up to 64 cells, `u128` up to 128.
+pub trait Bits: Key + PrimInt + sealed::Sealed {}
+
+impl Bits for u64 {}
+impl Bits for u128 {}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for u64 {}
+    impl Sealed for u128 {}
+}
+
+/// What is in one cell of a board's rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spot {
+    Off,
+    Hole,
+    Peg,
+}
+
+/// A peg solitaire board, to be cleared down to one peg. A state is the set of pegs.
+#[derive(Clone, Debug)]
+pub struct Pegs<W = u64> {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) holes: W,
+    /// The holes in which the last peg may stand.
+    pub(super) finishes: W,
+    start: W,
+    /// Along a row and along a column: the step between cells, and the first of each three holes.
+    lines: [(usize, W); 2],
+    symmetry: Symmetry<W>,
+}
+
+/// One peg's jump over another, between cells counted row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jump {
+    pub(super) from: u8,
+    pub(super) to: u8,
+}
+
+pub(super) fn set_of<W: Bits>(cells: impl Iterator<Item = usize>) -> W {
+    cells.fold(W::zero(), |set, cell| set | W::one() << cell)
+}
+
+#[inline(always)]
+pub(super) fn cells_of<W: Bits>(mut set: W) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (!set.is_zero()).then(|| set.trailing_zeros() as usize)?;
+        set = set & (set - W::one());
+        Some(cell)
+    })
+}
+
+impl<W: Bits> Pegs<W> {
+    /// From a rectangle that fits `W` and has a peg, and the hole to finish in, if there is one.
+    pub(super) fn of(columns: usize, spots: &[Spot], finish: Option<usize>) -> Self {
+        let (rows, cells) = (spots.len() / columns, 0..spots.len());
+        let is_hole = |cell| spots.get(cell).is_some_and(|&spot| spot != Spot::Off);
+        let line = |step: usize, width: usize| {
+            let firsts = cells.clone().filter(|cell| cell % columns + width < columns);
+            let firsts = firsts.filter(|cell| (0..3).all(|along| is_hole(cell + along * step)));
+            // A board of two rows or fewer could otherwise shift by more than `W` holds.
+            (if 2 * step < spots.len() { step } else { 0 }, set_of(firsts))
+        };
+        let holes = set_of(cells.clone().filter(|&cell| is_hole(cell)));
+        let finishes = finish.map_or(holes, |cell| W::one() << cell);
+        Self {
+            rows,
+            columns,
+            holes,
+            finishes,
+            start: set_of(cells.clone().filter(|&cell| spots[cell] == Spot::Peg)),
+            lines: [line(1, 2), line(columns, 0)],
+            symmetry: Symmetry::keeping([holes, finishes], rows, columns),
+        }
+    }
+
+    /// Number the diagonals 0, 1, 2, 0, 1, 2 in each direction. A jump changes the parity of the
+    /// pegs on all three, so whether two of them agree never changes.
+    fn class(&self, pegs: W) -> [bool; 4] {
+        let mut is_odd = [[false; 3]; 2];
+        for (row, column) in cells_of(pegs).map(|cell| (cell / self.columns, cell % self.columns)) {
+            is_odd[0][(row + column) % 3] ^= true;
+            is_odd[1][(row + 2 * column) % 3] ^= true;
+        }
+        let [[a, b, c], [d, e, f]] = is_odd;
+        [a == b, b == c, d == e, e == f]
+    }
+
+    /// The holes in which the position class allows the last peg to stand.
+    pub(super) fn possible_finishes(&self) -> W {
+        let class = self.class(self.start);
+        set_of(cells_of(self.holes).filter(|&cell| self.class(W::one() << cell) == class))
+    }
+
+    /// How far the pegs lie from the board's middle, but no more than the jumps that remain. Every
+    /// solution is as long as any other, so this only ranks states: it keeps a beam's pegs together.
+    pub(super) fn spread(&self) -> impl Fn(&W) -> u64 + use<W> {
+        let (rows, columns) = (self.rows, self.columns);
+        let from_middle = |at: usize, length: usize| (2 * at + 1).abs_diff(length).pow(2) as u64;
+        let weights: Vec<_> = (0..rows * columns)
+            .map(|cell| from_middle(cell / columns, rows) + from_middle(cell % columns, columns))
+            .collect();
+        let weigh = move |pegs: W| cells_of(pegs).map(|cell| weights[cell]).sum::<u64>();
+        let mean = 1 + weigh(self.holes) / u64::from(self.holes.count_ones());
+        move |&pegs| (weigh(pegs) / mean).min(pegs.count_ones().saturating_sub(1).into())
+    }
+}
+
+impl<W: Bits> StateSpace for Pegs<W> {
+    type State = W;
+    type Move = Jump;
+
+    fn start(&self) -> W {
+        self.start
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, &pegs: &W) -> bool {
+        !(pegs & self.finishes).is_zero() && (pegs & (pegs - W::one())).is_zero()
+    }
+
+    #[inline(always)]
+    fn successors(&self, &pegs: &W, mut emit: impl FnMut(Jump, W)) {
+        for (step, firsts) in self.lines {
+            let three = W::one() | W::one() << step | W::one() << (2 * step);
+            // A peg in the middle hole, and in just one of the outer two.
+            for first in cells_of(firsts & pegs >> step & (pegs ^ pegs >> (2 * step))) {
+                let (near, far) = (first as u8, (first + 2 * step) as u8);
+                let is_forward = !(pegs >> first & W::one()).is_zero();
+                let (from, to) = if is_forward { (near, far) } else { (far, near) };
+                emit(Jump { from, to }, pegs ^ three << first);
+            }
+        }
+    }
+
+    fn is_unsolvable(&self) -> bool {
+        (self.possible_finishes() & self.finishes).is_zero()
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Graded
+    }
+
+    fn solution_length(&self) -> Option<usize> {
+        Some(self.start.count_ones() as usize - 1)
+    }
+
+    #[inline(always)]
+    fn canonicalize(&self, pegs: W) -> W {
+        self.symmetry.least_image(pegs)
+    }
+}
+
+impl<W: Bits> Packed for Pegs<W> {
+    type Key = W;
+
+    #[inline(always)]
+    fn pack(&self, pegs: &W) -> W {
+        *pegs
+    }
+
+    #[inline(always)]
+    fn unpack(&self, key: W) -> W {
+        key
+    }
+}
