@@ -3,30 +3,27 @@
 
 use std::{
     fs::File,
-    io::{self, IsTerminal},
-    panic::{self, AssertUnwindSafe},
+    io::{self, BufRead, IsTerminal},
     path::{Path, PathBuf},
 };
 
 use super::{
-    exit::{Exit, Failure},
+    exit::{Exit, Failure, without_panic},
     grammar::Call,
     interrupt,
     json::Row,
     output,
 };
-use crate::{
-    Error,
-    plugin::{Input, Instance},
-};
+use crate::plugin::{Input, Instance};
 
 /// Where one instance's result goes.
 pub(super) struct Reply {
     /// The instance's place in the input, from 1.
     pub(super) number: usize,
     pub(super) wants_json: bool,
-    /// Whether there are other instances. With `--json` the first does not wait to find out.
-    pub(super) is_one_of_many: bool,
+    /// Whether there are other instances, or may yet be.
+    is_one_of_many: bool,
+    title: Option<String>,
     fields: &'static [&'static str],
     has_heading: bool,
     blocks: output::Blocks,
@@ -36,14 +33,15 @@ impl Reply {
     /// Prints `row`, with `null` for the command's other fields.
     pub(super) fn json(&self, row: Row) -> Result<(), Failure> {
         let blank = Row::default().with("instance", self.number).and(Row::of(self.fields));
-        blank.with("error", ()).and(row).print()
+        blank.with("title", &self.title).with("error", ()).and(row).print()
     }
 
     /// Prints lines for people, under a heading if the instance is one of many.
     pub(super) fn text(&mut self, text: &str) -> Result<(), Failure> {
         if self.is_one_of_many && !std::mem::replace(&mut self.has_heading, true) {
             let gap = if self.number > 1 { "\n" } else { "" };
-            return output::print(&format!("{gap}Instance {}\n{text}", self.number));
+            let title = self.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+            return output::print(&format!("{gap}Instance {}{title}\n{text}", self.number));
         }
         output::print(text)
     }
@@ -101,6 +99,19 @@ pub(super) fn standard_input() -> Result<Input, Failure> {
     Ok(Input::read(io::stdin())?)
 }
 
+/// Whether something was piped in, for commands that can do without. It waits to see.
+pub(super) fn has_piped_input() -> bool {
+    let mut input = io::stdin().lock();
+    !input.is_terminal() && !input.fill_buf().is_ok_and(<[u8]>::is_empty)
+}
+
+fn is_stream(call: &Call<'_>) -> bool {
+    match call.matches.get_one::<PathBuf>("file") {
+        Some(path) => !path.is_file(),
+        None => call.matches.get_one::<String>("instance").is_none_or(|text| text == "-"),
+    }
+}
+
 /// Has `answer` reply to each instance. `fields` are those of the command's JSON.
 pub(super) fn each(
     call: &Call<'_>,
@@ -112,6 +123,7 @@ pub(super) fn each(
         number: 1,
         wants_json,
         is_one_of_many: false,
+        title: None,
         fields,
         has_heading: false,
         blocks: output::Blocks::default(),
@@ -123,7 +135,9 @@ pub(super) fn each(
         };
     let mut worst = Exit::Done;
     while let Some(instance) = instances.next() {
-        reply.is_one_of_many = reply.number > 1 || !wants_json && instances.peek().is_some();
+        // Looking ahead in a stream would hold this answer back until the next instance came.
+        reply.is_one_of_many = reply.number > 1 || is_stream(call) || instances.peek().is_some();
+        reply.title = instance.as_ref().ok().and_then(Instance::title).map(str::to_owned);
         let result = interrupt::cancellable(|| {
             let answered = without_panic(|| answer(&instance?, &mut reply));
             let result = answered.or_else(|failure| reply.fail(failure));
@@ -136,11 +150,4 @@ pub(super) fn each(
         (reply.number, reply.has_heading) = (reply.number + 1, false);
     }
     Ok(worst)
-}
-
-/// The panic's own message has been printed by the time that this reports it.
-fn without_panic(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(Error::Failed("the search crashed; `check` may find the cause".to_owned()).into())
-    })
 }

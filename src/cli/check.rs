@@ -46,7 +46,11 @@ struct Args {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let Args { node_limit, time_limit, memory_limit, threads } = call.args()?;
-    let (input, node_limit) = (batch::named_input(call)?, node_limit.map(NonZero::get));
+    let input = match batch::named_input(call)? {
+        None if batch::has_piped_input() => Some(batch::standard_input()?),
+        named => named,
+    };
+    let node_limit = node_limit.map(NonZero::get);
     let limits = LimitArgs { node_limit, time_limit, memory_limit, ..LimitArgs::default() };
     // A cached table may predate the code under test, and a new one may be wrong.
     let mut request = limits.request(threads.map(NonZero::get)).tables(Tables::new());

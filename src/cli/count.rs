@@ -17,7 +17,7 @@ use crate::{Count, StopReason};
 pub(super) const VERB: Verb = Verb {
     name: "count",
     about: "Count the solutions with the fewest moves",
-    examples: &["queens 8", "sudoku -f grids.txt --stop-at 2"],
+    examples: &["pancake 3 1 4 2", "queens 8", "sudoku -f grids.txt --stop-at 2"],
     args: Args::augment_args,
     run: Run::OnInstances(run),
 };

@@ -1,6 +1,12 @@
 //! How a command ends: an exit code for each kind of ending, and a message for each failure.
 
-use std::{fmt::Display, io, path::Path, process::ExitCode};
+use std::{
+    fmt::Display,
+    io,
+    panic::{self, AssertUnwindSafe},
+    path::Path,
+    process::ExitCode,
+};
 
 use super::output;
 use crate::{Error, plugin::InputError};
@@ -87,7 +93,15 @@ impl From<clap::Error> for Failure {
     }
 }
 
-pub(super) fn conclude(result: Result<Exit, Failure>) -> ExitCode {
+/// Makes a plugin's panic a failed run. Its own message has been printed by then.
+pub(super) fn without_panic(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Failed("the run crashed; `check` may find the cause".to_owned()).into())
+    })
+}
+
+pub(super) fn conclude(command: impl FnOnce() -> Result<Exit, Failure>) -> ExitCode {
+    let result = without_panic(command);
     output::clear_progress();
     result.inspect_err(Failure::report).unwrap_or_else(|failure| failure.exit).code().into()
 }

@@ -8,17 +8,12 @@ use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueHint, value
 use super::{
     VERBS,
     exit::{Exit, Failure},
+    external,
 };
 use crate::plugin::{Options, Puzzle, PuzzleOption, unknown_name};
 
-const EXAMPLES: &str = "\
-Examples:
-  tremaux list
-  tremaux solve tiles \"8 6 7 / 2 5 4 / 3 0 1\"
-  tremaux solve tiles --help
-
-Exit codes: 0 done, 1 the answer is no, 2 bad input or usage, 3 stopped by a limit or Ctrl-C, \
-4 the run failed.";
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 the answer is no, 2 bad input or usage, \
+                          3 stopped by a limit or Ctrl-C, 4 the run failed.";
 
 /// One command.
 pub(super) struct Verb {
@@ -69,8 +64,13 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
     };
     let (name, matches) = matches.subcommand().expect("a puzzle is required");
     let Some(&puzzle) = puzzles.iter().find(|puzzle| puzzle.name() == name) else {
-        let known: Vec<_> = puzzles.iter().map(|puzzle| puzzle.name()).collect();
-        return Err(Failure::usage(unknown_name("tremaux", "puzzle", name, &known)));
+        let programs = external::find();
+        if let Some(program) = programs.get(name) {
+            return Err(external::hand_over(program));
+        }
+        let own = puzzles.iter().map(|puzzle| puzzle.name());
+        let known = Vec::from_iter(own.chain(programs.keys().map(String::as_str)));
+        return Err(Failure::usage(unknown_name(&program(), "puzzle", name, &known)));
     };
     let command = command.find_subcommand(verb.name).expect("it has just been parsed");
     run(&Call { puzzle, options: puzzle_options(puzzle, command, matches)?, matches })
@@ -80,7 +80,7 @@ pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
     Command::new(program())
         .about("Solve puzzles, and ask questions about them, with any search strategy")
         .version(env!("CARGO_PKG_VERSION"))
-        .after_help(EXAMPLES)
+        .after_help(format!("{}\n\n{EXIT_CODES}", examples(first_steps(puzzles))))
         .max_term_width(100)
         .subcommand_required(true)
         .arg_required_else_help(true)
@@ -97,16 +97,41 @@ pub(super) fn json_flag() -> Arg {
     Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one JSON object a line")
 }
 
+fn first_steps(puzzles: &[&dyn Puzzle]) -> Vec<String> {
+    let with_instance = puzzles.iter().find_map(|puzzle| {
+        let is_plain = |text: &&&str| !text.starts_with('-') && !text.contains(['\n', '\'']);
+        Some((puzzle.name(), puzzle.examples().iter().find(is_plain)?))
+    });
+    let solving = with_instance.into_iter().flat_map(|(name, instance)| {
+        [format!("solve {name} '{instance}'"), format!("solve {name} --help")]
+    });
+    ["list".to_owned()].into_iter().chain(solving).collect()
+}
+
+fn examples(lines: Vec<String>) -> String {
+    let (heading, program) = (if lines.is_empty() { "" } else { "Examples:" }, program());
+    lines
+        .iter()
+        .fold(heading.to_owned(), |all, line| format!("{all}\n  {program} {}", line.trim_end()))
+}
+
 fn verb_command(verb: &Verb, puzzles: &[&dyn Puzzle]) -> Command {
-    let examples = verb.examples.iter().map(|rest| format!("\n  tremaux {} {rest}", verb.name));
-    let examples = examples.fold("Examples:".to_owned(), |all, one| all + one.trim_end());
     let mut command = Command::new(verb.name);
     if let Run::OnInstances(_) = verb.run {
         let file = Arg::new("file").short('f').long("file").value_name("FILE");
         let file = file.value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath);
         command = command.arg(file.help("Read instances from a file")).arg(json_flag());
     }
-    let command = (verb.args)(command).about(verb.about).long_about(None).after_help(examples);
+    // A plugin's own binary lacks the puzzles that the examples name.
+    let applies = |rest: &&&str| {
+        let is_named = |puzzle: &&dyn Puzzle| rest.split(' ').next() == Some(puzzle.name());
+        matches!(verb.run, Run::Alone(_)) || puzzles.iter().any(is_named)
+    };
+    let lines = verb.examples.iter().filter(applies).map(|rest| format!("{} {rest}", verb.name));
+    let command = (verb.args)(command)
+        .about(verb.about)
+        .long_about(None)
+        .after_help(examples(lines.collect()));
     if let Run::Alone(_) = verb.run {
         return command;
     }
@@ -132,10 +157,8 @@ fn puzzle_command(verb: &Verb, parent: &Command, puzzle: &dyn Puzzle) -> Command
         let instance = instance.action(ArgAction::Append).allow_negative_numbers(true);
         command =
             command.arg(instance.help("The instance, unless it comes from -f or standard input"));
-        if let Some(example) = puzzle.examples().iter().find(|text| !text.contains(['\n', '\''])) {
-            let dashes = if example.starts_with('-') { "-- " } else { "" };
-            let (verb, name) = (verb.name, puzzle.name());
-            notes += &format!("\n\nExample:\n  tremaux {verb} {name} {dashes}'{example}'");
+        if let Some(example) = puzzle.examples().first() {
+            notes += &format!("\n\nAn example instance:\n  {}", example.replace('\n', "\n  "));
         }
     }
     command

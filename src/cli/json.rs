@@ -29,11 +29,15 @@ impl Row {
     }
 
     pub(super) fn print(&self) -> Result<(), Failure> {
-        output::write(|out| {
-            serde_json::to_writer(&mut *out, self)?;
-            writeln!(out)
-        })
+        print(self)
     }
+}
+
+pub(super) fn print(object: &impl Serialize) -> Result<(), Failure> {
+    output::write(|out| {
+        serde_json::to_writer(&mut *out, object)?;
+        writeln!(out)
+    })
 }
 
 impl Serialize for Row {

@@ -23,7 +23,7 @@ pub type Variant = (&'static str, &'static str, fn(&str) -> String);
 #[must_use]
 pub fn judge(puzzle: &dyn Puzzle, variants: &[Variant]) -> ExitCode {
     interrupt::listen();
-    exit::conclude(run(puzzle, variants))
+    exit::conclude(|| run(puzzle, variants))
 }
 
 fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {

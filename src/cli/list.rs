@@ -5,9 +5,9 @@ use indexmap::IndexSet;
 
 use super::{
     exit::{Exit, Failure},
+    external,
     grammar::{Run, Verb, json_flag},
-    json::Row,
-    output,
+    json, output,
 };
 use crate::plugin::{Input, Options, Puzzle};
 
@@ -19,11 +19,12 @@ pub(super) const VERB: Verb = Verb {
     run: Run::Alone(run),
 };
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Entry {
     pub(super) name: String,
-    pub(super) summary: String,
-    pub(super) strategies: Vec<String>,
-    pub(super) heuristics: Vec<String>,
+    summary: String,
+    strategies: Vec<String>,
+    heuristics: Vec<String>,
 }
 
 impl Entry {
@@ -43,14 +44,6 @@ impl Entry {
         }
     }
 
-    fn json(&self) -> Row {
-        Row::default()
-            .with("name", &self.name)
-            .with("summary", &self.summary)
-            .with("strategies", &self.strategies)
-            .with("heuristics", &self.heuristics)
-    }
-
     fn text(&self, width: usize) -> String {
         let mut text = format!("{:width$}  {}", self.name, self.summary);
         for (label, names) in [("strategies", &self.strategies), ("heuristics", &self.heuristics)] {
@@ -63,11 +56,14 @@ impl Entry {
 }
 
 fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
-    let entries: Vec<_> = puzzles.iter().map(|&puzzle| Entry::of(puzzle)).collect();
+    let mut entries: Vec<_> = puzzles.iter().map(|&puzzle| Entry::of(puzzle)).collect();
+    let mut programs = external::find();
+    programs.retain(|name, _| puzzles.iter().all(|puzzle| puzzle.name() != name));
+    entries.extend(external::entries(&programs));
     let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
     for entry in &entries {
         match matches.get_flag("json") {
-            true => entry.json().print()?,
+            true => json::print(entry)?,
             false => output::print(&entry.text(width))?,
         }
     }

@@ -17,6 +17,7 @@ mod completions;
 mod count;
 mod exit;
 mod explore;
+mod external;
 mod generate;
 mod grammar;
 mod interrupt;
@@ -24,6 +25,7 @@ mod json;
 mod judge;
 mod list;
 mod memory;
+mod new;
 mod output;
 mod search_args;
 mod solve;
@@ -50,6 +52,7 @@ const VERBS: &[Verb] = &[
     generate::VERB,
     bench::VERB,
     check::VERB,
+    new::VERB,
     completions::VERB,
 ];
 
@@ -58,5 +61,5 @@ const VERBS: &[Verb] = &[
 #[must_use]
 pub fn main(puzzles: &[&dyn Puzzle]) -> ExitCode {
     interrupt::listen();
-    exit::conclude(grammar::dispatch(puzzles))
+    exit::conclude(|| grammar::dispatch(puzzles))
 }

@@ -73,7 +73,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if reply.wants_json {
             reply.json(row(&answer))?;
         } else {
-            tell(&answer, reply)?;
+            tell(instance, &answer, reply)?;
         }
         if let Some(note) = answer.note() {
             reply.remark("note", note);
@@ -100,7 +100,7 @@ fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Resul
     Err(Failure { ends_batch, ..refusal.into() })
 }
 
-fn tell(answer: &Answer<'_>, reply: &mut Reply) -> Result<(), Failure> {
+fn tell(instance: &Instance, answer: &Answer<'_>, reply: &mut Reply) -> Result<(), Failure> {
     if let Some(text) = answer.answer_text() {
         return reply.fixed(&text);
     }
@@ -113,7 +113,7 @@ fn tell(answer: &Answer<'_>, reply: &mut Reply) -> Result<(), Failure> {
             format!("{}. No solution costs less than {lower_bound}.", words::stopped(*reason))
         }
     };
-    if answer.unsolvable_text.is_some() {
+    if instance.has_fixed_format() {
         reply.remark("no answer", &verdict);
         return Ok(());
     }

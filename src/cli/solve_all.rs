@@ -9,7 +9,10 @@ use super::{
     json::{self, Row},
     solve,
 };
-use crate::plugin::{Instance, Request};
+use crate::{
+    Error,
+    plugin::{Instance, Request},
+};
 
 pub(super) fn stream(
     instance: &Instance,
@@ -27,6 +30,11 @@ pub(super) fn stream(
             reply.text(&answer.moves().unwrap_or_default().join(" "))
         };
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    // A refusal concerns the options, so every instance would meet it.
+    let count = count.map_err(|error| Failure {
+        ends_batch: matches!(error, Error::Refused(_)),
+        ..error.into()
     })?;
     written?;
     let exit = count::exit(&count);

@@ -20,7 +20,6 @@ pub struct Answer<'a> {
     pub(crate) heuristic: Option<&'static str>,
     pub(crate) outcome: Outcome<()>,
     pub(crate) route: Option<Box<dyn Route + 'a>>,
-    /// What the puzzle's fixed format, if it has one, prints when there is no solution.
     pub(crate) unsolvable_text: Option<String>,
     pub(crate) note: Option<&'a str>,
 }
@@ -137,6 +136,12 @@ impl Instance {
         self.0.verify(moves)
     }
 
+    /// Whether answers have a [fixed format](super::Notation::answer_text).
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_fixed_format(&self) -> bool {
+        self.0.has_fixed_format()
+    }
+
     /// The strategy and heuristic that `request` comes to.
     pub(crate) fn choose(
         &self,
@@ -230,10 +235,9 @@ impl Answer<'_> {
     /// the search was not stopped.
     #[must_use]
     pub fn answer_text(&self) -> Option<String> {
-        match &self.route {
-            Some(route) => route.answer_text(),
-            None => self.unsolvable_text.clone().filter(|_| self.outcome.is_unsolvable()),
-        }
+        self.route
+            .as_ref()
+            .map_or_else(|| self.unsolvable_text.clone(), |route| route.answer_text())
     }
 
     /// The puzzle's [remark](super::InstanceBuilder::if_unsolvable) on an unsolvable instance.

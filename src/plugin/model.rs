@@ -63,6 +63,8 @@ pub(super) trait AnyModel: Send + Sync {
     fn verify(&self, moves: &str) -> Verification;
     fn check(&self, setting: &Setting<'_>) -> Report;
     fn start_likeness(&self) -> Likeness;
+    #[cfg(feature = "cli")]
+    fn has_fixed_format(&self) -> bool;
 }
 
 impl<S: Notation, M: Mode<S>> Model<S, M> {
@@ -138,7 +140,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
         heuristic: Option<&'static str>,
         Outcome { verdict, stats }: Outcome<S::Move>,
     ) -> Result<Answer<'_>, Error> {
-        let (mut route, mut note) = (None, None);
+        let (mut route, mut unsolvable_text, mut note) = (None, None, None);
         let verdict = match verdict {
             Verdict::Solved(Solution { moves, cost, optimal }) => {
                 let summary = Solution::new(vec![(); moves.len()], cost, optimal);
@@ -149,7 +151,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
                 Verdict::Solved(summary)
             }
             Verdict::Unsolvable => {
-                note = self.note.as_deref();
+                (unsolvable_text, note) = (self.space.answer_text(None), self.note.as_deref());
                 Verdict::Unsolvable
             }
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
@@ -159,7 +161,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
             heuristic,
             outcome: Outcome { verdict, stats },
             route,
-            unsolvable_text: self.space.answer_text(None),
+            unsolvable_text,
             note,
         })
     }
@@ -263,6 +265,11 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
 
     fn check(&self, setting: &Setting<'_>) -> Report {
         laws::run(self, setting)
+    }
+
+    #[cfg(feature = "cli")]
+    fn has_fixed_format(&self) -> bool {
+        self.space.answer_text(None).or_else(|| self.space.answer_text(Some(&[]))).is_some()
     }
 
     fn start_likeness(&self) -> Likeness {

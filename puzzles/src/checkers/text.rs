@@ -169,4 +169,14 @@ impl Notation for Checkers {
         }
         Some(text)
     }
+
+    fn moves_in_answer(&self, text: &str) -> Option<String> {
+        let numbers = text.split_whitespace().map(|word| word.parse::<u16>().ok());
+        let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+        let (squares, []) = numbers.as_chunks::<2>() else { return None };
+        let jump = |pair: &[[u16; 2]]| {
+            format!("{},{}>{},{} ", pair[0][0], pair[0][1], pair[1][0], pair[1][1])
+        };
+        (squares.len() > 1).then(|| squares.windows(2).map(jump).collect())
+    }
 }

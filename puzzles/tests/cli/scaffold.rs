@@ -1,0 +1,50 @@
+//! `new`. Building the crate that it writes would build the engine again, so its puzzle is
+//! compiled here instead, along with the test of the laws that it brings.
+
+#[expect(dead_code, reason = "its `main` is not this program's")]
+#[path = "../../../src/cli/new/main.template"]
+mod template;
+
+use std::{fs, path::Path};
+
+use crate::{Run, command, run};
+
+fn new(folder: &Path, words: &str) -> Run {
+    run(command(&format!("new {words}")).current_dir(folder), "")
+}
+
+#[test]
+fn the_crate_names_its_puzzle_and_its_engine() {
+    let home = tempfile::tempdir().unwrap();
+    let engine = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().canonicalize().unwrap();
+    let by_path = format!("path = {:?}", engine.display().to_string());
+    for (name, words, dependency) in [
+        ("a-1", "", by_path.as_str()),
+        ("b", "--engine file:///srv/tremaux.git", r#"git = "file:///srv/tremaux.git""#),
+        ("c", "--engine git@localhost:me/tremaux", r#"git = "ssh://git@localhost/me/tremaux""#),
+    ] {
+        new(home.path(), &format!("{name} {words}")).exits(0);
+        let read = |file| fs::read_to_string(home.path().join(name).join(file)).unwrap();
+        let manifest = read("Cargo.toml");
+        assert!(manifest.contains(&format!("tremaux = {{ {dependency}, ")), "{manifest}");
+        assert!(manifest.contains(&format!("name = \"tremaux-{name}\"")), "{manifest}");
+        assert!(read("src/main.rs").contains(&format!("\"{name}\"")));
+    }
+}
+
+#[test]
+fn nothing_is_overwritten_or_left_behind() {
+    let home = tempfile::tempdir().unwrap();
+    let home = home.path();
+    for name in ["../up", "a/b", "Jugs", "1st", "x\"y", "tiles"] {
+        new(home, name).refuses(name);
+    }
+    new(home, "jugs --engine .").refuses("neither a git URL");
+    assert_eq!(fs::read_dir(home).unwrap().count(), 0);
+
+    fs::create_dir(home.join("jugs")).unwrap();
+    new(home, "jugs").exits(0);
+    fs::write(home.join("jugs/src/main.rs"), "mine").unwrap();
+    new(home, "jugs").refuses("exists already");
+    assert_eq!(fs::read_to_string(home.join("jugs/src/main.rs")).unwrap(), "mine");
+}
