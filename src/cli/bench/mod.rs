@@ -26,7 +26,9 @@ use super::{
     interrupt,
     search_args::LimitArgs,
     views::Destination,
+    words,
 };
+use crate::Limits;
 
 pub(super) const VERB: Verb = Verb {
     name: "bench",
@@ -87,13 +89,22 @@ impl Args {
     }
 
     fn limits_text(&self) -> String {
+        let threads = match self.threads[..] {
+            [] => Some(Limits::new().thread_count()),
+            [threads] => Some(threads.get()),
+            _ => None,
+        };
         let limits = [
             Some(humantime::format_duration(self.time_limit()).to_string()),
             self.limits.memory_limit.map(|bytes| HumanBytes(bytes).to_string()),
             self.limits.node_limit.map(|nodes| format!("{} nodes", HumanCount(nodes))),
             self.limits.depth_limit.map(|moves| format!("depth {moves}")),
+            Some(threads.map_or_else(
+                || "the threads shown after ×".to_owned(),
+                |threads| words::counted(threads as u64, "thread"),
+            )),
         ];
-        limits.into_iter().flatten().collect::<Vec<_>>().join(", ") + " for each cell"
+        limits.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -28,11 +28,7 @@ pub(super) fn render(
 ) -> String {
     let caption = Caption {
         title: printable(&format!("Search strategies on {puzzle}")),
-        facts: format!(
-            "{} on {}",
-            words::counted(results.names.len() as u64, "contender"),
-            words::counted(results.rounds.len() as u64, "instance")
-        ),
+        facts: printable(&headline(results)),
     };
     let body = html! {
         @if was_interrupted { p class="panel alert" { "Interrupted: not every cell was run." } }
@@ -67,7 +63,7 @@ pub(super) fn render(
         h2 { "How this was measured" }
         dl class="panel" {
             dt { "Command" } dd { code { (printable(&command())) } }
-            dt { "Limits" } dd { (limits) }
+            dt { "Limits" } dd { "For each search: " (limits) }
             dt { "Machine" } dd { (printable(&machine())) }
             dt { "Program" } dd {
                 "tremaux " (env!("CARGO_PKG_VERSION"))
@@ -77,6 +73,14 @@ pub(super) fn render(
         }
     };
     page(&caption, &[include_str!("report.css")], &body)
+}
+
+fn headline(results: &Results) -> String {
+    let instances = words::counted(results.rounds.len() as u64, "instance");
+    match results.winner().filter(|_| results.names.len() > 1) {
+        Some(name) => format!("{instances}. Quickest of those that solved the most: {name}."),
+        None => format!("{instances}."),
+    }
 }
 
 /// A box that shows or hides one contender's marks, with no script.

@@ -80,6 +80,15 @@ impl Results {
         rounds.filter_map(move |round| Some((round, round.cells.get(contender)?)))
     }
 
+    /// Of the contenders that settled the most instances, the one with the least ratio.
+    pub(super) fn winner(&self) -> Option<&str> {
+        let standings = self.names.iter().enumerate().filter_map(|(contender, name)| {
+            let total = self.total(contender);
+            Some((total.efforts.len(), total.ratio?, name.as_str()))
+        });
+        standings.min_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1))).map(|(.., name)| name)
+    }
+
     pub(super) fn total(&self, contender: usize) -> Total {
         let cells = || self.cells_of(contender);
         let efforts: Vec<_> = cells().filter_map(|(_, cell)| cell.settled().copied()).collect();
@@ -141,5 +150,6 @@ pub(super) mod tests {
         let [a, b] = [0, 1].map(|contender| results.total(contender));
         assert!((a.ratio.unwrap() - 2.0).abs() < 1e-9, "the geometric mean of 4 and 1");
         assert_eq!((b.ratio, b.efforts.len(), b.tried), (Some(1.0), 1, 2));
+        assert_eq!(results.winner(), Some("a"));
     }
 }

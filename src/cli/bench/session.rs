@@ -140,6 +140,10 @@ impl<'a> Session<'a> {
             let table = Table::of_totals(&self.results).text();
             output::print(&format!("All instances\n{table}\n\n{}", table::SUMMARY_KEY))?;
         }
-        output::print(&format!("{}\nLimits: {}.", table::KEY, self.args.limits_text()))
+        output::print(&format!(
+            "{}\nLimits for each search: {}.",
+            table::KEY,
+            self.args.limits_text()
+        ))
     }
 }

@@ -19,7 +19,7 @@ const NOTHING: &str = "-";
 
 pub(super) const KEY: &str = "\
 Nodes are states expanded. Time is the median of the runs; spread is their median deviation.
-Tables is the time to build or load a heuristic. Memory is the peak of the cell's own process.
+Tables is the time to build or load a heuristic. Memory is the peak of the whole process.
 Vs best is time over the quickest on that instance. A length with * is not proven optimal.";
 pub(super) const SUMMARY_KEY: &str = "\
 Totals are over the instances that each solved or proved unsolvable; vs best is a geometric mean.";

@@ -24,7 +24,7 @@ const MOST_DETAIL: usize = 2_000_000;
 /// The width of a character in a line of text, as a share of a cell's.
 const CHARACTER_WIDTH: f64 = 0.46;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Film {
     pub(super) boards: IndexSet<Board>,
     pub(super) looks: IndexSet<Look>,
@@ -34,6 +34,7 @@ pub(super) struct Film {
     detail: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Step {
     /// The move, as text. Empty at the start.
     pub(super) name: String,

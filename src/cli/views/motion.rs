@@ -28,7 +28,7 @@ pub(super) struct Change {
 }
 
 /// The pieces, numbered so that each keeps its number from picture to picture.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cast {
     standing: HashMap<Spot, usize>,
     /// Numbers that pieces have given up, used again so that a page needs few elements.

@@ -39,7 +39,7 @@ const replaced = [];
 const placings = [];
 let position = -1;
 let firstListed = 0;
-/** @type {number | undefined} */
+/** @type {ReturnType<typeof setInterval> | undefined} */
 let timer;
 
 /** @type {Record<string, () => number>} Where each button goes. */

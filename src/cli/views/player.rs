@@ -11,10 +11,15 @@ use super::{
     page,
     sprites::{self, CELL, RIM},
 };
+use crate::plugin::{Cell, Picture};
 
 const SPEEDS: [u32; 5] = [1, 3, 10, 30, 200];
+/// Any more cells in one row would each be a speck.
+const LONGEST_ROW: usize = 33;
 
 pub(super) fn render(film: &Film, caption: &Caption) -> String {
+    let folded = folded(film);
+    let film = folded.as_ref().unwrap_or(film);
     let moves = film.moves().len();
     // The slowest speed, but for the first, that plays the whole solution within a minute.
     let speed = SPEEDS[1..].iter().find(|&&speed| moves <= 60 * speed as usize);
@@ -52,6 +57,29 @@ pub(super) fn render(film: &Film, caption: &Caption) -> String {
         script type="module" { (PreEscaped(include_str!("player.js"))) }
     };
     page(caption, &[sprites::STYLE, include_str!("player.css")], &body)
+}
+
+/// A board of one long row, broken into lines as text is, with a blank line between each two.
+fn folded(film: &Film) -> Option<Film> {
+    let (rows, columns) = film.extent();
+    let is_row = rows == 1 && film.boards.len() == 1 && !film.is_text();
+    if !is_row || columns <= LONGEST_ROW || film.looks.iter().any(|look| look.columns > 1) {
+        return None;
+    }
+    let lines = columns.div_ceil(LONGEST_ROW);
+    let width = columns.div_ceil(lines);
+    let cells = &film.boards[0].cells;
+    let cell = |row: usize, column| cells.get(row / 2 * width + column).filter(|_| row % 2 == 0);
+    let picture = Picture::new(2 * lines - 1, width)
+        .cells(|row, column| cell(row, column).copied().unwrap_or(Cell::Outside));
+    let mut folded = film.clone();
+    folded.boards = [picture.board].into();
+    for change in folded.steps.iter_mut().flat_map(|step| &mut step.changes) {
+        for spot in change.from.iter_mut().chain(&mut change.to) {
+            (spot.row, spot.column) = (spot.column / width * 2, spot.column % width);
+        }
+    }
+    Some(folded)
 }
 
 fn stage(film: &Film) -> Markup {

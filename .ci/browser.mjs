@@ -1,0 +1,190 @@
+// @ts-check
+// Drives the pages that tremaux writes, as a user would. Run it through `.ci/browser`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("playwright-core").BrowserContextOptions} Options */
+
+const TILES = ["solve", "tiles", "4 1 3 / 7 2 6 / 0 5 8"];
+const MARKUP = `</title></script><img src=x onerror="alert(1)"> & 'co' <!--`;
+
+const folder = mkdtempSync(join(tmpdir(), "tremaux-"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+});
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * Has tremaux write a file, and checks it in a page. Any error, dialog or request fails the test.
+ * @param {string[]} words The command, up to the file's name.
+ * @param {(page: Page, path: string) => Promise<void>} check
+ * @param {Options} options
+ */
+async function visit(words, check, options = {}) {
+  const path = join(folder, words.at(-1) === "--svg" ? "out.svg" : "out.html");
+  const command = [...words, path, "--cache-dir", folder];
+  execFileSync(process.env.TREMAUX ?? "tremaux", command, { stdio: "pipe" });
+  const page = await browser.newPage({ offline: true, ...options });
+  const address = pathToFileURL(path).href;
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  page.on("dialog", (dialog) => {
+    faults.push(`a dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  await page.goto(address);
+  await check(page, path);
+  await page.close();
+  assert.deepEqual(faults, []);
+}
+
+/**
+ * The labels on the screen once nothing moves, in reading order, with `o` for a piece with none.
+ * @param {Page} page
+ */
+const labels = (page) =>
+  page.evaluate(async () => {
+    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+    return [...document.querySelectorAll("#pieces use")]
+      .filter((piece) => getComputedStyle(piece).opacity === "1")
+      .map((piece) => ({ piece, box: piece.getBoundingClientRect() }))
+      .sort((a, b) => Math.round((a.box.y - b.box.y) / 5) || a.box.x - b.box.x)
+      .map(({ piece }) => document.querySelector(piece.getAttribute("href") ?? "")?.textContent || "o")
+      .join("");
+  });
+
+/**
+ * @param {Page} page
+ * @param {string} status
+ * @param {string} board
+ */
+async function shows(page, status, board) {
+  assert.deepEqual([await page.getByRole("status").textContent(), await labels(page)], [status, board]);
+}
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+test("the buttons and the list of moves step through a solution", () =>
+  visit([...TILES, "--html"], async (page) => {
+    await shows(page, "Start", "41372658");
+    await press(page, "Next move");
+    await press(page, "Next move");
+    await shows(page, "Move 2 of 6: 4", "13426758");
+    await press(page, "Previous move");
+    await shows(page, "Move 1 of 6: 7", "41326758");
+    await press(page, "To the end");
+    await shows(page, "Move 6 of 6: 8", "12345678");
+    await press(page, "2");
+    await shows(page, "Move 4 of 6: 2", "12346758");
+    await press(page, "To the start");
+    await shows(page, "Start", "41372658");
+  }));
+
+test("the keys and the slider do the same, one step to a key", () =>
+  visit([...TILES, "--html"], async (page) => {
+    for (const key of ["ArrowLeft", "End", "ArrowRight", "ArrowLeft", "ArrowLeft"]) {
+      await page.keyboard.press(key);
+    }
+    await shows(page, "Move 4 of 6: 2", "12346758");
+    await page.getByRole("slider", { name: "Move" }).fill("1");
+    await shows(page, "Move 1 of 6: 7", "41326758");
+    await page.getByRole("slider").press("ArrowRight");
+    await shows(page, "Move 2 of 6: 4", "13426758");
+    await page.keyboard.press("Home");
+    await shows(page, "Start", "41372658");
+  }));
+
+test("play runs to the end, pauses, and starts again", () =>
+  visit([...TILES, "--html"], async (page) => {
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    await press(page, "Play");
+    await page.clock.runFor(700);
+    await page.keyboard.press("Space");
+    await page.clock.runFor(5000);
+    await shows(page, "Move 2 of 6: 4", "13426758");
+    await page.getByRole("heading").click();
+    await page.keyboard.press("Space");
+    await page.clock.runFor(5000);
+    await shows(page, "Move 6 of 6: 8", "12345678");
+    await page.getByRole("combobox", { name: "Speed" }).selectOption("1");
+    await press(page, "Play");
+    await page.clock.runFor(1500);
+    await shows(page, "Move 1 of 6: 7", "41326758");
+  }));
+
+for (const [reducedMotion, expected] of /** @type {const} */ ([["no-preference", 1], ["reduce", 0]])) {
+  test(`a piece ${expected ? "glides" : "does not glide"} with reduced motion set to ${reducedMotion}`, () =>
+    visit([...TILES, "--html"], async (page) => {
+      await labels(page);
+      const gliding = await page.evaluate(() => {
+        document.getElementById("next")?.click();
+        return document.getAnimations().length;
+      });
+      assert.equal(gliding, expected);
+    }, { reducedMotion }));
+}
+
+test("thousands of moves make a small page that seeks both ways", () =>
+  visit(["solve", "matchsticks", "98", "--html"], async (page, path) => {
+    assert.ok(statSync(path).size < 100_000);
+    await page.keyboard.press("End");
+    await shows(page, "Move 2499 of 2499: 50To51", "←".repeat(49) + "→".repeat(49));
+    await page.keyboard.press("Home");
+    await shows(page, "Start", "→".repeat(49) + "←".repeat(49));
+  }));
+
+test("captured pieces leave, and come back", () => {
+  const board = "8 -+-+-+-+ +-+-+-+- -+-K-+-+ +-+-+-+- -o-o-+-+ +-K-+-+- -o-+-+-+ +-K-+-K-";
+  return visit(["solve", "checkers", board, "--html"], async (page) => {
+    const start = await labels(page);
+    await page.keyboard.press("End");
+    await shows(page, "Move 3 of 3: 4,3>6,5", "KKKK");
+    await page.keyboard.press("Home");
+    assert.deepEqual([start, await labels(page)], ["KooKoKK", "KooKoKK"]);
+  });
+});
+
+test("a title full of markup stays text", async () => {
+  await visit([...TILES, "--title", MARKUP, "--html"], async (page) => {
+    assert.deepEqual([await page.title(), await page.locator("h1").textContent()], [MARKUP, MARKUP]);
+    await page.keyboard.press("End");
+    await shows(page, "Move 6 of 6: 8", "12345678");
+  });
+  await visit([...TILES, "--title", MARKUP, "--svg"], async (page) => {
+    assert.equal(await page.locator("text.title").textContent(), MARKUP);
+  });
+});
+
+test("the report has two charts, and its legend hides a strategy", () =>
+  visit(["bench", "pancake", "--examples", "-s", "bfs,idastar", "--html"], async (page) => {
+    const lines = () => page.locator('figure polyline[stroke-width="2"]:visible').count();
+    assert.deepEqual([await page.getByRole("img", { name: "against" }).count(), await lines()], [2, 4]);
+    await page.getByRole("checkbox", { name: "bfs" }).uncheck();
+    assert.equal(await lines(), 2);
+  }));
+
+test("no page is wider than a phone", async () => {
+  const commands = [TILES, ["solve", "matchsticks", "98"], ["bench", "pancake", "3 1 2"]];
+  for (const command of commands) {
+    await visit([...command, "--html"], async (page) => {
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    }, { viewport: { width: 320, height: 640 }, colorScheme: "dark" });
+  }
+});
