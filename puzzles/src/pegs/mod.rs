@@ -1,5 +1,6 @@
 //! Peg solitaire: jump pegs over each other until one is left.
 
+mod draw;
 mod generate;
 mod read;
 mod rules;

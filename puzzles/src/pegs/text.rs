@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use tremaux::plugin::{Input, InputError, Notation};
+use tremaux::plugin::{Input, InputError, Notation, Picture};
 
 use super::{Bits, Jump, Pegs, read};
 
@@ -40,5 +40,9 @@ impl<W: Bits> Notation for Pegs<W> {
         };
         let row = |row| (row * self.columns..).take(self.columns).map(symbol).collect::<String>();
         (0..self.rows).map(row).collect::<Vec<_>>().join("\n")
+    }
+
+    fn draw(&self, pegs: &W) -> Option<Picture> {
+        Some(super::draw::picture(self, *pegs))
     }
 }

@@ -1,5 +1,6 @@
 //! N queens: place one in each row of an N x N board, so that none attacks another.
 
+mod draw;
 mod rules;
 mod staircase;
 mod text;

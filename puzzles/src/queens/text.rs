@@ -1,6 +1,6 @@
 //! Placements as text: each queen's column, from the top row down.
 
-use tremaux::plugin::Notation;
+use tremaux::plugin::{Notation, Picture};
 
 use super::{
     Queens, Rows,
@@ -28,6 +28,10 @@ impl<const WORDS: usize> Notation for Queens<WORDS> {
         write(self.side(), &self.columns(rows))
     }
 
+    fn draw(&self, rows: &Rows<WORDS>) -> Option<Picture> {
+        Some(super::draw::picture(self.side(), &self.columns(rows)))
+    }
+
     fn instance_text(&self, rows: &Rows<WORDS>) -> Option<String> {
         instance(self.side(), &self.columns(rows))
     }
@@ -40,6 +44,10 @@ impl Notation for WideQueens {
 
     fn state_text(&self, rows: &WideRows) -> String {
         write(self.side, &rows.columns)
+    }
+
+    fn draw(&self, rows: &WideRows) -> Option<Picture> {
+        Some(super::draw::picture(self.side, &rows.columns))
     }
 
     fn instance_text(&self, rows: &WideRows) -> Option<String> {

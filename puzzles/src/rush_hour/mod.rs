@@ -1,5 +1,6 @@
 //! Rush Hour: slide cars along their lanes until the red one reaches the exit (Nob Yoshigahara).
 
+mod draw;
 mod generate;
 mod rules;
 mod text;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use tremaux::plugin::{Grid, Input, InputError, Line, Notation, Syntax};
+use tremaux::plugin::{Grid, Input, InputError, Line, Notation, Picture, Syntax};
 
 use super::{
     Parking, RushHour, Slide,
@@ -111,5 +111,9 @@ impl Notation for RushHour {
             car.map_or(ground, |car| self.cars[car].label)
         };
         (0..SIDE * SIDE).map(symbol).collect()
+    }
+
+    fn draw(&self, parking: &Parking) -> Option<Picture> {
+        Some(super::draw::picture(self, *parking))
     }
 }

@@ -1,5 +1,6 @@
 //! Sudoku: fill the grid so that each row, column and box has every digit once.
 
+mod draw;
 mod generate;
 mod rules;
 mod text;

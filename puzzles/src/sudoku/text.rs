@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use tremaux::plugin::{Input, InputError, Notation, Syntax};
+use tremaux::plugin::{Input, InputError, Notation, Picture, Syntax};
 
 use super::{Digits, Entry, Sudoku};
 
@@ -48,6 +48,10 @@ impl Notation for Sudoku {
 
     fn state_text(&self, grid: &Digits) -> String {
         write(grid)
+    }
+
+    fn draw(&self, grid: &Digits) -> Option<Picture> {
+        Some(super::draw::picture(self, grid))
     }
 
     fn play_unlisted(&self, grid: &mut Digits, text: &str) -> bool {

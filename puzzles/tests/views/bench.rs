@@ -1,6 +1,6 @@
 //! `bench` on the puzzles that come with tremaux.
 
-use crate::{CHECKERS, HARD_TILES, TILES, desk, support::Run};
+use crate::{CHECKERS, HARD_TILES, TILES, desk, solvable_example, support::Run};
 
 #[test]
 fn with_no_options_every_strategy_runs_on_the_examples() {
@@ -13,10 +13,10 @@ fn with_no_options_every_strategy_runs_on_the_examples() {
 }
 
 #[test]
-fn every_puzzle_s_strategies_agree_on_its_first_example() {
+fn every_puzzle_s_strategies_agree_on_an_example() {
     for puzzle in tremaux_puzzles::ALL {
         let words = format!("bench {} --repeat 1 --node-limit 20000 --json", puzzle.name());
-        let statuses = desk().run(&words, puzzle.examples()[0], 0).fields(&["status"]);
+        let statuses = desk().run(&words, solvable_example(*puzzle), 0).fields(&["status"]);
         assert!(statuses.iter().filter(|&it| it == "solved").count() >= 2, "{}", puzzle.name());
     }
 }

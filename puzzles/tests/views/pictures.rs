@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use crate::{
-    CHECKERS, TILES, desk,
+    CHECKERS, TILES, desk, solvable_example,
     support::{Run, texts},
 };
 
@@ -12,7 +12,7 @@ fn every_puzzle_has_all_three_views() {
     for puzzle in tremaux_puzzles::ALL {
         let desk = desk();
         let words = format!("solve {} --show --html out.html --svg out.svg", puzzle.name());
-        let run = desk.run(&words, puzzle.examples()[0], 0);
+        let run = desk.run(&words, solvable_example(*puzzle), 0);
         let svg = desk.read("out.svg");
         assert!(run.out.contains("\nStart") && desk.read("out.html").contains("id=\"slider\""));
         assert!(texts(&svg, "line").is_empty(), "{} falls back on text", puzzle.name());
