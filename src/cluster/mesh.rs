@@ -123,9 +123,12 @@ impl<'a> Mesh<'a> {
                 self.monitor.stop(reason);
             }
             *notes.get_mut(rank).ok_or_else(garbled)? = note;
-            while !blocks.is_empty() {
+            // Blocks come with no router only if this process withdrew, which stops the phase.
+            while let Some(router) = router.filter(|_| !blocks.is_empty()) {
                 let (bucket, keys) = parcel::next_block(&mut blocks).ok_or_else(garbled)?;
-                let router = router.filter(|router| router.owns(bucket)).ok_or_else(garbled)?;
+                if !router.owns(bucket) {
+                    return Err(garbled());
+                }
                 match router.receive(bucket, keys, self.key_bytes) {
                     // A stop lasts, so the layer that lacks these keys is never settled.
                     Err(Halt::Stopped(reason)) => _ = self.monitor.stop(reason),

@@ -5,8 +5,13 @@
 //! No peer can be further ahead than that, which is what bounds timely's queues.
 
 use std::{
-    cell::RefCell, collections::BTreeMap, io, mem, net::TcpStream, rc::Rc, sync::Arc,
-    time::Duration,
+    cell::RefCell,
+    collections::BTreeMap,
+    io, mem,
+    net::TcpStream,
+    rc::Rc,
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
 use timely::{
@@ -71,7 +76,8 @@ impl Post {
         let (mut builders, threads) =
             initialize_networking_from_sockets(local, streams, cluster.rank, 1, hooks)?;
         let allocator = Allocator::Tcp(builders.remove(0).build());
-        let mut worker = Worker::new(WorkerConfig::default(), allocator, None);
+        // Without a clock, the worker would spin instead of sleep.
+        let mut worker = Worker::new(WorkerConfig::default(), allocator, Some(Instant::now()));
 
         let mut input = InputHandle::new();
         let arrived = Rc::new(RefCell::new(BTreeMap::<u64, Vec<Envelope>>::new()));

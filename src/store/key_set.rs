@@ -43,6 +43,13 @@ impl<K: Key> KeySet<K> {
         stored.chain(self.has_zero.then(K::zeroed))
     }
 
+    pub(crate) fn contains(&self, key: K) -> bool {
+        if key == K::zeroed() {
+            return self.has_zero;
+        }
+        !self.slots.is_empty() && self.slots[slot_for(&self.slots, self.split.bits, key)] == key
+    }
+
     /// Adds a block's keys, and leaves in `buffer` those that were new, which it returns.
     pub(crate) fn add<'b>(
         &mut self,
@@ -86,11 +93,17 @@ impl<K: Key> KeySet<K> {
 /// Stores a key that is not zero, and says whether it is new.
 #[inline(always)]
 fn insert<K: Key>(slots: &mut [K], bucket_bits: u32, key: K) -> bool {
+    std::mem::replace(&mut slots[slot_for(slots, bucket_bits, key)], key) == K::zeroed()
+}
+
+/// The slot that holds `key`, or else the free one where it belongs.
+#[inline(always)]
+fn slot_for<K: Key>(slots: &[K], bucket_bits: u32, key: K) -> usize {
     let mask = slots.len() - 1;
     let mut slot =
         key.pinned_hash().rotate_left(bucket_bits + slots.len().trailing_zeros()) as usize;
     while slots[slot & mask].is_neither_zero_nor(key) {
         slot = slot.wrapping_add(1);
     }
-    std::mem::replace(&mut slots[slot & mask], key) == K::zeroed()
+    slot & mask
 }

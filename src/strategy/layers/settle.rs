@@ -31,6 +31,17 @@ struct Bucket<'a, 'm> {
     earlier: &'a [Box<dyn Shelf + 'm>],
 }
 
+/// How a bucket is settled without a lasting set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    /// All its earlier keys go into the set.
+    Whole,
+    /// Only those that are also candidates do, so a long history is read and never held.
+    Narrowed,
+    /// Its keys are too many either way.
+    Divided(Split),
+}
+
 /// One thread's tools, and where its new keys go.
 struct Sieve<'a, K> {
     scratch: KeySet<K>,
@@ -82,17 +93,10 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
         self.crew.monitor.check()?;
         let mut lasting = self.lasting.map(|sets| sets.set(bucket.number));
         if lasting.is_none() {
-            if let Some(finer) = self.division(bucket, candidate_bytes)? {
-                return self.divide(bucket, finer, sieve);
+            match self.method(bucket, candidate_bytes)? {
+                Method::Divided(finer) => return self.divide(bucket, finer, sieve),
+                method => self.recall(bucket, method, sieve)?,
             }
-            let split = bucket.candidates.split().overall();
-            if std::mem::replace(&mut sieve.split, split) != split {
-                sieve.scratch = KeySet::scratch(self.crew.monitor, split);
-            }
-            sieve.scratch.clear();
-            bucket.read_earlier::<K>(&mut |block| {
-                Ok(sieve.scratch.add(block, &mut sieve.buffer).map(drop)?)
-            })?;
         }
         let seen = lasting.as_deref_mut().unwrap_or(&mut sieve.scratch);
         bucket.candidates.drain(bucket.number, &mut |block| {
@@ -102,23 +106,52 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
         })
     }
 
-    /// How to divide the bucket, if it must be and can be.
-    fn division(
-        &self,
-        bucket: Bucket<'_, 'm>,
-        candidate_bytes: u64,
-    ) -> Result<Option<Split>, Halt> {
-        let Some(room) = self.crew.scratch_bytes(self.threads) else { return Ok(None) };
-        let (split, mut bytes) = (bucket.candidates.split(), candidate_bytes);
+    fn method(&self, bucket: Bucket<'_, 'm>, candidate_bytes: u64) -> Result<Method, Halt> {
+        let Some(room) = self.crew.scratch_bytes(self.threads) else { return Ok(Method::Whole) };
+        let (split, mut earlier_bytes) = (bucket.candidates.split(), 0);
         for shelf in bucket.earlier {
             for part in split.overlap(bucket.number, shelf.split()) {
-                bytes += shelf.bytes_in(part)? >> split.bits.saturating_sub(shelf.split().bits);
+                earlier_bytes +=
+                    shelf.bytes_in(part)? >> split.bits.saturating_sub(shelf.split().bits);
             }
         }
+        let (method, bytes) = match earlier_bytes > 2 * candidate_bytes {
+            true => (Method::Narrowed, 2 * candidate_bytes),
+            false => (Method::Whole, earlier_bytes + candidate_bytes),
+        };
         let parts = (bytes * SCRATCH_FACTOR).div_ceil(room.max(1) as u64);
         // Each part takes an open block, and the thread can afford one for each outer bucket.
         let bits = (parts.ilog2() + 2).min(split.bits).max(FEWEST_BITS);
-        Ok(split.within(bits).filter(|_| parts > 1))
+        Ok(split.within(bits).filter(|_| parts > 1).map_or(method, Method::Divided))
+    }
+
+    /// Fills the sieve's set with the earlier keys that a candidate may repeat.
+    fn recall(
+        &self,
+        bucket: Bucket<'_, 'm>,
+        method: Method,
+        sieve: &mut Sieve<'_, K>,
+    ) -> Result<(), Halt> {
+        let (monitor, split) = (self.crew.monitor, bucket.candidates.split().overall());
+        if std::mem::replace(&mut sieve.split, split) != split {
+            sieve.scratch = KeySet::scratch(monitor, split);
+        }
+        let Sieve { scratch, buffer, .. } = sieve;
+        scratch.clear();
+        if method == Method::Whole {
+            return bucket
+                .read_earlier::<K>(&mut |block| Ok(scratch.add(block, buffer).map(drop)?));
+        }
+        let (mut wanted, mut repeats) = (KeySet::scratch(monitor, split), Vec::new());
+        bucket
+            .candidates
+            .read(bucket.number, &mut |block| Ok(wanted.add(block, buffer).map(drop)?))?;
+        bucket.read_earlier::<K>(&mut |block| {
+            monitor.check()?;
+            repeats.clear();
+            repeats.extend(keys_in::<K>(block).filter(|&key| wanted.contains(key)));
+            Ok(scratch.add(bytemuck::cast_slice(&repeats), buffer).map(drop)?)
+        })
     }
 
     fn divide(

@@ -1,0 +1,7 @@
+//! `explore` on disk and across a cluster, as real processes that are killed, frozen and starved.
+#![cfg(unix)]
+
+#[cfg(feature = "cluster")]
+mod cluster;
+mod disk;
+mod process;
