@@ -102,8 +102,19 @@ where
     }
 
     #[inline(always)]
-    fn children(&self, state: &T, emit: impl FnMut(T)) {
-        (self.successors)(state).into_iter().for_each(emit);
+    fn children(&self, state: &T, mut emit: impl FnMut(T)) {
+        for child in (self.successors)(state) {
+            emit(child);
+        }
+    }
+
+    #[inline(always)]
+    fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
+        self.children(
+            state,
+            #[inline(always)]
+            |child| emit(child, 1),
+        );
     }
 
     #[inline(always)]
@@ -140,7 +151,18 @@ where
 
     #[inline(always)]
     fn children(&self, state: &T, mut emit: impl FnMut(T)) {
-        (self.0.successors)(state).into_iter().for_each(|(child, _)| emit(child));
+        self.priced_children(
+            state,
+            #[inline(always)]
+            |child, _| emit(child),
+        );
+    }
+
+    #[inline(always)]
+    fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
+        for (child, cost) in (self.0.successors)(state) {
+            emit(child, cost);
+        }
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ impl sealed::Amount for u64 {
 }
 
 #[inline(always)]
-pub(crate) fn cost_of<S: StateSpace>(space: &S, state: &S::State, step: &S::Move) -> u64 {
+pub(crate) fn cost_of<S: StateSpace + ?Sized>(space: &S, state: &S::State, step: &S::Move) -> u64 {
     sealed::Amount::amount(space.cost(state, step))
 }
 

@@ -34,8 +34,8 @@ pub trait StateSpace {
     /// Calls `emit` with each legal move and the state after it, always in the same order.
     fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
 
-    /// The successors without their moves. The closure adapters override it, since their
-    /// moves are copies of states.
+    /// The successors without their moves. The closure adapters override this and the next,
+    /// since their moves are copies of states.
     #[doc(hidden)]
     #[inline(always)]
     fn children(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
@@ -43,6 +43,17 @@ pub trait StateSpace {
             state,
             #[inline(always)]
             |_, child| emit(child),
+        );
+    }
+
+    /// The successors with the costs of their moves.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn priced_children(&self, state: &Self::State, mut emit: impl FnMut(Self::State, u64)) {
+        self.successors(
+            state,
+            #[inline(always)]
+            |step, child| emit(child, cost_of(self, state, &step)),
         );
     }
 

@@ -1,60 +1,155 @@
-//! Numbers packed states in a key and about six bytes each.
+//! The store for searches that only add states: it numbers states in about six bytes each beyond their own.
 //!
-//! Keys lie in an arena. A slot of the open-addressed index holds a key's number plus one, and
-//! its unused high bits hold more of the hash, so most wrong slots are passed without reading a key.
+//! Entries lie in an arena. A slot of the open-addressed index holds an entry's number plus one,
+//! and its unused high bits hold more of the hash, so most wrong slots are passed without reading
+//! an entry. Unlike an `IndexMap`, it lets a batch of look-ups overlap.
 
-use super::{MOST_STATES, StateTable, large_vec};
+use std::ops::{Index, IndexMut};
+
+use super::{Form, MOST_STATES, huge_pages::prefer_huge_pages_at, large_vec};
 use crate::{
-    Key, Packed, StopReason,
+    StateSpace, StopReason,
     run::{Lease, Monitor},
 };
 
-pub(crate) struct CompactTable<K> {
-    keys: Vec<K>,
+/// Below this many slots the index is in the cache, and memory is no concern.
+const SMALL: usize = 1 << 17;
+
+/// A state that is ready to be looked up.
+pub(crate) struct Sought<S: StateSpace, F: Form<S>> {
+    pub(crate) stored: F::Stored,
+    /// `F::hash` of it.
+    pub(crate) hash: u32,
+}
+
+impl<S: StateSpace, F: Form<S>> Sought<S, F> {
+    #[inline(always)]
+    pub(crate) fn new(space: &S, state: S::State) -> Self {
+        let stored = F::store(space, state);
+        Self { hash: F::hash(&stored), stored }
+    }
+}
+
+/// States with a value each, indexed by the order in which they were first seen.
+pub(crate) struct CompactTable<S: StateSpace, F: Form<S>, V> {
+    entries: Vec<(F::Stored, V)>,
     slots: Vec<u32>,
+    /// The length at which the table must next grow.
+    room: usize,
     lease: Lease,
 }
 
-impl<K: Key> CompactTable<K> {
-    /// The key's first slot, and its tag in place.
+impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
+    pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
+        Self { entries: Vec::new(), slots: vec![0; 2], room: 0, lease: monitor.lease() }
+    }
+
+    /// Adds a state with `value` unless it is there. Returns its number and whether it is new.
     #[inline(always)]
-    fn home(&self, key: K) -> (usize, u32) {
-        let (hash, bits) = (key.pinned_hash(), self.slots.len().trailing_zeros());
-        ((hash >> (64 - bits)) as usize, (hash >> (32 - bits)) as u32 & !self.mask())
+    pub(crate) fn add(
+        &mut self,
+        space: &S,
+        sought: Sought<S, F>,
+        value: V,
+    ) -> Result<(u32, bool), StopReason> {
+        if self.entries.len() == self.room {
+            self.grow()?;
+        }
+        match self.probe(&sought) {
+            Ok(number) => Ok((number, false)),
+            Err((slot, tag)) => {
+                self.lease.own(F::heap_bytes(space, &sought.stored))?;
+                self.entries.push((sought.stored, value));
+                self.slots[slot] = tag | self.entries.len() as u32;
+                Ok((self.entries.len() as u32 - 1, true))
+            }
+        }
     }
 
     #[inline(always)]
-    fn mask(&self) -> u32 {
-        (self.slots.len() - 1) as u32
+    pub(crate) fn find(&self, sought: &Sought<S, F>) -> Option<u32> {
+        self.probe(sought).ok()
     }
 
-    /// The key's number, or else the free slot for it and its tag.
+    /// Loads the slots for a batch of look-ups. Nothing waits for these loads, so they overlap.
     #[inline(always)]
-    fn probe(&self, key: K) -> Result<u32, (usize, u32)> {
-        let ((mut slot, tag), mask) = (self.home(key), self.mask());
+    pub(crate) fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
+        if self.is_large() {
+            std::hint::black_box(hashes.fold(0, |all, hash| all | self.slots[self.home(hash).0]));
+        }
+    }
+
+    /// Whether look-ups are likely to miss the cache.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        self.slots.len() >= SMALL
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Lends the state with this number to `read`.
+    #[inline(always)]
+    pub(crate) fn with_state<R>(
+        &self,
+        space: &S,
+        number: u32,
+        read: impl FnOnce(&S::State) -> R,
+    ) -> R {
+        F::lend(space, &self.entries[number as usize].0, read)
+    }
+
+    /// A hash's first slot, and its tag in place.
+    #[inline(always)]
+    fn home(&self, hash: u32) -> (usize, u32) {
+        let mask = (self.slots.len() - 1) as u32;
+        ((hash & mask) as usize, hash & !mask)
+    }
+
+    /// The state's number, or else the free slot for it and its tag.
+    #[inline(always)]
+    fn probe(&self, sought: &Sought<S, F>) -> Result<u32, (usize, u32)> {
+        let ((mut slot, tag), mask) = (self.home(sought.hash), (self.slots.len() - 1) as u32);
         loop {
             let entry = self.slots[slot];
             if entry == 0 {
                 return Err((slot, tag));
             }
-            if entry & !mask == tag && self.keys[(entry & mask) as usize - 1] == key {
-                return Ok((entry & mask) - 1);
+            let number = (entry & mask) - 1;
+            if entry & !mask == tag && self.entries[number as usize].0 == sought.stored {
+                return Ok(number);
             }
             slot = (slot + 1) & mask as usize;
         }
     }
 
-    /// Rebuilds the index from the arena, so the old index is freed before the new one is made.
     #[cold]
+    #[inline(never)]
     fn grow(&mut self) -> Result<(), StopReason> {
-        let len = (self.slots.len() * 2).max(256);
+        let most_for = |slots: usize| if slots < SMALL { slots / 8 * 3 } else { slots / 16 * 9 };
+        if self.entries.len() >= most_for(self.slots.len()) {
+            self.grow_index()?;
+        }
+        self.lease.room(&mut self.entries, 1)?;
+        let bytes = self.entries.capacity() * size_of::<(F::Stored, V)>();
+        prefer_huge_pages_at(self.entries.as_ptr().addr(), bytes);
+        self.room = self.entries.capacity().min(most_for(self.slots.len()));
+        Ok(())
+    }
+
+    /// Rebuilds the index from the arena, so the old index is freed before the new one is made.
+    fn grow_index(&mut self) -> Result<(), StopReason> {
+        let old = self.slots.len();
+        let len = if old < SMALL / 2 { (old * 4).max(2_048) } else { old * 2 };
         if len / 2 > MOST_STATES {
             return Err(StopReason::Memory);
         }
-        self.lease.shrink(size_of_val(&std::mem::take(&mut self.slots)[..]));
+        self.slots = vec![0; 2];
+        self.lease.shrink(if self.entries.is_empty() { 0 } else { old * size_of::<u32>() });
         self.slots = large_vec(&mut self.lease, len, || 0)?;
-        for (number, &key) in (1..).zip(&self.keys) {
-            let (mut slot, tag) = self.home(key);
+        for (number, (stored, _)) in (1..).zip(&self.entries) {
+            let (mut slot, tag) = self.home(F::hash(stored));
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & (len - 1);
             }
@@ -64,40 +159,18 @@ impl<K: Key> CompactTable<K> {
     }
 }
 
-impl<S: Packed> StateTable<S> for CompactTable<S::Key> {
-    fn new(monitor: &Monitor<'_>) -> Self {
-        Self { keys: Vec::new(), slots: Vec::new(), lease: monitor.lease() }
-    }
+impl<S: StateSpace, F: Form<S>, V> Index<u32> for CompactTable<S, F, V> {
+    type Output = V;
 
     #[inline(always)]
-    fn intern(&mut self, space: &S, state: S::State) -> Result<(u32, bool), StopReason> {
-        if self.keys.len() >= self.slots.len() / 4 * 3 {
-            self.grow()?;
-        }
-        let key = space.pack(&state);
-        match self.probe(key) {
-            Ok(number) => Ok((number, false)),
-            Err((slot, tag)) => {
-                self.lease.push(&mut self.keys, key)?;
-                self.slots[slot] = tag | self.keys.len() as u32;
-                Ok((self.keys.len() as u32 - 1, true))
-            }
-        }
+    fn index(&self, number: u32) -> &V {
+        &self.entries[number as usize].1
     }
+}
 
+impl<S: StateSpace, F: Form<S>, V> IndexMut<u32> for CompactTable<S, F, V> {
     #[inline(always)]
-    fn find(&self, space: &S, state: &S::State) -> Option<u32> {
-        if self.slots.is_empty() { None } else { self.probe(space.pack(state)).ok() }
-    }
-
-    #[inline(always)]
-    fn with_state<R>(&self, space: &S, number: u32, read: impl FnOnce(&S::State) -> R) -> R {
-        read(&space.unpack(self.keys[number as usize]))
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, space: &S, state: &S::State) {
-        // A load that nothing waits for overlaps with the loads for the state's siblings.
-        std::hint::black_box(self.slots[self.home(space.pack(state)).0]);
+    fn index_mut(&mut self, number: u32) -> &mut V {
+        &mut self.entries[number as usize].1
     }
 }

@@ -1,20 +1,23 @@
-//! The store for any `Eq + Hash` state: an `IndexMap` is the visited set and the arena in one,
-//! and its insertion order is a breadth-first queue.
+//! The store for searches that also take states out again: an `IndexMap` is the visited set and
+//! the arena in one, and its insertion order is a breadth-first queue or a path.
 
 use std::{hash::Hash, ops::Deref};
 
-use foldhash::fast::FixedState;
 use indexmap::{IndexMap, map::Entry};
+use rustc_hash::FxBuildHasher;
 
-use super::{MOST_STATES, StateTable};
+use super::{MOST_STATES, huge_pages::prefer_huge_pages_at};
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
 };
 
+/// A table of up to this size costs less than rehashing into it twice.
+const CHEAP_BYTES: usize = 32 << 20;
+
 /// States with a value each. Reads go straight to the map; writes are paid for.
 pub(crate) struct HashedTable<T, V> {
-    map: IndexMap<T, V, FixedState>,
+    map: IndexMap<T, V, FxBuildHasher>,
     /// The length at which the map must next grow.
     room: usize,
     table_lease: Lease,
@@ -79,47 +82,29 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
     #[cold]
     fn grow(&mut self) -> Result<(), StopReason> {
         // The map's index is a power-of-two table, 7/8 full, of a `usize` and a control byte a
-        // slot. Small maps grow faster: their memory is no concern and rehashing is their cost.
+        // slot. Rehashing is much of the cost, so it grows in long strides while memory is cheap.
         let index_bytes = |room: usize| room / 7 * 8 * (size_of::<usize>() + 1);
-        let room = if self.room < 1 << 14 { (self.room * 4).max(56) } else { self.room * 2 };
+        let entry = size_of::<(usize, T, V)>();
+        let cheap = (self.table_lease.free() / 16).min(CHEAP_BYTES) / entry;
+        let room = (self.room * if self.room * 4 <= cheap { 4 } else { 2 }).max(14);
         if room > MOST_STATES {
             return Err(StopReason::Memory);
         }
-        let entry_bytes = (room - self.room).saturating_mul(size_of::<(usize, T, V)>());
+        let entry_bytes = (room - self.room).saturating_mul(entry);
         self.table_lease.grow(entry_bytes.saturating_add(index_bytes(room)))?;
         self.map.try_reserve_exact(room - self.room).or(Err(StopReason::Memory))?;
         self.table_lease.shrink(index_bytes(self.room));
+        prefer_huge_pages_at(std::ptr::from_ref(self.map.as_slice()).addr(), room * entry);
         self.room = room;
         Ok(())
     }
 }
 
 impl<T, V> Deref for HashedTable<T, V> {
-    type Target = IndexMap<T, V, FixedState>;
+    type Target = IndexMap<T, V, FxBuildHasher>;
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
         &self.map
-    }
-}
-
-impl<S: StateSpace> StateTable<S> for HashedTable<S::State, ()> {
-    fn new(monitor: &Monitor<'_>) -> Self {
-        Self::new(monitor)
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, space: &S, state: S::State) -> Result<(u32, bool), StopReason> {
-        self.add(space, state, ()).map(|(index, is_new)| (index as u32, is_new))
-    }
-
-    #[inline(always)]
-    fn find(&self, _: &S, state: &S::State) -> Option<u32> {
-        self.map.get_index_of(state).map(|index| index as u32)
-    }
-
-    #[inline(always)]
-    fn with_state<R>(&self, _: &S, number: u32, read: impl FnOnce(&S::State) -> R) -> R {
-        read(self.state(number as usize))
     }
 }

@@ -20,19 +20,27 @@ pub(crate) fn large_vec<T>(
 }
 
 /// A hint, to be given before the memory is first touched.
+pub(super) fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
+    prefer_huge_pages_at(memory.as_ptr().addr(), size_of_val(memory));
+}
+
+/// The same for a whole allocation, in use or not. The range is rounded outward: advice on part
+/// of a mapping splits it, and the allocator must then copy it to grow it.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-pub(super) fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
+pub(super) fn prefer_huge_pages_at(address: usize, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
-    let (start, bytes) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
-    let skipped = start.align_offset(HUGE_PAGE);
-    let whole_pages = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if whole_pages > 0 {
-        // SAFETY: the range lies inside `memory`, which is borrowed exclusively, and this
-        // advice changes neither its contents nor its validity. A refusal only costs speed.
-        unsafe { libc::madvise(start.add(skipped).cast(), whole_pages, libc::MADV_HUGEPAGE) };
+    if bytes < HUGE_PAGE {
+        return;
+    }
+    // SAFETY: `sysconf` has no preconditions. This advice changes neither the contents nor the
+    // validity of any memory, whatever the range, and a refusal only costs speed.
+    unsafe {
+        let before = address % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
+        let start = std::ptr::without_provenance_mut(address - before);
+        libc::madvise(start, before + bytes, libc::MADV_HUGEPAGE);
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
+pub(super) fn prefer_huge_pages_at(_: usize, _: usize) {}

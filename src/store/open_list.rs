@@ -35,7 +35,7 @@ impl OpenList {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, priority: u64, tie: u32, number: u32) -> Result<(), StopReason> {
         self.len += 1;
         if self.few_priorities {
@@ -57,7 +57,7 @@ impl OpenList {
     }
 
     /// The lowest priority in the list.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn peek(&self) -> Option<u64> {
         if self.few_priorities {
             return self.stacks.first_key_value().map(|(&(priority, _), _)| priority);
@@ -66,7 +66,7 @@ impl OpenList {
     }
 
     /// Takes the first number, with its priority.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<(u64, u32)> {
         self.len = self.len.checked_sub(1)?;
         if !self.few_priorities {

@@ -1,95 +1,139 @@
-//! Breadth-first search for any state. The table's insertion order is the queue.
+//! Breadth-first search for any state. The order in which a table first saw its states is the queue.
 
 use std::{iter, ops::Range};
 
 use super::Job;
-use crate::{Meter, StateSpace, StopReason, Verdict, space::has_unit_costs, store::HashedTable};
+use crate::{
+    Meter, StateSpace, StopReason, Verdict,
+    space::has_unit_costs,
+    store::{AsState, CompactTable, Form, HashedTable, Sought},
+};
 
-/// Each state with the index of the state that it was first reached from.
-type Reached<S> = HashedTable<<S as StateSpace>::State, u32>;
+/// Children are looked up this many at a time, so that their cache misses overlap.
+const BATCH: usize = 64;
 
 pub(crate) fn solve<S: StateSpace>(job: Job<'_, S>) -> Verdict<S::Move> {
-    let mut reached = Reached::<S>::new(job.monitor);
     let mut depth = 0;
-    match find_goal(job, &mut reached, &mut depth) {
-        Ok(Some(goal)) => {
-            let back = iter::successors(Some(goal), |&index| Some(reached[index] as usize));
-            let path: Vec<_> = back.take_while(|&index| index != 0).collect();
-            let states = path.into_iter().rev().map(|index| reached.state(index).clone());
-            job.follow(states, has_unit_costs::<S>())
+    let mut search = || {
+        let (mut reached, mut meter) = (Reached::new(job)?, job.monitor.meter());
+        let mut layer = 0..1;
+        while !layer.is_empty() {
+            if depth == job.monitor.depth_limit() {
+                return Err(StopReason::Depth);
+            }
+            if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
+                return Ok(reached.path_to(goal));
+            }
+            (layer, depth) = (layer.end..reached.len(), depth + 1);
+            job.monitor.reached(depth as u64);
         }
-        Ok(None) => Verdict::Unsolvable,
-        Err(reason) => job.stopped_before(depth + 1, reason),
-    }
+        Ok(Verdict::Unsolvable)
+    };
+    search().unwrap_or_else(|reason| job.stopped_before(depth + 1, reason))
 }
 
-/// Keeps `depth` at the last layer known to hold no goal.
-fn find_goal<S: StateSpace>(
-    job: Job<'_, S>,
-    reached: &mut Reached<S>,
-    depth: &mut usize,
-) -> Result<Option<usize>, StopReason> {
-    let mut meter = job.monitor.meter();
-    reached.add(job.space, job.canonical(job.space.start()), 0)?;
-    let mut layer = 0..1;
-    while !layer.is_empty() {
-        if *depth == job.monitor.depth_limit() {
-            return Err(StopReason::Depth);
-        }
-        let goal =
-            expand(job, &mut meter, reached, layer.clone(), |state| job.space.is_goal(state))?;
-        if goal.is_some() {
-            return Ok(goal);
-        }
-        layer = layer.end..reached.len();
-        *depth += 1;
-        job.monitor.reached(*depth as u64);
-    }
-    Ok(None)
-}
-
-/// Pushes the size of each finished layer.
+/// Pushes the size of each finished layer, and forgets the layers that the space's shape allows.
 pub(crate) fn census<S: StateSpace>(
     job: Job<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
     let (mut meter, mut lease) = (job.monitor.meter(), job.monitor.lease());
-    let mut reached = Reached::<S>::new(job.monitor);
-    reached.add(job.space, job.canonical(job.space.start()), 0)?;
-    let mut layer = 0..1;
+    let mut states = HashedTable::new(job.monitor);
+    states.add(job.space, job.canonical(job.space.start()), ())?;
+    let (mut layer, mut children) = (0..1, Vec::new());
     while !layer.is_empty() {
         job.monitor.reached(sizes.len() as u64);
         lease.push(sizes, layer.len() as u64)?;
         if sizes.len() > job.monitor.depth_limit() {
             return Err(StopReason::Depth);
         }
-        expand(job, &mut meter, &mut reached, layer.clone(), |_| false)?;
+        for parent in layer.clone() {
+            meter.expand()?;
+            let state = states.state(parent);
+            meter.generated(job.canonical_children(state, |child| children.push(child)));
+            if is_full(job, &children, |child| child) || parent + 1 == layer.end {
+                children.drain(..).try_for_each(|it| states.add(job.space, it, ()).map(drop))?;
+            }
+        }
         let unneeded = job.space.shape().forgettable(&layer);
-        reached.forget_oldest(job.space, unneeded);
-        layer = layer.end - unneeded..reached.len();
+        states.forget_oldest(job.space, unneeded);
+        layer = layer.end - unneeded..states.len();
     }
     Ok(())
 }
 
-/// Adds the successors of the states in `parents`, up to the first new one that `is_wanted`.
-pub(super) fn expand<S: StateSpace>(
-    job: Job<'_, S>,
-    meter: &mut Meter<'_>,
-    reached: &mut Reached<S>,
-    parents: Range<usize>,
-    is_wanted: impl Fn(&S::State) -> bool,
-) -> Result<Option<usize>, StopReason> {
-    let mut children = Vec::new();
-    for parent in parents {
-        meter.expand()?;
-        let generated = job.canonical_children(reached.state(parent), |child| children.push(child));
-        meter.generated(generated);
-        for child in children.drain(..) {
-            let (index, is_new) = reached.add(job.space, child, parent as u32)?;
-            if is_new && is_wanted(reached.state(index)) {
-                return Ok(Some(index));
+/// A batch is not counted against the memory limit, so large states are not batched.
+#[inline(always)]
+fn is_full<S: StateSpace, T>(job: Job<'_, S>, batch: &[T], state: fn(&T) -> &S::State) -> bool {
+    let bytes = |item| size_of::<T>() + job.space.heap_bytes(state(item));
+    batch.len() >= BATCH || batch.last().is_some_and(|last| bytes(last) > 1_024)
+}
+
+/// Each state so far, with the number of the state that it was first reached from.
+pub(super) struct Reached<'a, S: StateSpace> {
+    job: Job<'a, S>,
+    parents: CompactTable<S, AsState, u32>,
+    batch: Vec<(S::State, u32)>,
+    hashes: Vec<u32>,
+}
+
+impl<'a, S: StateSpace> Reached<'a, S> {
+    /// Only the start.
+    pub(super) fn new(job: Job<'a, S>) -> Result<Self, StopReason> {
+        let mut parents = CompactTable::new(job.monitor);
+        parents.add(job.space, Sought::new(job.space, job.canonical(job.space.start())), 0)?;
+        Ok(Self { job, parents, batch: Vec::new(), hashes: Vec::new() })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// Adds the successors of the states numbered `parents`, up to the first goal.
+    pub(super) fn expand(
+        &mut self,
+        meter: &mut Meter<'_>,
+        parents: Range<usize>,
+    ) -> Result<Option<u32>, StopReason> {
+        let job = self.job;
+        for parent in parents.start as u32..parents.end as u32 {
+            if let Err(reason) = meter.expand() {
+                return self.add_batch()?.ok_or(reason).map(Some);
+            }
+            meter.generated(self.parents.with_state(job.space, parent, |state| {
+                job.canonical_children(
+                    state,
+                    #[inline(always)]
+                    |child| self.batch.push((child, parent)),
+                )
+            }));
+            if is_full(job, &self.batch, |(child, _)| child)
+                && let Some(goal) = self.add_batch()?
+            {
+                return Ok(Some(goal));
             }
         }
+        self.add_batch()
     }
-    Ok(None)
+
+    fn add_batch(&mut self) -> Result<Option<u32>, StopReason> {
+        let (space, parents) = (self.job.space, &mut self.parents);
+        self.hashes.clear();
+        self.hashes.extend(self.batch.iter().map(|(child, _)| <AsState as Form<S>>::hash(child)));
+        parents.prefetch(self.hashes.iter().copied());
+        for ((stored, parent), &hash) in self.batch.drain(..).zip(&self.hashes) {
+            let (number, is_new) = parents.add(space, Sought { stored, hash }, parent)?;
+            if is_new && parents.with_state(space, number, |state| space.is_goal(state)) {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+
+    fn path_to(&self, goal: u32) -> Verdict<S::Move> {
+        let back = iter::successors(Some(goal), |&number| Some(self.parents[number]));
+        let path: Vec<_> = back.take_while(|&number| number != 0).collect();
+        let state = |number| self.parents.with_state(self.job.space, number, Clone::clone);
+        self.job.follow(path.into_iter().rev().map(state), has_unit_costs::<S>())
+    }
 }

@@ -8,10 +8,7 @@
 
 use super::{
     Job,
-    best_first::{
-        astar::{self, Weight},
-        bidirectional,
-    },
+    best_first::{Weight, astar, bidirectional},
     bfs,
     counting::{self, Counted, Question},
     deepening, layers,
@@ -19,7 +16,7 @@ use super::{
 use crate::{
     Backward, Error, StateSpace, StopReason, Storage, Verdict,
     heuristic::Heuristic,
-    store::{CompactTable, Halt, HashedTable},
+    store::{AsKey, AsState, Halt},
 };
 
 /// Any space, on one thread. What [`Search::new`](crate::Search::new) gives.
@@ -67,12 +64,12 @@ pub trait Mode<S: StateSpace>: sealed::Sealed {
 
     #[doc(hidden)]
     fn dijkstra(job: Job<'_, S>) -> Verdict<S::Move> {
-        astar::dijkstra::<S, HashedTable<_, _>>(job)
+        astar::dijkstra::<S, AsState>(job)
     }
 
     #[doc(hidden)]
     fn astar<H: Heuristic<S>>(job: Job<'_, S>, heuristic: &H, weight: Weight) -> Verdict<S::Move> {
-        astar::solve::<S, H, HashedTable<_, _>>(job, heuristic, weight)
+        astar::solve::<S, H, AsState>(job, heuristic, weight)
     }
 
     #[doc(hidden)]
@@ -80,7 +77,7 @@ pub trait Mode<S: StateSpace>: sealed::Sealed {
     where
         S: Backward,
     {
-        bidirectional::solve::<S, HashedTable<_, _>>(job)
+        bidirectional::solve::<S, AsState>(job)
     }
 
     #[doc(hidden)]
@@ -130,18 +127,18 @@ impl<S: Shareable + crate::Packed> Mode<S> for Packed {
     }
 
     fn dijkstra(job: Job<'_, S>) -> Verdict<S::Move> {
-        astar::dijkstra::<S, CompactTable<_>>(job)
+        astar::dijkstra::<S, AsKey>(job)
     }
 
     fn astar<H: Heuristic<S>>(job: Job<'_, S>, heuristic: &H, weight: Weight) -> Verdict<S::Move> {
-        astar::solve::<S, H, CompactTable<_>>(job, heuristic, weight)
+        astar::solve::<S, H, AsKey>(job, heuristic, weight)
     }
 
     fn bidirectional(job: Job<'_, S>) -> Verdict<S::Move>
     where
         S: Backward,
     {
-        bidirectional::solve::<S, CompactTable<_>>(job)
+        bidirectional::solve::<S, AsKey>(job)
     }
 
     fn iddfs(job: Job<'_, S>) -> Verdict<S::Move> {

@@ -2,7 +2,7 @@
 
 use super::{
     Job, Search, beam,
-    best_first::astar::Weight,
+    best_first::Weight,
     mode::{Mode, ModeWith},
 };
 use crate::{Backward, Meter, Outcome, Solution, StateSpace, Verdict, heuristic::Heuristic};

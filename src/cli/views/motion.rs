@@ -3,8 +3,8 @@
 //! A piece that appears is taken to be one that vanished with the same shape and label. Of
 //! several, it is the farthest, so that a jump reads as a jump and not as a step and a loss.
 
-use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexSet;
+use std::collections::HashMap;
 
 use crate::plugin::picture::Look;
 

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::fast::FixedState;
+use rustc_hash::FxBuildHasher;
 
 use super::{
     Law,
@@ -78,14 +78,14 @@ fn distinct<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), Stri
 
 fn eq_hash<S: Notation>(trial: &Trial<'_, S>) -> Tested {
     let Sample { space, states, .. } = &trial.sample;
-    let hash = |state: &S::State| FixedState::default().hash_one(state);
-    let mut by_text = foldhash::HashMap::default();
+    let hash = |state: &S::State| FxBuildHasher.hash_one(state);
+    let mut by_text = rustc_hash::FxHashMap::default();
     trial.each(&mut |node| {
         let (state, copy) = (&states[node], states[node].clone());
         ensure(copy == *state && hash(&copy) == hash(state), || {
             "its copy is unequal, or hashes differently".to_owned()
         })?;
-        let text = FixedState::default().hash_one(space.state_text(state));
+        let text = FxBuildHasher.hash_one(space.state_text(state));
         let earlier = (0..node).take(if node < PAIRED { node } else { 0 });
         match earlier.chain(by_text.insert(text, node)).find(|&other| states[other] == *state) {
             Some(other) => {

@@ -22,7 +22,7 @@ const SHOWN_MOVES: usize = 6;
 
 pub(super) struct Sample<'a, S: Notation> {
     pub(super) space: &'a S,
-    pub(super) states: IndexSet<S::State, foldhash::fast::FixedState>,
+    pub(super) states: IndexSet<S::State, rustc_hash::FxBuildHasher>,
     /// The moves out of each state, in step with its edges.
     pub(super) moves: Vec<Vec<S::Move>>,
     pub(super) graph: Graph,

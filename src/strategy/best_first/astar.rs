@@ -1,42 +1,29 @@
 //! A*, which is Dijkstra's algorithm when the estimate is zero. A state is reopened whenever a
 //! cheaper path to it appears, so an admissible heuristic need not be consistent.
 //!
-//! With unit costs, expansion is partial: children that look worse than their parent are not
-//! stored, and the parent is queued again for when the search reaches them. Most never are.
+//! With unit costs and an incremental heuristic, expansion is partial: children that look worse
+//! than their parent are not stored, and the parent is queued again for when the search reaches
+//! them. Most never are. Otherwise a state is estimated only when a better path to it is found.
 
-use super::tree::Tree;
+use super::{
+    Weight,
+    tree::{Origin, Tree, sought},
+};
 use crate::{
     Meter, StateSpace, StopReason, Verdict,
     heuristic::Heuristic,
-    space::{cost_of, has_unit_costs},
-    store::{OpenList, StateTable},
+    space::has_unit_costs,
+    store::{Form, OpenList, Sought},
     strategy::Job,
 };
 
 /// In a queue entry: the node was expanded before, and is back for its deferred children.
 const RESUMED: u32 = 1 << 31;
-
-/// How much an estimate counts against cost so far, in 1024ths.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Weight(u64);
-
-impl Weight {
-    pub(crate) const ONE: Self = Self(1024);
-
-    /// Rounds down, so that the cost stays within `weight` times the best.
-    pub(crate) fn new(weight: f64) -> Self {
-        assert!(weight >= 1.0, "a weight must be at least 1, not {weight}");
-        Self((weight * 1024.0) as u64)
-    }
-
-    fn times(self, estimate: u64) -> u64 {
-        u64::try_from(u128::from(estimate) * u128::from(self.0) / 1024).unwrap_or(u64::MAX)
-    }
-
-    fn divide(self, priority: u64) -> u64 {
-        (u128::from(priority) * 1024 / u128::from(self.0)) as u64
-    }
-}
+/// Once the table is large, this many nodes are expanded together, so that their cache misses
+/// overlap. One that goes too early is reopened like any other.
+const BATCH: usize = 16;
+/// A batch is at most this share of the queue, which keeps such reopening rare.
+const QUEUED_FOR_EACH_BATCHED: usize = 64;
 
 /// The estimate that knows nothing.
 pub(crate) struct Zero;
@@ -50,33 +37,33 @@ impl<S: StateSpace> Heuristic<S> for Zero {
     }
 }
 
-pub(crate) fn dijkstra<S: StateSpace, T: StateTable<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
-    Search::<S, Zero, T>::new(job, &Zero, Weight::ONE, false).solve()
+pub(crate) fn dijkstra<S: StateSpace, F: Form<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
+    Search::<S, Zero, F>::new(job, &Zero, Weight::ONE).solve()
 }
 
-pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, T: StateTable<S>>(
+pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, F: Form<S>>(
     job: Job<'_, S>,
     heuristic: &H,
     weight: Weight,
 ) -> Verdict<S::Move> {
-    Search::<S, H, T>::new(job, heuristic, weight, weight == Weight::ONE).solve()
+    Search::<S, H, F>::new(job, heuristic, weight).solve()
 }
 
-struct Child<State> {
-    state: State,
+/// A successor on its way into the tree.
+struct Child<S: StateSpace, F: Form<S>> {
+    state: Sought<S, F>,
+    origin: Origin,
     cost: u64,
+    /// Known already if expansion is partial.
     estimate: u64,
-    priority: u64,
 }
 
-struct Search<'a, S: StateSpace, H, T> {
+struct Search<'a, S: StateSpace, H, F: Form<S>> {
     job: Job<'a, S>,
     heuristic: &'a H,
     weight: Weight,
-    defers: bool,
-    tree: Tree<S, T>,
+    tree: Tree<S, F>,
     open: OpenList,
-    children: Vec<Child<S::State>>,
     /// The highest priority taken from the queue.
     reached: u64,
     /// The lowest priority that the depth limit turned away.
@@ -84,19 +71,16 @@ struct Search<'a, S: StateSpace, H, T> {
     overflowed: bool,
 }
 
-impl<'a, S: StateSpace, H: Heuristic<S>, T: StateTable<S>> Search<'a, S, H, T> {
-    fn new(job: Job<'a, S>, heuristic: &'a H, weight: Weight, defers: bool) -> Self {
+impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
+    fn new(job: Job<'a, S>, heuristic: &'a H, weight: Weight) -> Self {
         let (tree, open) =
             (Tree::new(job.monitor), OpenList::new(job.monitor, has_unit_costs::<S>()));
-        let children = Vec::new();
         Self {
             job,
             heuristic,
             weight,
-            defers,
             tree,
             open,
-            children,
             reached: 0,
             cheapest_cut: None,
             overflowed: false,
@@ -134,26 +118,32 @@ impl<'a, S: StateSpace, H: Heuristic<S>, T: StateTable<S>> Search<'a, S, H, T> {
 
     fn find_goal(&mut self, at_start: u64) -> Result<Option<u32>, StopReason> {
         let (job, space) = (self.job, self.job.space);
-        let mut meter = job.monitor.meter();
-        self.tree.offer(space, job.canonical(space.start()), None, 0)?;
+        let (mut meter, mut batch, mut children) = (job.monitor.meter(), Vec::new(), Vec::new());
+        self.tree.offer(space, sought(job, space.start()), None, 0)?;
         self.open.push(self.weight.times(at_start), 0, 0)?;
-        while let Some((priority, entry)) = self.open.pop() {
-            let (node, is_resumed) = (entry & !RESUMED, entry & RESUMED != 0);
-            if !is_resumed && !self.tree.close(node) {
-                continue;
+        while let Some(first) = self.open.pop() {
+            if first.0 > self.reached {
+                self.reached = first.0;
+                job.monitor.reached(self.weight.divide(first.0));
             }
-            if priority > self.reached {
-                self.reached = priority;
-                job.monitor.reached(self.weight.divide(priority));
+            batch.push(first);
+            if self.tree.states.is_large() {
+                let more = (self.open.len() / QUEUED_FOR_EACH_BATCHED).min(BATCH - 1);
+                batch.extend((0..more).map_while(|_| self.open.pop()));
+                self.tree.prefetch(batch.iter().map(|&(_, entry)| entry & !RESUMED));
             }
-            if self.tree.states.with_state(space, node, |state| space.is_goal(state)) {
-                return Ok(Some(node));
+            for (priority, entry) in batch.drain(..) {
+                let node = entry & !RESUMED;
+                if self.tree.states.with_state(space, node, |state| space.is_goal(state)) {
+                    if priority <= self.reached {
+                        return Ok(Some(node));
+                    }
+                    self.open.push(priority, 0, node)?;
+                } else if entry & RESUMED != 0 || self.tree.close(node) {
+                    self.expand(&mut meter, entry, priority, &mut children)?;
+                }
             }
-            if self.tree.moves(node) >= job.monitor.depth_limit() && !has_unit_costs::<S>() {
-                self.cut(priority);
-                continue;
-            }
-            self.expand(&mut meter, node, priority, is_resumed)?;
+            self.store(&mut children)?;
         }
         Ok(None)
     }
@@ -163,52 +153,71 @@ impl<'a, S: StateSpace, H: Heuristic<S>, T: StateTable<S>> Search<'a, S, H, T> {
     }
 
     #[inline(always)]
+    fn defers(&self) -> bool {
+        has_unit_costs::<S>() && size_of::<H::Memo>() > 0 && self.weight == Weight::ONE
+    }
+
+    #[inline(always)]
     fn expand(
         &mut self,
         meter: &mut Meter<'_>,
-        node: u32,
+        entry: u32,
         priority: u64,
-        is_resumed: bool,
+        children: &mut Vec<Child<S, F>>,
     ) -> Result<(), StopReason> {
+        if !has_unit_costs::<S>() && self.tree.moves(entry) >= self.job.monitor.depth_limit() {
+            self.cut(priority);
+            return Ok(());
+        }
         meter.expand()?;
-        let mut children = std::mem::take(&mut self.children);
-        meter.generated(self.list_children(node, &mut children));
-        if has_unit_costs::<S>() {
-            let mut deferred: Option<u64> = None;
-            children.retain(|child| {
-                if child.cost + child.estimate > self.job.monitor.depth_limit() as u64 {
-                    self.cut(child.priority);
-                    return false;
-                }
-                if self.defers && child.priority > priority {
-                    deferred =
-                        Some(deferred.map_or(child.priority, |least| least.min(child.priority)));
-                    return false;
-                }
-                !is_resumed || child.priority == priority
-            });
-            if let Some(later) = deferred {
-                self.open.push(later, tie_breaker(later - self.tree.cost(node)), node | RESUMED)?;
-            }
-        }
-        children.iter().for_each(|child| self.tree.states.prefetch(self.job.space, &child.state));
-        for child in children.drain(..) {
-            if let Some(improved) =
-                self.tree.offer(self.job.space, child.state, Some(node), child.cost)?
-            {
-                self.open.push(child.priority, tie_breaker(child.estimate), improved)?;
-            }
-        }
-        self.children = children;
+        meter.generated(match self.defers() {
+            true => self.list_due(entry, priority, children)?,
+            false => self.list_all(entry, children),
+        });
         Ok(())
     }
 
-    /// Returns how many successors there were before pruning.
+    /// Returns how many successors there were before pruning, as does `list_due`.
     #[inline(always)]
-    fn list_children(&mut self, node: u32, children: &mut Vec<Child<S::State>>) -> u64 {
-        let (job, space, weight, heuristic) =
-            (self.job, self.job.space, self.weight, self.heuristic);
-        let (so_far, mut generated) = (self.tree.cost(node), 0);
+    fn list_all(&mut self, node: u32, children: &mut Vec<Child<S, F>>) -> u64 {
+        let (job, space) = (self.job, self.job.space);
+        let (origin, so_far, mut generated) = (self.tree.origin(node), self.tree.cost(node), 0);
+        self.tree.states.with_state(space, node, |state| {
+            space.priced_children(
+                state,
+                #[inline(always)]
+                |child, price| {
+                    generated += 1;
+                    match so_far.checked_add(price) {
+                        _ if job.is_dead_end(&child) => {}
+                        Some(cost) => {
+                            children.push(Child {
+                                state: sought(job, child),
+                                origin,
+                                cost,
+                                estimate: 0,
+                            });
+                        }
+                        None => self.overflowed = true,
+                    }
+                },
+            );
+        });
+        generated
+    }
+
+    /// Lists the children that are due at `priority`, and queues the node again for the rest.
+    #[inline(always)]
+    fn list_due(
+        &mut self,
+        entry: u32,
+        priority: u64,
+        children: &mut Vec<Child<S, F>>,
+    ) -> Result<u64, StopReason> {
+        let (job, space, heuristic) = (self.job, self.job.space, self.heuristic);
+        let (node, due) = (entry & !RESUMED, priority.min(job.monitor.depth_limit() as u64));
+        let (origin, cost) = (self.tree.origin(node), self.tree.cost(node) + 1);
+        let (mut deferred, mut generated) = (None::<u64>, 0);
         self.tree.states.with_state(space, node, |state| {
             let (_, memo) = heuristic.estimate(space, state);
             space.successors(
@@ -220,22 +229,55 @@ impl<'a, S: StateSpace, H: Heuristic<S>, T: StateTable<S>> Search<'a, S, H, T> {
                         return;
                     }
                     let (estimate, _) = heuristic.update(space, &memo, &step, &child);
-                    let cost = so_far.checked_add(cost_of(space, state, &step));
-                    let Some(cost) = cost.filter(|cost| cost.checked_add(estimate).is_some())
-                    else {
-                        self.overflowed = true;
-                        return;
-                    };
-                    let priority = if weight == Weight::ONE {
-                        cost + estimate
-                    } else {
-                        cost.saturating_add(weight.times(estimate))
-                    };
-                    children.push(Child { state: job.canonical(child), cost, estimate, priority });
+                    match cost.checked_add(estimate) {
+                        Some(total) if total > due => {
+                            deferred = Some(deferred.map_or(total, |least| least.min(total)));
+                        }
+                        Some(total) if entry & RESUMED != 0 && total < due => {}
+                        Some(_) => children.push(Child {
+                            state: sought(job, child),
+                            origin,
+                            cost,
+                            estimate,
+                        }),
+                        None => self.overflowed = true,
+                    }
                 },
             );
         });
-        generated
+        match deferred {
+            Some(later) if self.is_too_long(later) => self.cut(later),
+            Some(later) => self.open.push(later, tie_breaker(later - cost + 1), node | RESUMED)?,
+            None => {}
+        }
+        Ok(generated)
+    }
+
+    /// Queues the children whose paths are the best so far.
+    #[inline(always)]
+    fn store(&mut self, children: &mut Vec<Child<S, F>>) -> Result<(), StopReason> {
+        let (space, heuristic) = (self.job.space, self.heuristic);
+        self.tree.states.prefetch(children.iter().map(|child| child.state.hash));
+        for Child { state, origin, cost, mut estimate } in children.drain(..) {
+            let Some(node) = self.tree.offer(space, state, Some(origin), cost)? else { continue };
+            if !self.defers() {
+                estimate =
+                    self.tree.states.with_state(space, node, |it| heuristic.estimate(space, it).0);
+            }
+            let priority = cost.saturating_add(self.weight.times(estimate));
+            match cost.checked_add(estimate) {
+                Some(total) if self.is_too_long(total) => self.cut(priority),
+                Some(_) => self.open.push(priority, tie_breaker(estimate), node)?,
+                None => self.overflowed = true,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a path that will cost at least `total` must pass the depth limit.
+    #[inline(always)]
+    fn is_too_long(&self, total: u64) -> bool {
+        has_unit_costs::<S>() && total > self.job.monitor.depth_limit() as u64
     }
 }
 

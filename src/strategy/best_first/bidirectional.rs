@@ -2,20 +2,20 @@
 //! cheapest-first with weights. The first meeting need not be the best, so it goes on until no
 //! path through both frontiers could be cheaper.
 
-use super::tree::Tree;
+use super::tree::{Origin, Tree, sought};
 use crate::{
     Backward, Meter, StateSpace, StopReason, Verdict,
     space::{cost_of, has_unit_costs},
-    store::{OpenList, StateTable},
+    store::{Form, OpenList, Sought},
     strategy::Job,
 };
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-pub(crate) fn solve<S: Backward, T: StateTable<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
+pub(crate) fn solve<S: Backward, F: Form<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
     let side = || Side {
-        tree: Tree::<S, T>::new(job.monitor),
+        tree: Tree::<S, F>::new(job.monitor),
         open: OpenList::new(job.monitor, has_unit_costs::<S>()),
     };
     let mut search = Search {
@@ -49,8 +49,8 @@ pub(crate) fn solve<S: Backward, T: StateTable<S>>(job: Job<'_, S>) -> Verdict<S
     }
 }
 
-struct Side<S, T> {
-    tree: Tree<S, T>,
+struct Side<S: StateSpace, F: Form<S>> {
+    tree: Tree<S, F>,
     open: OpenList,
 }
 
@@ -61,9 +61,9 @@ struct Meeting {
     nodes: [u32; 2],
 }
 
-struct Search<'a, S, T> {
+struct Search<'a, S: StateSpace, F: Form<S>> {
     job: Job<'a, S>,
-    sides: [Side<S, T>; 2],
+    sides: [Side<S, F>; 2],
     best: Option<Meeting>,
     /// No solution costs less, unless the depth limit cut it.
     proven: u64,
@@ -71,14 +71,14 @@ struct Search<'a, S, T> {
     overflowed: bool,
 }
 
-impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
+impl<S: Backward, F: Form<S>> Search<'_, S, F> {
     fn run(&mut self) -> Result<(), StopReason> {
         let (job, mut meter) = (self.job, self.job.monitor.meter());
-        let mut result = self.offer(FORWARD, job.canonical(job.space.start()), None, 0);
+        let mut result = self.offer(FORWARD, sought(job, job.space.start()), None, 0);
         job.space.goals(|goal| {
             result = result
                 .and_then(|()| job.monitor.check())
-                .and_then(|()| self.offer(BACKWARD, job.canonical(goal), None, 0));
+                .and_then(|()| self.offer(BACKWARD, sought(job, goal), None, 0));
         });
         result?;
         let mut neighbours = Vec::new();
@@ -112,7 +112,7 @@ impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
         &mut self,
         side: usize,
         meter: &mut Meter<'_>,
-        neighbours: &mut Vec<(S::State, u64)>,
+        neighbours: &mut Vec<(Sought<S, F>, u64)>,
     ) -> Result<(), StopReason> {
         let (job, Side { tree, open }) = (self.job, &mut self.sides[side]);
         let Some((so_far, node)) = open.pop().filter(|&(_, node)| tree.close(node)) else {
@@ -123,15 +123,16 @@ impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
             return Ok(());
         }
         meter.expand()?;
+        let origin = tree.origin(node);
         tree.states
             .with_state(job.space, node, |state| list_neighbours(job, side, state, neighbours));
         meter.generated(neighbours.len() as u64);
         for Side { tree, .. } in &self.sides {
-            neighbours.iter().for_each(|(state, _)| tree.states.prefetch(job.space, state));
+            tree.states.prefetch(neighbours.iter().map(|(state, _)| state.hash));
         }
         for (state, step_cost) in neighbours.drain(..) {
             match so_far.checked_add(step_cost) {
-                Some(cost) => self.offer(side, state, Some(node), cost)?,
+                Some(cost) => self.offer(side, state, Some(origin), cost)?,
                 None => self.overflowed = true,
             }
         }
@@ -141,13 +142,13 @@ impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
     fn offer(
         &mut self,
         side: usize,
-        state: S::State,
-        parent: Option<u32>,
+        state: Sought<S, F>,
+        origin: Option<Origin>,
         cost: u64,
     ) -> Result<(), StopReason> {
         let space = self.job.space;
-        let across = self.sides[1 - side].tree.states.find(space, &state);
-        let Some(node) = self.sides[side].tree.offer(space, state, parent, cost)? else {
+        let across = self.sides[1 - side].tree.states.find(&state);
+        let Some(node) = self.sides[side].tree.offer(space, state, origin, cost)? else {
             return Ok(());
         };
         if let Some(across) = across {
@@ -165,23 +166,23 @@ impl<S: Backward, T: StateTable<S>> Search<'_, S, T> {
 }
 
 /// Pushes each state one move away in the side's direction, with that move's cost.
-fn list_neighbours<S: Backward>(
+fn list_neighbours<S: Backward, F: Form<S>>(
     job: Job<'_, S>,
     side: usize,
     state: &S::State,
-    neighbours: &mut Vec<(<S as StateSpace>::State, u64)>,
+    neighbours: &mut Vec<(Sought<S, F>, u64)>,
 ) {
     let space = job.space;
     if side == FORWARD {
         space.successors(state, |step, child| {
             if !job.is_dead_end(&child) {
-                neighbours.push((job.canonical(child), cost_of(space, state, &step)));
+                neighbours.push((sought(job, child), cost_of(space, state, &step)));
             }
         });
     } else {
         space.predecessors(state, |step, parent| {
             let cost = cost_of(space, &parent, &step);
-            neighbours.push((job.canonical(parent), cost));
+            neighbours.push((sought(job, parent), cost));
         });
     }
 }

@@ -3,3 +3,6 @@
 pub(crate) mod astar;
 pub(crate) mod bidirectional;
 mod tree;
+mod weight;
+
+pub(crate) use weight::Weight;

@@ -1,38 +1,43 @@
 //! The cheapest known path to each state. With unit costs a path's cost is its length, so a
 //! state takes eight bytes beyond its table entry.
 
-use std::{iter, marker::PhantomData};
+use std::iter;
 
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
     space::has_unit_costs,
-    store::StateTable,
+    store::{CompactTable, Form, Sought},
+    strategy::Job,
 };
 
 /// In `Link::moves`: the state has been expanded since its cost last fell.
 const CLOSED: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
-struct Link {
+pub(super) struct Link {
     /// A root is its own parent.
     parent: u32,
     moves: u32,
 }
 
-pub(super) struct Tree<S, T> {
-    pub(super) states: T,
-    links: Vec<Link>,
+/// A node as it was when it was expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    node: u32,
+    moves: u32,
+}
+
+pub(super) struct Tree<S: StateSpace, F: Form<S>> {
+    pub(super) states: CompactTable<S, F, Link>,
     /// Empty with unit costs.
     costs: Vec<u64>,
     lease: Lease,
-    space: PhantomData<S>,
 }
 
-impl<S: StateSpace, T: StateTable<S>> Tree<S, T> {
+impl<S: StateSpace, F: Form<S>> Tree<S, F> {
     pub(super) fn new(monitor: &Monitor<'_>) -> Self {
-        let (states, lease) = (T::new(monitor), monitor.lease());
-        Self { states, links: Vec::new(), costs: Vec::new(), lease, space: PhantomData }
+        Self { states: CompactTable::new(monitor), costs: Vec::new(), lease: monitor.lease() }
     }
 
     #[inline(always)]
@@ -42,13 +47,26 @@ impl<S: StateSpace, T: StateTable<S>> Tree<S, T> {
 
     #[inline(always)]
     pub(super) fn moves(&self, node: u32) -> usize {
-        (self.links[node as usize].moves & !CLOSED) as usize
+        (self.states[node].moves & !CLOSED) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn origin(&self, node: u32) -> Origin {
+        Origin { node, moves: self.moves(node) as u32 }
+    }
+
+    /// Loads these nodes together, ahead of their use.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, nodes: impl Iterator<Item = u32>) {
+        std::hint::black_box(
+            nodes.fold(0, |all, node| all | self.cost(node) | self.moves(node) as u64),
+        );
     }
 
     /// Marks a node expanded. Returns false if it was already: its queue entry is stale.
     #[inline(always)]
     pub(super) fn close(&mut self, node: u32) -> bool {
-        let moves = &mut self.links[node as usize].moves;
+        let moves = &mut self.states[node].moves;
         std::mem::replace(moves, *moves | CLOSED) & CLOSED == 0
     }
 
@@ -57,36 +75,37 @@ impl<S: StateSpace, T: StateTable<S>> Tree<S, T> {
     pub(super) fn offer(
         &mut self,
         space: &S,
-        state: S::State,
-        parent: Option<u32>,
+        state: Sought<S, F>,
+        origin: Option<Origin>,
         cost: u64,
     ) -> Result<Option<u32>, StopReason> {
-        let (node, is_new) = self.states.intern(space, state)?;
+        let (node, is_new) = self.states.add(space, state, Link { parent: 0, moves: 0 })?;
         if !is_new && cost >= self.cost(node) {
             return Ok(None);
         }
-        let moves = parent.map_or(0, |parent| self.moves(parent) as u32 + 1);
-        let link = Link { parent: parent.unwrap_or(node), moves };
-        if is_new {
-            self.lease.push(&mut self.links, link)?;
-            if !has_unit_costs::<S>() {
-                self.lease.push(&mut self.costs, cost)?;
-            }
-        } else {
-            self.links[node as usize] = link;
-            if !has_unit_costs::<S>() {
-                self.costs[node as usize] = cost;
-            }
+        self.states[node] = match origin {
+            Some(Origin { node: parent, moves }) => Link { parent, moves: moves + 1 },
+            None => Link { parent: node, moves: 0 },
+        };
+        match (has_unit_costs::<S>(), is_new) {
+            (true, _) => {}
+            (false, true) => self.lease.push(&mut self.costs, cost)?,
+            (false, false) => self.costs[node as usize] = cost,
         }
         Ok(Some(node))
     }
 
     /// The states from `node` up to its root, both included.
     pub(super) fn lineage(&self, space: &S, node: u32) -> Vec<S::State> {
-        let parent =
-            |&node: &u32| Some(self.links[node as usize].parent).filter(|&parent| parent != node);
+        let parent = |&node: &u32| Some(self.states[node].parent).filter(|&parent| parent != node);
         iter::successors(Some(node), parent)
             .map(|node| self.states.with_state(space, node, Clone::clone))
             .collect()
     }
+}
+
+/// Readies the canonical form of `state` for a tree.
+#[inline(always)]
+pub(super) fn sought<S: StateSpace, F: Form<S>>(job: Job<'_, S>, state: S::State) -> Sought<S, F> {
+    Sought::new(job.space, job.canonical(state))
 }

@@ -3,8 +3,7 @@
 
 use crate::{
     Shape, StateSpace, StopReason,
-    store::HashedTable,
-    strategy::{Job, bfs},
+    strategy::{Job, bfs::Reached},
 };
 
 /// Depth-first expansions for each one here. These cost about ten times as much.
@@ -16,15 +15,16 @@ const MOST_STATES: usize = 1 << 22;
 
 pub(super) struct Reachability<'a, S: StateSpace> {
     job: Job<'a, S>,
-    /// `None` once there is nothing to prove, or no room to prove it.
-    reached: Option<HashedTable<S::State, u32>>,
+    /// Made at the first use, since many searches are over by then.
+    reached: Option<Reached<'a, S>>,
     expanded: usize,
+    /// Set once there is nothing to prove, or no room to prove it.
+    has_given_up: bool,
 }
 
 impl<'a, S: StateSpace> Reachability<'a, S> {
     pub(super) fn new(job: Job<'a, S>) -> Self {
-        let reached = (job.space.shape() != Shape::Tree).then(|| HashedTable::new(job.monitor));
-        Self { job, reached, expanded: 0 }
+        Self { job, reached: None, expanded: 0, has_given_up: job.space.shape() == Shape::Tree }
     }
 
     /// Advances by its share of a pass that expanded `work` states.
@@ -38,7 +38,7 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
             }
             Ok(Some(true)) => Ok(true),
             Ok(_) | Err(StopReason::Memory) => {
-                self.reached = None;
+                (self.reached, self.has_given_up) = (None, true);
                 Ok(false)
             }
             Err(reason) => Err(reason),
@@ -47,17 +47,16 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
 
     /// Whether every state is now expanded, or `None` if it is time to give up.
     fn advance(&mut self, states: usize) -> Result<Option<bool>, StopReason> {
-        let (job, Some(reached)) = (self.job, &mut self.reached) else { return Ok(None) };
-        if reached.is_empty() {
-            reached.add(job.space, job.canonical(job.space.start()), 0)?;
-        }
+        let (job, reached) = match &mut self.reached {
+            _ if self.has_given_up => return Ok(None),
+            Some(reached) => (self.job, reached),
+            None => (self.job, self.reached.insert(Reached::new(self.job)?)),
+        };
         let (mut meter, target) = (job.monitor.meter(), self.expanded + states);
         while self.expanded < target.min(reached.len()) {
             let parents = self.expanded..target.min(reached.len()).min(self.expanded + 1_024);
             self.expanded = parents.end;
-            let goal =
-                bfs::expand(job, &mut meter, reached, parents, |state| job.space.is_goal(state))?;
-            if goal.is_some() || reached.len() > MOST_STATES {
+            if reached.expand(&mut meter, parents)?.is_some() || reached.len() > MOST_STATES {
                 return Ok(None);
             }
         }
