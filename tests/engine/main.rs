@@ -1,0 +1,11 @@
+//! The engine's one contract, held against every strategy in every mode.
+
+mod counting;
+mod edge_cases;
+mod graphs;
+mod limits;
+mod pattern_databases;
+mod spaces;
+mod strategies;
+mod threads;
+mod weights;
