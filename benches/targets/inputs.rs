@@ -1,6 +1,9 @@
 //! Seeded instances, and the searches that every benchmark starts from.
 
-use tremaux::{Limits, Outcome, Packed, Search, StateSpace, mode};
+use tremaux::{
+    Limits, Outcome, Packed, Search, StateSpace, mode,
+    plugin::{Input, Instance, Options, Puzzle},
+};
 use tremaux_puzzles::tiles::{Goal, Tiles};
 
 /// A packed search on at most `threads` threads.
@@ -10,6 +13,10 @@ pub fn on<S: Packed + mode::Shareable>(space: &S, threads: usize) -> Search<'_, 
 
 pub fn cost<M>(outcome: Outcome<M>) -> u64 {
     outcome.solution().expect("solvable").cost
+}
+
+pub fn instance(puzzle: &dyn Puzzle, text: &str, options: &Options) -> Instance {
+    Input::new(text).instances(puzzle, options).next().expect("an instance").expect("valid input")
 }
 
 fn fifteen(tiles: &[u8]) -> Tiles {

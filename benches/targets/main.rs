@@ -5,6 +5,7 @@
 //! `census`, picks cases.
 
 mod blind;
+mod catalogue;
 mod closures;
 mod informed;
 mod inputs;
@@ -18,5 +19,6 @@ fn main() -> ExitCode {
     blind::run(&mut suite);
     closures::run(&mut suite);
     informed::run(&mut suite);
+    catalogue::run(&mut suite);
     suite.finish()
 }

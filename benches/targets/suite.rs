@@ -64,11 +64,16 @@ impl Suite {
 
     /// Expects the same answer, at least `target` times as fast.
     pub fn faster(&mut self, ours: &Option<Run>, rival: &Option<Run>, target: f64) {
-        let (Some(ours), Some(rival)) = (ours, rival) else { return };
-        assert_eq!(ours.answer, rival.answer, "{} and {} disagree", ours.name, rival.name);
-        let (_, by) = rival.name.rsplit_once('/').expect("names have two parts");
-        let figures = format!("{:.3} ms, {by} {:.3} ms", ours.seconds * 1e3, rival.seconds * 1e3);
-        self.at_least(&ours.name, rival.seconds / ours.seconds, target, &figures);
+        if let Some((name, ratio, figures)) = speed_ratio(ours, rival) {
+            self.at_least(name, ratio, target, &figures);
+        }
+    }
+
+    /// Expects the same answer, at any speed.
+    pub fn compare(&mut self, ours: &Option<Run>, rival: &Option<Run>) {
+        if let Some((name, ratio, figures)) = speed_ratio(ours, rival) {
+            self.report(name, ratio, &figures);
+        }
     }
 
     /// Expects the rival to need at least `target` times the memory.
@@ -103,6 +108,14 @@ impl Suite {
         println!("\n         ratio  target\n{}", self.rows.join("\n"));
         if self.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
+}
+
+fn speed_ratio<'a>(ours: &'a Option<Run>, rival: &Option<Run>) -> Option<(&'a str, f64, String)> {
+    let (ours, rival) = (ours.as_ref()?, rival.as_ref()?);
+    assert_eq!(ours.answer, rival.answer, "{} and {} disagree", ours.name, rival.name);
+    let (_, by) = rival.name.rsplit_once('/').expect("names have two parts");
+    let figures = format!("{:.3} ms, {by} {:.3} ms", ours.seconds * 1e3, rival.seconds * 1e3);
+    Some((&ours.name, rival.seconds / ours.seconds, figures))
 }
 
 /// `None` where the system does not report it.

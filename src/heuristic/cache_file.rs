@@ -1,14 +1,4 @@
-//! A cached table on disk. Numbers are little-endian.
-//!
-//! | Bytes | Content |
-//! |---|---|
-//! | 8 | `TRMXPDB\n` |
-//! | 4 | format version: 1 |
-//! | 8 | length of the key |
-//! | 8 | number of entries |
-//! | any | the abstraction's key, in UTF-8 |
-//! | any | the entries, one byte each |
-//! | 8 | XXH3-64 of the entries |
+//! A cached table on disk, in the format that `docs/strategies.md` gives.
 //!
 //! A file appears by renaming, so readers never see half of one, and two processes that build
 //! the same table write the same bytes.

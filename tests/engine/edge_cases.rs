@@ -66,7 +66,7 @@ fn no_key_is_taken_to_mean_empty() {
 fn bidirectional_search_follows_one_way_edges_forward_only() {
     let graph = Unweighted(Graph::of_pairs([(2, 0), (0, 1), (1, 3), (3, 2), (4, 0)], &[2]));
     assert_eq!(Search::new(&graph).bidirectional().solution().unwrap().moves, [1, 2, 3]);
-    let graph = Unweighted(Graph { goals: vec![4], ..graph.0 });
+    let graph = Unweighted(Graph::new(graph.0.edges, &[4]));
     assert!(Search::new(&graph).bidirectional().is_unsolvable());
 }
 

@@ -84,7 +84,7 @@ fn another_thread_can_cancel_on_seeing_progress() {
                 cancel.cancel();
             });
             let outcome = way
-                .search(&space, search.on_progress(move |progress| drop(report.send(*progress))));
+                .search(&space, search.on_progress(move |progress| _ = report.send(*progress)));
             assert_eq!(outcome.stop_reason(), Some(StopReason::Cancelled), "{way:?}");
         }
     });

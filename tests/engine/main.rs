@@ -1,5 +1,6 @@
 //! The engine's one contract, held against every strategy in every mode.
 
+mod corpus;
 mod counting;
 mod edge_cases;
 mod graphs;
