@@ -1,9 +1,9 @@
 //! The memory limit, measured at the allocator. It is a test binary of its own with one test,
 //! since the allocator sees every thread.
 
-use std::ops::ControlFlow;
+use std::{alloc::System, ops::ControlFlow};
 
-use peak_alloc::PeakAlloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use tremaux::{
     Limits, Search, StateSpace, StopReason, from_fn,
     mode::{Mode, Shareable},
@@ -11,16 +11,15 @@ use tremaux::{
 use tremaux_puzzles::tiles::{Goal, Manhattan, Tiles};
 
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static HEAP: PeakMemAlloc<System> = PeakMemAlloc::system();
 
 /// Buffers and threads that no limit counts.
 const SLACK: usize = 256 << 10;
 
 fn assert_holds(what: &str, limit: usize, search: impl FnOnce() -> Option<StopReason>) {
-    let before = HEAP.current_usage();
-    HEAP.reset_peak_usage();
+    HEAP.reset_peak_memory();
     assert_eq!(search(), Some(StopReason::Memory), "{what}");
-    let peak = HEAP.peak_usage() - before;
+    let peak = HEAP.get_peak_memory();
     assert!(peak <= limit + SLACK, "{what} took {peak} bytes of {limit}");
     assert!(peak >= limit / 5, "{what} gave up at {peak} bytes of {limit}");
 }
