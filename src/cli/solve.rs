@@ -123,17 +123,13 @@ fn tell(instance: &Instance, answer: &Answer<'_>, reply: &mut Reply) -> Result<(
 }
 
 fn solved(solution: &Solution<()>, answer: &Answer<'_>) -> String {
-    let length = solution.moves.len() as u64;
-    if length == 0 {
+    if solution.moves.is_empty() {
         return "Already solved.".to_owned();
     }
-    let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
-    let proof = if solution.optimal { "optimal" } else { "not proven optimal" };
+    let (length, proof) = words::length_and_proof(solution);
     let moves = answer.moves().unwrap_or_default().join(" ");
     format!(
-        "Solved in {}{} ({proof}):\n{moves}\n{}",
-        words::counted(length, "move"),
-        cost.unwrap_or_default(),
+        "Solved in {length} ({proof}):\n{moves}\n{}",
         words::labelled("Final state", &answer.final_text().unwrap_or_default())
     )
 }

@@ -4,7 +4,7 @@ use std::{fmt::Display, time::Duration};
 
 use indicatif::{HumanBytes, HumanCount};
 
-use crate::{Stats, StopReason};
+use crate::{Solution, Stats, StopReason};
 
 /// `1 move`, `1,024 moves`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
@@ -15,6 +15,14 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
 pub(super) fn labelled(label: &str, text: &str) -> String {
     let text = text.trim_end();
     format!("{label}:{}{text}", if text.contains('\n') { '\n' } else { ' ' })
+}
+
+/// `3 moves at a cost of 7`, and whether that is known to be the best.
+pub(super) fn length_and_proof(solution: &Solution<()>) -> (String, &'static str) {
+    let length = solution.moves.len() as u64;
+    let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
+    let proof = if solution.optimal { "optimal" } else { "not proven optimal" };
+    (counted(length, "move") + &cost.unwrap_or_default(), proof)
 }
 
 pub(super) fn duration(time: Duration) -> String {

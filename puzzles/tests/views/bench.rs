@@ -35,10 +35,16 @@ fn an_option_applies_to_the_strategies_that_take_it() {
 fn a_cell_has_the_fields_and_the_counts_of_solve() {
     let desk = desk();
     let [solved, cell] = ["solve", "bench"].map(|verb| {
-        desk.run(&format!("{verb} tiles -s idastar --threads 1 --json"), TILES, 0).rows().remove(0)
+        desk.run(
+            &format!("{verb} tiles -s idastar --threads 1 --json"),
+            &format!("Easy: {TILES}"),
+            0,
+        )
+        .rows()
+        .remove(0)
     });
     for (name, value) in solved.as_object().unwrap() {
-        if !["moves", "final", "stats", "title"].contains(&name.as_str()) {
+        if !["moves", "final", "stats"].contains(&name.as_str()) {
             assert_eq!(cell.get(name), Some(value), "{name}");
         }
     }
@@ -81,6 +87,9 @@ fn a_bad_instance_spoils_no_other() {
     let run = desk().run("bench pancake -s bfs --json --html out.html", "2 1\n1 1 2\n3 2 1\n", 2);
     assert_eq!(run.fields(&["instance", "status"]), ["1 solved", "2 error", "3 solved"]);
     assert!(run.err.contains("line 2"), "{}", run.err);
+
+    let run = desk().run("bench pancake -s astar --heuristic gap", "1 1 2\n", 2);
+    assert!(run.out.is_empty() && run.err.contains("line 1"), "{}", run.err);
 }
 
 #[test]

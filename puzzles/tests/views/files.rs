@@ -25,7 +25,7 @@ fn a_numbered_name_never_replaces_another_s_file() {
     assert_eq!(run.fields(&["status"]), ["solved"; 3]);
     assert!(run.err.contains("cannot write out-2.html: it exists"));
     assert_eq!(desk.read("out-2.html"), "mine");
-    assert!(desk.path("out-3.html").exists());
+    assert!(desk.path("out-2.svg").exists() && desk.path("out-3.html").exists());
 }
 
 #[test]

@@ -25,6 +25,7 @@ pub(super) enum Status {
 pub(super) struct Cell {
     /// From 1.
     pub(super) instance: usize,
+    pub(super) title: Option<String>,
     pub(super) status: Status,
     pub(super) strategy: Option<String>,
     pub(super) heuristic: Option<String>,

@@ -1,6 +1,6 @@
 //! `--html`: the results as one page, with what it takes to repeat them.
 
-use std::{env, time::SystemTime};
+use std::{env, path::Path, time::SystemTime};
 
 use indicatif::HumanBytes;
 use maud::{Markup, PreEscaped, html};
@@ -153,18 +153,12 @@ fn grid(table: &Table) -> Markup {
 
 /// The command line, as it would be typed into a POSIX shell.
 fn command() -> String {
-    let mut words = env::args_os();
-    let program = std::path::PathBuf::from(words.next().unwrap_or_default());
-    let words = program.file_name().map(ToOwned::to_owned).into_iter().chain(words);
-    let quoted = |word: std::ffi::OsString| {
-        let word = word.to_string_lossy();
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,/=:".contains(letter);
-        match !word.is_empty() && word.chars().all(is_plain) {
-            true => word.into_owned(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        }
-    };
-    words.map(quoted).collect::<Vec<_>>().join(" ")
+    let mut words: Vec<_> = env::args_os().collect();
+    if let Some(program) = words.first_mut() {
+        *program = Path::new(program).file_name().unwrap_or_default().to_owned();
+    }
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    shlex::try_join(words.iter().map(AsRef::as_ref)).expect("an argument has no NUL")
 }
 
 /// Nothing here names the machine or its user, since a report is made to be shared.

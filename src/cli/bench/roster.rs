@@ -34,8 +34,11 @@ impl Roster {
         // A real strategy that the puzzle lacks is a result to record. A misspelt one is not.
         let mut real: IndexSet<_> = BLIND.into_iter().chain(["bidirectional"]).collect();
         real.extend(INFORMED.iter().chain(&offered));
-        check_names("strategy", &args.strategies, &real)?;
-        check_names("heuristic", &args.heuristics, &guides)?;
+        // With no instance that can be read, nothing is known of the puzzle's own names.
+        if !offered.is_empty() {
+            check_names("strategy", &args.strategies, &real)?;
+            check_names("heuristic", &args.heuristics, &guides)?;
+        }
 
         let strategies: Vec<_> = match &args.strategies[..] {
             [] => real.into_iter().filter(|name| offered.contains(name)).collect(),

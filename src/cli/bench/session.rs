@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        if self.format == Format::Tables && !self.results.names.is_empty() {
+        if self.format == Format::Tables && self.results.cells_of(0).next().is_some() {
             self.print_totals()?;
         }
         Ok(self.worst)
@@ -93,7 +93,7 @@ impl<'a> Session<'a> {
                 }
                 _ => {}
             }
-            self.record(round, cell)?;
+            self.record(round, Cell { title: subject.title.clone(), ..cell })?;
             if interrupt::CANCEL.is_cancelled() {
                 break;
             }

@@ -36,6 +36,7 @@ pub(super) struct SourceArgs {
 /// One instance to run on.
 pub(super) struct Subject {
     pub(super) text: Result<Excerpt, InputError>,
+    pub(super) title: Option<String>,
     /// Its title, or else the start of its text.
     pub(super) label: String,
     pub(super) strategies: Vec<&'static str>,
@@ -47,17 +48,18 @@ impl Subject {
         let (instance, text) = match read {
             Ok(read) => read,
             Err(error) => {
-                let (label, strategies, heuristics) = Default::default();
-                return Self { text: Err(error), label, strategies, heuristics };
+                let (title, label, strategies, heuristics) = Default::default();
+                return Self { text: Err(error), title, label, strategies, heuristics };
             }
         };
         let lines = || text.lines().take(LONGEST_LABEL).collect::<Vec<_>>().join(" / ");
-        let mut label = printable(&instance.title().map_or_else(lines, str::to_owned));
+        let title = instance.title().map(str::to_owned);
+        let mut label = printable(&title.clone().unwrap_or_else(lines));
         if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
             label.replace_range(end.., "…");
         }
         let (strategies, heuristics) = (instance.strategies(), instance.heuristics());
-        Self { text: Ok(text), label, strategies, heuristics }
+        Self { text: Ok(text), title, label, strategies, heuristics }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
     results::{Results, Round},
 };
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 23] = [
     "instance",
     "status",
     "strategy",
@@ -29,6 +29,7 @@ const COLUMNS: [&str; 22] = [
     "peak_bytes",
     "process_peak_bytes",
     "error",
+    "title",
     "label",
 ];
 

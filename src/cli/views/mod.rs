@@ -130,26 +130,20 @@ impl Views {
             (None, 1) => self.title.clone(),
             (None, number) => format!("{}, instance {number}", self.title),
         };
-        let length = solution.moves.len() as u64;
-        let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
-        let facts = format!(
-            "{}{}, {}, by {}",
-            words::counted(length, "move"),
-            cost.unwrap_or_default(),
-            if solution.optimal { "optimal" } else { "not proven optimal" },
-            answer.strategy()
-        );
+        let (length, proof) = words::length_and_proof(solution);
+        let facts = format!("{length}, {proof}, by {}", answer.strategy());
         let caption = Caption { title, facts };
-        // Files come first, since whoever reads the output may leave early.
-        for (file, render) in &self.files {
-            file.write(reply.number, &render(&film, &caption))?;
-        }
+        // Each file is tried, whatever becomes of another, or of whoever reads the output.
+        let write = |(file, render): &(Destination, Render)| {
+            file.write(reply.number, &render(&film, &caption))
+        };
+        let written: Vec<_> = self.files.iter().map(write).collect();
         if self.shows {
             let has_colour =
                 AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
             output::write(|out| terminal::show(&film, has_colour, out))?;
         }
-        Ok(())
+        written.into_iter().collect()
     }
 
     fn is_idle(&self) -> bool {

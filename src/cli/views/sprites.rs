@@ -81,7 +81,7 @@ fn piece(look: &Look) -> Markup {
     match look.shape {
         Shape::Block | Shape::Disc => html! {
             (outline(look, (0, 0), &format!("body {role}")))
-            (label("on", width - 14, if look.columns > 2 { 26 } else { 21 }))
+            (label("on", width - 14, 23))
         },
         Shape::Text => label("ink", width - 6, 24),
         // Renderers disagree on how to keep ordinary spaces.
