@@ -39,9 +39,9 @@ pub(super) fn board(input: &mut Input) -> Result<Drawing, InputError> {
         };
     }
     let is_whole = |line: &Line| line.text().contains('/') || SYNTAX.is_prose(line);
-    // A row with no hole is no board by itself, so a blank line after it is double spacing.
-    let is_spaced =
-        |lines: &[Line]| !lines[0].text().contains('.') && lines[1..].iter().all(Line::follows_gap);
+    // An indented row with no hole is no board by itself: a blank line after it is double spacing.
+    let is_top_row = lines[0].drawn().starts_with([' ', '#']) && !lines[0].text().contains('.');
+    let is_spaced = |lines: &[Line]| is_top_row && lines[1..].iter().all(Line::follows_gap);
     while !is_whole(&lines[0])
         && let ahead = if is_spaced(&lines) { Ahead::PastGaps } else { Ahead::InBlock }
         && input.peek(ahead).is_some_and(|line| !is_whole(line))

@@ -24,7 +24,7 @@ fn is_title(line: &Line) -> bool {
     let looks_like_cells = |word: &str| {
         let (length, is_lowercase) = (word.chars().count(), !word.contains(char::is_uppercase));
         let has_empty = word.contains(['o', 'x']) || word.contains("..");
-        length > 20 && word.is_ascii()
+        word.bytes().filter(u8::is_ascii).count() > 20
             || length >= 4 && has_empty && word.chars().all(is_plain)
             || is_alone
                 && length == 6

@@ -13,6 +13,8 @@ const MOST_WORDS: usize = 300;
 
 /// The width, and the tiles row by row.
 type Tiles = (usize, Vec<u8>);
+/// Rows and columns.
+type Size = (usize, usize);
 
 pub(super) fn board(input: &mut Input, goal: Goal) -> Result<Tiles, InputError> {
     input.expect(Syntax::NUMBERS);
@@ -35,41 +37,69 @@ pub(super) fn board(input: &mut Input, goal: Goal) -> Result<Tiles, InputError> 
         [Some(rows), Some(columns)] => Some((rows, columns)),
         _ => None,
     };
-    if let Some((rows, columns)) = size.filter(|&(r, c)| c > 1 && check_size(r, c).is_ok())
-        && let Some(next) = input.peek(Ahead::PastGaps).map(|line| words(line).len())
-        && (next == rows * columns || next == columns && (next, rows) != (2, 1))
-        && (next != words(&first).len() || rows == columns)
-    {
-        return below_size(input, &first, (rows, columns));
+    let Some((rows, columns)) = size.filter(|&(r, c)| c > 1 && check_size(r, c).is_ok()) else {
+        return from_first_line(input, first, None);
+    };
+    match input.peek(Ahead::PastGaps).map(|line| words(line).len()) {
+        Some(2) if words(&first).len() == 2 && columns == 2 => below_pair(input, first, rows),
+        Some(next) if next == columns || next == rows * columns => {
+            below_size(input, &first, (rows, columns))
+        }
+        _ => from_first_line(input, first, None),
     }
-    from_lines(input, first, None)
 }
 
-fn below_size(input: &mut Input, line: &Line, size: (usize, usize)) -> Result<Tiles, InputError> {
+fn below_size(input: &mut Input, line: &Line, size: Size) -> Result<Tiles, InputError> {
     let first = input.line()?;
-    let (columns, tiles) = from_lines(input, first, Some(size))?;
-    let rows = tiles.len() / columns;
-    if (rows, columns) != size {
-        return Err(
-            line.error(format!("the board below has {rows} rows of {columns}, not this size"))
-        );
+    of_size(from_first_line(input, first, Some(size))?, line, size)
+}
+
+/// `3 2` is a size if the rows below it have their own 2, and is the first row if not.
+fn below_pair(input: &mut Input, pair: Line, rows: usize) -> Result<Tiles, InputError> {
+    let mut lines = vec![input.line()?];
+    while has_another_row(input, &lines) {
+        lines.push(input.line()?);
     }
-    Ok((columns, tiles))
+    if lines.iter().flat_map(words).any(|word| word.value() == Some(2)) {
+        return of_size(from_lines(input, &lines, None)?, &pair, (rows, 2));
+    }
+    lines.insert(0, pair);
+    from_lines(input, &lines, None)
+}
+
+fn of_size(board: Tiles, line: &Line, size: Size) -> Result<Tiles, InputError> {
+    let (rows, columns) = (board.1.len() / board.0, board.0);
+    if (rows, columns) != size {
+        let message = format!("the board below has {rows} rows of {columns}, not this size");
+        return Err(line.error(message));
+    }
+    Ok(board)
+}
+
+fn from_first_line(
+    input: &mut Input,
+    first: Line,
+    size: Option<Size>,
+) -> Result<Tiles, InputError> {
+    let row = words(&first);
+    let stated_width =
+        size.filter(|(rows, columns)| rows * columns == row.len()).map(|size| size.1);
+    let is_whole = stated_width.is_some()
+        || row.len() * 2 > MOST_CELLS
+        || row_lengths(&row).len() > 1
+        || first.text().ends_with('/') && is_spelt_by(&row, 0);
+    let mut lines = vec![first];
+    while !is_whole && has_another_row(input, &lines) {
+        lines.push(input.line()?);
+    }
+    from_lines(input, &lines, stated_width)
 }
 
 fn from_lines(
     input: &mut Input,
-    first: Line,
-    size: Option<(usize, usize)>,
+    lines: &[Line],
+    stated_width: Option<usize>,
 ) -> Result<Tiles, InputError> {
-    let count = words(&first).len();
-    let whole = size.filter(|(rows, columns)| rows * columns == count);
-    let mut lines = vec![first];
-    if whole.is_none() && count * 2 <= MOST_CELLS && row_lengths(&words(&lines[0])).len() == 1 {
-        while has_another_row(input, &lines) {
-            lines.push(input.line()?);
-        }
-    }
     let all: Vec<_> = lines.iter().flat_map(words).collect();
     let (cells, mut lengths) = if lines.len() > 1 {
         (&all[..], lines.iter().map(|line| words(line).len()).collect())
@@ -88,8 +118,8 @@ fn from_lines(
         return Err(stray.expected("a tile's number, or 0 or _ for the blank"));
     }
     if lengths.len() == 1 && !lines[0].text().ends_with('/') {
-        let side = whole.map_or(cells.len().isqrt(), |(_, columns)| columns);
-        if whole.is_none() && side * side != cells.len() {
+        let side = stated_width.unwrap_or(cells.len().isqrt());
+        if stated_width.is_none() && side * side != cells.len() {
             return Err(cells[0].error(format!(
                 "expected 4, 9, 16 or 25 numbers for a square board, or rows split by `/`; found {}",
                 cells.len()
@@ -175,7 +205,7 @@ fn is_board(words: &[Word<'_>]) -> bool {
         }
 }
 
-fn dimensions(text: &str) -> Option<(usize, usize)> {
+fn dimensions(text: &str) -> Option<Size> {
     let (rows, columns) = text.split_once(['x', 'X', '×'])?;
     Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
 }
@@ -188,7 +218,7 @@ fn check_size(rows: usize, columns: usize) -> Result<(), String> {
 }
 
 /// Reads the size of a board to generate, such as `3x4`: rows, then columns.
-pub(super) fn size(text: &str) -> Result<(usize, usize), InputError> {
+pub(super) fn size(text: &str) -> Result<Size, InputError> {
     let size = dimensions(text).or_else(|| text.trim().parse().ok().map(|side| (side, side)));
     let expected =
         || InputError::new(format!("the size is rows x columns, as in 3x4, not `{text}`"));

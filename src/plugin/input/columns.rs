@@ -103,7 +103,8 @@ impl Input {
         valid.retain(|r| (may_be_bare || r.is_marked() || is_usual(r)) && fits(r.instance()));
         if valid.is_empty() {
             let usual = readings.iter().find(|r| r.cuts().count() > 0 && is_usual(r));
-            let marked = readings.iter().filter(|r| r.is_marked() && r.end - r.start > 2);
+            let marked =
+                readings.iter().filter(|r| r.is_marked() && 2 * (r.end - r.start) > words.len());
             let likeliest = usual.or_else(|| marked.max_by_key(|r| r.cuts().count()));
             return Ok(likeliest.map_or(words, |reading| reading.instance()));
         }

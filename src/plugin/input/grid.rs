@@ -182,8 +182,9 @@ fn check_size<'a>(
         return Ok(());
     }
     let message = format!("expected {wanted} cells {place}, found {found}");
-    Err(match words.flat_map(Word::characters).nth(wanted) {
-        Some(extra) => extra.error(message),
-        None => line.error_at(usize::MAX, message),
+    Err(match (words.clone().flat_map(Word::characters).nth(wanted), words.last()) {
+        (Some(extra), _) => extra.error(message),
+        (_, Some(last)) => last.error_after(message),
+        _ => line.error(message),
     })
 }

@@ -193,6 +193,10 @@ impl<'a> Word<'a> {
         self.error(format!("expected {what}, found `{}`", clipped(self.text(), 40)))
     }
 
+    pub(super) fn error_after(self, message: String) -> InputError {
+        self.line.error_at(self.end - self.line.span.start, message)
+    }
+
     pub(super) fn digits(self) -> Option<&'a str> {
         let digits = self.text().strip_suffix(".0").unwrap_or(self.text());
         let unsigned = digits.strip_prefix('-').unwrap_or(digits);

@@ -26,6 +26,7 @@ use super::{Instance, Options, Puzzle};
 
 /// After this many bad instances in a row, the input is taken to be something else.
 const MOST_ERRORS: usize = 10_000;
+const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
 
 /// Text that holds instances. It takes care of encodings, line ends, comments, titles and size
 /// limits, and a [`Puzzle`] takes from it one instance's [number](Self::number),
@@ -219,7 +220,7 @@ impl Input {
                 || line.error_at(usize::MAX, format!("expected {N} numbers, found {found}"));
             *number = words.next().ok_or_else(missing)?.number(range.clone(), what)?;
         }
-        words.next().map_or(Ok(numbers), |extra| Err(extra.expected("the end of the line")))
+        words.next().map_or(Ok(numbers), |extra| Err(extra.expected(END)))
     }
 
     fn put_back(&mut self, line: Line) {

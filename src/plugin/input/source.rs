@@ -17,6 +17,7 @@ const MOST_MIB: usize = 80;
 const MOST_LINES: usize = 100_000;
 
 const CHUNK: usize = 1 << 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 pub(super) struct Source {
@@ -88,7 +89,11 @@ impl Source {
         if let Some(text) = self.split_off.pop_front() {
             return Ok(Some(text));
         }
-        let Some(bytes) = self.next_bytes()? else { return Ok(None) };
+        let Some(mut bytes) = self.next_bytes()? else { return Ok(None) };
+        // On any line, since files get joined.
+        if bytes.starts_with(BYTE_ORDER_MARK) {
+            bytes.drain(..BYTE_ORDER_MARK.len());
+        }
         let text = String::from_utf8(bytes).unwrap_or_else(|error| {
             WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
         });
