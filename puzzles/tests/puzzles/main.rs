@@ -1,0 +1,12 @@
+//! Each puzzle against independent answers, and each parser against input as people save it.
+
+mod checkers;
+mod matchsticks;
+mod pegs;
+mod permutations;
+mod queens;
+mod reader;
+mod rush_hour;
+mod saved;
+mod sudoku;
+mod support;

@@ -1,0 +1,126 @@
+use tremaux::plugin::Request;
+use tremaux_puzzles::sudoku::Plugin;
+
+use crate::support::{count, generate, instance, refuses, solve, starts};
+
+/// The first of the top95 set, as Peter Norvig publishes it.
+const GRID: &str =
+    "4.....8.5.3..........7......2.....6.....8.4......1.......6.3.7.5..2.....1.4......";
+const SOLUTION: &str =
+    "417369825632158947958724316825437169791586432346912758289643571573291684164875293";
+
+/// Counts solutions by trying each digit in the first blank.
+fn brute_force(cells: &mut [u8]) -> u64 {
+    let Some(cell) = cells.iter().position(|&symbol| symbol == b'.') else { return 1 };
+    let sees = |other: usize| {
+        other / 9 == cell / 9
+            || other % 9 == cell % 9
+            || (other / 27, other % 9 / 3) == (cell / 27, cell % 9 / 3)
+    };
+    let mut solutions = 0;
+    for digit in b'1'..=b'9' {
+        if !(0..81).any(|other| cells[other] == digit && sees(other)) {
+            cells[cell] = digit;
+            solutions += brute_force(cells);
+            cells[cell] = b'.';
+        }
+    }
+    solutions
+}
+
+fn rows(cell_gap: &str, box_gap: &str) -> Vec<String> {
+    let cells = |run: &[u8]| {
+        run.iter().map(|&c| char::from(c).to_string()).collect::<Vec<_>>().join(cell_gap)
+    };
+    GRID.as_bytes()
+        .chunks(9)
+        .map(|row| row.chunks(3).map(cells).collect::<Vec<_>>().join(box_gap))
+        .collect()
+}
+
+#[test]
+fn finds_the_published_solution_and_no_other() {
+    let puzzle = instance(&Plugin, GRID);
+    assert_eq!(puzzle.solve(&Request::new()).unwrap().final_text().unwrap(), SOLUTION);
+    assert_eq!(count(&puzzle), "1");
+    assert_eq!(solve(&instance(&Plugin, &GRID.replacen('.', "6", 1))), None);
+    assert_eq!(solve(&instance(&Plugin, &".".repeat(81))).unwrap().len(), 81);
+}
+
+#[test]
+fn counts_agree_with_brute_force() {
+    for grid in generate(&Plugin, Some("34"), 1, 8) {
+        assert_eq!(
+            (grid.matches('.').count(), brute_force(&mut grid.clone().into_bytes())),
+            (47, 1)
+        );
+        let loose = grid.replacen(|c: char| c != '.', ".", 5);
+        assert_eq!(
+            count(&instance(&Plugin, &loose)),
+            brute_force(&mut loose.into_bytes()).to_string()
+        );
+    }
+}
+
+#[test]
+fn cells_may_be_filled_in_any_order() {
+    let puzzle = instance(&Plugin, GRID);
+    let mut moves = solve(&puzzle).unwrap();
+    moves.reverse();
+    assert_eq!(puzzle.verify(&moves.join(" ")).error, None);
+    for illegal in ["r1c1=1", "r1c2=8", "r1c2=0"] {
+        assert_eq!(puzzle.verify(illegal).final_text, GRID);
+    }
+}
+
+#[test]
+fn reads_a_grid_in_any_layout() {
+    let bands = |rows: Vec<String>, rule| {
+        rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join(rule)
+    };
+    for text in [
+        GRID.replace('.', "0"),
+        GRID.replace("...", "…"),
+        format!("quizzes,solutions\n{GRID},{SOLUTION}"),
+        format!("17 {GRID} 9.2 fiendish"),
+        format!("Grid 01\n{}", rows("", "").join("\n")),
+        format!("1\n{}", rows("", " ").join("\n")),
+        rows(",", ",").join("\n").replace('.', ""),
+        rows(",", ",").join(","),
+        format!("[[{}]]", rows(", ", ", ").join("], [")).replace('.', "0"),
+        bands(rows(" ", " |"), "\n------+------+------\n"),
+        bands(rows(" ", " │ "), "\n──────┼───────┼──────\n"),
+        bands(rows(" ", "  "), "\n\n"),
+    ] {
+        assert_eq!(starts(&Plugin, &text), [GRID], "{text}");
+    }
+}
+
+#[test]
+fn names_what_is_wrong() {
+    for (text, error) in [
+        (GRID[1..].to_owned(), "line 1, column 81: expected 81 cells on this line, found 80"),
+        (
+            format!("1 {}", &GRID[1..]),
+            "line 1, column 83: expected 81 cells on this line, found 80",
+        ),
+        (
+            format!("{},{SOLUTION}", &GRID[1..]),
+            "line 1, column 81: expected 81 cells on this line, found 80",
+        ),
+        (GRID.replace('.', "O"), "line 1, column 2: expected a digit"),
+        (GRID.replacen('.', "5", 1), "line 1, column 9: this row already has a 5"),
+        (
+            rows("", "").join("\n").replace("1.4", "4.1"),
+            "line 9, column 1: this column already has a 4",
+        ),
+    ] {
+        refuses(&Plugin, &text, error);
+    }
+}
+
+#[test]
+fn a_short_grid_borrows_no_row_from_the_next() {
+    let (whole, short) = (rows("", "").join("\n"), rows("", "")[..8].join("\n"));
+    assert_eq!(starts(&Plugin, format!("{short}\n\n{whole}")), ["error on line 8", GRID]);
+}
