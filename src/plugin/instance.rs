@@ -102,6 +102,7 @@ impl Instance {
     }
 
     /// The start, as the views draw it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
     pub(crate) fn first_frame(&self) -> Frame {
         self.0.first_frame()
     }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::{Notation, Picture, playing::Playing};
 
 /// One state along a solution.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
 pub(crate) struct Frame {
     /// The move that led here, except at the start.
     pub(crate) step: Option<String>,
@@ -26,6 +27,7 @@ pub(crate) trait Route {
     fn final_text(&self) -> String;
     fn answer_text(&self) -> Option<String>;
     /// Visits the start and the state after each move.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
     fn each_frame(&self, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>);
 }
 

@@ -83,8 +83,8 @@ fn another_thread_can_cancel_on_seeing_progress() {
                 reports.recv().expect("a progress report");
                 cancel.cancel();
             });
-            let outcome = way
-                .search(&space, search.on_progress(move |progress| _ = report.send(*progress)));
+            let outcome =
+                way.search(&space, search.on_progress(move |progress| _ = report.send(*progress)));
             assert_eq!(outcome.stop_reason(), Some(StopReason::Cancelled), "{way:?}");
         }
     });

@@ -69,7 +69,8 @@ fn folded(film: &Film) -> Option<Film> {
     let lines = columns.div_ceil(LONGEST_ROW);
     let width = columns.div_ceil(lines);
     let cells = &film.boards[0].cells;
-    let cell = |row: usize, column| cells.get(row / 2 * width + column).filter(|_| row % 2 == 0);
+    let cell =
+        |row: usize, column| cells.get(row / 2 * width + column).filter(|_| row.is_multiple_of(2));
     let picture = Picture::new(2 * lines - 1, width)
         .cells(|row, column| cell(row, column).copied().unwrap_or(Cell::Outside));
     let mut folded = film.clone();
