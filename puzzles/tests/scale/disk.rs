@@ -112,6 +112,22 @@ fn another_search_is_named() {
     run("pancake 2 1 3").assert_error(2, "its puzzle is `tiles`, not `pancake`");
 }
 
+/// The first release wrote the fixture with `explore tiles 3x3 --depth-limit 6 --workdir`. This pins
+/// the puzzle's keys and text as well as the format.
+#[cfg(target_endian = "little")]
+#[test]
+fn a_checkpoint_of_format_1_still_opens() {
+    let home = tempdir().unwrap();
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scale/format-1");
+    for entry in fs::read_dir(fixture).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), home.path().join(entry.file_name())).unwrap();
+    }
+    let (ending, expected) =
+        (explore(home.path(), "tiles 3x3 --workdir .").end(), in_memory("tiles 3x3"));
+    assert_eq!(ending.result(0)["stats"]["expanded"], expected[6..].iter().sum::<u64>());
+    assert_eq!(ending.layers(0), expected);
+}
+
 #[test]
 fn a_puzzle_that_is_not_packed_is_refused() {
     let home = tempdir().unwrap();
