@@ -41,6 +41,10 @@ struct Args {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
+    let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
+    if real(args.dot.as_ref()).is_some_and(|dot| Some(dot) == real(call.matches.get_one("file"))) {
+        return Err(Failure::usage("--dot would overwrite the input"));
+    }
     let mut dot_file = None;
     batch::each(call, FIELDS, |instance, reply| {
         let overview = instance.analyze(args.search.request())?;

@@ -4,6 +4,7 @@ use clap::{ArgMatches, Args as _, FromArgMatches};
 use clap_complete::Shell;
 
 use super::{
+    VERBS,
     exit::{Exit, Failure},
     grammar::{self, Run, Verb},
     output,
@@ -31,6 +32,11 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     let Args { shell } = Args::from_arg_matches(matches)?;
     // Into memory, since `generate` panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut grammar::command(puzzles), grammar::program(), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut grammar::command(VERBS, puzzles),
+        grammar::program(),
+        &mut script,
+    );
     output::write(|out| out.write_all(&script)).map(|()| Exit::Done)
 }

@@ -1,7 +1,7 @@
 //! `tremaux COMMAND PUZZLE [INSTANCE] [OPTIONS]`. Each puzzle is a subcommand of each command, so
 //! that its own options are typed, completed and shown in its help.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf, slice};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueHint, value_parser};
 
@@ -54,8 +54,11 @@ impl Call<'_> {
 }
 
 pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
-    let mut command = command(puzzles);
-    let matches = command.try_get_matches_from_mut(std::env::args_os())?;
+    // Describing every command for every puzzle would take longer than a small search.
+    let named =
+        VERBS.iter().find(|verb| env::args_os().nth(1).is_some_and(|word| word == verb.name));
+    let mut command = command(named.map_or(VERBS, slice::from_ref), puzzles);
+    let matches = command.try_get_matches_from_mut(env::args_os())?;
     let (name, matches) = matches.subcommand().expect("a command is required");
     let verb = VERBS.iter().find(|verb| verb.name == name).expect("clap knows only these");
     let run = match verb.run {
@@ -76,7 +79,7 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
     run(&Call { puzzle, options: puzzle_options(puzzle, command, matches)?, matches })
 }
 
-pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
+pub(super) fn command(verbs: &[Verb], puzzles: &[&dyn Puzzle]) -> Command {
     Command::new(program())
         .about("Solve puzzles, and ask questions about them, with any search strategy")
         .version(env!("CARGO_PKG_VERSION"))
@@ -84,12 +87,12 @@ pub(super) fn command(puzzles: &[&dyn Puzzle]) -> Command {
         .max_term_width(100)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(VERBS.iter().map(|verb| verb_command(verb, puzzles)))
+        .subcommands(verbs.iter().map(|verb| verb_command(verb, puzzles)))
 }
 
 /// The name that the program was started by: a plugin's own binary is not called `tremaux`.
 pub(super) fn program() -> String {
-    let path = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let path = env::args_os().next().map(PathBuf::from).unwrap_or_default();
     path.file_stem().and_then(|name| name.to_str()).unwrap_or("tremaux").to_owned()
 }
 

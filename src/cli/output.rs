@@ -83,11 +83,10 @@ pub(super) fn show_progress(progress: &Progress) {
 pub(super) fn show_status(text: String) {
     let mut bar = lock(&PROGRESS);
     let bar = bar.get_or_insert_with(|| {
-        let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+        let style = ProgressStyle::with_template("{wide_msg}");
         ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
     });
     bar.set_message(text);
-    bar.tick();
 }
 
 pub(super) fn clear_progress() {

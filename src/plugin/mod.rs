@@ -11,7 +11,7 @@ mod instance;
 mod laws;
 mod model;
 mod notation;
-pub(crate) mod overview;
+mod overview;
 pub(crate) mod picture;
 mod playing;
 mod puzzle;

@@ -129,3 +129,47 @@ impl fmt::Debug for GraphSummary<'_> {
         f.debug_struct("GraphSummary").field("states", &self.states).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        StateSpace,
+        plugin::{Instance, Notation, Request},
+    };
+
+    struct Markup;
+
+    impl StateSpace for Markup {
+        type State = ();
+        type Move = ();
+
+        fn start(&self) {}
+
+        fn is_goal(&self, (): &()) -> bool {
+            false
+        }
+
+        fn successors(&self, (): &(), mut emit: impl FnMut((), ())) {
+            emit((), ());
+        }
+    }
+
+    impl Notation for Markup {
+        fn move_text(&self, (): &()) -> String {
+            "\\N&lt;".to_owned()
+        }
+
+        fn state_text(&self, (): &()) -> String {
+            "\" ]\r\n}".to_owned()
+        }
+    }
+
+    #[test]
+    fn text_stays_text_in_dot() {
+        let (instance, mut dot) = (Instance::of(Markup).build(), Vec::new());
+        instance.analyze(&Request::new()).unwrap().graph.unwrap().write_dot(&mut dot).unwrap();
+        let dot = String::from_utf8(dot).unwrap();
+        assert!(dot.contains(r#"0 [ label = "\" ]\l}\l" "#), "{dot}");
+        assert!(dot.contains(r#"0 -> 0 [ label = "\\N&amp;lt;" "#), "{dot}");
+    }
+}

@@ -1,10 +1,7 @@
 //! Where the instances come from: the input, the puzzle's generator, or its examples. Only their
 //! text is kept, since each cell's process reads its instance afresh.
 
-use std::{
-    io::{self, BufRead, IsTerminal},
-    num::NonZero,
-};
+use std::num::NonZero;
 
 use crate::{
     cli::{batch, exit::Failure, grammar::Call, output, views::printable},
@@ -78,7 +75,7 @@ pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Subject>,
             read(call, texts.map(|text| Ok(Input::new(&text?))))
         }
         None if args.examples => read(call, examples()),
-        None if has_piped_input() => read(call, [batch::standard_input()]),
+        None if batch::has_piped_input() => read(call, [batch::standard_input()]),
         None => {
             output::remark("note: no instance is given, so these are the puzzle's examples");
             read(call, examples())
@@ -88,11 +85,6 @@ pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Subject>,
         return Err(Failure::usage("this puzzle has no examples: give an instance, or -f FILE"));
     }
     Ok(subjects)
-}
-
-fn has_piped_input() -> bool {
-    let mut input = io::stdin().lock();
-    !input.is_terminal() && !input.fill_buf().is_ok_and(<[u8]>::is_empty)
 }
 
 fn read(

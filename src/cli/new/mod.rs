@@ -64,7 +64,7 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
         })?;
     }
     output::print(&format!(
-        "Made the plugin {name}, on the engine at {engine}.\n\
+        "Made the plugin {name} (engine {engine}).\n\
          The puzzle is in {name}/src/main.rs. Try:\n\n  \
          cd {name}\n  cargo run -- solve {name} \"3 5 4\"\n  cargo test"
     ))?;
