@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tremaux::plugin::{Input, InputError, Notation, Picture, Syntax};
 
-use super::{Digits, Entry, Sudoku};
+use super::{Digits, Entry, Sudoku, rules::CELLS};
 
 const SYNTAX: Syntax =
     Syntax::cells("123456789.0_*", "a digit, or `.` or `0` for a blank").empty_field(b'.');
@@ -12,6 +12,11 @@ const SYNTAX: Syntax =
 pub(super) fn read(input: &mut Input) -> Result<Sudoku, InputError> {
     input.expect(SYNTAX);
     let first = input.line()?;
+    // A table may have the solution in the column before the puzzle.
+    let grids: Vec<_> = first.words().take(2).filter(|word| word.text().len() == CELLS).collect();
+    let is_full = |text: &str| text.bytes().all(|symbol| (b'1'..=b'9').contains(&symbol));
+    let solutions = usize::from(grids.len() == 2 && is_full(grids[0].text()));
+    let first = first.without_words(solutions);
     let (grid, mut givens) = (input.grid(first, 9)?, Digits::BLANK);
     for (cell, symbol) in
         (0..).zip(grid.cells()).filter(|(_, symbol)| (b'1'..=b'9').contains(symbol))

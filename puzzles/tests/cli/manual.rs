@@ -1,10 +1,11 @@
-//! `docs/commands.md` is true as written.
+//! `docs/commands.md` and `docs/puzzles.md` are true as written.
 
 use tremaux::plugin::Law;
 
 use crate::{command, run};
 
 const MANUAL: &str = include_str!("../../../docs/commands.md");
+const PUZZLES: &str = include_str!("../../../docs/puzzles.md");
 
 #[test]
 fn each_example_prints_what_is_shown() {
@@ -13,8 +14,10 @@ fn each_example_prints_what_is_shown() {
         let lines = text.lines().filter(|line| !line.contains(" expanded in "));
         lines.map(str::to_owned).collect::<Vec<_>>()
     };
-    let blocks =
-        MANUAL.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let blocks = [MANUAL, PUZZLES]
+        .into_iter()
+        .flat_map(|page| page.split("```console\n").skip(1))
+        .map(|block| block.split("```").next().unwrap());
     let examples: Vec<_> = blocks.flat_map(|block| block.split("$ tremaux ").skip(1)).collect();
     assert!(examples.len() > 5);
     for example in examples {

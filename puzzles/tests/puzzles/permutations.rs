@@ -28,6 +28,7 @@ fn reads_a_board_in_any_layout() {
         "12 8 6 7 2 5 4 3 0 1 31",
         "12,8,6,7,2,5,4,3,0,1,31",
         "9\t8 6 7 / 2 5 4 / 3 0 1\t31",
+        "3599\t31\t8 6 7 2 5 4 3 0 1\t12",
         "Hardest: 8 6 7 2 5 4 3 0 1 # 31 moves",
     ] {
         assert_eq!(starts(&tiles::Plugin, text), [BOARD], "{text}");

@@ -34,6 +34,8 @@ fn a_mistyped_instance_is_not_a_title() {
     }
     assert_eq!(starts(&queens::Plugin, "1\nnonsense\n1"), [".", "error on line 2", "."]);
     assert_eq!(starts(&queens::Plugin, "1\n\nA title of nothing"), [".", "error on line 3"]);
+    assert_eq!(starts(&pancake::Plugin, "1\tnot known\n2 1"), ["error on line 1", "2 1"]);
+    assert_eq!(starts(&pancake::Plugin, "#N/A,1,2\n2 1")[..], ["error on line 1", "2 1"]);
     assert_eq!(starts(&pancake::Plugin, "three 1 2\n2 1"), ["error on line 1", "2 1"]);
 }
 

@@ -82,6 +82,7 @@ fn reads_a_grid_in_any_layout() {
         GRID.replace('.', "0"),
         GRID.replace("...", "…"),
         format!("quizzes,solutions\n{GRID},{SOLUTION}"),
+        format!("{SOLUTION}\t{GRID}"),
         format!("17 {GRID} 9.2 fiendish"),
         format!("Grid 01\n{}", rows("", "").join("\n")),
         format!("1\n{}", rows("", " ").join("\n")),

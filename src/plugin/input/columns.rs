@@ -5,6 +5,7 @@
 
 use super::{Input, InputError, Word, line::title};
 
+const MOST_LEADING_COLUMNS: usize = 3;
 const LONGEST_ROW_NUMBER: usize = 24;
 const MOST_BARE_ANSWERS: usize = 2;
 
@@ -12,7 +13,7 @@ const MOST_BARE_ANSWERS: usize = 2;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Layout {
-    after_number: Option<String>,
+    after_number: Option<(String, usize)>,
     before_answer: Option<(String, usize)>,
 }
 
@@ -60,7 +61,9 @@ impl<'w, 'l> Reading<'w, 'l> {
             cut.is_empty() || between_cells.is_none_or(|between| between == cut)
         };
         let answer = &self.words[self.end..];
+        let is_column = |&word: &Word<'_>| self.is_set_off((word, 2));
         self.words[..self.start].iter().all(|word| word.text().len() <= LONGEST_ROW_NUMBER)
+            && (self.start < 2 || self.words[1..=self.start].iter().all(is_column))
             && self.cuts().all(|cut| !cut.0.gap().contains('/'))
             && self.cuts().all(|cut| self.is_set_off(cut) || is_bare(cut.0))
             && (answer.len() <= MOST_BARE_ANSWERS
@@ -71,7 +74,8 @@ impl<'w, 'l> Reading<'w, 'l> {
     fn layout(self) -> Layout {
         let answers = self.words.len() - self.end;
         Layout {
-            after_number: (self.start > 0).then(|| mark(self.words[self.start], 2).to_owned()),
+            after_number: (self.start > 0)
+                .then(|| (mark(self.words[self.start], 2).to_owned(), self.start)),
             before_answer: self.words.get(self.end).map(|&w| (mark(w, 3).to_owned(), answers)),
         }
     }
@@ -93,7 +97,8 @@ impl Input {
         may_be_bare: bool,
         fits: impl Fn(&[Word<'l>]) -> bool,
     ) -> Result<&'w [Word<'l>], InputError> {
-        let runs = (0..2).flat_map(|start| (start + 1..=words.len()).map(move |end| (start, end)));
+        let runs = (0..=MOST_LEADING_COLUMNS)
+            .flat_map(|start| (start + 1..=words.len()).map(move |end| (start, end)));
         let readings: Vec<_> = runs
             .map(|(start, end)| Reading { words, start, end })
             .filter(|reading| reading.is_plausible())

@@ -11,6 +11,7 @@ use super::{
 /// A line's words are judged by this many of them.
 const SAMPLE: usize = 200;
 const LONGEST_LABEL: usize = 80;
+const SPREADSHEET_ERRORS: &[&str] = &["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 const SPELT_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 /// What a puzzle's lines are made of: see [`Input::expect`](super::Input::expect).
@@ -141,7 +142,8 @@ impl Syntax {
         if let Some(start) = self.remark(line.drawn()) {
             line.narrow(0..start);
         }
-        let is_title = self.is_title.map_or_else(|| self.is_prose(line), |test| test(line));
+        let is_title = self.is_title.map_or_else(|| self.is_prose(line), |test| test(line))
+            && !is_numbered_row(line);
         let is_labelled = !(is_title && self.kind == Kind::Cells) && self.take_label(line);
         if is_title && !is_labelled { Role::Title } else { Role::Content }
     }
@@ -154,7 +156,7 @@ impl Syntax {
             let strays = text.chars().filter(|&c| !is_separator(c)).count() - cells;
             self.cell('#').is_some() && strays <= 1 && strays * 3 <= cells
         };
-        starts(&["//", "```", "sep="]) || starts(&["#"]) && !is_row()
+        starts(&["//", "```", "sep="]) || starts(&["#"]) && !starts(SPREADSHEET_ERRORS) && !is_row()
     }
 
     /// Bare separators, as a spreadsheet saves an empty row, or a line such as `---+---+---`.
@@ -228,4 +230,28 @@ impl Syntax {
 
 fn is_number(word: Word<'_>) -> bool {
     word.digits().is_some() || SPELT_NUMBERS.split(' ').any(|number| number == word.text())
+}
+
+/// A table's row that begins with a number, whatever is in its other columns.
+fn is_numbered_row(line: &Line) -> bool {
+    let mut words = line.words();
+    words.next().is_some_and(is_number)
+        && words.next().is_some_and(|second| second.gap().contains(['\t', ',', ';']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_content(examples: &[&str], text: &str) -> bool {
+        matches!(Syntax::like(examples).classify(&mut Line::new(1, text.to_owned())), Role::Content)
+    }
+
+    #[test]
+    fn examples_decide_what_can_be_a_title_or_a_comment() {
+        assert!(!is_content(&["3 5 4"], "Two jugs") && is_content(&["3 5 4"], "3 five 4"));
+        assert!(is_content(&["cold warm"], "head tail") && !is_content(&["cold warm"], "# note"));
+        let maze = ["####\n#@.#\n####"];
+        assert!(is_content(&maze, "#. @#") && !is_content(&maze, "# the first level"));
+    }
 }
