@@ -27,7 +27,9 @@ pub(crate) use identity::Identity;
 pub(crate) use in_memory::InMemory;
 pub(crate) use key_set::KeySet;
 pub(crate) use open_list::OpenList;
-pub(crate) use peers::{Alone, Peers, Place, Scatter, Words};
+#[cfg(feature = "cluster")]
+pub(crate) use peers::Scatter;
+pub(crate) use peers::{Alone, Peers, Place, Words};
 pub(crate) use pool::Pool;
 pub(crate) use stack::Stack;
 pub(crate) use two_bits::TwoBits;
