@@ -70,3 +70,9 @@ pub use space::{
     WeightedFnSpace, from_fn, from_weighted_fn, replay, replay_in_place,
 };
 pub use strategy::{Search, Storage, mode};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/coming-from-pathfinding.md")]
+struct Manual;
