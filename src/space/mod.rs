@@ -110,6 +110,13 @@ pub trait StateSpace {
     }
 }
 
+/// The heap bytes of a state and of the move that led to it. A move that owns memory is taken to
+/// own as much as the state, which is exact for the closure adapters.
+#[inline(always)]
+pub(crate) fn heap_bytes_with_move<S: StateSpace>(space: &S, state: &S::State) -> usize {
+    space.heap_bytes(state) << u8::from(std::mem::needs_drop::<S::Move>())
+}
+
 /// A promise about the graph of moves. The stronger it is, the less a search must remember.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,7 +3,10 @@
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::Job;
-use crate::{StateSpace, StopReason, graph::StateGraph, run::Lease, store::HashedTable};
+use crate::{
+    StateSpace, StopReason, graph::StateGraph, run::Lease, space::heap_bytes_with_move,
+    store::HashedTable,
+};
 
 pub(crate) fn build<S: StateSpace>(
     job: Job<'_, S>,
@@ -31,6 +34,7 @@ pub(crate) fn build<S: StateSpace>(
         meter.generated(children.len() as u64);
         lease.own(children.len() * 2 * size_of::<Edge<S::Move>>())?;
         for (step, child) in children.drain(..) {
+            lease.own(heap_bytes_with_move(space, &child) - space.heap_bytes(&child))?;
             let (index, is_new) = states.add(space, child, ())?;
             if is_new {
                 if depth == monitor.depth_limit() {

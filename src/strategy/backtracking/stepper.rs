@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::{InPlace, StateSpace};
+use crate::{InPlace, StateSpace, space::heap_bytes_with_move};
 
 pub(crate) trait Stepper<S: StateSpace> {
     const IS_IN_PLACE: bool;
@@ -31,7 +31,7 @@ impl<S: StateSpace> Stepper<S> for ByCopy {
 
     #[inline(always)]
     fn heap_bytes(space: &S, child: &S::State) -> usize {
-        space.heap_bytes(child)
+        heap_bytes_with_move(space, child)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::Stepper;
 use crate::{
     Meter, StateSpace, StopReason,
     run::Lease,
-    space::cost_of,
+    space::{cost_of, heap_bytes_with_move},
     store::{HashedTable, Stack},
     strategy::Job,
 };
@@ -176,7 +176,7 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
             _ => {}
         }
         if !W::IS_IN_PLACE {
-            self.lease.disown(space.heap_bytes(&self.state));
+            self.lease.disown(heap_bytes_with_move(space, &self.state));
         }
         self.cost = frame.cost;
         W::leave(space, &mut self.state, &step, frame.behind);

@@ -8,7 +8,7 @@ use crate::{
     Meter, StateSpace, StopReason,
     heuristic::Heuristic,
     run::Lease,
-    space::{cost_of, has_unit_costs},
+    space::{cost_of, has_unit_costs, heap_bytes_with_move},
     store::{HashedTable, Stack},
     strategy::{Job, job::BROKEN_PROMISE},
 };
@@ -222,7 +222,9 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
                         stack.make_room()?;
                         let siblings = &mut stack[below..];
                         siblings.reverse();
-                        siblings.iter().try_for_each(|it| heap.own(space.heap_bytes(&it.state)))?;
+                        siblings
+                            .iter()
+                            .try_for_each(|it| heap.own(heap_bytes_with_move(space, &it.state)))?;
                     }
                     continue;
                 }
@@ -231,7 +233,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
                 Some(next) if !is_outrun() => node = next,
                 _ => break None,
             }
-            heap.disown(space.heap_bytes(&node.state));
+            heap.disown(heap_bytes_with_move(space, &node.state));
         };
         scratch.beyond = beyond;
         Ok(goal_depth.map(|depth| self.retrace(root, depth, &scratch.stack)))

@@ -11,6 +11,7 @@ use crate::{
     StateSpace, StopReason,
     heuristic::Heuristic,
     run::{Lease, Tickets},
+    space::heap_bytes_with_move,
 };
 
 /// A tree that stays thin this far down is not worth splitting further.
@@ -52,7 +53,9 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
         loop {
             let held = this.lease.bytes();
             this.lease.own(level.capacity() * size_of::<(Node<S, H::Memo>, usize)>())?;
-            level.iter().try_for_each(|(node, _)| this.lease.own(space.heap_bytes(&node.state)))?;
+            level.iter().try_for_each(|(node, _)| {
+                this.lease.own(heap_bytes_with_move(space, &node.state))
+            })?;
             let is_enough = level.is_empty()
                 || level.len() >= wanted
                 || this.levels.len() == MOST_LEVELS
