@@ -10,7 +10,7 @@ mod rules;
 mod text;
 
 use tremaux::{
-    Heuristic, StateSpace,
+    Heuristic, Limits, Search, StateSpace,
     plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
 };
 
@@ -103,15 +103,22 @@ fn is_solvable(columns: usize, tiles: &[u8], goal: Goal) -> bool {
     Tiles::<u128>::new(columns, tiles, goal).is_some_and(|puzzle| !puzzle.is_unsolvable())
 }
 
+/// Tables take seconds to build the first time, which a nearly solved board does not repay. A low
+/// estimate is not enough to go by: a few swapped neighbours can need fifty moves.
+fn is_nearly_solved<W: Word>(puzzle: &Tiles<W>) -> bool {
+    let manhattan = Manhattan::new(puzzle);
+    let trial = Search::new(puzzle).limits(Limits::new().nodes(200_000));
+    manhattan.estimate(puzzle, &puzzle.start()).0 <= 24
+        && trial.idastar(&manhattan).stop_reason().is_none()
+}
+
 fn register<W: Word, const GROUPS: usize>(
     columns: usize,
     tiles: &[u8],
     goal: Goal,
 ) -> Option<Instance> {
     let puzzle = Tiles::<W>::new(columns, tiles, goal)?;
-    // Tables take seconds to build the first time, which small or nearly solved boards do not repay.
-    let is_easy =
-        tiles.len() <= 12 || Manhattan::new(&puzzle).estimate(&puzzle, &puzzle.start()).0 <= 20;
+    let is_easy = tiles.len() <= 12 || is_nearly_solved(&puzzle);
     // Narrow boards have long solutions and many short cycles, which IDA* would go round.
     let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
     let mut instance = Instance::packed(puzzle)
