@@ -15,6 +15,21 @@ pub(super) fn for_search(limit: Option<u64>) -> Option<usize> {
     Some(bytes.try_into().unwrap_or(usize::MAX))
 }
 
+/// glibc learns to keep freed tables of up to 32 MiB, and a batch under a limit of 128 MiB then
+/// grows to 175. With the threshold fixed, they go back to the system.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code)]
+pub(super) fn return_freed_tables() {
+    // SAFETY: `mallopt` takes no pointers and locks the allocator. A refusal changes nothing.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(super) fn return_freed_tables() {}
+
 /// The program and its input, with room for stacks and for code not yet paged in. Rounded, so
 /// that the same command gets the same share.
 fn overhead() -> u64 {

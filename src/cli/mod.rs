@@ -61,5 +61,6 @@ const VERBS: &[Verb] = &[
 #[must_use]
 pub fn main(puzzles: &[&dyn Puzzle]) -> ExitCode {
     interrupt::listen();
+    memory::return_freed_tables();
     exit::conclude(|| grammar::dispatch(puzzles))
 }

@@ -13,9 +13,11 @@ pub(crate) use self::{
 use super::Job;
 use crate::{Shape, Solution, StateSpace, StopReason, Verdict, space::has_unit_costs};
 
+type Run<S> = fn(Walk<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
+
 /// A way of stepping, chosen at run time so that it can be combined with any store.
 pub(crate) struct Walker<S: StateSpace> {
-    pub(crate) run: fn(Walk<'_, S>, Visit<'_, S::Move>) -> Result<Ending, StopReason>,
+    pub(crate) run: Run<S>,
     pub(crate) is_in_place: bool,
 }
 
