@@ -16,18 +16,13 @@ const CAR_PARKS: [&str; 3] = [
     "HIoxxoHIDDLoHAAKLooooKEEooJFFMGGJooM",
     "HIoxCCHIDDLoHAAKLooooKEEooJFFMGGJooM",
 ];
+const ROOMY_CAR_PARK: &str = "BBoCCoooooDDAAoHIJGKoHIJGKEEooooFFoo";
 
 pub fn run(suite: &mut Suite) {
     queens(suite);
 
-    let parks = CAR_PARKS.map(|board| board.parse::<RushHour>().expect("a board"));
-    let total = |count: &dyn Fn(&RushHour) -> u64| parks.iter().map(count).sum();
-    let job = "rush hour census";
-    let peer = suite.time(job, "pathfinding", || total(&|it| Peer::<_, 64>(it).reach(u64::MAX)));
-    let one = suite.time(job, "1 thread", || total(&|it| on(it, 1).explore().states()));
-    let two = suite.time(job, "2 threads", || total(&|it| on(it, 2).explore().states()));
-    suite.compare(&one, &peer);
-    suite.faster(&two, &peer, 3.0);
+    rush_hour(suite, "rush hour census, 50k states", &CAR_PARKS);
+    rush_hour(suite, "rush hour census, 180k states", &[ROOMY_CAR_PARK]);
 
     let english: Pegs = "english".parse().expect("a board");
     let job = "pegs census";
@@ -44,6 +39,16 @@ pub fn run(suite: &mut Suite) {
         count.solutions.bits()
     });
     suite.within(&games, 1_024.0);
+}
+
+fn rush_hour(suite: &mut Suite, job: &str, boards: &[&str]) {
+    let parks: Vec<RushHour> = boards.iter().map(|it| it.parse().expect("a board")).collect();
+    let total = |count: &dyn Fn(&RushHour) -> u64| parks.iter().map(count).sum();
+    let peer = suite.time(job, "pathfinding", || total(&|it| Peer::<_, 64>(it).reach(u64::MAX)));
+    let one = suite.time(job, "1 thread", || total(&|it| on(it, 1).explore().states()));
+    let two = suite.time(job, "2 threads", || total(&|it| on(it, 2).explore().states()));
+    suite.compare(&one, &peer);
+    suite.faster(&two, &peer, 3.0);
 }
 
 /// Pruning is off, so that both sides visit the same placements.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn run(suite: &mut Suite) {
-    let puzzles: Vec<_> = (1..=8).map(|seed| scrambled(seed, 70)).collect();
+    let puzzles: Vec<_> = (3..=6).map(|seed| scrambled(seed, 80)).collect();
     let manhattan = Manhattan::new(&puzzles[0]);
     let total = |solve: &dyn Fn(&Tiles) -> u64| puzzles.iter().map(solve).sum();
 

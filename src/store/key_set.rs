@@ -11,6 +11,8 @@ use crate::{
     run::{Lease, Monitor},
 };
 
+const CACHED_BYTES: usize = 256 << 10;
+
 pub(crate) struct KeySet<K> {
     slots: Vec<K>,
     len: usize,
@@ -33,9 +35,19 @@ impl<K: Key> KeySet<K> {
         Self { load: 6, ..Self::scratch(monitor, split) }
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.slots.fill(K::zeroed());
+    /// Empties the set, for about `keys` more. While it fits the cache it is made very sparse,
+    /// since a collision costs as much as several insertions.
+    pub(crate) fn clear_for(&mut self, keys: usize) -> Result<(), StopReason> {
+        let cached = (CACHED_BYTES.min(self.lease.free() / 16) / size_of::<K>()).max(1);
+        let wanted = keys.saturating_mul(8).next_power_of_two().min(1 << cached.ilog2());
+        if let Some(more) = wanted.checked_sub(self.slots.len()).filter(|&more| more > 0) {
+            self.lease.grow(more * size_of::<K>())?;
+            self.slots = vec![K::zeroed(); wanted];
+        } else {
+            self.slots.fill(K::zeroed());
+        }
         (self.len, self.has_zero) = (0, false);
+        Ok(())
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = K> {

@@ -9,9 +9,6 @@ use crate::{
     store::{AsState, CompactTable, Form, HashedTable, Sought},
 };
 
-/// Children are looked up this many at a time, so that their cache misses overlap.
-const BATCH: usize = 64;
-
 pub(crate) fn solve<S: StateSpace>(job: Job<'_, S>) -> Verdict<S::Move> {
     let mut depth = 0;
     let mut search = || {
@@ -51,7 +48,7 @@ pub(crate) fn census<S: StateSpace>(
             meter.expand()?;
             let state = states.state(parent);
             meter.generated(job.canonical_children(state, |child| children.push(child)));
-            if is_full(job, &children, |child| child) || parent + 1 == layer.end {
+            if job.is_full(&children, |child| child) || parent + 1 == layer.end {
                 children.drain(..).try_for_each(|it| states.add(job.space, it, ()).map(drop))?;
             }
         }
@@ -60,13 +57,6 @@ pub(crate) fn census<S: StateSpace>(
         layer = layer.end - unneeded..states.len();
     }
     Ok(())
-}
-
-/// A batch is not counted against the memory limit, so large states are not batched.
-#[inline(always)]
-fn is_full<S: StateSpace, T>(job: Job<'_, S>, batch: &[T], state: fn(&T) -> &S::State) -> bool {
-    let bytes = |item| size_of::<T>() + job.space.heap_bytes(state(item));
-    batch.len() >= BATCH || batch.last().is_some_and(|last| bytes(last) > 1_024)
 }
 
 /// Each state so far, with the number of the state that it was first reached from.
@@ -107,7 +97,7 @@ impl<'a, S: StateSpace> Reached<'a, S> {
                     |child| self.batch.push((child, parent)),
                 )
             }));
-            if is_full(job, &self.batch, |(child, _)| child)
+            if job.is_full(&self.batch, |(child, _)| child)
                 && let Some(goal) = self.add_batch()?
             {
                 return Ok(Some(goal));

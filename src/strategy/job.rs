@@ -54,6 +54,14 @@ impl<S: StateSpace> Job<'_, S> {
         generated
     }
 
+    /// Whether enough children wait for their look-ups' cache misses to overlap. A batch is not
+    /// counted against the memory limit, so large states do not wait.
+    #[inline(always)]
+    pub(crate) fn is_full<T>(&self, batch: &[T], state: fn(&T) -> &S::State) -> bool {
+        let bytes = |item| size_of::<T>() + self.space.heap_bytes(state(item));
+        batch.len() >= 64 || batch.last().is_some_and(|last| bytes(last) > 1_024)
+    }
+
     /// Turns the canonical states after the start into real moves from the real start. Tables
     /// hold no moves, since a move out of a canonical state may not be one out of the real state.
     pub(crate) fn follow(

@@ -18,7 +18,7 @@ pub(super) fn picture(park: &RushHour, parking: Parking) -> Picture {
     let walls = walls.map(|(row, column)| Piece::block(row, column).label('×').role(Role::Fixed));
 
     let red = &park.cars[0];
-    let (lane, _) = place(red.covers[0].trailing_zeros());
+    let (lane, _) = place(red.cells(0).trailing_zeros());
     let cell = |row, column| match column {
         _ if column == side => Cell::Outside,
         _ if row == lane && column + usize::from(red.length) >= side => Cell::Goal,

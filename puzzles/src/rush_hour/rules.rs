@@ -1,10 +1,37 @@
 //! A car never leaves its lane, so a position is one integer: three bits a car, for how far along
-//! it stands. The cells that are taken are a bitboard, and a slide is one addition.
+//! it stands. A table gives each car's slides from what is in its lane, so listing them takes
+//! one loop over a bitmask, and no test for each car.
 
 use tremaux::{Packed, Shape, StateSpace};
 
 pub(super) const SIDE: u8 = 6;
 const BITS: usize = 3;
+/// The most places that a car has, and so how many cars' slides fit one mask.
+const PLACES: usize = SIDE as usize - 1;
+const CARS_A_MASK: usize = 64 / PLACES;
+
+/// By a car's length, its place and its lane's taken cells: a bit for each place that it can reach.
+static REACH: [[[u8; 1 << SIDE]; 1 << BITS]; 8] = {
+    let (mut table, mut entry) = ([[[0; 1 << SIDE]; 1 << BITS]; 8], 0);
+    while entry < 8 << BITS << SIDE {
+        let (length, place, lane) = (entry >> 9, (entry >> 6) % 8, entry % 64);
+        let (others, mut to) = (lane & !(((1 << length) - 1) << place), 0);
+        while to < PLACES && to + length <= SIDE as usize {
+            let (near, far) = if to < place { (to, place) } else { (place, to) };
+            let is_clear = others & ((1 << (far + length)) - (1 << near)) == 0;
+            table[length][place][lane] |= ((is_clear && to != place) as u8) << to;
+            to += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// The cells row by row, and column by column.
+fn both_ways(cells: u64) -> [u64; 2] {
+    let turned = (0..SIDE * SIDE).map(|at| (cells >> at & 1) << (at % SIDE * SIDE + at / SIDE));
+    [cells, turned.sum()]
+}
 
 /// A car park, from which the red car must reach the right edge.
 #[derive(Clone, Debug)]
@@ -13,6 +40,7 @@ pub struct RushHour {
     pub(super) cars: Vec<Car>,
     /// A bit a cell, row by row.
     pub(super) walls: u64,
+    walls_both_ways: [u64; 2],
     start: Parking,
 }
 
@@ -33,8 +61,10 @@ pub(super) struct Car {
     pub(super) label: char,
     pub(super) length: u8,
     pub(super) is_horizontal: bool,
-    /// The cells that it covers at each place along its lane, and every cell past the lane's end.
-    pub(super) covers: [u64; 1 << BITS],
+    /// The first bit of its lane, in the order of cells that runs along it.
+    lane: u8,
+    /// The cells that it covers at each place along its lane, both ways.
+    covers: [[u64; 2]; 1 << BITS],
 }
 
 impl Car {
@@ -43,12 +73,21 @@ impl Car {
         let (first, length) = (cells.trailing_zeros() as u8, cells.count_ones() as u8);
         let is_horizontal = cells >> first & 2 != 0;
         let (step, place) = if is_horizontal { (1, first % SIDE) } else { (SIDE, first / SIDE) };
-        let covers = std::array::from_fn(|at| match at as u8 {
-            at if at + length > SIDE => u64::MAX,
+        let covers: [u64; 1 << BITS] = std::array::from_fn(|at| match at as u8 {
+            at if at + length > SIDE => 0,
             at => (at..at + length).map(|along| 1 << (first - place * step + along * step)).sum(),
         });
         let is_car = length >= 2 && covers[usize::from(place)] == cells;
-        is_car.then_some((Self { label, length, is_horizontal, covers }, place))
+        let lane = SIDE * if is_horizontal { first / SIDE } else { first % SIDE };
+        is_car.then(|| {
+            (Self { label, length, is_horizontal, lane, covers: covers.map(both_ways) }, place)
+        })
+    }
+
+    /// The cells that it covers at `place`, row by row; none past the end of its lane.
+    #[inline(always)]
+    pub(super) fn cells(&self, place: usize) -> u64 {
+        self.covers[place][0]
     }
 }
 
@@ -58,27 +97,38 @@ impl Parking {
     pub(super) fn place(self, car: usize) -> usize {
         (self.0 >> (BITS * car)) as usize % (1 << BITS)
     }
+
+    /// Takes the first car's place off.
+    #[inline(always)]
+    fn next_place(&mut self) -> usize {
+        std::mem::replace(self, Self(self.0 >> BITS)).place(0)
+    }
 }
 
 impl RushHour {
     /// From cars that do not overlap, the red one first, each with its place.
     pub(super) fn of(cars: Vec<(Car, u8)>, walls: u64) -> Self {
         let start = cars.iter().rev().fold(0, |rest, (_, place)| rest << BITS | u64::from(*place));
-        Self { cars: cars.into_iter().map(|(car, _)| car).collect(), walls, start: Parking(start) }
+        Self {
+            cars: cars.into_iter().map(|(car, _)| car).collect(),
+            walls,
+            walls_both_ways: both_ways(walls),
+            start: Parking(start),
+        }
     }
 
     /// Each car's cells.
     #[inline(always)]
     pub(super) fn covered(&self, parking: Parking) -> impl Iterator<Item = u64> {
-        self.cars.iter().enumerate().map(move |(index, car)| car.covers[parking.place(index)])
+        self.cars.iter().enumerate().map(move |(index, car)| car.cells(parking.place(index)))
     }
 
     /// The red car must move, and so must each car in its way.
     pub(super) fn blockers(&self) -> impl Fn(&Parking) -> u64 + use<> {
         let puzzle = self.clone();
         move |parking| {
-            let ahead = puzzle.cars[0].covers[parking.place(0) + 1..].iter();
-            let way = ahead.filter(|&&cells| cells != u64::MAX).fold(0, |way, cells| way | cells);
+            let ahead = parking.place(0) + 1..PLACES;
+            let way = ahead.fold(0, |way, place| way | puzzle.cars[0].cells(place));
             puzzle.covered(*parking).filter(|cells| cells & way != 0).count() as u64
         }
     }
@@ -99,18 +149,26 @@ impl StateSpace for RushHour {
 
     #[inline(always)]
     fn successors(&self, parking: &Parking, mut emit: impl FnMut(Slide, Parking)) {
-        // The top bit is no cell, and stops a car at either end of its lane.
-        let taken = self.covered(*parking).fold(self.walls | 1 << 63, |taken, cells| taken | cells);
-        for (index, car) in self.cars.iter().enumerate() {
-            let place = parking.place(index);
-            let others = taken ^ car.covers[place];
-            for direction in [-1, 1] {
-                let mut by: i8 = direction;
-                while car.covers[place.wrapping_add_signed(by.into()) % (1 << BITS)] & others == 0 {
-                    let moved = parking.0.wrapping_add_signed(i64::from(by) << (BITS * index));
-                    emit(Slide { car: index as u8, by }, Parking(moved));
-                    by += direction;
-                }
+        let (mut taken, mut places) = (self.walls_both_ways, *parking);
+        for car in &self.cars {
+            let [by_rows, by_columns] = car.covers[places.next_place()];
+            taken = [taken[0] | by_rows, taken[1] | by_columns];
+        }
+        places = *parking;
+        for (group, cars) in self.cars.chunks(CARS_A_MASK).enumerate() {
+            let mut slides = 0;
+            for (index, car) in cars.iter().enumerate() {
+                let lane = taken[usize::from(!car.is_horizontal)] >> car.lane & 63;
+                let reach = REACH[usize::from(car.length % 8)][places.next_place()][lane as usize];
+                slides |= u64::from(reach) << (PLACES * index);
+            }
+            while slides != 0 {
+                let bit = slides.trailing_zeros() as usize;
+                slides &= slides - 1;
+                let car = group * CARS_A_MASK + bit / PLACES;
+                let by = (bit % PLACES) as i64 - parking.place(car) as i64;
+                let moved = Parking(parking.0.wrapping_add_signed(by << (BITS * car)));
+                emit(Slide { car: car as u8, by: by as i8 }, moved);
             }
         }
     }

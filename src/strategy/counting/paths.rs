@@ -56,19 +56,24 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
         let (layer, mut children) = (self.layer_start..self.table.len(), Vec::new());
         for parent in layer.clone() {
             self.meter.expand()?;
-            self.meter.generated(
-                job.canonical_children(self.table.state(parent), |child| children.push(child)),
-            );
-            let paths = std::mem::replace(self.table.value_mut(parent), Tally::Small(0));
-            for child in children.drain(..) {
+            let state = self.table.state(parent);
+            self.meter.generated(job.canonical_children(state, |it| children.push((it, parent))));
+            if !job.is_full(&children, |(child, _)| child) && parent + 1 < layer.end {
+                continue;
+            }
+            for (child, parent) in children.drain(..) {
                 let (index, _) = self.table.add(space, child, Tally::Small(0))?;
                 if index >= layer.end {
+                    let paths = self.table[parent].clone();
                     let tally = self.table.value_mut(index);
                     self.lease.disown(tally.heap_bytes());
                     tally.add(&paths);
                     self.lease.own(tally.heap_bytes())?;
                 }
             }
+        }
+        for parent in layer.clone() {
+            let paths = std::mem::replace(self.table.value_mut(parent), Tally::Small(0));
             self.lease.disown(paths.heap_bytes());
         }
         let unneeded = space.shape().forgettable(&layer);

@@ -108,13 +108,7 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
 
     fn method(&self, bucket: Bucket<'_, 'm>, candidate_bytes: u64) -> Result<Method, Halt> {
         let Some(room) = self.crew.scratch_bytes(self.threads) else { return Ok(Method::Whole) };
-        let (split, mut earlier_bytes) = (bucket.candidates.split(), 0);
-        for shelf in bucket.earlier {
-            for part in split.overlap(bucket.number, shelf.split()) {
-                earlier_bytes +=
-                    shelf.bytes_in(part)? >> split.bits.saturating_sub(shelf.split().bits);
-            }
-        }
+        let (split, earlier_bytes) = (bucket.candidates.split(), bucket.earlier_bytes()?);
         let (method, bytes) = match earlier_bytes > 2 * candidate_bytes {
             true => (Method::Narrowed, 2 * candidate_bytes),
             false => (Method::Whole, earlier_bytes + candidate_bytes),
@@ -137,7 +131,8 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
             sieve.scratch = KeySet::scratch(monitor, split);
         }
         let Sieve { scratch, buffer, .. } = sieve;
-        scratch.clear();
+        // About half as many keys again will be new.
+        scratch.clear_for((bucket.earlier_bytes()? / size_of::<K>() as u64 * 3 / 2) as usize)?;
         if method == Method::Whole {
             return bucket
                 .read_earlier::<K>(&mut |block| Ok(scratch.add(block, buffer).map(drop)?));
@@ -175,6 +170,17 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
 }
 
 impl Bucket<'_, '_> {
+    /// The size of the earlier keys that belong in this bucket, roughly.
+    fn earlier_bytes(self) -> Result<u64, Halt> {
+        let (split, mut bytes) = (self.candidates.split(), 0);
+        for shelf in self.earlier {
+            for part in split.overlap(self.number, shelf.split()) {
+                bytes += shelf.bytes_in(part)? >> split.bits.saturating_sub(shelf.split().bits);
+            }
+        }
+        Ok(bytes)
+    }
+
     /// Visits the earlier keys that belong in this bucket.
     fn read_earlier<K: Key>(self, visit: Visit<'_>) -> Result<(), Halt> {
         let (split, mut filtered) = (self.candidates.split(), Vec::new());
