@@ -1,9 +1,12 @@
-//! `docs/commands.md` and `docs/puzzles.md` are true as written.
+//! The README and the manual are true as written.
+
+use std::{fs, path::Path};
 
 use tremaux::plugin::Law;
 
 use crate::{command, run};
 
+const README: &str = include_str!("../../../README.md");
 const MANUAL: &str = include_str!("../../../docs/commands.md");
 const PUZZLES: &str = include_str!("../../../docs/puzzles.md");
 
@@ -14,7 +17,8 @@ fn each_example_prints_what_is_shown() {
         let lines = text.lines().filter(|line| !line.contains(" expanded in "));
         lines.map(str::to_owned).collect::<Vec<_>>()
     };
-    let blocks = [MANUAL, PUZZLES]
+    let readme = README.replace("$ cargo run -q --release -- ", "$ tremaux ");
+    let blocks = [&readme, MANUAL, PUZZLES]
         .into_iter()
         .flat_map(|page| page.split("```console\n").skip(1))
         .map(|block| block.split("```").next().unwrap());
@@ -30,6 +34,29 @@ fn each_example_prints_what_is_shown() {
             };
         }
         assert_eq!(steady(&run(&mut command, "").out), steady(shown), "{line}");
+    }
+}
+
+#[test]
+fn the_readme_gives_the_test_command_that_ci_runs() {
+    let command = README.lines().find(|line| line.starts_with("cargo test")).unwrap();
+    assert!(include_str!("../../../.ci/run").lines().any(|line| line == command));
+}
+
+#[test]
+fn every_page_is_listed_and_every_link_leads_to_a_file() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages: Vec<_> = pages.filter(|path| path.is_file()).collect();
+    for page in &pages {
+        let link = format!("(docs/{})", page.file_name().unwrap().display());
+        assert!(README.contains(&link), "{link}");
+    }
+    for page in pages.into_iter().chain([root.join("README.md")]) {
+        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let file = link.split([')', '#']).next().unwrap();
+            assert!(page.parent().unwrap().join(file).exists(), "{}: {file}", page.display());
+        }
     }
 }
 
