@@ -61,6 +61,9 @@ mod strategy;
 pub use cluster::Cluster;
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
+/// The type of an exact count, from `num-bigint` 0.5.
+#[doc(no_inline)]
+pub use num_bigint::BigUint;
 pub use run::{
     Cancel, Census, Count, Error, Limits, Meter, Outcome, Progress, Solution, Stats, StopReason,
     Verdict,
@@ -74,5 +77,6 @@ pub use strategy::{Search, Storage, mode};
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/input.md")]
 #[doc = include_str!("../docs/coming-from-pathfinding.md")]
 struct Manual;

@@ -15,6 +15,7 @@ use super::{
     grammar::{Call, Run, Verb},
     json::{self, Row},
     search_args::SearchArgs,
+    views::Destination,
     words,
 };
 use crate::plugin::{GraphSummary, Hardest};
@@ -41,10 +42,7 @@ struct Args {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
-    let real = |path: Option<&PathBuf>| path?.canonicalize().ok();
-    if real(args.dot.as_ref()).is_some_and(|dot| Some(dot) == real(call.matches.get_one("file"))) {
-        return Err(Failure::usage("--dot would overwrite the input"));
-    }
+    Destination::claim([&args.dot], call)?;
     let mut dot_file = None;
     batch::each(call, FIELDS, |instance, reply| {
         let overview = instance.analyze(args.search.request())?;

@@ -79,7 +79,12 @@ pub(super) fn named_input(call: &Call<'_>) -> Result<Option<Input>, Failure> {
         (None, None) => Ok(None),
         (Some(_), Some(_)) => Err(Failure::usage("give an instance or -f FILE, not both")),
         (Some("-"), None) => standard_input().map(Some),
-        (Some(text), None) => Ok(Some(Input::new(text))),
+        (Some(text), None) => {
+            if text.contains('.') && Path::new(text).is_file() {
+                output::remark(&format!("note: to read the file, write -f {text}"));
+            }
+            Ok(Some(Input::new(text)))
+        }
         (None, Some(path)) if path == Path::new("-") => standard_input().map(Some),
         (None, Some(path)) if path.is_dir() => {
             Err(Failure::reading(path, &io::ErrorKind::IsADirectory.into()))

@@ -11,7 +11,7 @@ use super::{
     interrupt,
     json::Row,
     output,
-    search_args::{LimitArgs, parse_size, parse_time},
+    search_args::{LimitArgs, parse_size, parse_time, positive},
     words,
 };
 use crate::{
@@ -31,7 +31,7 @@ pub(super) const VERB: Verb = Verb {
 #[command(next_help_heading = "Limits on each instance")]
 struct Args {
     /// Test the laws on at most this many states [default: 20000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<u64>>)]
     node_limit: Option<NonZero<u64>>,
     /// Test for at most this long [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
@@ -40,7 +40,7 @@ struct Args {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
     /// Use at most this many threads [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
 }
 

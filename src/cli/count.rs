@@ -9,7 +9,7 @@ use super::{
     exit::{Exit, Failure},
     grammar::{Call, Run, Verb},
     json,
-    search_args::SearchArgs,
+    search_args::{SearchArgs, positive},
     words,
 };
 use crate::{Count, StopReason};
@@ -27,7 +27,7 @@ const FIELDS: &[&str] = &["status", "stop_reason", "solutions", "stats"];
 #[derive(clap::Args)]
 struct Args {
     /// Stop at this many solutions; 2 tells whether a solution is unique
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<u64>>)]
     stop_at: Option<NonZero<u64>>,
     #[command(flatten)]
     search: SearchArgs,

@@ -13,8 +13,21 @@ use super::{
 };
 use crate::plugin::{Options, Puzzle};
 
-/// A flag for [`judge`]: its name, its help, and how it rewrites the answer.
-pub type Variant = (&'static str, &'static str, fn(&str) -> String);
+/// A flag for [`judge`] that changes how the answer is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    name: &'static str,
+    help: &'static str,
+    rewrite: fn(&str) -> String,
+}
+
+impl Variant {
+    /// The flag `--name`, which passes the answer through `rewrite`.
+    #[must_use]
+    pub const fn new(name: &'static str, help: &'static str, rewrite: fn(&str) -> String) -> Self {
+        Self { name, help, rewrite }
+    }
+}
 
 /// Solves the one instance on standard input, and prints the answer in the puzzle's
 /// [fixed format](crate::plugin::Notation::answer_text), or else as moves or `unsolvable`.
@@ -27,7 +40,7 @@ pub fn judge(puzzle: &dyn Puzzle, variants: &[Variant]) -> ExitCode {
 }
 
 fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {
-    let flag = |&(name, help, _): &Variant| {
+    let flag = |&Variant { name, help, .. }: &Variant| {
         Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
     };
     let flags = Command::new(puzzle.name())
@@ -53,7 +66,7 @@ fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {
     }
     let text = answer.answer_text().or_else(|| Some(answer.moves()?.join(" ")));
     let text = text.unwrap_or_else(|| "unsolvable".to_owned());
-    let chosen = variants.iter().filter(|(name, ..)| flags.get_flag(name));
-    output::print(&chosen.fold(text, |text, (.., rewrite)| rewrite(text.trim_end_matches('\n'))))?;
+    let chosen = variants.iter().filter(|variant| flags.get_flag(variant.name));
+    output::print(&chosen.fold(text, |text, it| (it.rewrite)(text.trim_end_matches('\n'))))?;
     Ok(Exit::Done)
 }

@@ -43,7 +43,7 @@ impl StrategyArgs {
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchArgs {
     /// Use at most this many threads [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
     pub(super) threads: Option<NonZero<usize>>,
     #[command(flatten)]
     pub(super) limits: LimitArgs,
@@ -106,6 +106,10 @@ impl LimitArgs {
             request
         }
     }
+}
+
+pub(super) fn positive<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().or(Err("expected a whole number from 1 up"))
 }
 
 /// A bare number is seconds.

@@ -32,7 +32,7 @@ struct Args {
     /// The moves, split by spaces, commas or `|`, or in the puzzle's answer format
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     moves: Option<String>,
-    /// Read the moves from a file
+    /// Read the moves from a file, or with `-` from standard input
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     moves_file: Option<PathBuf>,
 }
@@ -66,8 +66,11 @@ fn moves(args: Args) -> Result<String, Failure> {
         _ => return Err(Failure::usage("verify needs one of --moves and --moves-file")),
     };
     let mut text = String::new();
-    let read =
-        File::open(&path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text));
+    let mut read = |source: &mut dyn Read| source.take(LARGEST_FILE + 1).read_to_string(&mut text);
+    let read = match path.as_os_str() == "-" {
+        true => read(&mut std::io::stdin()),
+        false => File::open(&path).and_then(|mut file| read(&mut file)),
+    };
     if read.map_err(|error| Failure::reading(&path, &error))? as u64 > LARGEST_FILE {
         let most = LARGEST_FILE >> 20;
         return Err(Failure::usage(format!("{} is larger than {most} MiB", path.display())));

@@ -14,12 +14,9 @@ use indexmap::IndexMap;
 use super::{Abstraction, PatternDb, build, cache_file};
 use crate::{
     Limits, Progress, Ranked, StateSpace, StopReason,
-    run::{Monitor, Observer, lock},
+    run::{ASSUMED_MEMORY, Monitor, Observer, lock},
     store::large_vec,
 };
-
-/// With no memory limit to judge by, more than this is not assumed to fit.
-const LARGEST_UNASKED_BYTES: usize = 1 << 30;
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -85,7 +82,7 @@ impl Tables {
         let scratch =
             sizes.iter().map(|&(ranks, _)| build::scratch_bytes(ranks as u64)).max().unwrap_or(0);
         entries.saturating_add(scratch.max(entries))
-            <= self.limits.memory.unwrap_or(LARGEST_UNASKED_BYTES) as u64
+            <= self.limits.memory.unwrap_or(ASSUMED_MEMORY) as u64
     }
 
     /// The heuristic for `abstraction`. Its table is built backward from the goals, on all cores,

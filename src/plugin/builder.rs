@@ -110,7 +110,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     }
 
     /// Names the default strategy. Otherwise it is the first of: the puzzle's own solver, `astar`,
-    /// `backtracking` if all solutions are equally long, and `bfs`.
+    /// `dijkstra` if moves have costs, `backtracking` if all solutions are equally long, and `bfs`.
     pub fn prefer(mut self, strategy: &'static str) -> Self {
         self.0.preferred = Some(strategy);
         self
@@ -125,7 +125,7 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     /// The finished instance.
     #[must_use]
     pub fn build(self) -> Instance {
-        Instance(Box::new(self.0), None)
+        Instance(Box::new(self.0), Default::default())
     }
 
     /// Makes the named heuristic the default, where that depends on the instance.

@@ -12,7 +12,15 @@ use super::{
 use crate::{Census, Count, Error, Outcome, Storage};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
-pub struct Instance(pub(super) Box<dyn AnyModel>, pub(super) Option<String>);
+pub struct Instance(pub(super) Box<dyn AnyModel>, pub(super) Origin);
+
+/// What the input said beyond the puzzle itself.
+#[derive(Default)]
+pub(super) struct Origin {
+    title: Option<String>,
+    /// A hash of the instance's lines. Checkpoints hold its value.
+    digest: u64,
+}
 
 /// What [`Instance::solve`] found. A solution has been replayed against the rules.
 pub struct Answer<'a> {
@@ -28,11 +36,11 @@ impl Instance {
     /// The title, label or row number that the input gave it, if any.
     #[must_use]
     pub fn title(&self) -> Option<&str> {
-        self.1.as_deref()
+        self.1.title.as_deref()
     }
 
-    pub(super) fn titled(self, title: Option<String>) -> Self {
-        Self(self.0, title)
+    pub(super) fn read_as(self, title: Option<String>, digest: u64) -> Self {
+        Self(self.0, Origin { title, digest })
     }
 
     /// The strategies that this instance supports, with the default first.
@@ -77,7 +85,8 @@ impl Instance {
     /// # Errors
     /// As there, and if the instance is not [packed](Self::packed) or the request chooses a strategy.
     pub fn explore_in(&self, request: &Request, storage: &Storage) -> Result<Census, Error> {
-        refuse_choices(request, "explore").and_then(|()| self.0.explore_in(request, storage, false))
+        refuse_choices(request, "explore")
+            .and_then(|()| self.0.explore_in(request, storage, self.1.digest, false))
     }
 
     /// As [`Search::explore_classes_in`](crate::Search::explore_classes_in).
@@ -89,7 +98,8 @@ impl Instance {
         request: &Request,
         storage: &Storage,
     ) -> Result<Census, Error> {
-        refuse_choices(request, "explore").and_then(|()| self.0.explore_in(request, storage, true))
+        refuse_choices(request, "explore")
+            .and_then(|()| self.0.explore_in(request, storage, self.1.digest, true))
     }
 
     /// As [`Search::count`](crate::Search::count), or with `enough` as

@@ -55,6 +55,7 @@ pub(super) trait AnyModel: Send + Sync {
         &self,
         request: &Request,
         storage: &Storage,
+        digest: u64,
         by_classes: bool,
     ) -> Result<Census, Error>;
     fn count(&self, request: &Request, enough: Option<u64>) -> Count;
@@ -191,6 +192,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
         names.extend(INFORMED.iter().filter(|_| !self.heuristics.is_empty()));
         let by_shape = match (self.heuristics.is_empty(), self.space.solution_length()) {
             (false, _) => "astar",
+            _ if !has_unit_costs::<S>() => "dijkstra",
             (true, Some(_)) => "backtracking",
             (true, None) => "bfs",
         };
@@ -226,9 +228,15 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
         &self,
         request: &Request,
         storage: &Storage,
+        digest: u64,
         by_classes: bool,
     ) -> Result<Census, Error> {
-        let storage = storage.clone().starting_from(&self.space.state_text(&self.space.start()));
+        let start = self.space.start();
+        // A state's text may leave out the board that it stands on.
+        let by_digest =
+            || format!("{}, from the input {digest:016x}", self.space.state_text(&start));
+        let text = self.space.instance_text(&start).unwrap_or_else(by_digest);
+        let storage = storage.clone().starting_from(&text);
         self.search(request, request.limits.clone()).census_in(&storage, by_classes)
     }
 

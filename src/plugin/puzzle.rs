@@ -48,18 +48,18 @@ pub trait Puzzle: Sync {
 
 /// An option of one puzzle, such as `--goal`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show options"))]
 pub struct PuzzleOption {
     /// The name, without dashes.
     pub name: &'static str,
     /// What it does.
     pub help: &'static str,
-    /// The values allowed, with the default first; empty if `check` decides.
+    /// The values allowed, with the default first; empty if a function checks the value.
     pub choices: &'static [&'static str],
     /// What stands for the value in help text.
-    pub placeholder: &'static str,
+    pub(crate) placeholder: &'static str,
     /// Says what is wrong with a value, before any input is read.
-    pub check: fn(&str) -> Result<(), String>,
+    pub(crate) check: fn(&str) -> Result<(), String>,
 }
 
 impl PuzzleOption {

@@ -10,6 +10,9 @@ use std::{
     time::Duration,
 };
 
+/// What a search may plan to fill when it has no memory limit to judge by.
+pub(crate) const ASSUMED_MEMORY: usize = 1 << 30;
+
 /// When a search must give up. The default has no limits.
 ///
 /// ```

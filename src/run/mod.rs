@@ -8,6 +8,7 @@ mod outcome;
 mod threads;
 
 pub use error::Error;
+pub(crate) use limits::ASSUMED_MEMORY;
 pub use limits::{Cancel, Limits};
 pub(crate) use memory::Lease;
 pub use monitor::{Meter, Progress};

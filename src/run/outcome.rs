@@ -59,7 +59,7 @@ pub enum StopReason {
     Cancelled,
     /// A beam dropped states, and then ran dry.
     Width,
-    /// Every path that remains costs more than `u64::MAX`.
+    /// A path's cost passed `u64::MAX`, and no solution was found without it.
     CostOverflow,
     /// As many solutions were counted as were asked for.
     Solutions,

@@ -18,7 +18,7 @@ const CHEAP_BYTES: usize = 32 << 20;
 /// States with a value each. Reads go straight to the map; writes are paid for.
 pub(crate) struct HashedTable<T, V> {
     map: IndexMap<T, V, FxBuildHasher>,
-    /// The length at which the map must next grow.
+    /// The capacity that is paid for. Removals can leave the map with less.
     room: usize,
     table_lease: Lease,
     heap_lease: Lease,
@@ -41,7 +41,7 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
     where
         S: StateSpace<State = T>,
     {
-        if self.map.len() == self.room {
+        if self.map.len() == self.map.capacity() {
             self.grow()?;
         }
         match self.map.entry(state) {
@@ -81,6 +81,10 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
 
     #[cold]
     fn grow(&mut self) -> Result<(), StopReason> {
+        if self.map.len() < self.room / 2 {
+            // At this load the map sweeps out removed slots in place.
+            return self.map.try_reserve_exact(1).or(Err(StopReason::Memory));
+        }
         // The map's index is a power-of-two table, 7/8 full, of a `usize` and a control byte a
         // slot. Rehashing is much of the cost, so it grows in long strides while memory is cheap.
         let index_bytes = |room: usize| room / 7 * 8 * (size_of::<usize>() + 1);
@@ -92,7 +96,7 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
         }
         let entry_bytes = (room - self.room).saturating_mul(entry);
         self.table_lease.grow(entry_bytes.saturating_add(index_bytes(room)))?;
-        self.map.try_reserve_exact(room - self.room).or(Err(StopReason::Memory))?;
+        self.map.try_reserve_exact(room - self.map.len()).or(Err(StopReason::Memory))?;
         self.table_lease.shrink(index_bytes(self.room));
         prefer_huge_pages_at(std::ptr::from_ref(self.map.as_slice()).addr(), room * entry);
         self.room = room;

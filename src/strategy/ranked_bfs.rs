@@ -3,15 +3,13 @@
 use super::Job;
 use crate::{
     Ranked, StopReason,
-    run::{Tickets, on_threads},
+    run::{ASSUMED_MEMORY, Tickets, on_threads},
     store::TwoBits,
 };
 
 const WORDS_PER_TASK: usize = 1 << 10;
 /// Successors are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 256;
-/// With no memory limit to judge by, a larger table is not assumed to fit.
-const LARGEST_UNASKED_BYTES: u64 = 1 << 30;
 
 /// Pushes the size of each finished layer, or returns `None` if the bits would not fit.
 pub(crate) fn census<S: Ranked + Sync>(
@@ -20,7 +18,7 @@ pub(crate) fn census<S: Ranked + Sync>(
 ) -> Option<Result<(), StopReason>> {
     let ranks = job.space.rank_count()?;
     let room = match job.monitor.memory_limit() {
-        usize::MAX => LARGEST_UNASKED_BYTES,
+        usize::MAX => ASSUMED_MEMORY as u64,
         limit => (limit - limit / 16) as u64,
     };
     (TwoBits::bytes_for(ranks) <= room).then(|| count_layers(job, ranks, sizes))

@@ -6,6 +6,7 @@ mod edge_cases;
 mod graphs;
 mod limits;
 mod pattern_databases;
+mod plugins;
 mod spaces;
 mod strategies;
 mod threads;

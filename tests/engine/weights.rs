@@ -75,3 +75,15 @@ fn the_fewest_moves_are_not_called_optimal_when_costs_differ() {
         assert_eq!((solution.cost, solution.optimal), (9, false), "{way:?}");
     }
 }
+
+#[test]
+fn under_a_depth_limit_only_idastar_is_sure_to_find_a_dearer_path_that_fits() {
+    let space = Weighted(Graph::new([(0, 1, 1), (1, 2, 1), (0, 2, 9), (2, 3, 1)], &[3]));
+    for way in optimal_ways() {
+        let outcome = way.solve(&space, Limits::new().depth(2));
+        match outcome.solution() {
+            Some(solution) => assert_eq!((solution.cost, solution.optimal), (10, false), "{way:?}"),
+            None => assert!(!way.strategy.deepens() && !outcome.is_unsolvable(), "{way:?}"),
+        }
+    }
+}

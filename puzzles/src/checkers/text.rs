@@ -13,7 +13,7 @@ use super::{
 };
 
 const SYNTAX: Syntax =
-    Syntax::cells("-+Ko", "`-` (light), `+` (empty), `K` (a king) or `o` (an opponent)");
+    Syntax::cells("-+Ko", "`-` (light), `+` (empty), `K` (a king) or `o` (an opponent)").ruled();
 
 /// Reads a board, with or without its size.
 pub(super) fn read(input: &mut Input) -> Result<Checkers, InputError> {

@@ -51,6 +51,15 @@ pub(super) fn board(input: &mut Input) -> Result<Drawing, InputError> {
             lines.push(line);
         }
     }
+    let tabs = |line: &Line| line.drawn().trim_end().matches('\t').count();
+    if !lines.iter().any(|line| line.text().contains([',', ';', '\t']))
+        && let Some(line) = lines.iter().max_by_key(|line| tabs(line))
+        && lines.iter().any(|other| tabs(other) != tabs(line))
+    {
+        return Err(
+            line.error_at(0, "a tab could stand for any number of cells: use spaces or `#`")
+        );
+    }
     let mut rows = Vec::new();
     for line in &lines {
         push_rows(line, &mut rows)?;

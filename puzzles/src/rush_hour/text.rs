@@ -67,7 +67,7 @@ fn cells_with(cells: &[u8], symbol: u8) -> u64 {
     cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell == symbol))
 }
 
-/// Cars in capitals. `O` and `X` are cars too, unless the whole board is in capitals.
+/// Cars in capitals. On a board all in one case, `o` and `x` are told from cars by their shape.
 fn in_usual_case(grid: &Grid) -> Result<Vec<u8>, InputError> {
     let cells = grid.cells();
     let is_capitals = !cells.iter().any(u8::is_ascii_lowercase);
@@ -80,9 +80,12 @@ fn in_usual_case(grid: &Grid) -> Result<Vec<u8>, InputError> {
         return Err(grid.error(cells_with(cells, b'X').trailing_zeros() as usize, message));
     }
     let has_capital_walls = is_capitals && !is_car(b'X');
+    let has_small_car_o =
+        cells.contains(&b'.') && !cells.iter().any(u8::is_ascii_uppercase) && is_car(b'o');
     let usual = |&cell: &u8| match cell {
         b'O' if has_capital_empties => b'o',
         b'X' if has_capital_walls => b'x',
+        b'o' if has_small_car_o => b'O',
         b'o' | b'x' => cell,
         _ if cells.contains(&cell.to_ascii_uppercase()) => cell,
         _ => cell.to_ascii_uppercase(),

@@ -2,12 +2,19 @@
 
 use std::str::FromStr;
 
-use tremaux::plugin::{Input, InputError, Notation, Picture, Syntax};
+use tremaux::plugin::{Input, InputError, Line, Notation, Picture, Syntax};
 
 use super::{Digits, Entry, Sudoku, rules::CELLS};
 
-const SYNTAX: Syntax =
-    Syntax::cells("123456789.0_*", "a digit, or `.` or `0` for a blank").empty_field(b'.');
+const SYNTAX: Syntax = Syntax::cells("123456789.0_*", "a digit, or `.` or `0` for a blank")
+    .empty_field(b'.')
+    .titles(is_title);
+
+/// A number too short to be a row heads the grid below it.
+fn is_title(line: &Line) -> bool {
+    let number = line.text().trim_end_matches('.');
+    SYNTAX.is_prose(line) || number.len() <= 4 && number.parse::<u32>().is_ok()
+}
 
 pub(super) fn read(input: &mut Input) -> Result<Sudoku, InputError> {
     input.expect(SYNTAX);

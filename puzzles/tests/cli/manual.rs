@@ -55,7 +55,11 @@ fn every_page_is_listed_and_every_link_leads_to_a_file() {
     for page in pages.into_iter().chain([root.join("README.md")]) {
         for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
             let file = link.split([')', '#']).next().unwrap();
-            assert!(page.parent().unwrap().join(file).exists(), "{}: {file}", page.display());
+            assert!(
+                file.contains("://") || page.parent().unwrap().join(file).exists(),
+                "{}: {file}",
+                page.display()
+            );
         }
     }
 }

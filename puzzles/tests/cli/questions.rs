@@ -57,10 +57,11 @@ fn dot_has_every_state_and_move_and_only_finished_graphs() {
     let analyze = |words| run(command(words).arg(&path), "");
     analyze("analyze pancake 2 3 1 --dot").exits(0);
     analyze("analyze tiles 3x3 --node-limit 5 --dot").exits(3);
-    run(command("analyze pancake -f").arg(&path).arg("--dot").arg(&path), "").refuses("overwrite");
+    run(command("analyze pancake -f").arg(&path).arg("--dot").arg(&path), "")
+        .refuses("it is the input");
     let dot = fs::read_to_string(&path).unwrap();
     assert_eq!((dot.matches("label").count(), dot.matches("->").count()), (6 + 12, 12));
-    run(command("analyze pancake 2 1 --dot").arg(path.join("deeper")), "").exits(4);
+    run(command("analyze pancake 2 1 --dot").arg(path.join("deeper")), "").refuses("cannot write");
 }
 
 #[test]

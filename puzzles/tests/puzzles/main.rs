@@ -1,6 +1,7 @@
 //! Each puzzle against independent answers, and each parser against input as people save it.
 
 mod checkers;
+mod lookalikes;
 mod matchsticks;
 mod pegs;
 mod permutations;

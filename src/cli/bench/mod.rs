@@ -24,11 +24,11 @@ use super::{
     exit::{Exit, Failure},
     grammar::{Call, Run, Verb},
     interrupt,
-    search_args::LimitArgs,
+    search_args::{LimitArgs, positive},
     views::Destination,
     words,
 };
-use crate::Limits;
+use crate::{Limits, plugin::Input};
 
 pub(super) const VERB: Verb = Verb {
     name: "bench",
@@ -58,16 +58,16 @@ struct Args {
     #[arg(long = "heuristic", value_name = "A,B", value_delimiter = ',')]
     heuristics: Vec<String>,
     /// The thread counts to compare [default: one thread for each core]
-    #[arg(long, value_name = "M,N", value_delimiter = ',')]
+    #[arg(long, value_name = "M,N", value_delimiter = ',', value_parser = positive::<NonZero<usize>>)]
     threads: Vec<NonZero<usize>>,
     /// For astar: a quicker answer that costs at most W times the least
     #[arg(long, value_name = "W", value_parser = parse_weight)]
     weight: Option<f64>,
     /// For beam: the states kept at each depth [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
     width: Option<NonZero<usize>>,
     /// Run each cell this many times [default: up to 9, within half a second]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
     repeat: Option<NonZero<usize>>,
     /// Write a row for each cell; with no FILE, to standard output in place of the tables
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
@@ -124,6 +124,14 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         return Err(Failure::usage(
             "--json and --csv cannot share the output: name a file for --csv",
         ));
+    }
+    if let Some(name) =
+        csv_path.as_ref().and_then(|path| path.to_str()).filter(|name| !name.ends_with(".csv"))
+        && Input::new(name).instances(call.puzzle, &call.options).all(|read| read.is_ok())
+    {
+        return Err(Failure::usage(format!(
+            "`{name}` is an instance, not a file: put it before --csv"
+        )));
     }
     let [csv, html] = Destination::claim([&csv_path, &args.html], call)?;
     let subjects = source::gather(call, &args.source)?;

@@ -3,6 +3,7 @@
 
 use std::num::NonZero;
 
+use crate::cli::search_args::positive;
 use crate::{
     cli::{batch, exit::Failure, grammar::Call, output, views::printable},
     plugin::{self, Excerpt, Input, InputError, Instance},
@@ -26,7 +27,7 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Generate this many instances [default: 10]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
     count: Option<NonZero<usize>>,
 }
 

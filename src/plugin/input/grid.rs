@@ -70,7 +70,7 @@ impl Input {
         if size(first.words()) >= 2 * side {
             return self.grid_on_one_line(first, side);
         }
-        let lines = self.rows(first, side);
+        let lines = self.sheet_rows(&first, side).unwrap_or_else(|| self.rows(first, side));
         let mut cells = Vec::new();
         for line in &lines {
             match (self.syntax.empty_field, fields(line, side)) {
@@ -123,6 +123,39 @@ impl Input {
             skipped_words = words.iter().position(|word| std::ptr::eq(word, &run[0])).unwrap_or(0);
         }
         Ok(Grid { cells, lines: vec![line], skipped_words })
+    }
+
+    /// A spreadsheet saves a row of blanks just as it saves a gap between boards. Such lines are
+    /// rows if they complete an unbroken run of exactly `side` lines.
+    fn sheet_rows(&mut self, first: &Line, side: usize) -> Option<Vec<Line>> {
+        self.syntax.empty_field?;
+        let blank_row = |input: &Self, number| {
+            let gap = input.gaps.iter().find(|gap| gap.number() == number)?;
+            fields(gap, side).map(|_| gap.clone())
+        };
+        let mut rows: Vec<_> =
+            (1..first.number()).rev().map_while(|at| blank_row(self, at)).collect();
+        rows.push(first.clone());
+        let mut taken = Vec::new();
+        for number in first.number() + 1.. {
+            if rows.len() > side || taken.len() + 1 == side {
+                break;
+            }
+            let is_next = self.peek(Ahead::PastGaps).is_some_and(|line| line.number() == number);
+            let line = if is_next { self.line().ok() } else { blank_row(self, number) };
+            let Some(line) = line else { break };
+            taken.extend(is_next.then(|| line.clone()));
+            rows.push(line);
+        }
+        if rows.len() != side || taken.len() + 1 == side {
+            taken.into_iter().rev().for_each(|line| self.put_back(line));
+            return None;
+        }
+        if let Some(kept) = &mut self.kept {
+            kept.truncate(kept.len().saturating_sub(taken.len() + 1));
+            kept.extend(rows.iter().map(|row| (row.drawn().to_owned(), false)));
+        }
+        Some(rows)
     }
 
     /// Takes up to `side` lines that could be rows. A later block of lines is taken whole or not

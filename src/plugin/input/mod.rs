@@ -13,6 +13,8 @@ mod syntax;
 
 use std::{collections::VecDeque, fmt, io, mem, ops::RangeInclusive, str::FromStr};
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 #[cfg(feature = "cli")]
 pub(crate) use self::excerpt::Excerpt;
 use self::{columns::Layout, source::Source, syntax::Role};
@@ -26,6 +28,7 @@ use super::{Instance, Options, Puzzle};
 
 /// After this many bad instances in a row, the input is taken to be something else.
 const MOST_ERRORS: usize = 10_000;
+const MOST_GAPS: usize = 64;
 const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
 
 /// Text that holds instances. It takes care of encodings, line ends, comments, titles and size
@@ -52,12 +55,14 @@ pub struct Input {
     ahead: VecDeque<Line>,
     /// What has been passed since the last line in `ahead`.
     gap: bool,
+    /// The latest gaps, which may yet prove to be a spreadsheet's rows with every field empty.
+    gaps: VecDeque<Line>,
     heading: Option<Line>,
     has_titles: bool,
     layout: Layout,
-    /// Of the instance being read: its title, and the number of each line taken.
+    /// Of the instance being read: its title, and each line taken, by its number and its hash.
     title: Option<String>,
-    taken: Vec<usize>,
+    taken: Vec<(usize, u64)>,
     taken_before: usize,
     /// Whether a line was asked for and there was none.
     ran_dry: bool,
@@ -99,6 +104,7 @@ impl Input {
             syntax: Syntax::TEXT,
             ahead: VecDeque::new(),
             gap: false,
+            gaps: VecDeque::new(),
             heading: None,
             has_titles: false,
             layout: Layout::default(),
@@ -133,10 +139,14 @@ impl Input {
                 return None;
             }
             let result = puzzle.parse(input, options);
-            let Some(&line) = input.taken.first() else {
+            let Some(&(line, _)) = input.taken.first() else {
                 is_over = true;
                 return (!input.ran_dry || input.taken_before == 0).then_some(result);
             };
+            let digest = input
+                .taken
+                .iter()
+                .fold(0, |all, line| xxh3_64_with_seed(&line.1.to_le_bytes(), all));
             let title = input.finish_instance();
             errors = if result.is_ok() { 0 } else { errors + 1 };
             if errors == MOST_ERRORS {
@@ -144,7 +154,11 @@ impl Input {
                 input.fail(InputError::new(message).or_on_line(line));
                 input.ahead.clear();
             }
-            Some(result.map(|instance| instance.titled(title)).map_err(|e| e.or_on_line(line)))
+            Some(
+                result
+                    .map(|instance| instance.read_as(title, digest))
+                    .map_err(|e| e.or_on_line(line)),
+            )
         }
     }
 
@@ -164,12 +178,14 @@ impl Input {
         let Some(mut line) = self.ahead.pop_front().or_else(|| self.heading.take()) else {
             self.ran_dry = self.failure.is_none();
             return Err(self.failure.take().unwrap_or_else(|| match self.taken.last() {
-                Some(&last) => InputError::new("expected more lines after this").or_on_line(last),
+                Some(&(last, _)) => {
+                    InputError::new("expected more lines after this").or_on_line(last)
+                }
                 None => InputError::new("expected an instance, but the input has none"),
             }));
         };
         self.title = self.title.take().or(line.title.take());
-        self.taken.push(line.number());
+        self.taken.push((line.number(), xxh3_64(line.drawn().trim_end().as_bytes())));
         if let Some(kept) = &mut self.kept {
             kept.push((line.drawn().to_owned(), line.follows_gap));
         }
@@ -256,7 +272,13 @@ impl Input {
         let is_in_list = lines_so_far == 1 && !self.gap && !self.has_titles;
         match self.syntax.classify(&mut line) {
             Role::Comment => {}
-            Role::Gap => self.gap = true,
+            Role::Gap => {
+                self.gap = true;
+                if self.syntax.empty_field.is_some() {
+                    self.gaps.drain(..self.gaps.len().saturating_sub(MOST_GAPS));
+                    self.gaps.push_back(line);
+                }
+            }
             Role::Title if !is_in_list || line.text().ends_with(':') => {
                 (self.heading, self.has_titles) = (Some(line), true);
             }

@@ -117,8 +117,11 @@ impl Source {
                 *self.reader.get_mut() = Box::new(io::empty());
                 return Ok((!line.is_empty()).then_some(line));
             }
-            if std::mem::take(&mut self.after_return) && chunk[0] == b'\n' {
-                self.reader.consume(1);
+            // CR CR LF is what Windows makes of a CRLF that it converts again.
+            if std::mem::take(&mut self.after_return)
+                && let Some(rest) = [&b"\n"[..], b"\r\n"].iter().find(|end| chunk.starts_with(end))
+            {
+                self.reader.consume(rest.len());
                 continue;
             }
             let end = chunk.iter().position(|byte| matches!(byte, 0 | b'\n'..=b'\r'));

@@ -23,6 +23,7 @@ pub struct Syntax {
     pub(super) legend: &'static str,
     pub(super) empty_field: Option<u8>,
     is_title: Option<fn(&Line) -> bool>,
+    is_ruled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,13 @@ impl Syntax {
     #[must_use]
     pub const fn empty_field(self, cell: u8) -> Self {
         Self { empty_field: Some(cell), ..self }
+    }
+
+    /// Skips a line such as `--------` as a rule although `-` is a cell, for a puzzle in which
+    /// no row can look like that.
+    #[must_use]
+    pub const fn ruled(self) -> Self {
+        Self { is_ruled: true, ..self }
     }
 
     /// Replaces the test for a title, for a puzzle whose instances look like words.
@@ -110,7 +118,7 @@ impl Syntax {
             cells[symbol as usize] = symbol;
             index += 1;
         }
-        Self { kind, cells, legend: "a cell", empty_field: None, is_title: None }
+        Self { kind, cells, legend: "a cell", empty_field: None, is_title: None, is_ruled: false }
     }
 
     /// The syntax that a puzzle's examples suggest, for a puzzle that names none.
@@ -162,9 +170,12 @@ impl Syntax {
     /// Bare separators, as a spreadsheet saves an empty row, or a line such as `---+---+---`.
     fn is_rule(&self, text: &str) -> bool {
         let mut marks = text.chars().filter(|&c| !is_separator(c));
+        let is_dashed = text.contains("---")
+            && !text.contains("+-+")
+            && (self.is_ruled || self.cell('-').is_none());
         self.kind != Kind::Text
-            && marks.clone().all(|c| "-+=*~_:".contains(c))
-            && (text.contains("---") && !text.contains("+-+")
+            && marks.clone().all(|c| "-+=*~_:".contains(c) || c == '.' && is_dashed)
+            && (is_dashed
                 || !matches!(marks.clone().count(), 1 | 2) && marks.all(|c| self.cell(c).is_none()))
     }
 
@@ -218,13 +229,15 @@ impl Syntax {
             && !is_number(word)
     }
 
-    /// A short number alone above a grid of digits, or `7.` alone above one of numbers.
+    /// `7.` or `7)` alone above a grid, unless it could be a row.
     fn is_heading_number(&self, line: &Line) -> bool {
         let number = line.text().trim_end_matches(['.', ':', ')']);
         let is_marked = number.len() + 1 == line.text().len();
         number.len() <= 4
             && number.parse::<u32>().is_ok()
-            && (self.cell('1').is_some() || is_marked && self.kind != Kind::Number)
+            && is_marked
+            && self.kind != Kind::Number
+            && !line.text().chars().all(|c| self.cell(c).is_some())
     }
 }
 

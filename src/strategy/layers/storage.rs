@@ -6,11 +6,9 @@ use super::{Job, census::count, fingerprint::fingerprint};
 use crate::{
     Census, Error, Limits, Packed, Search, Shape, StateSpace,
     mode::{self, Mode, Shareable},
+    run::ASSUMED_MEMORY,
     store::{Alone, Halt, Identity},
 };
-
-/// What a search on disk uses when it is given no memory limit.
-const DEFAULT_MEMORY: usize = 1 << 30;
 
 /// Where a census keeps its states: in a work folder, across the machines of a cluster, or both.
 ///
@@ -79,7 +77,7 @@ impl Storage {
     /// The limits of this process, for a search that has `limits`.
     fn share_of(&self, limits: &Limits) -> Limits {
         let mut limits = limits.clone();
-        limits.memory = limits.memory.or(self.workdir.is_some().then_some(DEFAULT_MEMORY));
+        limits.memory = limits.memory.or(self.workdir.is_some().then_some(ASSUMED_MEMORY));
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &self.cluster {
             limits.nodes = limits.nodes.map(|nodes| nodes / cluster.place().count as u64);
