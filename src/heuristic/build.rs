@@ -9,7 +9,6 @@ use crate::{
     Backward, Meter, Ranked, StateSpace, StopReason,
     run::{Monitor, Tickets, on_threads},
     space::cost_of,
-    store::large_vec,
 };
 
 /// Not reached at any distance that a byte can hold.
@@ -32,9 +31,9 @@ pub(super) fn build<S: StateSpace, A: Abstraction<S> + Sync>(
     let groups = ranks.div_ceil(GROUP);
     let builder = Builder {
         space: abstraction.space(),
-        distances: large_vec(&mut lease, groups * GROUP, || AtomicU8::new(FAR))?,
-        waiting: large_vec(&mut lease, groups, AtomicU64::default)?,
-        table: large_vec(&mut lease, entries, || AtomicU8::new(FAR))?,
+        distances: lease.filled(groups * GROUP, || AtomicU8::new(FAR))?,
+        waiting: lease.filled(groups, AtomicU64::default)?,
+        table: lease.filled(entries, || AtomicU8::new(FAR))?,
         farthest: AtomicU8::new(0),
     };
     builder.space.goals(|goal| builder.offer(builder.space.rank(&goal) as usize, 0));

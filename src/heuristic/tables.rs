@@ -15,7 +15,6 @@ use super::{Abstraction, PatternDb, build, cache_file};
 use crate::{
     Limits, Progress, Ranked, StateSpace, StopReason,
     run::{ASSUMED_MEMORY, Monitor, Observer, lock},
-    store::large_vec,
 };
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
@@ -149,7 +148,7 @@ impl Tables {
         };
         let error = match File::open(&path) {
             Ok(file) => {
-                let mut table = large_vec(&mut monitor.lease(), entries, || 0)?;
+                let mut table = monitor.lease().filled(entries, || 0)?;
                 match cache_file::read(file, key, &mut table) {
                     Ok(()) => return Ok(Some(table)),
                     Err(error) => error,

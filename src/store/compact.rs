@@ -6,14 +6,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Form, MOST_STATES, huge_pages::prefer_huge_pages_at, large_vec};
+use super::{Form, MOST_STATES};
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
 };
 
 /// Below this many slots the index is in the cache, and memory is no concern.
-const SMALL: usize = 1 << 17;
+const SMALL: usize = 1 << 16;
 
 /// A state that is ready to be looked up.
 pub(crate) struct Sought<S: StateSpace, F: Form<S>> {
@@ -132,8 +132,6 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
             self.grow_index()?;
         }
         self.lease.room(&mut self.entries, 1)?;
-        let bytes = self.entries.capacity() * size_of::<(F::Stored, V)>();
-        prefer_huge_pages_at(self.entries.as_ptr().addr(), bytes);
         self.room = self.entries.capacity().min(most_for(self.slots.len()));
         Ok(())
     }
@@ -147,7 +145,7 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
         }
         self.slots = vec![0; 2];
         self.lease.shrink(if self.entries.is_empty() { 0 } else { old * size_of::<u32>() });
-        self.slots = large_vec(&mut self.lease, len, || 0)?;
+        self.slots = self.lease.filled(len, || 0)?;
         for (number, (stored, _)) in (1..).zip(&self.entries) {
             let (mut slot, tag) = self.home(F::hash(stored));
             while self.slots[slot] != 0 {

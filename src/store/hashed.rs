@@ -6,7 +6,7 @@ use std::{hash::Hash, ops::Deref};
 use indexmap::{IndexMap, map::Entry};
 use rustc_hash::FxBuildHasher;
 
-use super::{MOST_STATES, huge_pages::prefer_huge_pages_at};
+use super::MOST_STATES;
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
@@ -98,7 +98,6 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
         self.table_lease.grow(entry_bytes.saturating_add(index_bytes(room)))?;
         self.map.try_reserve_exact(room - self.map.len()).or(Err(StopReason::Memory))?;
         self.table_lease.shrink(index_bytes(self.room));
-        prefer_huge_pages_at(std::ptr::from_ref(self.map.as_slice()).addr(), room * entry);
         self.room = room;
         Ok(())
     }

@@ -1,11 +1,10 @@
-//! Equal blocks of bytes, cut from huge-page slabs and reused, so that memory is faulted in once
+//! Equal blocks of bytes, cut from large slabs and reused, so that memory is faulted in once
 //! and then serves candidates and layers in turn.
 
 use std::sync::Mutex;
 
 use bytes::BytesMut;
 
-use super::huge_pages::prefer_huge_pages;
 use crate::{
     StopReason,
     run::{Lease, Monitor, lock},
@@ -48,7 +47,6 @@ impl Pool {
             // Each block also has a handle, in some list that may be half empty.
             stock.lease.grow(blocks * (self.block_bytes + 2 * size_of::<BytesMut>()))?;
             stock.uncut = BytesMut::with_capacity(blocks * self.block_bytes);
-            prefer_huge_pages(stock.uncut.spare_capacity_mut());
         }
         let rest = stock.uncut.split_off(self.block_bytes);
         Ok(std::mem::replace(&mut stock.uncut, rest))

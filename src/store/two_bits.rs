@@ -5,7 +5,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::large_vec;
 use crate::{StopReason, run::Lease};
 
 const RANKS_PER_WORD: u64 = 32;
@@ -20,7 +19,7 @@ impl TwoBits {
 
     pub(crate) fn new(lease: &mut Lease, ranks: u64) -> Result<Self, StopReason> {
         let words = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(StopReason::Memory))?;
-        large_vec(lease, words, AtomicU64::default).map(Self)
+        lease.filled(words, AtomicU64::default).map(Self)
     }
 
     pub(crate) fn words(&self) -> usize {

@@ -18,11 +18,16 @@ pub(super) fn board(side: usize, below: &mut dyn FnMut(usize) -> usize) -> Vec<u
     let mut from = king;
     loop {
         is_visited[from.index(side)] = true;
-        let landings = DIAGONALS.into_iter().filter_map(|way| from.along(way, 2, side));
-        let open: Vec<_> = landings
-            .map(|to| Jump { from, to })
-            .filter(|jump| cells[jump.over().index(side)] == EMPTY)
-            .collect();
+        let jumps = |from: Square| {
+            let landings = DIAGONALS.into_iter().filter_map(move |way| from.along(way, 2, side));
+            let jumps = landings.map(move |to| Jump { from, to });
+            jumps.filter(|jump| cells[jump.over().index(side)] == EMPTY)
+        };
+        // Walking into a dead end early would leave a large board nearly empty.
+        let mut open: Vec<_> = jumps(from).filter(|jump| jumps(jump.to).count() > 1).collect();
+        if open.is_empty() {
+            open.extend(jumps(from));
+        }
         if open.is_empty() {
             break;
         }

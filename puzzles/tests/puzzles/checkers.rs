@@ -149,3 +149,10 @@ fn names_what_is_wrong() {
         assert_eq!(results[1..], [SAMPLE], "the board after {text}");
     }
 }
+
+#[test]
+fn a_planted_tour_is_seldom_short() {
+    let boards = generate(&Plugin, Some("101"), 1, 20);
+    let opponents: Vec<_> = boards.iter().map(|board| board.matches('o').count()).collect();
+    assert!(opponents.iter().filter(|&&count| count < 200).count() <= 3, "{opponents:?}");
+}
