@@ -3,8 +3,20 @@
 
 use super::rules::{DIAGONALS, EMPTY, Jump, KING, LIGHT, OPPONENT, Square};
 
-/// The symbols, row by row.
+const MOST_WALKS: usize = 20;
+
+/// The symbols, row by row. A walk that shuts itself in early is tried again.
 pub(super) fn board(side: usize, below: &mut dyn FnMut(usize) -> usize) -> Vec<u8> {
+    let is_full_enough = |cells: &Vec<u8>| {
+        cells.iter().filter(|&&cell| cell == OPPONENT).count() * 32 >= cells.len()
+    };
+    (1..MOST_WALKS)
+        .map(|_| walk(side, below))
+        .find(is_full_enough)
+        .unwrap_or_else(|| walk(side, below))
+}
+
+fn walk(side: usize, below: &mut dyn FnMut(usize) -> usize) -> Vec<u8> {
     let is_dark = |Square { row, column }| (row + column) % 2 == 1;
     let squares = (0..side * side).map(|index| Square::at(index, side));
     let mut cells: Vec<_> = squares.map(|at| if is_dark(at) { EMPTY } else { LIGHT }).collect();

@@ -151,8 +151,8 @@ fn names_what_is_wrong() {
 }
 
 #[test]
-fn a_planted_tour_is_seldom_short() {
+fn a_planted_tour_is_long() {
     let boards = generate(&Plugin, Some("101"), 1, 20);
     let opponents: Vec<_> = boards.iter().map(|board| board.matches('o').count()).collect();
-    assert!(opponents.iter().filter(|&&count| count < 200).count() <= 3, "{opponents:?}");
+    assert!(opponents.iter().all(|&count| count >= 300), "{opponents:?}");
 }
