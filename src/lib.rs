@@ -45,20 +45,23 @@
 //! None is on by default. `cli` adds the commands for plugins, and `cluster` adds breadth-first
 //! search across machines.
 
+mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(feature = "cluster")]
-mod cluster;
+mod external;
 pub mod graph;
 pub mod heuristic;
+mod input;
 pub mod plugin;
 mod run;
+mod search;
 mod space;
 mod store;
 mod strategy;
 
 #[cfg(feature = "cluster")]
-pub use cluster::Cluster;
+pub use external::Cluster;
+pub use external::Storage;
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
 /// The type of an exact count, from `num-bigint` 0.5.
@@ -72,7 +75,7 @@ pub use space::{
     Backward, Cost, FnSpace, InPlace, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
     WeightedFnSpace, from_fn, from_weighted_fn, replay, replay_in_place,
 };
-pub use strategy::{Search, Storage, mode};
+pub use strategy::{Search, mode};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

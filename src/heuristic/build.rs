@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use super::Abstraction;
 use crate::{
     Backward, Meter, Ranked, StateSpace, StopReason,
-    run::{Monitor, Tickets, on_threads},
+    run::{Monitor, TaskCounter, on_threads},
     space::cost_of,
 };
 
@@ -41,7 +41,7 @@ pub(super) fn build<S: StateSpace, A: Abstraction<S> + Sync>(
     let mut distance = 0;
     while distance <= builder.farthest.load(Relaxed) {
         monitor.reached(distance.into());
-        let tasks = Tickets::new(0..task_count);
+        let tasks = TaskCounter::new(0..task_count);
         let work =
             || builder.settle(distance, &tasks, monitor, |pattern| abstraction.entry(pattern));
         on_threads(monitor.threads().min(task_count), &work)
@@ -84,7 +84,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
     fn settle(
         &self,
         distance: u8,
-        tasks: &Tickets,
+        tasks: &TaskCounter,
         monitor: &Monitor<'_>,
         entry: impl Fn(&P::State) -> u32,
     ) -> Result<(), StopReason> {

@@ -5,12 +5,12 @@ use std::{fmt, marker::PhantomData};
 use super::{
     Instance, Notation,
     guide::{Guide, Guided},
-    laws::OptIns,
     model::Model,
     playing::Playing,
 };
 use crate::{
     Backward, Heuristic, InPlace, Meter, Packed, Ranked, StopReason, Verdict,
+    check::OptIns,
     heuristic::Tables,
     mode::{self, Mode, ModeWith},
     strategy::Abilities,

@@ -6,7 +6,7 @@ use crate::{Heuristic, Outcome, Search, heuristic::Audit, mode::ModeWith};
 const DEFAULT_WIDTH: usize = 1_000;
 
 /// A heuristic of any type, with the strategies that are compiled for it.
-pub(super) trait Guide<S: Notation, M> {
+pub(crate) trait Guide<S: Notation, M> {
     fn solve(
         &self,
         search: &Search<'_, S, M>,
@@ -18,7 +18,7 @@ pub(super) trait Guide<S: Notation, M> {
     fn audit(&self, space: &S, state: &S::State) -> Audit;
 }
 
-pub(super) struct Guided<H>(pub(super) H);
+pub(crate) struct Guided<H>(pub(crate) H);
 
 impl<S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> Guide<S, M> for Guided<H> {
     fn solve(

@@ -12,11 +12,11 @@ use super::{
 use crate::{Census, Count, Error, Outcome, Storage};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
-pub struct Instance(pub(super) Box<dyn AnyModel>, pub(super) Origin);
+pub struct Instance(pub(crate) Box<dyn AnyModel>, pub(crate) Origin);
 
 /// What the input said beyond the puzzle itself.
 #[derive(Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     title: Option<String>,
     /// A hash of the instance's lines. Checkpoints hold its value.
     digest: u64,
@@ -39,7 +39,7 @@ impl Instance {
         self.1.title.as_deref()
     }
 
-    pub(super) fn read_as(self, title: Option<String>, digest: u64) -> Self {
+    pub(crate) fn read_as(self, title: Option<String>, digest: u64) -> Self {
         Self(self.0, Origin { title, digest })
     }
 
@@ -203,7 +203,7 @@ fn find(kind: &str, name: &str, known: &[&'static str]) -> Result<&'static str, 
     found.ok_or_else(|| Error::Refused(unknown_name("this puzzle", kind, name, known)))
 }
 
-pub(super) fn refuse_choices(request: &Request, question: &str) -> Result<(), Error> {
+pub(crate) fn refuse_choices(request: &Request, question: &str) -> Result<(), Error> {
     match request {
         Request { strategy: None, heuristic: None, weight: None, width: None, .. } => Ok(()),
         _ => {

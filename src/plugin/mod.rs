@@ -5,26 +5,24 @@
 //! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
 
 mod builder;
-mod guide;
-mod input;
-mod instance;
-mod laws;
-mod model;
+pub(crate) mod guide;
+pub(crate) mod instance;
+pub(crate) mod model;
 mod notation;
 mod overview;
 pub(crate) mod picture;
-mod playing;
+pub(crate) mod playing;
 mod puzzle;
 mod request;
 pub(crate) mod route;
-mod seeded;
+pub(crate) mod seeded;
 mod spelling;
-mod verify;
+pub(crate) mod verify;
 
+pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
+pub use crate::input::{Ahead, Grid, Input, InputError, Line, Syntax, Word};
 pub use builder::InstanceBuilder;
-pub use input::{Ahead, Grid, Input, InputError, Line, Syntax, Word};
 pub use instance::{Answer, Instance};
-pub use laws::{Checker, Coverage, Finding, Law, Report, check};
 pub use notation::Notation;
 pub use overview::{GraphSummary, Hardest, Overview};
 pub use picture::{Cell, Picture, Piece, Role};
@@ -34,7 +32,7 @@ pub use seeded::generate;
 pub use verify::Verification;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    input::Excerpt,
+    crate::input::Excerpt,
     model::{BLIND, INFORMED},
     spelling::unknown_name,
 };

@@ -5,14 +5,18 @@ use std::{marker::PhantomData, ops::ControlFlow, time::Instant};
 use super::{
     Answer, GraphSummary, Notation, Overview, Request, Verification,
     guide::Guide,
-    laws::{self, Likeness, OptIns, Report, Setting},
     playing::Playing,
     route::{Frame, Route, TypedRoute},
     verify::verify,
 };
 use crate::{
     Census, Count, Error, Limits, Meter, Outcome, Search, Solution, Stats, StopReason, Storage,
-    Verdict, graph::Analysis, heuristic::Tables, mode::Mode, space::has_unit_costs,
+    Verdict,
+    check::{self, Likeness, OptIns, Report, Setting},
+    graph::Analysis,
+    heuristic::Tables,
+    mode::Mode,
+    space::has_unit_costs,
     strategy::Abilities,
 };
 
@@ -25,21 +29,21 @@ type Visit<'a> = &'a mut dyn FnMut(&Answer<'_>) -> ControlFlow<()>;
 type MakeGuide<S, M> =
     Box<dyn Fn(&S, &Tables) -> Result<Box<dyn Guide<S, M>>, StopReason> + Send + Sync>;
 
-pub(super) struct Model<S: Notation, M> {
-    pub(super) space: S,
-    pub(super) abilities: Abilities<S>,
-    pub(super) playing: Playing<S>,
-    pub(super) opt_ins: OptIns<S>,
-    pub(super) bidirectional: Option<Strategy<S, M>>,
-    pub(super) heuristics: Vec<(&'static str, MakeGuide<S, M>)>,
-    pub(super) solvers: Vec<(&'static str, Solver<S>)>,
-    pub(super) preferred: Option<&'static str>,
-    pub(super) note: Option<String>,
-    pub(super) mode: PhantomData<fn() -> M>,
+pub(crate) struct Model<S: Notation, M> {
+    pub(crate) space: S,
+    pub(crate) abilities: Abilities<S>,
+    pub(crate) playing: Playing<S>,
+    pub(crate) opt_ins: OptIns<S>,
+    pub(crate) bidirectional: Option<Strategy<S, M>>,
+    pub(crate) heuristics: Vec<(&'static str, MakeGuide<S, M>)>,
+    pub(crate) solvers: Vec<(&'static str, Solver<S>)>,
+    pub(crate) preferred: Option<&'static str>,
+    pub(crate) note: Option<String>,
+    pub(crate) mode: PhantomData<fn() -> M>,
 }
 
 /// What [`Instance`](super::Instance) needs of a [`Model`]. Names have been checked by then.
-pub(super) trait AnyModel: Send + Sync {
+pub(crate) trait AnyModel: Send + Sync {
     /// The default first.
     fn strategies(&self) -> Vec<&'static str>;
     fn heuristics(&self) -> Vec<&'static str>;
@@ -69,7 +73,7 @@ pub(super) trait AnyModel: Send + Sync {
 }
 
 impl<S: Notation, M: Mode<S>> Model<S, M> {
-    pub(super) fn search(&self, request: &Request, limits: Limits) -> Search<'_, S, M> {
+    pub(crate) fn search(&self, request: &Request, limits: Limits) -> Search<'_, S, M> {
         let search = Search::with_abilities(&self.space, self.abilities);
         search.limits(limits).prune(!request.keeps_all).observed_by(request.observer.clone())
     }
@@ -122,7 +126,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
         outcome
     }
 
-    pub(super) fn run(
+    pub(crate) fn run(
         &self,
         strategy: &str,
         heuristic: Option<&str>,
@@ -135,7 +139,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
     }
 
     /// Hides an outcome's types, once its solution has been replayed.
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &self,
         strategy: &'static str,
         heuristic: Option<&'static str>,
@@ -168,7 +172,7 @@ impl<S: Notation, M: Mode<S>> Model<S, M> {
     }
 
     /// Replays a solution against the rules alone.
-    pub(super) fn checked_route(
+    pub(crate) fn checked_route(
         &self,
         moves: Vec<S::Move>,
         cost: Option<u64>,
@@ -272,7 +276,7 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
     }
 
     fn check(&self, setting: &Setting<'_>) -> Report {
-        laws::run(self, setting)
+        check::run(self, setting)
     }
 
     #[cfg(feature = "cli")]

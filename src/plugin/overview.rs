@@ -53,7 +53,7 @@ pub struct Hardest {
 }
 
 impl<'a> GraphSummary<'a> {
-    pub(super) fn of<S: Notation>(space: &'a S, states: StateGraph<S::State, S::Move>) -> Self {
+    pub(crate) fn of<S: Notation>(space: &'a S, states: StateGraph<S::State, S::Move>) -> Self {
         let hardest = states.hardest().and_then(|node| {
             let state = &states.graph()[node];
             Some(Hardest {

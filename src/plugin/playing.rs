@@ -3,16 +3,16 @@
 use super::Notation;
 use crate::{InPlace, ReplayError, replay, replay_in_place};
 
-pub(super) struct Playing<S: Notation> {
+pub(crate) struct Playing<S: Notation> {
     #[expect(clippy::type_complexity)]
-    pub(super) replay: fn(&S, &[S::Move]) -> Result<(S::State, u64), ReplayError>,
+    pub(crate) replay: fn(&S, &[S::Move]) -> Result<(S::State, u64), ReplayError>,
     /// Plays the first legal move that the test accepts, and returns it.
     #[expect(clippy::type_complexity)]
-    pub(super) play: fn(&S, &mut S::State, &dyn Fn(&S::Move) -> bool) -> Option<S::Move>,
+    pub(crate) play: fn(&S, &mut S::State, &dyn Fn(&S::Move) -> bool) -> Option<S::Move>,
 }
 
 impl<S: Notation> Playing<S> {
-    pub(super) fn by_copy() -> Self {
+    pub(crate) fn by_copy() -> Self {
         Self {
             replay,
             play: |space, state, is_wanted| {
@@ -29,7 +29,7 @@ impl<S: Notation> Playing<S> {
         }
     }
 
-    pub(super) fn in_place() -> Self
+    pub(crate) fn in_place() -> Self
     where
         S: InPlace,
     {

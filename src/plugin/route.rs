@@ -15,7 +15,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn of<S: Notation>(space: &S, step: Option<&S::Move>, state: &S::State) -> Self {
+    pub(crate) fn of<S: Notation>(space: &S, step: Option<&S::Move>, state: &S::State) -> Self {
         let picture = space.draw(state);
         let text = picture.is_none().then(|| space.state_text(state));
         Self { step: step.map(|step| space.move_text(step)), picture, text }
@@ -31,11 +31,11 @@ pub(crate) trait Route {
     fn each_frame(&self, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>);
 }
 
-pub(super) struct TypedRoute<'a, S: Notation> {
-    pub(super) space: &'a S,
-    pub(super) playing: &'a Playing<S>,
-    pub(super) moves: Vec<S::Move>,
-    pub(super) last: S::State,
+pub(crate) struct TypedRoute<'a, S: Notation> {
+    pub(crate) space: &'a S,
+    pub(crate) playing: &'a Playing<S>,
+    pub(crate) moves: Vec<S::Move>,
+    pub(crate) last: S::State,
 }
 
 impl<S: Notation> Route for TypedRoute<'_, S> {

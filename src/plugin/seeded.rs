@@ -24,7 +24,7 @@ pub fn generate<'a>(
 }
 
 /// A function from `n` to the next number in `0..n`.
-pub(super) fn numbers(seed: u64) -> impl FnMut(usize) -> usize {
+pub(crate) fn numbers(seed: u64) -> impl FnMut(usize) -> usize {
     let mut random = Pcg64::new(seed.into(), 0x0a02_bdbf_7bb3_c0a7_ac28_fa16_a64a_bf96);
     move |bound| ((u128::from(random.next_u64()) * bound as u128) >> 64) as usize
 }

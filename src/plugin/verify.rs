@@ -21,7 +21,7 @@ pub struct Verification {
 /// The most legal moves that an error lists, and the most characters of an illegal one.
 const SHOWN: usize = 24;
 
-pub(super) fn verify<S: Notation>(space: &S, playing: &Playing<S>, text: &str) -> Verification {
+pub(crate) fn verify<S: Notation>(space: &S, playing: &Playing<S>, text: &str) -> Verification {
     let from_answer = space.moves_in_answer(text);
     let mut rest = from_answer.as_deref().unwrap_or(text);
     let (mut state, mut length) = (space.start(), 0);

@@ -11,7 +11,7 @@ use std::{
 };
 
 /// Runs `work` on up to `threads` threads, this one among them, and collects the results.
-/// Fewer run if the system has no more to give, so the work must be shared by [`Tickets`].
+/// Fewer run if the system has no more to give, so the work must be shared by [`TaskCounter`].
 pub(crate) fn on_threads<T: Send>(threads: usize, work: &(dyn Fn() -> T + Sync)) -> Vec<T> {
     if threads <= 1 {
         return vec![work()];
@@ -28,12 +28,12 @@ pub(crate) fn on_threads<T: Send>(threads: usize, work: &(dyn Fn() -> T + Sync))
 }
 
 /// The numbers of a range, each handed to one thread, lowest first.
-pub(crate) struct Tickets {
+pub(crate) struct TaskCounter {
     next: AtomicUsize,
     end: usize,
 }
 
-impl Tickets {
+impl TaskCounter {
     pub(crate) fn new(range: Range<usize>) -> Self {
         Self { next: AtomicUsize::new(range.start), end: range.end }
     }

@@ -2,16 +2,16 @@
 
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::Job;
+use super::Context;
 use crate::{
     StateSpace, StopReason, graph::StateGraph, run::Lease, space::heap_bytes_with_move,
     store::HashedTable,
 };
 
 pub(crate) fn build<S: StateSpace>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
 ) -> Result<StateGraph<S::State, S::Move>, StopReason> {
-    let (space, monitor) = (job.space, job.monitor);
+    let (space, monitor) = (context.space, context.monitor);
     let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
     let mut states = HashedTable::new(monitor);
     states.add(space, space.start(), ())?;

@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use super::Job;
+use super::Context;
 use crate::{
     StateSpace, StopReason, Verdict,
     heuristic::Heuristic,
@@ -18,15 +18,15 @@ struct Link {
 }
 
 pub(crate) fn solve<S: StateSpace, H: Heuristic<S>>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     heuristic: &H,
     width: usize,
 ) -> Verdict<S::Move> {
     let mut beam = Beam {
-        job,
+        context,
         heuristic,
         width,
-        kept: HashedTable::new(job.monitor),
+        kept: HashedTable::new(context.monitor),
         lost: None,
         whole_depth: 0,
     };
@@ -37,8 +37,8 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>>(
             let path: Vec<_> = back.take_while(|&index| index != 0).collect();
             let path = path.into_iter().rev().map(|index| beam.kept.state(index).clone());
             // Where all solutions are equally long, any is a shortest.
-            return job
-                .follow(path, has_unit_costs::<S>() && job.space.solution_length().is_some());
+            return context
+                .follow(path, has_unit_costs::<S>() && context.space.solution_length().is_some());
         }
         Ok(None) => match beam.lost {
             Some(reason) => reason,
@@ -47,12 +47,12 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>>(
         Err(reason) => reason,
     };
     let by_layers = if has_unit_costs::<S>() { beam.whole_depth as u64 + 1 } else { 0 };
-    let lower_bound = heuristic.estimate(job.space, &job.space.start()).0.max(by_layers);
+    let lower_bound = heuristic.estimate(context.space, &context.space.start()).0.max(by_layers);
     Verdict::Stopped { reason, lower_bound }
 }
 
 struct Beam<'a, S: StateSpace, H> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     heuristic: &'a H,
     width: usize,
     /// The states of every layer, so that the beam never goes round in a circle.
@@ -65,15 +65,15 @@ struct Beam<'a, S: StateSpace, H> {
 
 impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
     fn find_goal(&mut self) -> Result<Option<usize>, StopReason> {
-        let (job, space) = (self.job, self.job.space);
-        self.kept.add(space, job.canonical(space.start()), Link { parent: 0, cost: 0 })?;
+        let (context, space) = (self.context, self.context.space);
+        self.kept.add(space, context.canonical(space.start()), Link { parent: 0, cost: 0 })?;
         let (mut layer, mut depth) = (0..1, 0);
         while !layer.is_empty() {
-            if depth == job.monitor.depth_limit() {
+            if depth == context.monitor.depth_limit() {
                 return Err(StopReason::Depth);
             }
             depth += 1;
-            job.monitor.reached(depth as u64);
+            context.monitor.reached(depth as u64);
             let candidates = self.candidates(layer.clone())?;
             let goals = candidates.iter().filter(|(state, _)| space.is_goal(state));
             if let Some((goal, &(link, _))) = goals.min_by_key(|(_, (link, _))| link.cost) {
@@ -82,7 +82,7 @@ impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
             if self.lost.is_none() {
                 self.whole_depth = depth;
             }
-            let mut lease = job.monitor.lease();
+            let mut lease = context.monitor.lease();
             let mut ranking = Vec::new();
             lease.room(&mut ranking, candidates.len())?;
             ranking.extend(candidates.values().map(|&(_, priority)| priority).zip(0..));
@@ -106,8 +106,9 @@ impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
         &mut self,
         layer: std::ops::Range<usize>,
     ) -> Result<HashedTable<S::State, (Link, u64)>, StopReason> {
-        let (job, space) = (self.job, self.job.space);
-        let (mut meter, mut candidates) = (job.monitor.meter(), HashedTable::new(job.monitor));
+        let (context, space) = (self.context, self.context.space);
+        let (mut meter, mut candidates) =
+            (context.monitor.meter(), HashedTable::new(context.monitor));
         let mut children = Vec::new();
         for parent in layer {
             meter.expand()?;
@@ -115,7 +116,8 @@ impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
             let (_, memo) = self.heuristic.estimate(space, state);
             space.successors(state, |step, child| children.push((step, child)));
             meter.generated(children.len() as u64);
-            for (step, child) in children.drain(..).filter(|(_, child)| !job.is_dead_end(child)) {
+            for (step, child) in children.drain(..).filter(|(_, child)| !context.is_dead_end(child))
+            {
                 let Some(cost) = self.kept[parent].cost.checked_add(cost_of(space, state, &step))
                 else {
                     self.lost.get_or_insert(StopReason::CostOverflow);
@@ -124,7 +126,7 @@ impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
                 let priority =
                     cost.saturating_add(self.heuristic.update(space, &memo, &step, &child).0);
                 let (child, value) =
-                    (job.canonical(child), (Link { parent: parent as u32, cost }, priority));
+                    (context.canonical(child), (Link { parent: parent as u32, cost }, priority));
                 if !self.kept.contains_key(&child) {
                     let (index, _) = candidates.add(space, child, value)?;
                     if cost < candidates[index].0.cost {

@@ -7,15 +7,12 @@ mod best_first;
 mod bfs;
 mod counting;
 mod deepening;
-mod job;
-mod layers;
 pub mod mode;
 mod questions;
 mod ranked_bfs;
 mod search;
 mod solving;
 
-use job::Job;
-pub use layers::Storage;
+use crate::search::{BROKEN_PROMISE, Context};
 pub(crate) use search::Abilities;
 pub use search::Search;

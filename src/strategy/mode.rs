@@ -7,16 +7,17 @@
 #![expect(private_interfaces)]
 
 use super::{
-    Job,
+    Context,
     best_first::{Weight, astar, bidirectional},
     bfs,
     counting::{self, Counted, Question},
-    deepening, layers,
+    deepening,
 };
 use crate::{
     Backward, Error, StateSpace, StopReason, Storage, Verdict,
+    external::{self, Halt},
     heuristic::Heuristic,
-    store::{AsKey, AsState, Halt},
+    store::{AsKey, AsState},
 };
 
 /// Any space, on one thread. What [`Search::new`](crate::Search::new) gives.
@@ -46,126 +47,138 @@ mod sealed {
 /// A mode in which `S` can be searched.
 pub trait Mode<S: StateSpace>: sealed::Sealed {
     #[doc(hidden)]
-    fn bfs(job: Job<'_, S>) -> Verdict<S::Move> {
-        bfs::solve(job)
+    fn bfs(context: Context<'_, S>) -> Verdict<S::Move> {
+        bfs::solve(context)
     }
 
     #[doc(hidden)]
-    fn census(job: Job<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
-        bfs::census(job, sizes)
+    fn census(context: Context<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
+        bfs::census(context, sizes)
     }
 
     #[doc(hidden)]
-    fn census_in(_: Job<'_, S>, _: &Storage, _: &mut Vec<u64>) -> Result<(), Halt> {
+    fn census_in(_: Context<'_, S>, _: &Storage, _: &mut Vec<u64>) -> Result<(), Halt> {
         let cause = "only a puzzle whose states are packed into keys can be explored on disk or \
                      across machines, and this one's are not";
         Err(Error::Refused(cause.to_owned()).into())
     }
 
     #[doc(hidden)]
-    fn dijkstra(job: Job<'_, S>) -> Verdict<S::Move> {
-        astar::dijkstra::<S, AsState>(job)
+    fn dijkstra(context: Context<'_, S>) -> Verdict<S::Move> {
+        astar::dijkstra::<S, AsState>(context)
     }
 
     #[doc(hidden)]
-    fn astar<H: Heuristic<S>>(job: Job<'_, S>, heuristic: &H, weight: Weight) -> Verdict<S::Move> {
-        astar::solve::<S, H, AsState>(job, heuristic, weight)
+    fn astar<H: Heuristic<S>>(
+        context: Context<'_, S>,
+        heuristic: &H,
+        weight: Weight,
+    ) -> Verdict<S::Move> {
+        astar::solve::<S, H, AsState>(context, heuristic, weight)
     }
 
     #[doc(hidden)]
-    fn bidirectional(job: Job<'_, S>) -> Verdict<S::Move>
+    fn bidirectional(context: Context<'_, S>) -> Verdict<S::Move>
     where
         S: Backward,
     {
-        bidirectional::solve::<S, AsState>(job)
+        bidirectional::solve::<S, AsState>(context)
     }
 
     #[doc(hidden)]
-    fn iddfs(job: Job<'_, S>) -> Verdict<S::Move>;
+    fn iddfs(context: Context<'_, S>) -> Verdict<S::Move>;
 
     #[doc(hidden)]
-    fn count_by_backtracking(job: Job<'_, S>, question: &Question<S>) -> Counted;
+    fn count_by_backtracking(context: Context<'_, S>, question: &Question<S>) -> Counted;
 }
 
 /// A mode in which IDA* can use `H`: any heuristic on one thread, a `Sync` one on several.
 pub trait ModeWith<S: StateSpace, H: Heuristic<S>>: Mode<S> {
     #[doc(hidden)]
-    fn idastar(job: Job<'_, S>, heuristic: &H) -> Verdict<S::Move>;
+    fn idastar(context: Context<'_, S>, heuristic: &H) -> Verdict<S::Move>;
 }
 
 impl<S: StateSpace> Mode<S> for Plain {
-    fn iddfs(job: Job<'_, S>) -> Verdict<S::Move> {
-        deepening::solve::<_, _, true>(job, &deepening::AtLeastOne)
+    fn iddfs(context: Context<'_, S>) -> Verdict<S::Move> {
+        deepening::solve::<_, _, true>(context, &deepening::AtLeastOne)
     }
 
-    fn count_by_backtracking(job: Job<'_, S>, question: &Question<S>) -> Counted {
-        counting::by_backtracking(job, question)
+    fn count_by_backtracking(context: Context<'_, S>, question: &Question<S>) -> Counted {
+        counting::by_backtracking(context, question)
     }
 }
 
 impl<S: Shareable> Mode<S> for Threaded {
-    fn iddfs(job: Job<'_, S>) -> Verdict<S::Move> {
-        deepening::solve_on_threads::<_, _, true>(job, &deepening::AtLeastOne)
+    fn iddfs(context: Context<'_, S>) -> Verdict<S::Move> {
+        deepening::solve_on_threads::<_, _, true>(context, &deepening::AtLeastOne)
     }
 
-    fn count_by_backtracking(job: Job<'_, S>, question: &Question<S>) -> Counted {
-        counting::by_backtracking_on_threads(job, question)
+    fn count_by_backtracking(context: Context<'_, S>, question: &Question<S>) -> Counted {
+        counting::by_backtracking_on_threads(context, question)
     }
 }
 
 impl<S: Shareable + crate::Packed> Mode<S> for Packed {
-    fn bfs(job: Job<'_, S>) -> Verdict<S::Move> {
-        layers::solve(job)
+    fn bfs(context: Context<'_, S>) -> Verdict<S::Move> {
+        external::solve(context)
     }
 
-    fn census(job: Job<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
-        layers::census(job, sizes)
+    fn census(context: Context<'_, S>, sizes: &mut Vec<u64>) -> Result<(), StopReason> {
+        external::census(context, sizes)
     }
 
-    fn census_in(job: Job<'_, S>, storage: &Storage, sizes: &mut Vec<u64>) -> Result<(), Halt> {
-        layers::census_in(job, storage, sizes)
+    fn census_in(
+        context: Context<'_, S>,
+        storage: &Storage,
+        sizes: &mut Vec<u64>,
+    ) -> Result<(), Halt> {
+        external::census_in(context, storage, sizes)
     }
 
-    fn dijkstra(job: Job<'_, S>) -> Verdict<S::Move> {
-        astar::dijkstra::<S, AsKey>(job)
+    fn dijkstra(context: Context<'_, S>) -> Verdict<S::Move> {
+        astar::dijkstra::<S, AsKey>(context)
     }
 
-    fn astar<H: Heuristic<S>>(job: Job<'_, S>, heuristic: &H, weight: Weight) -> Verdict<S::Move> {
-        astar::solve::<S, H, AsKey>(job, heuristic, weight)
+    fn astar<H: Heuristic<S>>(
+        context: Context<'_, S>,
+        heuristic: &H,
+        weight: Weight,
+    ) -> Verdict<S::Move> {
+        astar::solve::<S, H, AsKey>(context, heuristic, weight)
     }
 
-    fn bidirectional(job: Job<'_, S>) -> Verdict<S::Move>
+    fn bidirectional(context: Context<'_, S>) -> Verdict<S::Move>
     where
         S: Backward,
     {
-        bidirectional::solve::<S, AsKey>(job)
+        bidirectional::solve::<S, AsKey>(context)
     }
 
-    fn iddfs(job: Job<'_, S>) -> Verdict<S::Move> {
-        Threaded::iddfs(job)
+    fn iddfs(context: Context<'_, S>) -> Verdict<S::Move> {
+        Threaded::iddfs(context)
     }
 
-    fn count_by_backtracking(job: Job<'_, S>, question: &Question<S>) -> Counted {
-        Threaded::count_by_backtracking(job, question)
+    fn count_by_backtracking(context: Context<'_, S>, question: &Question<S>) -> Counted {
+        Threaded::count_by_backtracking(context, question)
     }
 }
 
 impl<S: StateSpace, H: Heuristic<S>> ModeWith<S, H> for Plain {
-    fn idastar(job: Job<'_, S>, heuristic: &H) -> Verdict<S::Move> {
-        deepening::solve::<_, _, false>(job, heuristic)
+    fn idastar(context: Context<'_, S>, heuristic: &H) -> Verdict<S::Move> {
+        deepening::solve::<_, _, false>(context, heuristic)
     }
 }
 
 impl<S: Shareable, H: Heuristic<S, Memo: Send + Sync> + Sync> ModeWith<S, H> for Threaded {
-    fn idastar(job: Job<'_, S>, heuristic: &H) -> Verdict<S::Move> {
-        deepening::solve_on_threads::<_, _, false>(job, heuristic)
+    fn idastar(context: Context<'_, S>, heuristic: &H) -> Verdict<S::Move> {
+        deepening::solve_on_threads::<_, _, false>(context, heuristic)
     }
 }
 
 impl<S: Shareable + crate::Packed, H: Heuristic<S, Memo: Send + Sync> + Sync> ModeWith<S, H>
     for Packed
 {
-    fn idastar(job: Job<'_, S>, heuristic: &H) -> Verdict<S::Move> {
-        Threaded::idastar(job, heuristic)
+    fn idastar(context: Context<'_, S>, heuristic: &H) -> Verdict<S::Move> {
+        Threaded::idastar(context, heuristic)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{
-    Job, Search, analysis,
+    Context, Search, analysis,
     backtracking::Visit,
     counting::{self, Counted, Question},
     mode::Mode,
@@ -23,10 +23,10 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// ```
     pub fn explore(&self) -> Census {
         let ranked_census = self.abilities.ranked_census.filter(|_| self.limits.depth.is_none());
-        self.census(false, |job, sizes| {
+        self.census(false, |context, sizes| {
             ranked_census
-                .and_then(|census| census(job, sizes))
-                .unwrap_or_else(|| M::census(job, sizes))
+                .and_then(|census| census(context, sizes))
+                .unwrap_or_else(|| M::census(context, sizes))
         })
     }
 
@@ -39,11 +39,12 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     fn census(
         &self,
         uses_symmetry: bool,
-        count: impl FnOnce(Job<'_, S>, &mut Vec<u64>) -> Result<(), StopReason>,
+        count: impl FnOnce(Context<'_, S>, &mut Vec<u64>) -> Result<(), StopReason>,
     ) -> Census {
         let mut layers = Vec::new();
-        let (result, stats) = self
-            .run(|job| count(Job { skips_dead_ends: false, uses_symmetry, ..job }, &mut layers));
+        let (result, stats) = self.run(|context| {
+            count(Context { skips_dead_ends: false, uses_symmetry, ..context }, &mut layers)
+        });
         Census { layers, stopped: result.err(), stats }
     }
 
@@ -80,23 +81,25 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     fn count_solutions(&self, enough: Option<u64>) -> Count {
-        let ((solutions, result), stats) = self.run(|job| self.count_in(job, enough));
+        let ((solutions, result), stats) = self.run(|context| self.count_in(context, enough));
         match enough.map(BigUint::from).filter(|enough| solutions >= *enough) {
             Some(solutions) => Count { solutions, stopped: Some(StopReason::Solutions), stats },
             None => Count { solutions, stopped: result.err(), stats },
         }
     }
 
-    fn count_in(&self, job: Job<'_, S>, enough: Option<u64>) -> Counted {
+    fn count_in(&self, context: Context<'_, S>, enough: Option<u64>) -> Counted {
         let walker = self.abilities.walker;
         // Where paths merge, backtracking repeats work, but it finds a few solutions soonest.
         let backtracks = self.space.shape() == Shape::Tree
             || enough.is_some() && walker.needs_no_table(self.space);
         if !backtracks && !self.is_hopeless() {
-            return counting::by_layers(job);
+            return counting::by_layers(context);
         }
-        match self.fewest_moves(job) {
-            Ok(Some(length)) => M::count_by_backtracking(job, &Question { length, enough, walker }),
+        match self.fewest_moves(context) {
+            Ok(Some(length)) => {
+                M::count_by_backtracking(context, &Question { length, enough, walker })
+            }
             other => (BigUint::ZERO, other.map(drop)),
         }
     }
@@ -115,8 +118,8 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!((found, count.stopped), (vec![vec![1, 3], vec![2, 3]], None));
     /// ```
     pub fn each_shortest(&self, visit: impl FnMut(&[S::Move]) -> ControlFlow<()>) -> Count {
-        self.enumerate(visit, |job, visit| match self.fewest_moves(job)? {
-            Some(length) => self.abilities.walker.each_shortest(job, length, visit),
+        self.enumerate(visit, |context, visit| match self.fewest_moves(context)? {
+            Some(length) => self.abilities.walker.each_shortest(context, length, visit),
             None => Ok(()),
         })
     }
@@ -133,20 +136,20 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(count.solutions, 89_u32.into());
     /// ```
     pub fn each_solution(&self, visit: impl FnMut(&[S::Move]) -> ControlFlow<()>) -> Count {
-        self.enumerate(visit, |job, visit| match self.is_hopeless() {
+        self.enumerate(visit, |context, visit| match self.is_hopeless() {
             true => Ok(()),
-            false => self.abilities.walker.each_solution(job, visit),
+            false => self.abilities.walker.each_solution(context, visit),
         })
     }
 
     fn enumerate(
         &self,
         mut visit: impl FnMut(&[S::Move]) -> ControlFlow<()>,
-        walk: impl FnOnce(Job<'_, S>, Visit<'_, S::Move>) -> Result<(), StopReason>,
+        walk: impl FnOnce(Context<'_, S>, Visit<'_, S::Move>) -> Result<(), StopReason>,
     ) -> Count {
         let mut solutions = 0_u64;
-        let (result, stats) = self.run(|job| {
-            walk(job, &mut |moves, _| {
+        let (result, stats) = self.run(|context| {
+            walk(context, &mut |moves, _| {
                 solutions += 1;
                 visit(moves)
             })
@@ -155,7 +158,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     /// The length that a shortest solution has, or `None` if there is certainly no solution.
-    fn fewest_moves(&self, job: Job<'_, S>) -> Result<Option<usize>, StopReason> {
+    fn fewest_moves(&self, context: Context<'_, S>) -> Result<Option<usize>, StopReason> {
         if self.space.is_goal(&self.space.start()) {
             return Ok(Some(0));
         }
@@ -163,10 +166,12 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
             return Ok(None);
         }
         let verdict = match self.space.solution_length() {
-            Some(length) if length > job.monitor.depth_limit() => return Err(StopReason::Depth),
+            Some(length) if length > context.monitor.depth_limit() => {
+                return Err(StopReason::Depth);
+            }
             Some(length) => return Ok(Some(length)),
-            None if self.space.shape() == Shape::Tree => M::iddfs(job),
-            None => M::bfs(job),
+            None if self.space.shape() == Shape::Tree => M::iddfs(context),
+            None => M::bfs(context),
         };
         match verdict {
             Verdict::Solved(solution) => Ok(Some(solution.moves.len())),

@@ -1,9 +1,9 @@
 //! A census in two bits a state. No queue is kept: each layer is found by scanning the bits.
 
-use super::Job;
+use super::Context;
 use crate::{
     Ranked, StopReason,
-    run::{ASSUMED_MEMORY, Tickets, on_threads},
+    run::{ASSUMED_MEMORY, TaskCounter, on_threads},
     store::TwoBits,
 };
 
@@ -13,34 +13,34 @@ const BATCH: usize = 256;
 
 /// Pushes the size of each finished layer, or returns `None` if the bits would not fit.
 pub(crate) fn census<S: Ranked + Sync>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Option<Result<(), StopReason>> {
-    let ranks = job.space.rank_count()?;
-    let room = match job.monitor.memory_limit() {
+    let ranks = context.space.rank_count()?;
+    let room = match context.monitor.memory_limit() {
         usize::MAX => ASSUMED_MEMORY as u64,
         limit => (limit - limit / 16) as u64,
     };
-    (TwoBits::bytes_for(ranks) <= room).then(|| count_layers(job, ranks, sizes))
+    (TwoBits::bytes_for(ranks) <= room).then(|| count_layers(context, ranks, sizes))
 }
 
 fn count_layers<S: Ranked + Sync>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     ranks: u64,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    let mut lease = job.monitor.lease();
+    let mut lease = context.monitor.lease();
     let bits = TwoBits::new(&mut lease, ranks)?;
-    bits.mark(job.space.rank(&job.space.start()), 0);
+    bits.mark(context.space.rank(&context.space.start()), 0);
     let task_count = bits.words().div_ceil(WORDS_PER_TASK);
     let mut width = 1;
     while width > 0 {
         let depth = sizes.len();
-        job.monitor.reached(depth as u64);
+        context.monitor.reached(depth as u64);
         lease.push(sizes, width)?;
-        let tasks = Tickets::new(0..task_count);
-        let threads = job.monitor.threads().min(task_count / 4);
-        width = on_threads(threads, &|| expand(job, &bits, &tasks, depth))
+        let tasks = TaskCounter::new(0..task_count);
+        let threads = context.monitor.threads().min(task_count / 4);
+        width = on_threads(threads, &|| expand(context, &bits, &tasks, depth))
             .into_iter()
             .sum::<Result<_, _>>()?;
     }
@@ -49,19 +49,19 @@ fn count_layers<S: Ranked + Sync>(
 
 /// Expands the part of a layer that `tasks` gives this thread. Returns how many states were new.
 fn expand<S: Ranked>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     bits: &TwoBits,
-    tasks: &Tickets,
+    tasks: &TaskCounter,
     depth: usize,
 ) -> Result<u64, StopReason> {
-    let (space, mut meter) = (job.space, job.monitor.meter());
+    let (space, mut meter) = (context.space, context.monitor.meter());
     let (mut batch, mut found) = (Vec::new(), 0);
     let mut mark = |batch: &mut Vec<u64>| {
         bits.retain_unseen(batch);
         found += batch.drain(..).filter(|&rank| bits.mark(rank, depth + 1)).count() as u64;
     };
     while let Some(task) = tasks.take() {
-        job.monitor.check()?;
+        context.monitor.check()?;
         for word in task * WORDS_PER_TASK..bits.words().min((task + 1) * WORDS_PER_TASK) {
             for rank in bits.take(word, depth) {
                 meter.expand()?;

@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData, sync::Arc};
 
 use super::{
-    Job,
+    Context,
     backtracking::{ByCopy, ByUndo, Walker},
     mode::{self, Shareable},
     ranked_bfs,
@@ -29,14 +29,14 @@ use crate::{
 #[must_use]
 pub struct Search<'a, S: StateSpace, M = mode::Plain> {
     pub(super) space: &'a S,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
     pub(super) prunes: bool,
     pub(super) abilities: Abilities<S>,
     observer: Option<Observer<'a>>,
     mode: PhantomData<M>,
 }
 
-type RankedCensus<S> = fn(Job<'_, S>, &mut Vec<u64>) -> Option<Result<(), StopReason>>;
+type RankedCensus<S> = fn(Context<'_, S>, &mut Vec<u64>) -> Option<Result<(), StopReason>>;
 
 /// The opt-ins that need no heuristic, as code chosen where their bounds were known.
 pub(crate) struct Abilities<S: StateSpace> {
@@ -151,11 +151,15 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
     }
 
     /// Runs `work` under a fresh monitor.
-    pub(super) fn run<T>(&self, work: impl FnOnce(Job<'_, S>) -> T) -> (T, Stats) {
+    pub(crate) fn run<T>(&self, work: impl FnOnce(Context<'_, S>) -> T) -> (T, Stats) {
         let monitor = Monitor::new(&self.limits, self.observer.as_ref());
         let (space, prunes) = (self.space, self.prunes);
-        let result =
-            work(Job { space, monitor: &monitor, skips_dead_ends: prunes, uses_symmetry: prunes });
+        let result = work(Context {
+            space,
+            monitor: &monitor,
+            skips_dead_ends: prunes,
+            uses_symmetry: prunes,
+        });
         (result, monitor.stats())
     }
 

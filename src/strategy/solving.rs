@@ -1,7 +1,7 @@
 //! The methods of [`Search`] that find one solution.
 
 use super::{
-    Job, Search, beam,
+    Context, Search, beam,
     best_first::Weight,
     mode::{Mode, ModeWith},
 };
@@ -41,7 +41,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!((solution.cost, solution.optimal), (99, false));
     /// ```
     pub fn backtracking(&self) -> Outcome<S::Move> {
-        self.solve(|job| self.abilities.walker.solve(job))
+        self.solve(|context| self.abilities.walker.solve(context))
     }
 
     /// Dijkstra's algorithm: the least cost, with no heuristic.
@@ -100,7 +100,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(tremaux::Search::new(&space).astar(&distance).solution().unwrap().cost, 42);
     /// ```
     pub fn astar(&self, heuristic: &impl Heuristic<S>) -> Outcome<S::Move> {
-        self.solve(|job| M::astar(job, heuristic, Weight::ONE))
+        self.solve(|context| M::astar(context, heuristic, Weight::ONE))
     }
 
     /// A* that trusts the heuristic `weight` times over. It is quicker, and its solution costs
@@ -117,7 +117,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// If `weight` is less than 1, or not a number.
     pub fn weighted_astar(&self, heuristic: &impl Heuristic<S>, weight: f64) -> Outcome<S::Move> {
         let weight = Weight::new(weight);
-        self.solve(|job| M::astar(job, heuristic, weight))
+        self.solve(|context| M::astar(context, heuristic, weight))
     }
 
     /// IDA*: the least cost, if `heuristic` never overestimates, in memory for one path. It suits
@@ -132,7 +132,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     where
         M: ModeWith<S, H>,
     {
-        self.solve(|job| M::idastar(job, heuristic))
+        self.solve(|context| M::idastar(context, heuristic))
     }
 
     /// Beam search: keeps the `width` most promising states at each depth. Its solution is not
@@ -145,7 +145,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert!(!outcome.solution().unwrap().optimal);
     /// ```
     pub fn beam(&self, heuristic: &impl Heuristic<S>, width: usize) -> Outcome<S::Move> {
-        self.solve(|job| beam::solve(job, heuristic, width))
+        self.solve(|context| beam::solve(context, heuristic, width))
     }
 
     /// Runs a plugin's own solver under the same limits.
@@ -153,7 +153,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         &self,
         solver: impl FnOnce(&S, &mut Meter<'_>) -> Verdict<S::Move>,
     ) -> Outcome<S::Move> {
-        self.solve(|job| solver(job.space, &mut job.monitor.meter()))
+        self.solve(|context| solver(context.space, &mut context.monitor.meter()))
     }
 
     /// Settles the trivial cases, so that no strategy has to.
@@ -164,9 +164,9 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         self.is_hopeless().then_some(Verdict::Unsolvable)
     }
 
-    fn solve(&self, strategy: impl FnOnce(Job<'_, S>) -> Verdict<S::Move>) -> Outcome<S::Move> {
+    fn solve(&self, strategy: impl FnOnce(Context<'_, S>) -> Verdict<S::Move>) -> Outcome<S::Move> {
         let (verdict, stats) =
-            self.run(|job| self.trivial_verdict().unwrap_or_else(|| strategy(job)));
+            self.run(|context| self.trivial_verdict().unwrap_or_else(|| strategy(context)));
         Outcome { verdict, stats }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use self::{
     stepper::{ByCopy, ByUndo, Stepper},
     walk::{Ending, Recall, Visit, Walk},
 };
-use super::Job;
+use super::Context;
 use crate::{Shape, Solution, StateSpace, StopReason, Verdict, space::has_unit_costs};
 
 type Run<S> = fn(Walk<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
@@ -41,19 +41,19 @@ impl<S: StateSpace> Walker<S> {
     }
 
     /// The first solution in move order.
-    pub(crate) fn solve(self, job: Job<'_, S>) -> Verdict<S::Move> {
-        let (limit, length) = (job.monitor.depth_limit(), job.space.solution_length());
+    pub(crate) fn solve(self, context: Context<'_, S>) -> Verdict<S::Move> {
+        let (limit, length) = (context.monitor.depth_limit(), context.space.solution_length());
         let at_least = length.unwrap_or(1);
         if at_least > limit {
-            return job.stopped_before(at_least, StopReason::Depth);
+            return context.stopped_before(at_least, StopReason::Depth);
         }
-        let recall = match (self.needs_no_table(job.space), limit) {
+        let recall = match (self.needs_no_table(context.space), limit) {
             (true, _) => Recall::Nothing,
             (false, usize::MAX) => Recall::States,
             (false, _) => Recall::Depths,
         };
         let mut found = None;
-        let ending = (self.run)(Walk::from_start(job, recall, limit), &mut |moves, cost| {
+        let ending = (self.run)(Walk::from_start(context, recall, limit), &mut |moves, cost| {
             let optimal = cost == 0 || has_unit_costs::<S>() && moves.len() == at_least;
             found = Some(Solution::new(moves.to_vec(), cost, optimal));
             ControlFlow::Break(())
@@ -61,21 +61,22 @@ impl<S: StateSpace> Walker<S> {
         match (found, ending) {
             (Some(solution), _) => Verdict::Solved(solution),
             (None, Ok(Ending::Cut)) if length.is_none() => {
-                job.stopped_before(limit + 1, StopReason::Depth)
+                context.stopped_before(limit + 1, StopReason::Depth)
             }
             (None, Ok(_)) => Verdict::Unsolvable,
-            (None, Err(reason)) => job.stopped_before(at_least, reason),
+            (None, Err(reason)) => context.stopped_before(at_least, reason),
         }
     }
 
     /// Visits every solution that repeats no state.
     pub(crate) fn each_solution(
         self,
-        job: Job<'_, S>,
+        context: Context<'_, S>,
         visit: Visit<'_, S::Move>,
     ) -> Result<(), StopReason> {
-        let recall = if job.space.shape().is_acyclic() { Recall::Nothing } else { Recall::Path };
-        match (self.run)(Walk::from_start(job, recall, job.monitor.depth_limit()), visit)? {
+        let recall =
+            if context.space.shape().is_acyclic() { Recall::Nothing } else { Recall::Path };
+        match (self.run)(Walk::from_start(context, recall, context.monitor.depth_limit()), visit)? {
             Ending::Exhausted => Ok(()),
             Ending::Cut => Err(StopReason::Depth),
             Ending::Abandoned => Err(StopReason::Cancelled),
@@ -85,12 +86,13 @@ impl<S: StateSpace> Walker<S> {
     /// Visits every solution of `length` moves, given that none is shorter.
     pub(crate) fn each_shortest(
         self,
-        job: Job<'_, S>,
+        context: Context<'_, S>,
         length: usize,
         visit: Visit<'_, S::Move>,
     ) -> Result<(), StopReason> {
-        let recall = if self.needs_no_table(job.space) { Recall::Nothing } else { Recall::Depths };
-        match (self.run)(Walk::from_start(job, recall, length), visit)? {
+        let recall =
+            if self.needs_no_table(context.space) { Recall::Nothing } else { Recall::Depths };
+        match (self.run)(Walk::from_start(context, recall, length), visit)? {
             Ending::Exhausted | Ending::Cut => Ok(()),
             Ending::Abandoned => Err(StopReason::Cancelled),
         }

@@ -8,7 +8,7 @@ use crate::{
     run::Lease,
     space::{cost_of, heap_bytes_with_move},
     store::{HashedTable, Stack},
-    strategy::Job,
+    strategy::Context,
 };
 
 /// Called with each solution's moves and cost.
@@ -36,15 +36,15 @@ pub(crate) enum Ending {
 }
 
 pub(crate) struct Walk<'a, S: StateSpace> {
-    pub(crate) job: Job<'a, S>,
+    pub(crate) context: Context<'a, S>,
     pub(crate) root: S::State,
     pub(crate) recall: Recall,
     pub(crate) most_moves: usize,
 }
 
 impl<'a, S: StateSpace> Walk<'a, S> {
-    pub(super) fn from_start(job: Job<'a, S>, recall: Recall, most_moves: usize) -> Self {
-        Self { job, root: job.space.start(), recall, most_moves }
+    pub(super) fn from_start(context: Context<'a, S>, recall: Recall, most_moves: usize) -> Self {
+        Self { context, root: context.space.start(), recall, most_moves }
     }
 }
 
@@ -60,7 +60,7 @@ struct Frame<Behind> {
 }
 
 struct Walking<'a, S: StateSpace, W: Stepper<S>> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     recall: Recall,
     state: S::State,
     cost: u64,
@@ -79,10 +79,10 @@ pub(super) fn run<S: StateSpace, W: Stepper<S>>(
     walk: Walk<'_, S>,
     visit: Visit<'_, S::Move>,
 ) -> Result<Ending, StopReason> {
-    let Walk { job, root, recall, most_moves } = walk;
-    let monitor = job.monitor;
+    let Walk { context, root, recall, most_moves } = walk;
+    let monitor = context.monitor;
     let mut walking = Walking::<S, W> {
-        job,
+        context,
         recall,
         state: root,
         cost: 0,
@@ -96,12 +96,12 @@ pub(super) fn run<S: StateSpace, W: Stepper<S>>(
     };
     let mut ending = Ending::Exhausted;
     loop {
-        if job.space.is_goal(&walking.state) {
+        if context.space.is_goal(&walking.state) {
             walking.solutions += 1;
             if visit(&walking.path, walking.cost).is_break() {
                 return Ok(Ending::Abandoned);
             }
-        } else if !job.is_dead_end(&walking.state) && walking.may_enter()? {
+        } else if !context.is_dead_end(&walking.state) && walking.may_enter()? {
             if walking.path.len() < most_moves { walking.expand()? } else { ending = Ending::Cut }
         }
         if !walking.try_next_move()? {
@@ -118,10 +118,10 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
             Recall::Nothing => return Ok(true),
             // A path may pass through two states of one class.
             Recall::Path => self.state.clone(),
-            Recall::States | Recall::Depths => self.job.canonical(self.state.clone()),
+            Recall::States | Recall::Depths => self.context.canonical(self.state.clone()),
         };
         let depth = if self.recall == Recall::Depths { self.path.len() as u32 } else { 0 };
-        let (index, _) = self.table.add(self.job.space, key, u32::MAX)?;
+        let (index, _) = self.table.add(self.context.space, key, u32::MAX)?;
         if depth >= self.table[index] {
             return Ok(false);
         }
@@ -136,7 +136,7 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
     fn expand(&mut self) -> Result<(), StopReason> {
         self.meter.expand()?;
         self.untried.make_room()?;
-        let (space, first, depth) = (self.job.space, self.untried.len(), self.path.len());
+        let (space, first, depth) = (self.context.space, self.untried.len(), self.path.len());
         W::list(space, &self.state, |step, ahead| self.untried.push((step, ahead, depth)));
         let children = &mut self.untried[first..];
         self.meter.generated(children.len() as u64);
@@ -151,7 +151,7 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
         while self.path.len() > depth {
             self.take_back();
         }
-        let space = self.job.space;
+        let space = self.context.space;
         let cost = self.cost;
         self.cost =
             cost.checked_add(cost_of(space, &self.state, &step)).ok_or(StopReason::CostOverflow)?;
@@ -167,7 +167,7 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
     #[inline(always)]
     fn take_back(&mut self) {
         let (Some(step), Some(frame)) = (self.path.pop(), self.frames.pop()) else { return };
-        let space = self.job.space;
+        let space = self.context.space;
         match (frame.entry, self.recall) {
             (Some(_), Recall::Path) => self.table.pop(space),
             (Some(index), Recall::Depths) if self.solutions > frame.solutions => {

@@ -14,7 +14,7 @@ use crate::{
     heuristic::Heuristic,
     space::has_unit_costs,
     store::{Form, OpenList, Sought},
-    strategy::Job,
+    strategy::Context,
 };
 
 /// In a queue entry: the node was expanded before, and is back for its deferred children.
@@ -37,16 +37,16 @@ impl<S: StateSpace> Heuristic<S> for Zero {
     }
 }
 
-pub(crate) fn dijkstra<S: StateSpace, F: Form<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
-    Search::<S, Zero, F>::new(job, &Zero, Weight::ONE).solve()
+pub(crate) fn dijkstra<S: StateSpace, F: Form<S>>(context: Context<'_, S>) -> Verdict<S::Move> {
+    Search::<S, Zero, F>::new(context, &Zero, Weight::ONE).solve()
 }
 
 pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, F: Form<S>>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     heuristic: &H,
     weight: Weight,
 ) -> Verdict<S::Move> {
-    Search::<S, H, F>::new(job, heuristic, weight).solve()
+    Search::<S, H, F>::new(context, heuristic, weight).solve()
 }
 
 /// A successor on its way into the tree.
@@ -59,7 +59,7 @@ struct Child<S: StateSpace, F: Form<S>> {
 }
 
 struct Search<'a, S: StateSpace, H, F: Form<S>> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     heuristic: &'a H,
     weight: Weight,
     tree: Tree<S, F>,
@@ -72,11 +72,11 @@ struct Search<'a, S: StateSpace, H, F: Form<S>> {
 }
 
 impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
-    fn new(job: Job<'a, S>, heuristic: &'a H, weight: Weight) -> Self {
+    fn new(context: Context<'a, S>, heuristic: &'a H, weight: Weight) -> Self {
         let (tree, open) =
-            (Tree::new(job.monitor), OpenList::new(job.monitor, has_unit_costs::<S>()));
+            (Tree::new(context.monitor), OpenList::new(context.monitor, has_unit_costs::<S>()));
         Self {
-            job,
+            context,
             heuristic,
             weight,
             tree,
@@ -88,16 +88,16 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
     }
 
     fn solve(mut self) -> Verdict<S::Move> {
-        let space = self.job.space;
+        let space = self.context.space;
         let at_start = self.heuristic.estimate(space, &space.start()).0;
         let reason = match self.find_goal(at_start) {
             Ok(Some(goal)) => {
                 let path = self.tree.lineage(space, goal);
                 // A cheaper but longer path may have replaced part of this one since.
-                if path.len() - 1 <= self.job.monitor.depth_limit() {
+                if path.len() - 1 <= self.context.monitor.depth_limit() {
                     let is_cheapest =
                         self.cheapest_cut.is_none_or(|cut| self.tree.cost(goal) <= cut);
-                    return self.job.follow(
+                    return self.context.follow(
                         path.into_iter().rev().skip(1),
                         self.weight == Weight::ONE && is_cheapest,
                     );
@@ -117,14 +117,15 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
     }
 
     fn find_goal(&mut self, at_start: u64) -> Result<Option<u32>, StopReason> {
-        let (job, space) = (self.job, self.job.space);
-        let (mut meter, mut batch, mut children) = (job.monitor.meter(), Vec::new(), Vec::new());
-        self.tree.offer(space, sought(job, space.start()), None, 0)?;
+        let (context, space) = (self.context, self.context.space);
+        let (mut meter, mut batch, mut children) =
+            (context.monitor.meter(), Vec::new(), Vec::new());
+        self.tree.offer(space, sought(context, space.start()), None, 0)?;
         self.open.push(self.weight.times(at_start), 0, 0)?;
         while let Some(first) = self.open.pop() {
             if first.0 > self.reached {
                 self.reached = first.0;
-                job.monitor.reached(self.weight.divide(first.0));
+                context.monitor.reached(self.weight.divide(first.0));
             }
             batch.push(first);
             if self.tree.states.is_large() {
@@ -165,7 +166,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
         priority: u64,
         children: &mut Vec<Child<S, F>>,
     ) -> Result<(), StopReason> {
-        if !has_unit_costs::<S>() && self.tree.moves(entry) >= self.job.monitor.depth_limit() {
+        if !has_unit_costs::<S>() && self.tree.moves(entry) >= self.context.monitor.depth_limit() {
             self.cut(priority);
             return Ok(());
         }
@@ -180,7 +181,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
     /// Returns how many successors there were before pruning, as does `list_due`.
     #[inline(always)]
     fn list_all(&mut self, node: u32, children: &mut Vec<Child<S, F>>) -> u64 {
-        let (job, space) = (self.job, self.job.space);
+        let (context, space) = (self.context, self.context.space);
         let (origin, so_far, mut generated) = (self.tree.origin(node), self.tree.cost(node), 0);
         self.tree.states.with_state(space, node, |state| {
             space.priced_children(
@@ -189,10 +190,10 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
                 |child, price| {
                     generated += 1;
                     match so_far.checked_add(price) {
-                        _ if job.is_dead_end(&child) => {}
+                        _ if context.is_dead_end(&child) => {}
                         Some(cost) => {
                             children.push(Child {
-                                state: sought(job, child),
+                                state: sought(context, child),
                                 origin,
                                 cost,
                                 estimate: 0,
@@ -214,8 +215,8 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
         priority: u64,
         children: &mut Vec<Child<S, F>>,
     ) -> Result<u64, StopReason> {
-        let (job, space, heuristic) = (self.job, self.job.space, self.heuristic);
-        let (node, due) = (entry & !RESUMED, priority.min(job.monitor.depth_limit() as u64));
+        let (context, space, heuristic) = (self.context, self.context.space, self.heuristic);
+        let (node, due) = (entry & !RESUMED, priority.min(context.monitor.depth_limit() as u64));
         let (origin, cost) = (self.tree.origin(node), self.tree.cost(node) + 1);
         let (mut deferred, mut generated) = (None::<u64>, 0);
         self.tree.states.with_state(space, node, |state| {
@@ -225,7 +226,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
                 #[inline(always)]
                 |step, child| {
                     generated += 1;
-                    if job.is_dead_end(&child) {
+                    if context.is_dead_end(&child) {
                         return;
                     }
                     let (estimate, _) = heuristic.update(space, &memo, &step, &child);
@@ -235,7 +236,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
                         }
                         Some(total) if entry & RESUMED != 0 && total < due => {}
                         Some(_) => children.push(Child {
-                            state: sought(job, child),
+                            state: sought(context, child),
                             origin,
                             cost,
                             estimate,
@@ -256,7 +257,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
     /// Queues the children whose paths are the best so far.
     #[inline(always)]
     fn store(&mut self, children: &mut Vec<Child<S, F>>) -> Result<(), StopReason> {
-        let (space, heuristic) = (self.job.space, self.heuristic);
+        let (space, heuristic) = (self.context.space, self.heuristic);
         self.tree.states.prefetch(children.iter().map(|child| child.state.hash));
         for Child { state, origin, cost, mut estimate } in children.drain(..) {
             let Some(node) = self.tree.offer(space, state, Some(origin), cost)? else { continue };
@@ -277,7 +278,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, F: Form<S>> Search<'a, S, H, F> {
     /// Whether a path that will cost at least `total` must pass the depth limit.
     #[inline(always)]
     fn is_too_long(&self, total: u64) -> bool {
-        has_unit_costs::<S>() && total > self.job.monitor.depth_limit() as u64
+        has_unit_costs::<S>() && total > self.context.monitor.depth_limit() as u64
     }
 }
 

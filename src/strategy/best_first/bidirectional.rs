@@ -7,19 +7,19 @@ use crate::{
     Backward, Meter, StateSpace, StopReason, Verdict,
     space::{cost_of, has_unit_costs},
     store::{Form, OpenList, Sought},
-    strategy::Job,
+    strategy::Context,
 };
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-pub(crate) fn solve<S: Backward, F: Form<S>>(job: Job<'_, S>) -> Verdict<S::Move> {
+pub(crate) fn solve<S: Backward, F: Form<S>>(context: Context<'_, S>) -> Verdict<S::Move> {
     let side = || Side {
-        tree: Tree::<S, F>::new(job.monitor),
-        open: OpenList::new(job.monitor, has_unit_costs::<S>()),
+        tree: Tree::<S, F>::new(context.monitor),
+        open: OpenList::new(context.monitor, has_unit_costs::<S>()),
     };
     let mut search = Search {
-        job,
+        context,
         sides: [side(), side()],
         best: None,
         proven: 0,
@@ -29,10 +29,10 @@ pub(crate) fn solve<S: Backward, F: Form<S>>(job: Job<'_, S>) -> Verdict<S::Move
     let reason = match (search.run(), search.best) {
         (Ok(()), Some(best)) => {
             let [before, after] = [FORWARD, BACKWARD]
-                .map(|side| search.sides[side].tree.lineage(job.space, best.nodes[side]));
-            if before.len() + after.len() - 2 <= job.monitor.depth_limit() {
+                .map(|side| search.sides[side].tree.lineage(context.space, best.nodes[side]));
+            if before.len() + after.len() - 2 <= context.monitor.depth_limit() {
                 let path = before.into_iter().rev().skip(1).chain(after.into_iter().skip(1));
-                return job
+                return context
                     .follow(path, search.proven_at_cut.is_none_or(|proven| best.cost <= proven));
             }
             search.proven = best.cost;
@@ -62,7 +62,7 @@ struct Meeting {
 }
 
 struct Search<'a, S: StateSpace, F: Form<S>> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     sides: [Side<S, F>; 2],
     best: Option<Meeting>,
     /// No solution costs less, unless the depth limit cut it.
@@ -73,12 +73,12 @@ struct Search<'a, S: StateSpace, F: Form<S>> {
 
 impl<S: Backward, F: Form<S>> Search<'_, S, F> {
     fn run(&mut self) -> Result<(), StopReason> {
-        let (job, mut meter) = (self.job, self.job.monitor.meter());
-        let mut result = self.offer(FORWARD, sought(job, job.space.start()), None, 0);
-        job.space.goals(|goal| {
+        let (context, mut meter) = (self.context, self.context.monitor.meter());
+        let mut result = self.offer(FORWARD, sought(context, context.space.start()), None, 0);
+        context.space.goals(|goal| {
             result = result
-                .and_then(|()| job.monitor.check())
-                .and_then(|()| self.offer(BACKWARD, sought(job, goal), None, 0));
+                .and_then(|()| context.monitor.check())
+                .and_then(|()| self.offer(BACKWARD, sought(context, goal), None, 0));
         });
         result?;
         let mut neighbours = Vec::new();
@@ -89,8 +89,8 @@ impl<S: Backward, F: Form<S>> Search<'_, S, F> {
                 break;
             }
             self.proven = unseen;
-            job.monitor.reached(unseen);
-            if has_unit_costs::<S>() && unseen > job.monitor.depth_limit() as u64 {
+            context.monitor.reached(unseen);
+            if has_unit_costs::<S>() && unseen > context.monitor.depth_limit() as u64 {
                 return Err(StopReason::Depth);
             }
             // The bound rises only when a side finishes a cost, so finish the smaller side's.
@@ -114,18 +114,19 @@ impl<S: Backward, F: Form<S>> Search<'_, S, F> {
         meter: &mut Meter<'_>,
         neighbours: &mut Vec<(Sought<S, F>, u64)>,
     ) -> Result<(), StopReason> {
-        let (job, Side { tree, open }) = (self.job, &mut self.sides[side]);
+        let (context, Side { tree, open }) = (self.context, &mut self.sides[side]);
         let Some((so_far, node)) = open.pop().filter(|&(_, node)| tree.close(node)) else {
             return Ok(());
         };
-        if tree.moves(node) >= job.monitor.depth_limit() {
+        if tree.moves(node) >= context.monitor.depth_limit() {
             self.proven_at_cut.get_or_insert(self.proven);
             return Ok(());
         }
         meter.expand()?;
         let origin = tree.origin(node);
-        tree.states
-            .with_state(job.space, node, |state| list_neighbours(job, side, state, neighbours));
+        tree.states.with_state(context.space, node, |state| {
+            list_neighbours(context, side, state, neighbours)
+        });
         meter.generated(neighbours.len() as u64);
         for Side { tree, .. } in &self.sides {
             tree.states.prefetch(neighbours.iter().map(|(state, _)| state.hash));
@@ -146,7 +147,7 @@ impl<S: Backward, F: Form<S>> Search<'_, S, F> {
         origin: Option<Origin>,
         cost: u64,
     ) -> Result<(), StopReason> {
-        let space = self.job.space;
+        let space = self.context.space;
         let across = self.sides[1 - side].tree.states.find(&state);
         let Some(node) = self.sides[side].tree.offer(space, state, origin, cost)? else {
             return Ok(());
@@ -167,22 +168,22 @@ impl<S: Backward, F: Form<S>> Search<'_, S, F> {
 
 /// Pushes each state one move away in the side's direction, with that move's cost.
 fn list_neighbours<S: Backward, F: Form<S>>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     side: usize,
     state: &S::State,
     neighbours: &mut Vec<(Sought<S, F>, u64)>,
 ) {
-    let space = job.space;
+    let space = context.space;
     if side == FORWARD {
         space.successors(state, |step, child| {
-            if !job.is_dead_end(&child) {
-                neighbours.push((sought(job, child), cost_of(space, state, &step)));
+            if !context.is_dead_end(&child) {
+                neighbours.push((sought(context, child), cost_of(space, state, &step)));
             }
         });
     } else {
         space.predecessors(state, |step, parent| {
             let cost = cost_of(space, &parent, &step);
-            neighbours.push((sought(job, parent), cost));
+            neighbours.push((sought(context, parent), cost));
         });
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     run::{Lease, Monitor},
     space::has_unit_costs,
     store::{CompactTable, Form, Sought},
-    strategy::Job,
+    strategy::Context,
 };
 
 /// In `Link::moves`: the state has been expanded since its cost last fell.
@@ -106,6 +106,9 @@ impl<S: StateSpace, F: Form<S>> Tree<S, F> {
 
 /// Readies the canonical form of `state` for a tree.
 #[inline(always)]
-pub(super) fn sought<S: StateSpace, F: Form<S>>(job: Job<'_, S>, state: S::State) -> Sought<S, F> {
-    Sought::new(job.space, job.canonical(state))
+pub(super) fn sought<S: StateSpace, F: Form<S>>(
+    context: Context<'_, S>,
+    state: S::State,
+) -> Sought<S, F> {
+    Sought::new(context.space, context.canonical(state))
 }

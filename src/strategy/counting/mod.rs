@@ -10,7 +10,7 @@ mod tally;
 use num_bigint::BigUint;
 
 use self::{paths::PathCounts, subtrees::Subtrees};
-use super::{Job, backtracking::Walker};
+use super::{Context, backtracking::Walker};
 use crate::{StateSpace, StopReason, run::on_threads};
 
 /// Enough to keep threads evenly busy, and few enough to be made at once.
@@ -20,9 +20,9 @@ const SUBTREES: usize = 2_048;
 pub(crate) type Counted = (BigUint, Result<(), StopReason>);
 
 /// Counts layer by layer, up to the first layer with a goal.
-pub(crate) fn by_layers<S: StateSpace>(job: Job<'_, S>) -> Counted {
+pub(crate) fn by_layers<S: StateSpace>(context: Context<'_, S>) -> Counted {
     let count = || {
-        let mut paths = PathCounts::new(job)?;
+        let mut paths = PathCounts::new(context)?;
         while paths.to_goals().is_none() && !paths.layer().is_empty() {
             paths.advance()?;
         }
@@ -39,29 +39,35 @@ pub(crate) struct Question<S: StateSpace> {
     pub(crate) walker: Walker<S>,
 }
 
-pub(crate) fn by_backtracking<S: StateSpace>(job: Job<'_, S>, question: &Question<S>) -> Counted {
-    split(job, question, |subtrees| subtrees.count())
+pub(crate) fn by_backtracking<S: StateSpace>(
+    context: Context<'_, S>,
+    question: &Question<S>,
+) -> Counted {
+    split(context, question, |subtrees| subtrees.count())
 }
 
-pub(crate) fn by_backtracking_on_threads<S>(job: Job<'_, S>, question: &Question<S>) -> Counted
+pub(crate) fn by_backtracking_on_threads<S>(
+    context: Context<'_, S>,
+    question: &Question<S>,
+) -> Counted
 where
     S: StateSpace<State: Sync> + Sync,
 {
-    split(job, question, |subtrees| {
-        on_threads(job.monitor.threads(), &|| subtrees.count()).into_iter().collect()
+    split(context, question, |subtrees| {
+        on_threads(context.monitor.threads(), &|| subtrees.count()).into_iter().collect()
     })
 }
 
 fn split<S: StateSpace>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     question: &Question<S>,
     count: impl FnOnce(&Subtrees<'_, S>) -> Result<(), StopReason>,
 ) -> Counted {
     // Layers copy states, which is what stepping in place is there to avoid.
     let is_cheap_to_copy =
-        !question.walker.is_in_place || job.space.heap_bytes(&job.space.start()) == 0;
+        !question.walker.is_in_place || context.space.heap_bytes(&context.space.start()) == 0;
     let top = || {
-        let mut paths = PathCounts::new(job)?;
+        let mut paths = PathCounts::new(context)?;
         while is_cheap_to_copy
             && paths.depth() < question.length
             && (1..SUBTREES).contains(&paths.layer().len())
@@ -75,7 +81,7 @@ fn split<S: StateSpace>(
             (paths.to_goals().unwrap_or_default(), Ok(()))
         }
         Ok(paths) => {
-            let subtrees = Subtrees::new(job, question, &paths);
+            let subtrees = Subtrees::new(context, question, &paths);
             let result = count(&subtrees);
             (subtrees.into_total(), result)
         }

@@ -7,10 +7,10 @@ use indexmap::map::Slice;
 use num_bigint::BigUint;
 
 use super::tally::Tally;
-use crate::{Meter, StateSpace, StopReason, run::Lease, store::HashedTable, strategy::Job};
+use crate::{Meter, StateSpace, StopReason, run::Lease, store::HashedTable, strategy::Context};
 
 pub(super) struct PathCounts<'a, S: StateSpace> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     /// The newest layer, after those older states that a successor could repeat.
     table: HashedTable<S::State, Tally>,
     layer_start: usize,
@@ -21,16 +21,16 @@ pub(super) struct PathCounts<'a, S: StateSpace> {
 }
 
 impl<'a, S: StateSpace> PathCounts<'a, S> {
-    pub(super) fn new(job: Job<'a, S>) -> Result<Self, StopReason> {
-        let mut table = HashedTable::new(job.monitor);
-        table.add(job.space, job.canonical(job.space.start()), Tally::Small(1))?;
+    pub(super) fn new(context: Context<'a, S>) -> Result<Self, StopReason> {
+        let mut table = HashedTable::new(context.monitor);
+        table.add(context.space, context.canonical(context.space.start()), Tally::Small(1))?;
         Ok(Self {
-            job,
+            context,
             table,
             layer_start: 0,
             depth: 0,
-            meter: job.monitor.meter(),
-            lease: job.monitor.lease(),
+            meter: context.monitor.meter(),
+            lease: context.monitor.lease(),
         })
     }
 
@@ -44,21 +44,22 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
 
     /// The paths that end at a goal in the newest layer, if it has any.
     pub(super) fn to_goals(&self) -> Option<BigUint> {
-        let goals = self.layer().iter().filter(|(state, _)| self.job.space.is_goal(state));
+        let goals = self.layer().iter().filter(|(state, _)| self.context.space.is_goal(state));
         goals.map(|(_, paths)| paths.exact()).reduce(|a, b| a + b)
     }
 
     pub(super) fn advance(&mut self) -> Result<(), StopReason> {
-        let (job, space) = (self.job, self.job.space);
-        if self.depth == job.monitor.depth_limit() {
+        let (context, space) = (self.context, self.context.space);
+        if self.depth == context.monitor.depth_limit() {
             return Err(StopReason::Depth);
         }
         let (layer, mut children) = (self.layer_start..self.table.len(), Vec::new());
         for parent in layer.clone() {
             self.meter.expand()?;
             let state = self.table.state(parent);
-            self.meter.generated(job.canonical_children(state, |it| children.push((it, parent))));
-            if !job.is_full(&children, |(child, _)| child) && parent + 1 < layer.end {
+            self.meter
+                .generated(context.canonical_children(state, |it| children.push((it, parent))));
+            if !context.is_full(&children, |(child, _)| child) && parent + 1 < layer.end {
                 continue;
             }
             for (child, parent) in children.drain(..) {
@@ -79,7 +80,7 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
         let unneeded = space.shape().forgettable(&layer);
         self.table.forget_oldest(space, unneeded);
         (self.layer_start, self.depth) = (layer.end - unneeded, self.depth + 1);
-        job.monitor.reached(self.depth as u64);
+        context.monitor.reached(self.depth as u64);
         Ok(())
     }
 }

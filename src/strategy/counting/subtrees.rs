@@ -9,37 +9,37 @@ use num_bigint::BigUint;
 use super::{Question, paths::PathCounts, tally::Tally};
 use crate::{
     StateSpace, StopReason,
-    run::{Tickets, lock},
+    run::{TaskCounter, lock},
     store::Stack,
     strategy::{
-        Job,
+        Context,
         backtracking::{Recall, Walk},
     },
 };
 
 pub(super) struct Subtrees<'a, S: StateSpace> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     question: &'a Question<S>,
     /// Each root, with the number of paths that reach it.
     roots: &'a Slice<S::State, Tally>,
     moves_left: usize,
-    tickets: Tickets,
+    tasks: TaskCounter,
     total: Mutex<BigUint>,
 }
 
 impl<'a, S: StateSpace> Subtrees<'a, S> {
     pub(super) fn new(
-        job: Job<'a, S>,
+        context: Context<'a, S>,
         question: &'a Question<S>,
         paths: &'a PathCounts<'_, S>,
     ) -> Self {
         let (roots, moves_left) = (paths.layer(), question.length - paths.depth());
         Self {
-            job,
+            context,
             question,
             roots,
             moves_left,
-            tickets: Tickets::new(0..roots.len()),
+            tasks: TaskCounter::new(0..roots.len()),
             total: Mutex::default(),
         }
     }
@@ -51,7 +51,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     /// Counts subtrees until none is left.
     pub(super) fn count(&self) -> Result<(), StopReason> {
         while let Some((root, paths)) =
-            self.tickets.take().and_then(|index| self.roots.get_index(index))
+            self.tasks.take().and_then(|index| self.roots.get_index(index))
         {
             let result = if self.question.walker.is_in_place || self.question.enough.is_some() {
                 self.report_each(root, paths)
@@ -61,7 +61,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
                 *lock(&self.total) += paths.exact() * goals;
                 result
             };
-            result.map_err(|reason| self.job.monitor.stop(reason))?;
+            result.map_err(|reason| self.context.monitor.stop(reason))?;
         }
         Ok(())
     }
@@ -70,7 +70,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     fn report_each(&self, root: &S::State, paths: &Tally) -> Result<(), StopReason> {
         let (paths, enough) = (paths.exact(), self.question.enough.map(BigUint::from));
         let walk = Walk {
-            job: self.job,
+            context: self.context,
             root: root.clone(),
             recall: Recall::Nothing,
             most_moves: self.moves_left,
@@ -90,9 +90,9 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
 
     #[inline(never)]
     fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
-        let (job, space) = (self.job, self.job.space);
-        let (mut meter, mut heap) = (job.monitor.meter(), job.monitor.lease());
-        let mut stack = Stack::new(job.monitor);
+        let (context, space) = (self.context, self.context.space);
+        let (mut meter, mut heap) = (context.monitor.meter(), context.monitor.lease());
+        let mut stack = Stack::new(context.monitor);
         let (mut state, mut moves_left) = (root.clone(), self.moves_left);
         loop {
             meter.expand()?;
@@ -109,7 +109,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
                     #[inline(always)]
                     |child| {
                         generated += 1;
-                        if !job.is_dead_end(&child) {
+                        if !context.is_dead_end(&child) {
                             stack.push((child, moves_left - 1));
                         }
                     },

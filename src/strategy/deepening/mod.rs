@@ -12,7 +12,7 @@ use self::{
     reachability::Reachability,
     subtrees::Subtrees,
 };
-use super::{Job, job::BROKEN_PROMISE};
+use super::{BROKEN_PROMISE, Context};
 use crate::{
     ReplayError, Solution, StateSpace, StopReason, Verdict, heuristic::Heuristic, replay,
     run::on_threads, space::has_unit_costs,
@@ -37,25 +37,25 @@ impl<S: StateSpace> Heuristic<S> for AtLeastOne {
 
 /// Searches on this thread. `BY_MOVES` counts every move as 1, whatever it costs.
 pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     heuristic: &H,
 ) -> Verdict<S::Move> {
-    deepen::<S, H, BY_MOVES>(job, heuristic, |pass, _| {
+    deepen::<S, H, BY_MOVES>(context, heuristic, |pass, _| {
         let subtrees = Subtrees::new(pass, 1)?;
         subtrees.conclude(vec![subtrees.search()])
     })
 }
 
 pub(crate) fn solve_on_threads<S, H, const BY_MOVES: bool>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     heuristic: &H,
 ) -> Verdict<S::Move>
 where
     S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
     H: Heuristic<S, Memo: Send + Sync> + Sync,
 {
-    deepen::<S, H, BY_MOVES>(job, heuristic, |pass, last_expanded| {
-        let threads = job.monitor.threads().min((2 * last_expanded / WORTH_SHARING) as usize);
+    deepen::<S, H, BY_MOVES>(context, heuristic, |pass, last_expanded| {
+        let threads = context.monitor.threads().min((2 * last_expanded / WORTH_SHARING) as usize);
         let wanted = if threads > 1 {
             (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64)
         } else {
@@ -67,27 +67,27 @@ where
 }
 
 fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
-    job: Job<'_, S>,
+    context: Context<'_, S>,
     heuristic: &H,
     run: impl Fn(Pass<'_, S, H, BY_MOVES>, u64) -> Result<Findings<S::Move>, StopReason>,
 ) -> Verdict<S::Move> {
     let bounds_cost = has_unit_costs::<S>() || !BY_MOVES;
-    let mut bound = heuristic.estimate(job.space, &job.space.start()).0;
+    let mut bound = heuristic.estimate(context.space, &context.space.start()).0;
     // The cheapest that a path cut by the depth limit could have been.
     let mut cheapest_cut = u64::MAX;
-    let (mut reachability, mut last_expanded) = (Reachability::new(job), 0);
+    let (mut reachability, mut last_expanded) = (Reachability::new(context), 0);
     let reason = loop {
-        if Pass::<S, H, BY_MOVES>::counts_moves() && bound > job.monitor.depth_limit() as u64 {
+        if Pass::<S, H, BY_MOVES>::counts_moves() && bound > context.monitor.depth_limit() as u64 {
             break StopReason::Depth;
         }
-        job.monitor.reached(bound);
-        let before = job.monitor.stats().expanded;
-        let findings = match run(Pass { job, heuristic, bound }, last_expanded) {
+        context.monitor.reached(bound);
+        let before = context.monitor.stats().expanded;
+        let findings = match run(Pass { context, heuristic, bound }, last_expanded) {
             Ok(findings) => findings,
             Err(reason) => break reason,
         };
         if let Some(moves) = findings.solution {
-            let cost = match replay(job.space, &moves) {
+            let cost = match replay(context.space, &moves) {
                 Ok((_, cost)) => cost,
                 Err(ReplayError::CostOverflow) => break StopReason::CostOverflow,
                 Err(ReplayError::IllegalMove(_)) => panic!("{BROKEN_PROMISE}"),
@@ -104,7 +104,7 @@ fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
             None if findings.overflowed => break StopReason::CostOverflow,
             None => return Verdict::Unsolvable,
         }
-        last_expanded = job.monitor.stats().expanded - before;
+        last_expanded = context.monitor.stats().expanded - before;
         match reachability.proves_unsolvable(last_expanded) {
             Ok(true) => return Verdict::Unsolvable,
             Ok(false) => {}

@@ -10,11 +10,11 @@ use crate::{
     run::Lease,
     space::{cost_of, has_unit_costs, heap_bytes_with_move},
     store::{HashedTable, Stack},
-    strategy::{Job, job::BROKEN_PROMISE},
+    strategy::{BROKEN_PROMISE, Context},
 };
 
 pub(super) struct Pass<'a, S, H, const BY_MOVES: bool> {
-    pub(super) job: Job<'a, S>,
+    pub(super) context: Context<'a, S>,
     pub(super) heuristic: &'a H,
     pub(super) bound: u64,
 }
@@ -95,11 +95,11 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
     /// With weights a cycle may be free, and then the bound would never end it.
     #[inline(always)]
     pub(super) fn checks_cycles(&self) -> bool {
-        !Self::counts_moves() && !self.job.space.shape().is_acyclic()
+        !Self::counts_moves() && !self.context.space.shape().is_acyclic()
     }
 
     pub(super) fn scratch(&self) -> Scratch<'a, S, H::Memo> {
-        let monitor = self.job.monitor;
+        let monitor = self.context.monitor;
         Scratch {
             meter: monitor.meter(),
             beyond: Beyond::NOTHING,
@@ -115,8 +115,8 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         beyond: &mut Beyond,
         emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
-        let start = self.job.space.start();
-        let (_, memo) = self.heuristic.estimate(self.job.space, &start);
+        let start = self.context.space.start();
+        let (_, memo) = self.heuristic.estimate(self.context.space, &start);
         self.expand_state(&start, None, &memo, (0, 0), beyond, emit)
     }
 
@@ -148,8 +148,8 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         beyond: &mut Beyond,
         mut emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
-        let (space, mut generated) = (self.job.space, 0);
-        if !Self::counts_moves() && depth as usize >= self.job.monitor.depth_limit() {
+        let (space, mut generated) = (self.context.space, 0);
+        if !Self::counts_moves() && depth as usize >= self.context.monitor.depth_limit() {
             beyond.was_cut = true;
             return 0;
         }
@@ -161,7 +161,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
                     return;
                 }
                 generated += 1;
-                if self.job.is_dead_end(&child) {
+                if self.context.is_dead_end(&child) {
                     return;
                 }
                 let (estimate, memo) = self.heuristic.update(space, memo, &step, &child);
@@ -193,7 +193,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         scratch: &mut Scratch<'a, S, H::Memo>,
         is_outrun: impl Fn() -> bool,
     ) -> Result<Option<Vec<S::Move>>, StopReason> {
-        let space = self.job.space;
+        let space = self.context.space;
         let Scratch { meter, stack, ancestors, heap, .. } = scratch;
         let mut beyond = scratch.beyond;
         stack.clear();

@@ -3,7 +3,7 @@
 
 use crate::{
     Shape, StateSpace, StopReason,
-    strategy::{Job, bfs::Reached},
+    strategy::{Context, bfs::Reached},
 };
 
 /// Depth-first expansions for each one here. These cost about ten times as much.
@@ -14,7 +14,7 @@ const LATER_SHARE: u64 = 1 << 16;
 const MOST_STATES: usize = 1 << 22;
 
 pub(super) struct Reachability<'a, S: StateSpace> {
-    job: Job<'a, S>,
+    context: Context<'a, S>,
     /// Made at the first use, since many searches are over by then.
     reached: Option<Reached<'a, S>>,
     expanded: usize,
@@ -23,13 +23,18 @@ pub(super) struct Reachability<'a, S: StateSpace> {
 }
 
 impl<'a, S: StateSpace> Reachability<'a, S> {
-    pub(super) fn new(job: Job<'a, S>) -> Self {
-        Self { job, reached: None, expanded: 0, has_given_up: job.space.shape() == Shape::Tree }
+    pub(super) fn new(context: Context<'a, S>) -> Self {
+        Self {
+            context,
+            reached: None,
+            expanded: 0,
+            has_given_up: context.space.shape() == Shape::Tree,
+        }
     }
 
     /// Advances by its share of a pass that expanded `work` states.
     pub(super) fn proves_unsolvable(&mut self, work: u64) -> Result<bool, StopReason> {
-        let monitor = self.job.monitor;
+        let monitor = self.context.monitor;
         let held = self.reached.as_ref().map_or(0, |reached| reached.len());
         let share = (work / SHARE).min(FEW_STATES.saturating_sub(held) as u64 / 2);
         match self.advance(share.max(work / LATER_SHARE) as usize + 1) {
@@ -47,12 +52,12 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
 
     /// Whether every state is now expanded, or `None` if it is time to give up.
     fn advance(&mut self, states: usize) -> Result<Option<bool>, StopReason> {
-        let (job, reached) = match &mut self.reached {
+        let (context, reached) = match &mut self.reached {
             _ if self.has_given_up => return Ok(None),
-            Some(reached) => (self.job, reached),
-            None => (self.job, self.reached.insert(Reached::new(self.job)?)),
+            Some(reached) => (self.context, reached),
+            None => (self.context, self.reached.insert(Reached::new(self.context)?)),
         };
-        let (mut meter, target) = (job.monitor.meter(), self.expanded + states);
+        let (mut meter, target) = (context.monitor.meter(), self.expanded + states);
         while self.expanded < target.min(reached.len()) {
             let parents = self.expanded..target.min(reached.len()).min(self.expanded + 1_024);
             self.expanded = parents.end;

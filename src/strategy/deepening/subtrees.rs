@@ -10,7 +10,7 @@ use super::pass::{Beyond, Findings, Node, Pass};
 use crate::{
     StateSpace, StopReason,
     heuristic::Heuristic,
-    run::{Lease, Tickets},
+    run::{Lease, TaskCounter},
     space::heap_bytes_with_move,
 };
 
@@ -25,7 +25,7 @@ pub(super) struct Subtrees<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: b
     /// The top of the tree. The last level holds the subtrees' roots.
     levels: Vec<Level<S, H::Memo>>,
     beyond: Beyond,
-    tickets: Tickets,
+    tasks: TaskCounter,
     first_solved: AtomicUsize,
     lease: Lease,
 }
@@ -36,20 +36,14 @@ pub(super) type Share<M> = Result<(Beyond, Option<(usize, Vec<M>)>), StopReason>
 impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H, BY_MOVES> {
     /// Expands the top of the tree until there are `wanted` subtrees, if it is that wide.
     pub(super) fn new(pass: Pass<'a, S, H, BY_MOVES>, wanted: usize) -> Result<Self, StopReason> {
-        let (space, monitor) = (pass.job.space, pass.job.monitor);
+        let (space, monitor) = (pass.context.space, pass.context.monitor);
         let mut meter = monitor.meter();
         let (mut beyond, mut level) = (Beyond::NOTHING, Vec::new());
         meter.expand()?;
         meter.generated(pass.expand_start(&mut beyond, |node| level.push((node, 0))));
-        let (tickets, first_solved) = (Tickets::new(0..0), AtomicUsize::new(usize::MAX));
-        let mut this = Self {
-            pass,
-            levels: Vec::new(),
-            beyond,
-            tickets,
-            first_solved,
-            lease: monitor.lease(),
-        };
+        let (tasks, first_solved) = (TaskCounter::new(0..0), AtomicUsize::new(usize::MAX));
+        let mut this =
+            Self { pass, levels: Vec::new(), beyond, tasks, first_solved, lease: monitor.lease() };
         loop {
             let held = this.lease.bytes();
             this.lease.own(level.capacity() * size_of::<(Node<S, H::Memo>, usize)>())?;
@@ -61,7 +55,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
                 || this.levels.len() == MOST_LEVELS
                 || this.lease.bytes() - held > monitor.free_bytes() / 256
                 || level.iter().any(|(node, _)| space.is_goal(&node.state));
-            this.tickets = Tickets::new(0..level.len());
+            this.tasks = TaskCounter::new(0..level.len());
             this.levels.push(std::mem::take(&mut level));
             if is_enough {
                 return Ok(this);
@@ -97,7 +91,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
         self.lineage(root)
             .skip(1)
             .map(|node| node.state.clone())
-            .chain(iter::once(self.pass.job.space.start()))
+            .chain(iter::once(self.pass.context.space.start()))
     }
 
     fn closes_cycle(&self, root: usize) -> bool {
@@ -106,13 +100,13 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
 
     /// Searches subtrees until none is left that could hold the first solution.
     pub(super) fn search(&self) -> Share<S::Move> {
-        self.search_until_stopped().map_err(|reason| self.pass.job.monitor.stop(reason))
+        self.search_until_stopped().map_err(|reason| self.pass.context.monitor.stop(reason))
     }
 
     fn search_until_stopped(&self) -> Share<S::Move> {
-        let (space, mut scratch) = (self.pass.job.space, self.pass.scratch());
+        let (space, mut scratch) = (self.pass.context.space, self.pass.scratch());
         while let Some(root) =
-            self.tickets.take().filter(|&root| root < self.first_solved.load(Relaxed))
+            self.tasks.take().filter(|&root| root < self.first_solved.load(Relaxed))
         {
             if self.pass.checks_cycles() {
                 scratch.ancestors.forget_oldest(space, scratch.ancestors.len());

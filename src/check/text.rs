@@ -1,0 +1,87 @@
+//! The laws of [`Notation`]: what is printed can be read back.
+
+use super::{
+    Law,
+    report::{ensure, short},
+    sample::successors,
+    trial::Trial,
+};
+use crate::plugin::{Input, Instance, Notation, Options, Puzzle};
+
+/// Reading builds a whole instance, so fewer states are tried than for other laws.
+const MOST_READ: usize = 2_000;
+
+/// Reads instance text as the command line would.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub(super) puzzle: &'a dyn Puzzle,
+    pub(super) options: &'a Options,
+}
+
+impl Reader<'_> {
+    pub(super) fn read_one(self, text: &str) -> Result<Instance, String> {
+        let mut instances = Input::new(text).instances(self.puzzle, self.options);
+        let fault = match (instances.next(), instances.next()) {
+            (Some(Ok(instance)), None) => return Ok(instance),
+            (Some(Err(error)), _) => {
+                format!("is refused: {}", error.to_string().lines().next().unwrap_or_default())
+            }
+            _ => "is not exactly one instance".to_owned(),
+        };
+        Err(format!("`{}` {fault}", short(text)))
+    }
+}
+
+/// What can be compared of two states whose types may differ.
+#[derive(PartialEq)]
+pub(crate) struct Likeness {
+    text: String,
+    is_goal: bool,
+    moves: Vec<String>,
+}
+
+impl Likeness {
+    pub(crate) fn of<S: Notation>(space: &S, state: &S::State) -> Self {
+        let mut moves: Vec<_> =
+            successors(space, state).iter().map(|(step, _)| space.move_text(step)).collect();
+        moves.sort_unstable();
+        Self { text: space.state_text(state), is_goal: space.is_goal(state), moves }
+    }
+}
+
+pub(super) fn test<S: Notation>(trial: &mut Trial<'_, S>, reader: Option<Reader<'_>>) {
+    let space = trial.sample.space;
+    trial.test(Law::MoveText, |trial| {
+        trial.each(&mut |node| {
+            let moves = &trial.sample.moves[node];
+            let mut texts: Vec<_> =
+                moves.iter().map(|step| (space.move_text(step), step)).collect();
+            texts.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            let is_word = |text: &str| !text.is_empty() && !text.contains(char::is_whitespace);
+            if let Some((text, _)) = texts.iter().find(|(text, _)| !is_word(text)) {
+                return Err(format!("the move `{}` is not one word", short(text)));
+            }
+            match texts.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
+                Some(pair) => Err(format!("two moves read `{}`", short(&pair[0].0))),
+                None => Ok(()),
+            }
+        })
+    });
+    let Some(reader) = reader else { return };
+    trial.test(Law::InstanceText, |trial| {
+        let mut is_claimed = false;
+        let coverage = trial.each_of(MOST_READ, &mut |node| {
+            let state = &trial.sample.states[node];
+            let Some(text) = space.instance_text(state) else { return Ok(()) };
+            is_claimed = true;
+            let hint = "if input cannot say this state, return `None` from `instance_text`";
+            let read = reader.read_one(&text).map_err(|fault| format!("{fault} ({hint})"))?;
+            let (ours, theirs) = (Likeness::of(space, state), read.0.start_likeness());
+            ensure(ours == theirs, || match ours.text == theirs.text {
+                true => format!("`{}` reads back with other moves or another goal", short(&text)),
+                false => format!("`{}` reads back as `{}`", short(&text), short(&theirs.text)),
+            })
+        })?;
+        Ok(coverage.filter(|_| is_claimed))
+    });
+}

@@ -1,0 +1,178 @@
+//! One instance on trial: the strategies run, states are sampled, and each law is put to them.
+
+use std::time::Duration;
+
+use super::{
+    Coverage, Law, Report, agreement, estimates,
+    graph::Fault,
+    report::{Tested, guarded},
+    rules,
+    sample::{Budget, Sample, word},
+    text::{self, Reader},
+};
+use crate::{
+    Limits, Shape,
+    heuristic::Tables,
+    mode::Mode,
+    plugin::{
+        Notation, Request,
+        model::{AnyModel, Model},
+    },
+    run::Monitor,
+};
+
+const STATES: u64 = 20_000;
+const TIME: Duration = Duration::from_secs(60);
+const MEMORY: usize = 512 << 20;
+
+/// What a trial has beyond its instance.
+pub(crate) struct Setting<'a> {
+    pub(super) request: &'a Request,
+    /// Reads instance text, if the puzzle is known.
+    pub(super) reader: Option<Reader<'a>>,
+    /// The tables of the instances that came before, to be compared with this one's own.
+    pub(super) earlier_tables: Option<&'a Tables>,
+}
+
+pub(super) struct Trial<'a, S: Notation> {
+    pub(super) sample: Sample<'a, S>,
+    /// As [`Graph::distances`](super::graph::Graph::distances).
+    pub(super) distances: Vec<Option<u128>>,
+    pub(super) report: Report,
+    monitor: &'a Monitor<'a>,
+}
+
+/// The caller's limits, with a default for each, since a check must end.
+pub(super) fn bounded(limits: &Limits) -> Limits {
+    Limits {
+        time: limits.time.or(Some(TIME)),
+        nodes: limits.nodes.or(Some(STATES)),
+        memory: limits.memory.or(Some(MEMORY)),
+        depth: None,
+        ..limits.clone()
+    }
+}
+
+/// Limits for one part of a trial: a fraction of its time, and half of its memory.
+pub(super) fn share(limits: &Limits, parts: u32) -> Limits {
+    let time = limits.time.map(|time| time / parts);
+    Limits { time, memory: limits.memory.map(|bytes| bytes / 2), ..limits.clone() }
+}
+
+pub(crate) fn run<S: Notation, M: Mode<S>>(model: &Model<S, M>, setting: &Setting<'_>) -> Report {
+    let limits = bounded(&setting.request.limits);
+    let monitor = Monitor::new(&limits, None);
+    let guides = estimates::make(model, setting, &limits);
+    let searches = agreement::search(model, &guides, setting.request, &limits);
+    let mut sample = Sample::new(&model.space);
+    let states = limits.nodes.and_then(|nodes| nodes.try_into().ok()).unwrap_or(usize::MAX);
+    let budget = Budget { states, monitor: &Monitor::new(&share(&limits, 16), None) };
+    let grown = guarded(|| sample.grow(searches.solution(), &budget));
+    let distances = sample.graph.distances();
+    let mut trial = Trial { sample, distances, report: Report::default(), monitor: &monitor };
+    trial.test(Law::Names, |_| names(model).map(|()| Some(Coverage::Exhaustive)));
+    if let Err(panic) = grown {
+        // The other laws would only meet the same panic.
+        let counterexample = trial.place(panic);
+        trial.report.record(Law::Deterministic, Err(counterexample));
+        return trial.report;
+    }
+    rules::test(&mut trial);
+    text::test(&mut trial, setting.reader);
+    model.opt_ins.test(&mut trial);
+    shapes(&mut trial);
+    estimates::test(&mut trial, &guides);
+    trial.test(Law::Strategies, |trial| searches.compare(trial));
+    trial.report.stopped = monitor.check().err();
+    trial.report
+}
+
+impl<S: Notation> Trial<'_, S> {
+    pub(super) fn test(&mut self, law: Law, test: impl FnOnce(&Self) -> Tested) {
+        self.sample.current.set(None);
+        let tested = guarded(|| test(self)).unwrap_or_else(|panic| Err(self.place(panic)));
+        self.report.record(law, tested);
+    }
+
+    /// Puts `test` to each state whose moves were listed.
+    pub(super) fn each(&self, test: &mut dyn FnMut(usize) -> Result<(), String>) -> Tested {
+        self.each_of(usize::MAX, test)
+    }
+
+    /// [`each`](Self::each), for a slow test: at most `most` states, evenly spread.
+    pub(super) fn each_of(
+        &self,
+        most: usize,
+        test: &mut dyn FnMut(usize) -> Result<(), String>,
+    ) -> Tested {
+        let (nodes, mut done) = (&self.sample.expanded, 0);
+        for &node in nodes.iter().step_by(nodes.len().div_ceil(most).max(1)) {
+            if self.monitor.check().is_err() {
+                break;
+            }
+            self.sample.current.set(Some(node));
+            test(node).map_err(|fault| self.place(fault))?;
+            done += 1;
+        }
+        Ok(Some(Coverage::of(done, nodes.len(), self.sample.is_whole())))
+    }
+
+    /// The result of a test of the sample as a whole.
+    pub(super) fn unless(&self, fault: Option<Fault>) -> Tested {
+        let (done, all) = (self.sample.expanded.len(), self.sample.states.len());
+        fault.map_or(Ok(Some(Coverage::of(done, all, true))), |fault| {
+            Err(self.sample.describe(fault))
+        })
+    }
+
+    fn place(&self, fault: String) -> String {
+        match self.sample.current.get() {
+            Some(node) => self.sample.describe((node, fault)),
+            None => fault,
+        }
+    }
+}
+
+fn names<S: Notation, M: Mode<S>>(model: &Model<S, M>) -> Result<(), String> {
+    let strategies = model.strategies();
+    for names in [&strategies, &model.heuristics()] {
+        if let Some(at) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
+            return Err(format!("the name `{}` is used twice", names[at]));
+        }
+    }
+    match model.preferred.filter(|name| !strategies.contains(name)) {
+        Some(name) => Err(format!("it prefers `{name}`, which is not one of its strategies")),
+        None => Ok(()),
+    }
+}
+
+fn shapes<S: Notation>(trial: &mut Trial<'_, S>) {
+    let shape = |trial: &Trial<'_, S>| trial.sample.space.shape();
+    trial.test(Law::Undirected, |trial| {
+        let Sample { space, graph, moves, .. } = &trial.sample;
+        let fault = |(node, place): (usize, usize)| {
+            let step = word(*space, &moves[node][place]);
+            (node, format!("no move takes back `{step}` at the same cost"))
+        };
+        match shape(trial) {
+            Shape::Undirected => trial.unless(graph.one_way_move().map(fault)),
+            _ => Ok(None),
+        }
+    });
+    trial.test(Law::Acyclic, |trial| match shape(trial) {
+        Shape::Acyclic => trial.unless(trial.sample.graph.cycle()),
+        _ => Ok(None),
+    });
+    trial.test(Law::Graded, |trial| match shape(trial) {
+        Shape::Graded => trial.unless(trial.sample.graph.uneven_paths()),
+        _ => Ok(None),
+    });
+    trial.test(Law::Tree, |trial| match shape(trial) {
+        Shape::Tree => trial.unless(trial.sample.graph.second_path()),
+        _ => Ok(None),
+    });
+    trial.test(Law::SolutionLength, |trial| match trial.sample.space.solution_length() {
+        Some(length) => trial.unless(trial.sample.graph.solution_not_of(length)),
+        None => Ok(None),
+    });
+}

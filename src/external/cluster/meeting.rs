@@ -1,0 +1,264 @@
+//! Connecting every pair of processes. Each calls the lower ranks and is called by the higher.
+//!
+//! Every handshake has a thread of its own, so a stray or silent connection holds up nobody.
+
+use std::{
+    collections::VecDeque,
+    io::{self, ErrorKind},
+    net::{Shutdown, TcpListener, TcpStream, ToSocketAddrs},
+    sync::{
+        Arc, Weak,
+        mpsc::{self, Sender},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Cluster,
+    handshake::{Greeting, Side, shake},
+};
+use crate::{
+    Error,
+    external::{Halt, Identity},
+    run::Monitor,
+};
+
+const POLL_EVERY: Duration = Duration::from_millis(2);
+const CALL_EVERY: Duration = Duration::from_millis(20);
+/// The longest wait for one step of making a connection.
+const STEP_TIMEOUT: Duration = Duration::from_secs(5);
+/// After a mismatch, the ranks not yet met are given this long to hear of it.
+const GRACE: Duration = Duration::from_secs(3);
+/// Unproven callers beyond the real ones. One more drops the oldest.
+const MOST_STRANGERS: usize = 64;
+
+/// What a handshake's thread reports.
+enum News {
+    /// A peer proved the secret. `called` is the rank that this process called, if it did.
+    Met { socket: Arc<TcpStream>, greeting: Greeting, called: Option<usize> },
+    /// A call failed, and will be made again.
+    Unanswered(usize, io::Error),
+    /// The rank that was called has another secret.
+    Declined(usize),
+    /// A caller has another secret. It may be anybody, so that must not end the meeting.
+    Impostor,
+}
+
+/// A connection to each rank but this one.
+pub(super) fn meet(
+    cluster: &Cluster,
+    identity: &Identity,
+    monitor: &Monitor<'_>,
+) -> Result<Vec<Option<Arc<TcpStream>>>, Halt> {
+    let own = &cluster.hosts[cluster.rank];
+    let listener = TcpListener::bind(own.as_str())
+        .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
+        .map_err(|cause| {
+            Error::Failed(format!("rank {} cannot listen on {own}: {cause}", cluster.rank))
+        })?;
+    let (reporter, news) = mpsc::channel();
+    let envoy = Envoy { cluster: Arc::new(cluster.clone()), identity: identity.clone(), reporter };
+    for rank in 0..cluster.rank {
+        envoy.spawn(move |envoy| envoy.call(rank))?;
+    }
+    let mut meeting = Meeting::new(cluster, identity);
+    let mut strangers = Strangers::default();
+    while meeting.missing().next().is_some() && Instant::now() < meeting.deadline {
+        monitor.check()?;
+        if let Ok((socket, _)) = listener.accept() {
+            let socket = Arc::new(socket);
+            strangers.admit(&socket, MOST_STRANGERS + cluster.hosts.len());
+            envoy.spawn(move |envoy| envoy.answer(socket))?;
+        } else if let Ok(item) = news.recv_timeout(POLL_EVERY) {
+            meeting.hear(item, &mut strangers);
+        }
+        news.try_iter().for_each(|item| meeting.hear(item, &mut strangers));
+    }
+    Ok(meeting.outcome()?)
+}
+
+struct Meeting<'a> {
+    cluster: &'a Cluster,
+    identity: &'a Identity,
+    deadline: Instant,
+    sockets: Vec<Option<Arc<TcpStream>>>,
+    is_heard_from: Vec<bool>,
+    last_errors: Vec<Option<io::Error>>,
+    mismatch: Option<String>,
+    has_seen_impostor: bool,
+}
+
+impl<'a> Meeting<'a> {
+    fn new(cluster: &'a Cluster, identity: &'a Identity) -> Self {
+        let ranks = 0..cluster.hosts.len();
+        Self {
+            cluster,
+            identity,
+            deadline: Instant::now() + cluster.timeout,
+            sockets: vec![None; ranks.len()],
+            is_heard_from: ranks.clone().map(|rank| rank == cluster.rank).collect(),
+            last_errors: ranks.map(|_| None).collect(),
+            mismatch: None,
+            has_seen_impostor: false,
+        }
+    }
+
+    fn missing(&self) -> impl Iterator<Item = usize> {
+        (0..self.sockets.len()).filter(|&rank| !self.is_heard_from[rank])
+    }
+
+    fn hear(&mut self, news: News, strangers: &mut Strangers) {
+        let (rank, fault) = match news {
+            News::Unanswered(rank, cause) => return self.last_errors[rank] = Some(cause),
+            News::Impostor => return self.has_seen_impostor = true,
+            News::Declined(rank) => (rank, Some("has another secret".to_owned())),
+            News::Met { socket, greeting, called } => {
+                strangers.release(&socket);
+                let (rank, fault) =
+                    (called.unwrap_or(greeting.rank), self.fault(&greeting, called));
+                if fault.is_none() {
+                    self.sockets[rank] = Some(socket);
+                }
+                (rank, fault)
+            }
+        };
+        if let Some(is_heard_from) = self.is_heard_from.get_mut(rank) {
+            *is_heard_from = true;
+        }
+        if let Some(fault) = fault {
+            self.mismatch.get_or_insert(format!("{} {fault}", self.cluster.name(rank)));
+            self.deadline = self.deadline.min(Instant::now() + GRACE);
+        }
+    }
+
+    /// Why a peer that knows the secret cannot take part.
+    fn fault(&self, peer: &Greeting, called: Option<usize>) -> Option<String> {
+        let is_in_place = match called {
+            Some(rank) => peer.rank == rank,
+            None => {
+                peer.called == self.cluster.rank
+                    && (self.cluster.rank + 1..self.sockets.len()).contains(&peer.rank)
+            }
+        };
+        match self.identity.difference(&peer.identity) {
+            Some(difference) => Some(format!("runs another search: {difference}")),
+            None => (!is_in_place).then(|| "has the hosts in another order".to_owned()),
+        }
+    }
+
+    fn outcome(self) -> Result<Vec<Option<Arc<TcpStream>>>, Error> {
+        if let Some(mismatch) = self.mismatch {
+            return Err(Error::Refused(mismatch));
+        }
+        let describe = |rank: usize| match &self.last_errors[rank] {
+            Some(cause) => format!("{} [{cause}]", self.cluster.name(rank)),
+            None => self.cluster.name(rank),
+        };
+        let missing = self.missing().map(describe).collect::<Vec<_>>().join(", ");
+        if missing.is_empty() {
+            return Ok(self.sockets);
+        }
+        let hint =
+            if self.has_seen_impostor { "; a caller with another secret was dropped" } else { "" };
+        Err(Error::Failed(format!("waited {:?} in vain for {missing}{hint}", self.cluster.timeout)))
+    }
+}
+
+/// Callers that have not yet proved the secret, oldest first. Those left at the end are dropped.
+#[derive(Default)]
+struct Strangers(VecDeque<Weak<TcpStream>>);
+
+impl Strangers {
+    fn admit(&mut self, socket: &Arc<TcpStream>, most: usize) {
+        self.0.retain(|other| other.strong_count() > 0);
+        self.0.push_back(Arc::downgrade(socket));
+        self.keep(most);
+    }
+
+    fn release(&mut self, socket: &Arc<TcpStream>) {
+        self.0.retain(|other| other.as_ptr() != Arc::as_ptr(socket));
+    }
+
+    fn keep(&mut self, most: usize) {
+        let oldest = self.0.drain(..self.0.len().saturating_sub(most));
+        oldest
+            .filter_map(|socket| socket.upgrade())
+            .for_each(|socket| _ = socket.shutdown(Shutdown::Both));
+    }
+}
+
+impl Drop for Strangers {
+    fn drop(&mut self) {
+        self.keep(0);
+    }
+}
+
+/// Makes handshakes on threads that end by themselves once nobody listens for their news.
+#[derive(Clone)]
+struct Envoy {
+    cluster: Arc<Cluster>,
+    identity: Identity,
+    reporter: Sender<News>,
+}
+
+impl Envoy {
+    fn spawn(
+        &self,
+        errand: impl FnOnce(&Self) -> Option<News> + Send + 'static,
+    ) -> Result<(), Error> {
+        let envoy = self.clone();
+        let report = move || errand(&envoy).map(|news| envoy.reporter.send(news).is_ok());
+        let thread = thread::Builder::new().spawn(report);
+        thread.map(drop).map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))
+    }
+
+    fn call(&self, rank: usize) -> Option<News> {
+        loop {
+            let attempt = connect(&self.cluster.hosts[rank]).and_then(|socket| {
+                Ok((self.shake(&socket, Side::Caller, rank)?, Arc::new(socket)))
+            });
+            match attempt {
+                Ok((Some(greeting), socket)) => {
+                    return Some(News::Met { socket, greeting, called: Some(rank) });
+                }
+                Ok((None, _)) => return Some(News::Declined(rank)),
+                Err(cause) => self.reporter.send(News::Unanswered(rank, cause)).ok()?,
+            }
+            thread::sleep(CALL_EVERY);
+        }
+    }
+
+    fn answer(&self, socket: Arc<TcpStream>) -> Option<News> {
+        let greeting = self.shake(&socket, Side::Listener, self.cluster.rank).ok()?;
+        Some(greeting.map_or(News::Impostor, |greeting| News::Met {
+            socket,
+            greeting,
+            called: None,
+        }))
+    }
+
+    fn shake(&self, socket: &TcpStream, side: Side, called: usize) -> io::Result<Option<Greeting>> {
+        socket.set_nonblocking(false)?;
+        socket.set_nodelay(true)?;
+        socket.set_read_timeout(Some(STEP_TIMEOUT))?;
+        socket.set_write_timeout(Some(STEP_TIMEOUT))?;
+        let own = Greeting { rank: self.cluster.rank, called, identity: self.identity.clone() };
+        shake(socket, side, &self.cluster.secret, &own)
+    }
+}
+
+fn connect(host: &str) -> io::Result<TcpStream> {
+    let mut failure = ErrorKind::NotFound.into();
+    for address in host.to_socket_addrs()? {
+        match TcpStream::connect_timeout(&address, STEP_TIMEOUT) {
+            // A call to a free port of this machine can be given that very port, and reach itself.
+            Ok(socket) if socket.local_addr()? == address => {
+                failure = ErrorKind::ConnectionRefused.into()
+            }
+            Ok(socket) => return Ok(socket),
+            Err(cause) => failure = cause,
+        }
+    }
+    Err(failure)
+}

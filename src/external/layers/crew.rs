@@ -1,0 +1,87 @@
+//! How one process spends its threads and its memory.
+//!
+//! A quarter of the memory goes to open blocks. Where shelves spill, another quarter goes to the
+//! threads' sets and a fifth to lasting sets; the rest covers buffers and the allocator's slack.
+
+use std::ops::Range;
+
+use crate::{
+    StopReason,
+    external::{Halt, Home, Place, Split},
+    run::{Monitor, on_threads},
+};
+
+/// Fewer keys than this for each thread are not worth waking it.
+const KEYS_PER_THREAD: u64 = 2_048;
+/// Where memory is short, threads are given up sooner than have fewer buckets than this.
+const FEWEST_BUCKETS: usize = 256;
+/// What a thread holds beside its open blocks where shelves spill, counted in blocks.
+const BUFFER_BLOCKS: usize = 64;
+/// A thread that divides a bucket opens a few files, and a process is often allowed 1,024.
+const MOST_SPILLING_THREADS: usize = 128;
+
+#[derive(Clone, Copy)]
+pub(super) struct Crew<'a> {
+    pub(super) monitor: &'a Monitor<'a>,
+    pub(super) home: &'a dyn Home,
+    pub(super) place: Place,
+    /// The finest split whose open blocks fit.
+    pub(super) finest_split: Split,
+    memory: usize,
+    blocks: usize,
+}
+
+impl<'a> Crew<'a> {
+    pub(super) fn new(monitor: &'a Monitor<'a>, home: &'a dyn Home, place: Place) -> Self {
+        let memory = monitor.free_bytes();
+        let blocks = (memory / 4 / home.pool().block_bytes()).max(1);
+        let buckets = (blocks / monitor.threads()).max(blocks.min(FEWEST_BUCKETS));
+        Self { monitor, home, place, finest_split: Split::new(buckets.ilog2()), memory, blocks }
+    }
+
+    pub(super) fn owned(&self, split: Split) -> Range<usize> {
+        self.place.owned(split)
+    }
+
+    /// The threads that a layer of `width` keeps busy, when each holds a block open for every
+    /// bucket of `split`.
+    pub(super) fn threads(&self, width: u64, split: Split) -> usize {
+        let busy = width / self.place.count as u64 / KEYS_PER_THREAD;
+        let affordable = match self.home.spills() {
+            true => (self.blocks / split.buckets().max(BUFFER_BLOCKS)).min(MOST_SPILLING_THREADS),
+            false => self.blocks / split.buckets(),
+        };
+        let useful = self.owned(split).len().min(usize::try_from(busy).unwrap_or(usize::MAX));
+        self.monitor.threads().min(useful).min(affordable).max(1)
+    }
+
+    /// The most memory for each thread's set, if a bucket that needs more can be divided.
+    pub(super) fn scratch_bytes(&self, threads: usize) -> Option<usize> {
+        self.home.spills().then(|| self.memory / 4 / threads)
+    }
+
+    /// The most memory for lasting sets, if the search can go on without them.
+    pub(super) fn lasting_bytes(&self) -> Option<usize> {
+        self.home.spills().then_some(self.memory / 5)
+    }
+
+    /// Runs `work` on each thread. If one halts, they all do.
+    pub(super) fn in_parallel<T: Send>(
+        &self,
+        threads: usize,
+        work: &(dyn Fn() -> Result<T, Halt> + Sync),
+    ) -> Result<Vec<T>, Halt> {
+        let results = on_threads(threads, &|| {
+            work().inspect_err(|halt| {
+                self.monitor.stop(match halt {
+                    Halt::Stopped(reason) => *reason,
+                    Halt::Failed(_) => StopReason::Cancelled,
+                });
+            })
+        });
+        // A failure is the cause of the other threads' stops, so it is the one to report.
+        let (failures, others): (Vec<_>, Vec<_>) =
+            results.into_iter().partition(|result| matches!(result, Err(Halt::Failed(_))));
+        failures.into_iter().chain(others).collect()
+    }
+}

@@ -1,0 +1,35 @@
+//! A hash of the keys near the start. It tells apart searches that have the same name but other
+//! rules or another key layout, as when a puzzle's code has changed since a checkpoint was made.
+//!
+//! Checkpoints hold its value, so how it is worked out must never change.
+
+use std::collections::BTreeSet;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Context;
+use crate::{Packed, external::Split};
+
+const ROUNDS: usize = 8;
+/// The least keys of each round are the ones expanded for the next.
+const EXPANDED: usize = 16;
+
+pub(super) fn fingerprint<S: Packed>(context: Context<'_, S>) -> u64 {
+    let space = context.space;
+    let mut keys = BTreeSet::from([space.pack(&context.canonical(space.start()))]);
+    let mut hash = Xxh3::new();
+    for _ in 0..ROUNDS {
+        hash.update(&(keys.len() as u64).to_le_bytes());
+        for &key in &keys {
+            hash.update(bytemuck::bytes_of(&key));
+            // Key types of one size can have the same bytes and still go to different buckets.
+            hash.update(&(Split::new(30).bucket_of(key) as u32).to_le_bytes());
+        }
+        for key in std::mem::take(&mut keys).into_iter().take(EXPANDED) {
+            context.canonical_children(&space.unpack(key), |child| {
+                _ = keys.insert(space.pack(&child))
+            });
+        }
+    }
+    hash.digest()
+}

@@ -1,0 +1,78 @@
+//! Layers hold bare keys. A solution is found afterward, by looking in each layer for a parent.
+
+use super::{
+    Layers,
+    expand::{FirstHit, earlier, first_of},
+};
+use crate::{
+    Packed, Shape, Verdict,
+    external::{Halt, Shelf, keys_in},
+    search::BROKEN_PROMISE,
+    space::has_unit_costs,
+};
+
+impl<S: Packed + Sync> Layers<'_, S> {
+    /// The solution through `last`, a key of the newest layer that has a goal as a successor.
+    pub(super) fn walk_back(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
+        let (context, space) = (self.context, self.context.space);
+        let mut path = Vec::new();
+        context.canonical_children(&space.unpack(last), |child| {
+            if path.is_empty() && space.is_goal(&child) {
+                path.push(space.pack(&child));
+            }
+        });
+        let mut key = last;
+        for layer in self.history.shelves.iter().rev().skip(1) {
+            path.push(key);
+            let parent = match space.shape() {
+                Shape::Undirected => self.neighbour_in(&**layer, key)?,
+                _ => self.parent_in(&**layer, key)?,
+            };
+            key = parent.expect(BROKEN_PROMISE);
+        }
+        Ok(context
+            .follow(path.into_iter().rev().map(|key| space.unpack(key)), has_unit_costs::<S>()))
+    }
+
+    /// Where moves can be taken back, a parent is a successor: one bucket to read for each.
+    fn neighbour_in(&self, layer: &dyn Shelf, key: S::Key) -> Result<Option<S::Key>, Halt> {
+        let space = self.context.space;
+        let mut neighbours = Vec::new();
+        self.context
+            .canonical_children(&space.unpack(key), |child| neighbours.push(space.pack(&child)));
+        for neighbour in neighbours {
+            let mut is_there = false;
+            layer.read(layer.split().bucket_of(neighbour), &mut |block| {
+                is_there = is_there || keys_in::<S::Key>(block).any(|key| key == neighbour);
+                Ok(())
+            })?;
+            if is_there {
+                return Ok(Some(neighbour));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Otherwise the layer is expanded again, storing nothing, as far as the first parent.
+    fn parent_in(&self, layer: &dyn Shelf, child: S::Key) -> Result<Option<S::Key>, Halt> {
+        let (context, space) = (self.context, self.context.space);
+        let buckets = FirstHit::new(0..layer.split().buckets());
+        let hits = self.history.crew.in_parallel(self.history.threads(layer.split()), &|| {
+            let mut tested = 0_u64;
+            buckets.scan(layer, |key, hit| {
+                context.canonical_children(&space.unpack(key), |state| {
+                    if space.pack(&state) == child {
+                        *hit = earlier(*hit, key);
+                    }
+                });
+                // These are not new expansions, so only the clock and cancellation apply.
+                tested += 1;
+                if tested.is_multiple_of(256) {
+                    context.monitor.check()?;
+                }
+                Ok(())
+            })
+        })?;
+        Ok(first_of(hits))
+    }
+}
