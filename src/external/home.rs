@@ -4,7 +4,7 @@
 use bytes::BytesMut;
 
 use super::{Pool, Split, disk::Receipt};
-use crate::{Error, StopReason};
+use crate::{Error, StopReason, run::TaskError};
 
 /// Why a layer was left unfinished.
 #[derive(Debug)]
@@ -22,6 +22,15 @@ impl From<StopReason> for Halt {
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Failed(error)
+    }
+}
+
+impl TaskError for Halt {
+    fn stop_reason(&self) -> Option<StopReason> {
+        match self {
+            Self::Stopped(reason) => Some(*reason),
+            Self::Failed(_) => None,
+        }
     }
 }
 

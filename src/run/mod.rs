@@ -14,4 +14,4 @@ pub(crate) use memory::Lease;
 pub use monitor::{Meter, Progress};
 pub(crate) use monitor::{Monitor, Observer};
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
-pub(crate) use threads::{TaskCounter, lock, on_threads};
+pub(crate) use threads::{TaskCounter, TaskError, in_parallel, lock, on_threads};

@@ -1,4 +1,5 @@
-//! Fork and join, with work handed out in order from a shared counter.
+//! The task runner: fork and join, with work handed out in order from a shared counter. If one
+//! thread stops, fails or panics, the monitor stops the others.
 
 use std::{
     ops::Range,
@@ -10,8 +11,69 @@ use std::{
     thread,
 };
 
+use super::{Monitor, StopReason};
+
+/// An error that ends a thread's work.
+pub(crate) trait TaskError: Send {
+    /// The limit that was met, or `None` for a failure.
+    fn stop_reason(&self) -> Option<StopReason>;
+}
+
+impl TaskError for StopReason {
+    fn stop_reason(&self) -> Option<StopReason> {
+        Some(*self)
+    }
+}
+
 /// Runs `work` on up to `threads` threads, this one among them, and collects the results.
 /// Fewer run if the system has no more to give, so the work must be shared by [`TaskCounter`].
+pub(crate) fn in_parallel<T: Send, E: TaskError + From<StopReason>>(
+    monitor: &Monitor<'_>,
+    threads: usize,
+    work: &(dyn Fn() -> Result<T, E> + Sync),
+) -> Result<Vec<T>, E> {
+    let results = Mutex::new(Ok(Vec::new()));
+    fork_and_join(monitor, threads, &|| {
+        let result = work();
+        match (&mut *lock(&results), result) {
+            (Ok(values), Ok(value)) => values.push(value),
+            (Err(_), Ok(_)) => {}
+            (results, Err(error)) => match error.stop_reason() {
+                Some(reason) if results.is_ok() => *results = Err(monitor.stop(reason).into()),
+                Some(_) => {}
+                // A failure is the cause of the other threads' stops, so it is the one to report.
+                None => {
+                    monitor.stop(StopReason::Cancelled);
+                    *results = Err(error);
+                }
+            },
+        }
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Not generic, so that the code for threads is compiled once.
+fn fork_and_join(monitor: &Monitor<'_>, threads: usize, work: &(dyn Fn() + Sync)) {
+    if threads <= 1 {
+        return work();
+    }
+    let work = || {
+        if let Err(cause) = panic::catch_unwind(panic::AssertUnwindSafe(work)) {
+            monitor.stop(StopReason::Cancelled);
+            panic::resume_unwind(cause);
+        }
+    };
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        work();
+        for other in others {
+            other.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        }
+    });
+}
+
+/// [`in_parallel`], for work that stops the other threads by itself.
 pub(crate) fn on_threads<T: Send>(threads: usize, work: &(dyn Fn() -> T + Sync)) -> Vec<T> {
     if threads <= 1 {
         return vec![work()];
@@ -39,12 +101,12 @@ impl TaskCounter {
     }
 
     pub(crate) fn take(&self) -> Option<usize> {
-        let ticket = self.next.fetch_add(1, Relaxed);
-        (ticket < self.end).then_some(ticket)
+        let task = self.next.fetch_add(1, Relaxed);
+        (task < self.end).then_some(task)
     }
 }
 
-/// A panic in a puzzle's code is passed on by `on_threads`; it need not be raised twice.
+/// A panic in a puzzle's code is passed on by [`in_parallel`]; it need not be raised twice.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

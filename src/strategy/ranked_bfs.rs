@@ -3,7 +3,7 @@
 use super::Context;
 use crate::{
     Ranked, StopReason,
-    run::{ASSUMED_MEMORY, TaskCounter, on_threads},
+    run::{ASSUMED_MEMORY, TaskCounter, in_parallel},
     store::TwoBits,
 };
 
@@ -40,9 +40,9 @@ fn count_layers<S: Ranked + Sync>(
         lease.push(sizes, width)?;
         let tasks = TaskCounter::new(0..task_count);
         let threads = context.monitor.threads().min(task_count / 4);
-        width = on_threads(threads, &|| expand(context, &bits, &tasks, depth))
-            .into_iter()
-            .sum::<Result<_, _>>()?;
+        width = in_parallel(context.monitor, threads, &|| expand(context, &bits, &tasks, depth))?
+            .iter()
+            .sum();
     }
     Ok(())
 }

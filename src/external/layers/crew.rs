@@ -6,9 +6,8 @@
 use std::ops::Range;
 
 use crate::{
-    StopReason,
     external::{Halt, Home, Place, Split},
-    run::{Monitor, on_threads},
+    run::{Monitor, in_parallel},
 };
 
 /// Fewer keys than this for each thread are not worth waking it.
@@ -71,17 +70,6 @@ impl<'a> Crew<'a> {
         threads: usize,
         work: &(dyn Fn() -> Result<T, Halt> + Sync),
     ) -> Result<Vec<T>, Halt> {
-        let results = on_threads(threads, &|| {
-            work().inspect_err(|halt| {
-                self.monitor.stop(match halt {
-                    Halt::Stopped(reason) => *reason,
-                    Halt::Failed(_) => StopReason::Cancelled,
-                });
-            })
-        });
-        // A failure is the cause of the other threads' stops, so it is the one to report.
-        let (failures, others): (Vec<_>, Vec<_>) =
-            results.into_iter().partition(|result| matches!(result, Err(Halt::Failed(_))));
-        failures.into_iter().chain(others).collect()
+        in_parallel(self.monitor, threads, work)
     }
 }

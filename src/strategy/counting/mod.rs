@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use self::{paths::PathCounts, subtrees::Subtrees};
 use super::{Context, backtracking::Walker};
-use crate::{StateSpace, StopReason, run::on_threads};
+use crate::{StateSpace, StopReason, run::in_parallel};
 
 /// Enough to keep threads evenly busy, and few enough to be made at once.
 const SUBTREES: usize = 2_048;
@@ -54,7 +54,7 @@ where
     S: StateSpace<State: Sync> + Sync,
 {
     split(context, question, |subtrees| {
-        on_threads(context.monitor.threads(), &|| subtrees.count()).into_iter().collect()
+        in_parallel(context.monitor, context.monitor.threads(), &|| subtrees.count()).map(drop)
     })
 }
 

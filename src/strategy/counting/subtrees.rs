@@ -61,7 +61,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
                 *lock(&self.total) += paths.exact() * goals;
                 result
             };
-            result.map_err(|reason| self.context.monitor.stop(reason))?;
+            result?;
         }
         Ok(())
     }
