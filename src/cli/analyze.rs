@@ -12,7 +12,7 @@ use indicatif::HumanCount;
 use super::{
     batch,
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     json::{self, Row},
     search_args::SearchArgs,
     views::Destination,
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::plugin::{GraphSummary, Hardest};
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "analyze",
     about: "Find the goals, the dead ends and the hardest position",
     examples: &["tiles 2x4", "matchsticks 4 --dot states.dot"],

@@ -7,7 +7,7 @@ use clap::Args as _;
 use super::{
     batch,
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     interrupt,
     json::Row,
     output,
@@ -19,7 +19,7 @@ use crate::{
     plugin::{Checker, Coverage, Finding, Report},
 };
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "check",
     about: "Test a plugin against the laws, on its examples or on a given instance",
     examples: &["pancake", "tiles 3x3 --node-limit 200000"],

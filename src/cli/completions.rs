@@ -4,14 +4,14 @@ use clap::{ArgMatches, Args as _, FromArgMatches};
 use clap_complete::Shell;
 
 use super::{
-    VERBS,
+    COMMANDS,
     exit::{Exit, Failure},
-    grammar::{self, Run, Verb},
+    grammar::{self, Command, Run},
     output,
 };
 use crate::plugin::Puzzle;
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "completions",
     about: "Print a completion script for a shell",
     examples: &[
@@ -34,7 +34,7 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     let mut script = Vec::new();
     clap_complete::generate(
         shell,
-        &mut grammar::command(VERBS, puzzles),
+        &mut grammar::parser(COMMANDS, puzzles),
         grammar::program(),
         &mut script,
     );

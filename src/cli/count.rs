@@ -7,14 +7,14 @@ use clap::Args as _;
 use super::{
     batch,
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     json,
     search_args::{SearchArgs, positive},
     words,
 };
 use crate::{Count, StopReason};
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "count",
     about: "Count the solutions with the fewest moves",
     examples: &["pancake 3 1 4 2", "queens 8", "sudoku -f grids.txt --stop-at 2"],

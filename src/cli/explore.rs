@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 use super::{
     batch,
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     json,
     search_args::SearchArgs,
     storage_args::StorageArgs,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{Census, StopReason};
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "explore",
     about: "Count the reachable states by depth",
     examples: &[

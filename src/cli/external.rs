@@ -16,7 +16,7 @@ use super::{exit::Failure, list::Entry, output};
 
 /// Set for every plugin that is run, so that plugins do not go on to run each other.
 const NO_PLUGINS: &str = "TREMAUX_NO_PLUGINS";
-const PATIENCE: Duration = Duration::from_secs(3);
+const LISTING_TIMEOUT: Duration = Duration::from_secs(3);
 const LONGEST_LISTING: u64 = 1 << 20;
 
 /// Whether `name` suits a puzzle, a crate and a file on any system.
@@ -59,7 +59,7 @@ fn command(program: &Path) -> Command {
 }
 
 /// Gives the whole command line to `program`. Returns only if that cannot be started.
-pub(super) fn hand_over(program: &Path) -> Failure {
+pub(super) fn delegate(program: &Path) -> Failure {
     let mut command = command(program);
     command.args(env::args_os().skip(1));
     #[cfg(unix)]
@@ -75,11 +75,12 @@ pub(super) fn hand_over(program: &Path) -> Failure {
 /// Asks all the programs at once what they support. One that does not say is left out, with a
 /// warning.
 pub(super) fn entries(programs: &BTreeMap<String, PathBuf>) -> Vec<Entry> {
-    let asked: Vec<_> = programs.values().map(|program| ask(program)).collect();
-    let deadline = Instant::now() + PATIENCE;
-    let entries = programs.iter().zip(asked).filter_map(|((name, program), asked)| {
-        let listing =
-            asked.map_err(|error| error.to_string()).and_then(|asked| hear(asked, deadline));
+    let pending: Vec<_> = programs.values().map(|program| request_listing(program)).collect();
+    let deadline = Instant::now() + LISTING_TIMEOUT;
+    let entries = programs.iter().zip(pending).filter_map(|((name, program), pending)| {
+        let listing = pending
+            .map_err(|error| error.to_string())
+            .and_then(|pending| await_listing(pending, deadline));
         let warn = |cause: &String| {
             output::remark(&format!("warning: {} is left out: {cause}", program.display()));
         };
@@ -88,7 +89,7 @@ pub(super) fn entries(programs: &BTreeMap<String, PathBuf>) -> Vec<Entry> {
     entries.collect()
 }
 
-fn ask(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
+fn request_listing(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
     let mut command = command(program);
     command.args(["list", "--json"]).stdin(Stdio::null()).stderr(Stdio::null());
     let mut child = command.stdout(Stdio::piped()).spawn()?;
@@ -102,13 +103,13 @@ fn ask(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
     Ok((child, receiver))
 }
 
-fn hear(
+fn await_listing(
     (mut child, listing): (Child, Receiver<Vec<u8>>),
     deadline: Instant,
 ) -> Result<Vec<u8>, String> {
     let listing = listing.recv_timeout(deadline.saturating_duration_since(Instant::now()));
     let _ = child.kill().and_then(|()| child.wait());
-    listing.map_err(|_| format!("it did not answer within {} s", PATIENCE.as_secs()))
+    listing.map_err(|_| format!("it did not answer within {} s", LISTING_TIMEOUT.as_secs()))
 }
 
 fn entry(name: &str, listing: &[u8]) -> Result<Entry, String> {

@@ -4,12 +4,12 @@ use clap::Args as _;
 
 use super::{
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     output::Blocks,
 };
 use crate::plugin;
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "generate",
     about: "Make solvable instances from a seed",
     examples: &["tiles --size 4x4 --seed 7", "pancake --count 5 | tremaux solve pancake"],

@@ -3,10 +3,10 @@
 
 use std::{env, path::PathBuf, slice};
 
-use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueHint, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, ValueHint, value_parser};
 
 use super::{
-    VERBS,
+    COMMANDS,
     exit::{Exit, Failure},
     external,
 };
@@ -16,13 +16,13 @@ const EXIT_CODES: &str = "Exit codes: 0 done, 1 the answer is no, 2 bad input or
                           3 stopped by a limit or Ctrl-C, 4 the run failed.";
 
 /// One command.
-pub(super) struct Verb {
+pub(super) struct Command {
     pub(super) name: &'static str,
     pub(super) about: &'static str,
     /// What follows `tremaux NAME` in each example.
     pub(super) examples: &'static [&'static str],
     /// Adds the command's own options. With a puzzle, none can be `required`.
-    pub(super) args: fn(Command) -> Command,
+    pub(super) args: fn(clap::Command) -> clap::Command,
     pub(super) run: Run,
 }
 
@@ -55,13 +55,15 @@ impl Call<'_> {
 
 pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
     // Describing every command for every puzzle would take longer than a small search.
-    let named =
-        VERBS.iter().find(|verb| env::args_os().nth(1).is_some_and(|word| word == verb.name));
-    let mut command = command(named.map_or(VERBS, slice::from_ref), puzzles);
-    let matches = command.try_get_matches_from_mut(env::args_os())?;
+    let named = COMMANDS
+        .iter()
+        .find(|command| env::args_os().nth(1).is_some_and(|word| word == command.name));
+    let mut parser = parser(named.map_or(COMMANDS, slice::from_ref), puzzles);
+    let matches = parser.try_get_matches_from_mut(env::args_os())?;
     let (name, matches) = matches.subcommand().expect("a command is required");
-    let verb = VERBS.iter().find(|verb| verb.name == name).expect("clap knows only these");
-    let run = match verb.run {
+    let command =
+        COMMANDS.iter().find(|command| command.name == name).expect("clap knows only these");
+    let run = match command.run {
         Run::Alone(run) => return run(puzzles, matches),
         Run::OnPuzzle(run) | Run::OnInstances(run) => run,
     };
@@ -69,25 +71,25 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
     let Some(&puzzle) = puzzles.iter().find(|puzzle| puzzle.name() == name) else {
         let programs = external::find();
         if let Some(program) = programs.get(name) {
-            return Err(external::hand_over(program));
+            return Err(external::delegate(program));
         }
         let own = puzzles.iter().map(|puzzle| puzzle.name());
         let known = Vec::from_iter(own.chain(programs.keys().map(String::as_str)));
         return Err(Failure::usage(unknown_name(&program(), "puzzle", name, &known)));
     };
-    let command = command.find_subcommand(verb.name).expect("it has just been parsed");
-    run(&Call { puzzle, options: puzzle_options(puzzle, command, matches)?, matches })
+    let parser = parser.find_subcommand(command.name).expect("it has just been parsed");
+    run(&Call { puzzle, options: puzzle_options(puzzle, parser, matches)?, matches })
 }
 
-pub(super) fn command(verbs: &[Verb], puzzles: &[&dyn Puzzle]) -> Command {
-    Command::new(program())
+pub(super) fn parser(commands: &[Command], puzzles: &[&dyn Puzzle]) -> clap::Command {
+    clap::Command::new(program())
         .about("Solve puzzles, and ask questions about them, with any search strategy")
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(format!("{}\n\n{EXIT_CODES}", examples(first_steps(puzzles))))
         .max_term_width(100)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(verbs.iter().map(|verb| verb_command(verb, puzzles)))
+        .subcommands(commands.iter().map(|command| subcommand(command, puzzles)))
 }
 
 /// The name that the program was started by: a plugin's own binary is not called `tremaux`.
@@ -118,30 +120,31 @@ fn examples(lines: Vec<String>) -> String {
         .fold(heading.to_owned(), |all, line| format!("{all}\n  {program} {}", line.trim_end()))
 }
 
-fn verb_command(verb: &Verb, puzzles: &[&dyn Puzzle]) -> Command {
-    let mut command = Command::new(verb.name);
-    if let Run::OnInstances(_) = verb.run {
+fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
+    let mut parser = clap::Command::new(command.name);
+    if let Run::OnInstances(_) = command.run {
         let file = Arg::new("file").short('f').long("file").value_name("FILE");
         let file = file.value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath);
-        command = command.arg(file.help("Read instances from a file")).arg(json_flag());
+        parser = parser.arg(file.help("Read instances from a file")).arg(json_flag());
     }
     // A plugin's own binary lacks the puzzles that the examples name.
     let applies = |rest: &&&str| {
         let is_named = |puzzle: &&dyn Puzzle| rest.split(' ').next() == Some(puzzle.name());
-        matches!(verb.run, Run::Alone(_)) || puzzles.iter().any(is_named)
+        matches!(command.run, Run::Alone(_)) || puzzles.iter().any(is_named)
     };
-    let lines = verb.examples.iter().filter(applies).map(|rest| format!("{} {rest}", verb.name));
-    let command = (verb.args)(command)
-        .about(verb.about)
+    let lines =
+        command.examples.iter().filter(applies).map(|rest| format!("{} {rest}", command.name));
+    let parser = (command.args)(parser)
+        .about(command.about)
         .long_about(None)
         .after_help(examples(lines.collect()));
-    if let Run::Alone(_) = verb.run {
-        return command;
+    if let Run::Alone(_) = command.run {
+        return parser;
     }
     let puzzles: Vec<_> =
-        puzzles.iter().map(|&puzzle| puzzle_command(verb, &command, puzzle)).collect();
+        puzzles.iter().map(|&puzzle| puzzle_subcommand(command, &parser, puzzle)).collect();
     // Global, so that options may come before the puzzle's name as well as after it.
-    command
+    parser
         .mut_args(|arg| arg.global(true))
         .subcommands(puzzles)
         .subcommand_required(true)
@@ -152,19 +155,23 @@ fn verb_command(verb: &Verb, puzzles: &[&dyn Puzzle]) -> Command {
         .allow_external_subcommands(true)
 }
 
-fn puzzle_command(verb: &Verb, parent: &Command, puzzle: &dyn Puzzle) -> Command {
-    let mut command = Command::new(puzzle.name()).about(puzzle.summary());
+fn puzzle_subcommand(
+    command: &Command,
+    parent: &clap::Command,
+    puzzle: &dyn Puzzle,
+) -> clap::Command {
+    let mut parser = clap::Command::new(puzzle.name()).about(puzzle.summary());
     let mut notes = puzzle.help().to_owned();
-    if let Run::OnInstances(_) = verb.run {
+    if let Run::OnInstances(_) = command.run {
         let instance = Arg::new("instance").value_name("INSTANCE").num_args(1..);
         let instance = instance.action(ArgAction::Append).allow_negative_numbers(true);
-        command =
-            command.arg(instance.help("The instance, unless it comes from -f or standard input"));
+        parser =
+            parser.arg(instance.help("The instance, unless it comes from -f or standard input"));
         if let Some(example) = puzzle.examples().first() {
             notes += &format!("\n\nAn example instance:\n  {}", example.replace('\n', "\n  "));
         }
     }
-    command
+    parser
         .args(
             puzzle.options().into_iter().filter(|option| !is_taken(option, parent)).map(option_arg),
         )
@@ -187,21 +194,21 @@ fn option_arg(option: PuzzleOption) -> Arg {
     }
 }
 
-fn is_taken(option: &PuzzleOption, verb: &Command) -> bool {
-    option.name == "help" || verb.get_arguments().any(|arg| arg.get_long() == Some(option.name))
+fn is_taken(option: &PuzzleOption, command: &clap::Command) -> bool {
+    option.name == "help" || command.get_arguments().any(|arg| arg.get_long() == Some(option.name))
 }
 
 fn puzzle_options(
     puzzle: &dyn Puzzle,
-    verb: &Command,
+    command: &clap::Command,
     matches: &ArgMatches,
 ) -> Result<Options, Failure> {
     let mut options = Options::new();
     for option in puzzle.options() {
-        if is_taken(&option, verb) {
-            let (puzzle, option, verb) = (puzzle.name(), option.name, verb.get_name());
+        if is_taken(&option, command) {
+            let (puzzle, option, command) = (puzzle.name(), option.name, command.get_name());
             return Err(Failure::system(format!(
-                "the plugin {puzzle} must rename its option --{option}, which {verb} also has"
+                "the plugin {puzzle} must rename its option --{option}, which {command} also has"
             )));
         }
         if let Some(value) = matches.get_one::<String>(&option_id(&option)) {

@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use super::{
     exit::{Exit, Failure},
     external,
-    grammar::{Run, Verb, json_flag},
+    grammar::{Command, Run, json_flag},
     json, output,
 };
 use crate::plugin::{Input, Options, Puzzle};
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "list",
     about: "List the puzzles and what each supports",
     examples: &["", "--json"],

@@ -37,23 +37,23 @@ mod words;
 
 use std::process::ExitCode;
 
-use self::grammar::Verb;
+use self::grammar::Command;
 pub use self::judge::{Variant, judge};
 use crate::plugin::Puzzle;
 
 /// Every command, in the order that `--help` shows them.
-const VERBS: &[Verb] = &[
-    list::VERB,
-    solve::VERB,
-    explore::VERB,
-    count::VERB,
-    analyze::VERB,
-    verify::VERB,
-    generate::VERB,
-    bench::VERB,
-    check::VERB,
-    new::VERB,
-    completions::VERB,
+const COMMANDS: &[Command] = &[
+    list::COMMAND,
+    solve::COMMAND,
+    explore::COMMAND,
+    count::COMMAND,
+    analyze::COMMAND,
+    verify::COMMAND,
+    generate::COMMAND,
+    bench::COMMAND,
+    check::COMMAND,
+    new::COMMAND,
+    completions::COMMAND,
 ];
 
 /// Runs the command that the process's arguments name. It takes over Ctrl-C, so call it once,

@@ -5,7 +5,7 @@ use clap::Args as _;
 use super::{
     batch::{self, Reply},
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     json::{self, Row},
     search_args::{SearchArgs, StrategyArgs},
     solve_all,
@@ -17,7 +17,7 @@ use crate::{
     plugin::{Answer, Input, Instance, Request},
 };
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "solve",
     about: "Find a solution",
     examples: &[
@@ -73,7 +73,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if reply.wants_json {
             reply.json(row(&answer))?;
         } else {
-            tell(instance, &answer, reply)?;
+            print_answer(instance, &answer, reply)?;
         }
         if let Some(note) = answer.note() {
             reply.remark("note", note);
@@ -100,7 +100,11 @@ fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Resul
     Err(Failure { ends_batch, ..refusal.into() })
 }
 
-fn tell(instance: &Instance, answer: &Answer<'_>, reply: &mut Reply) -> Result<(), Failure> {
+fn print_answer(
+    instance: &Instance,
+    answer: &Answer<'_>,
+    reply: &mut Reply,
+) -> Result<(), Failure> {
     if let Some(text) = answer.answer_text() {
         return reply.fixed(&text);
     }
@@ -117,9 +121,9 @@ fn tell(instance: &Instance, answer: &Answer<'_>, reply: &mut Reply) -> Result<(
         reply.remark("no answer", &verdict);
         return Ok(());
     }
-    let guide = answer.heuristic().map(|name| format!(" with {name}")).unwrap_or_default();
+    let heuristic = answer.heuristic().map(|name| format!(" with {name}")).unwrap_or_default();
     let effort = words::effort(&outcome.stats);
-    reply.text(&format!("{verdict}\n{}{guide}: {effort}", answer.strategy()))
+    reply.text(&format!("{verdict}\n{}{heuristic}: {effort}", answer.strategy()))
 }
 
 fn solved(solution: &Solution<()>, answer: &Answer<'_>) -> String {

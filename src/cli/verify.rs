@@ -7,13 +7,13 @@ use clap::Args as _;
 use super::{
     batch,
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     json::Row,
     words,
 };
 use crate::plugin::Verification;
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "verify",
     about: "Replay a solution, and name the first illegal move",
     examples: &[

@@ -35,14 +35,14 @@ pub(super) struct Cell {
     pub(super) optimal: Option<bool>,
     pub(super) stop_reason: Option<String>,
     pub(super) lower_bound: Option<u64>,
-    pub(super) stats: Option<Effort>,
+    pub(super) stats: Option<Measurement>,
     pub(super) error: Option<String>,
 }
 
 /// What a cell took. Counts and memory are those of its first run.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Effort {
+pub(super) struct Measurement {
     pub(super) expanded: u64,
     pub(super) generated: u64,
     /// The median of the runs.
@@ -71,12 +71,12 @@ impl Cell {
     }
 
     /// What it took to solve the instance or prove it unsolvable, if the cell did either.
-    pub(super) fn settled(&self) -> Option<&Effort> {
+    pub(super) fn finished(&self) -> Option<&Measurement> {
         self.stats.as_ref().filter(|_| matches!(self.status, Status::Solved | Status::Unsolvable))
     }
 }
 
-impl Effort {
+impl Measurement {
     /// Takes the median, spread and range of the runs' times, of which there is at least one.
     pub(super) fn timed(self, times: &[f64]) -> Self {
         let mut times = times.to_vec();
@@ -126,10 +126,13 @@ mod tests {
 
     #[test]
     fn one_slow_run_shows_in_the_range_alone() {
-        let effort = Effort::default().timed(&[9.0, 1.0, 2.0]);
-        assert_eq!((effort.seconds, effort.min_seconds, effort.max_seconds), (2.0, 1.0, 9.0));
-        assert_eq!((effort.runs, effort.spread()), (3, Some(0.5)));
-        assert_eq!(Effort::default().timed(&[4.0, 1.0, 2.0, 9.0]).seconds, 3.0);
-        assert_eq!(Effort::default().timed(&[4.0]).spread(), None);
+        let measurement = Measurement::default().timed(&[9.0, 1.0, 2.0]);
+        assert_eq!(
+            (measurement.seconds, measurement.min_seconds, measurement.max_seconds),
+            (2.0, 1.0, 9.0)
+        );
+        assert_eq!((measurement.runs, measurement.spread()), (3, Some(0.5)));
+        assert_eq!(Measurement::default().timed(&[4.0, 1.0, 2.0, 9.0]).seconds, 3.0);
+        assert_eq!(Measurement::default().timed(&[4.0]).spread(), None);
     }
 }

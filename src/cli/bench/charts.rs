@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, error::Error, ops::Range};
 use plotters::{coord::Shift, prelude::*};
 
 use super::{
-    cell::{Effort, median},
+    cell::{Measurement, median},
     results::Results,
     table,
 };
@@ -34,8 +34,8 @@ pub(super) fn colour(contender: usize) -> RGBColor {
 /// How many instances each contender settles within a given time for each. `None` if none did.
 pub(super) fn solved_against_time(results: &Results) -> Option<String> {
     let series = each_contender(results, |contender| {
-        let efforts = results.total(contender).efforts;
-        let mut times: Vec<_> = efforts.iter().map(Effort::comparable_seconds).collect();
+        let measurements = results.total(contender).measurements;
+        let mut times: Vec<_> = measurements.iter().map(Measurement::comparable_seconds).collect();
         times.sort_by(f64::total_cmp);
         times
     });
@@ -66,8 +66,8 @@ pub(super) fn nodes_against_depth(results: &Results) -> Option<String> {
     let series = each_contender(results, |contender| {
         let mut by_depth: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
         for (round, cell) in results.cells_of(contender) {
-            if let (Some(depth), Some(effort)) = (round.depth(), cell.settled()) {
-                by_depth.entry(depth).or_default().push(effort.expanded.max(1) as f64);
+            if let (Some(depth), Some(measurement)) = (round.depth(), cell.finished()) {
+                by_depth.entry(depth).or_default().push(measurement.expanded.max(1) as f64);
             }
         }
         by_depth

@@ -22,7 +22,7 @@ use indicatif::{HumanBytes, HumanCount};
 use self::{roster::Roster, session::Session, source::SourceArgs};
 use super::{
     exit::{Exit, Failure},
-    grammar::{Call, Run, Verb},
+    grammar::{Call, Command, Run},
     interrupt,
     search_args::{LimitArgs, positive},
     views::Destination,
@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{Limits, plugin::Input};
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "bench",
     about: "Compare strategies",
     examples: &[
@@ -115,7 +115,7 @@ fn parse_weight(text: &str) -> Result<f64, &'static str> {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
-    if env::var_os(worker::SWITCH).is_some() {
+    if env::var_os(worker::WORKER_VARIABLE).is_some() {
         return worker::run(call, &args);
     }
     let csv_path = args.csv.clone().filter(|path| path.as_os_str() != "-");
@@ -134,13 +134,13 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         )));
     }
     let [csv, html] = Destination::claim([&csv_path, &args.html], call)?;
-    let subjects = source::gather(call, &args.source)?;
-    let roster = Roster::new(&args, &subjects)?;
+    let cases = source::gather(call, &args.source)?;
+    let roster = Roster::new(&args, &cases)?;
 
     let mut session = Session::new(&args, roster, call.wants_json(), prints_csv);
     interrupt::cancellable(|| {
         // However the run ends, what it has measured is kept.
-        let ran = session.run(&subjects);
+        let ran = session.run(&cases);
         let results = &session.results;
         let is_partial = ran.is_err() || interrupt::CANCEL.is_cancelled();
         let page = || report::render(call.puzzle.name(), results, &args.limits_text(), is_partial);

@@ -1,6 +1,6 @@
 //! What the cells come to: who was quickest, who solved what, and whether the answers agree.
 
-use super::cell::{Cell, Effort, Status};
+use super::cell::{Cell, Measurement, Status};
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -22,7 +22,7 @@ pub(super) struct Round {
 /// One contender on every instance.
 pub(super) struct Total {
     /// Of each instance that it solved or proved unsolvable.
-    pub(super) efforts: Vec<Effort>,
+    pub(super) measurements: Vec<Measurement>,
     pub(super) tried: usize,
     /// The geometric mean of its [ratios](Round::ratio).
     pub(super) ratio: Option<f64>,
@@ -36,8 +36,9 @@ impl Round {
 
     /// A cell's time over that of the quickest to settle this instance.
     pub(super) fn ratio(&self, cell: &Cell) -> Option<f64> {
-        let times = self.cells.iter().filter_map(Cell::settled).map(Effort::comparable_seconds);
-        Some(cell.settled()?.comparable_seconds() / times.fold(f64::INFINITY, f64::min))
+        let times =
+            self.cells.iter().filter_map(Cell::finished).map(Measurement::comparable_seconds);
+        Some(cell.finished()?.comparable_seconds() / times.fold(f64::INFINITY, f64::min))
     }
 
     /// The moves in the best solution that any contender found.
@@ -84,17 +85,18 @@ impl Results {
     pub(super) fn winner(&self) -> Option<&str> {
         let standings = self.names.iter().enumerate().filter_map(|(contender, name)| {
             let total = self.total(contender);
-            Some((total.efforts.len(), total.ratio?, name.as_str()))
+            Some((total.measurements.len(), total.ratio?, name.as_str()))
         });
         standings.min_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1))).map(|(.., name)| name)
     }
 
     pub(super) fn total(&self, contender: usize) -> Total {
         let cells = || self.cells_of(contender);
-        let efforts: Vec<_> = cells().filter_map(|(_, cell)| cell.settled().copied()).collect();
+        let measurements: Vec<_> =
+            cells().filter_map(|(_, cell)| cell.finished().copied()).collect();
         let logs: f64 = cells().filter_map(|(round, cell)| round.ratio(cell)).map(f64::ln).sum();
-        let ratio = (!efforts.is_empty()).then(|| (logs / efforts.len() as f64).exp());
-        Total { efforts, tried: cells().count(), ratio }
+        let ratio = (!measurements.is_empty()).then(|| (logs / measurements.len() as f64).exp());
+        Total { measurements, tried: cells().count(), ratio }
     }
 }
 
@@ -109,7 +111,7 @@ pub(super) mod tests {
             length: Some(cost),
             cost: Some(cost),
             optimal: Some(optimal),
-            stats: Some(Effort::default().timed(&[seconds])),
+            stats: Some(Measurement::default().timed(&[seconds])),
             ..Cell::default()
         }
     }
@@ -149,7 +151,7 @@ pub(super) mod tests {
         let results = results(&[[timed(8.0), timed(2.0)], [timed(3.0), stopped(0)]]);
         let [a, b] = [0, 1].map(|contender| results.total(contender));
         assert!((a.ratio.unwrap() - 2.0).abs() < 1e-9, "the geometric mean of 4 and 1");
-        assert_eq!((b.ratio, b.efforts.len(), b.tried), (Some(1.0), 1, 2));
+        assert_eq!((b.ratio, b.measurements.len(), b.tried), (Some(1.0), 1, 2));
         assert_eq!(results.winner(), Some("a"));
     }
 }

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Args, source::Subject};
+use super::{Args, source::Case};
 use crate::{
     Limits,
     cli::{exit::Failure, output},
@@ -28,16 +28,17 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    pub(super) fn new(args: &Args, subjects: &[Subject]) -> Result<Self, Failure> {
-        let offered: IndexSet<_> = subjects.iter().flat_map(|it| it.strategies.clone()).collect();
-        let guides: IndexSet<_> = subjects.iter().flat_map(|it| it.heuristics.clone()).collect();
+    pub(super) fn new(args: &Args, cases: &[Case]) -> Result<Self, Failure> {
+        let offered: IndexSet<_> = cases.iter().flat_map(|it| it.strategies.clone()).collect();
+        let known_heuristics: IndexSet<_> =
+            cases.iter().flat_map(|it| it.heuristics.clone()).collect();
         // A real strategy that the puzzle lacks is a result to record. A misspelt one is not.
         let mut real: IndexSet<_> = BLIND.into_iter().chain(["bidirectional"]).collect();
         real.extend(INFORMED.iter().chain(&offered));
         // With no instance that can be read, nothing is known of the puzzle's own names.
         if !offered.is_empty() {
             check_names("strategy", &args.strategies, &real)?;
-            check_names("heuristic", &args.heuristics, &guides)?;
+            check_names("heuristic", &args.heuristics, &known_heuristics)?;
         }
 
         let strategies: Vec<_> = match &args.strategies[..] {
@@ -45,8 +46,8 @@ impl Roster {
             named => named.iter().map(String::as_str).collect(),
         };
         let heuristics: Vec<_> = match &args.heuristics[..] {
-            [] if args.strategies.is_empty() => guides.into_iter().map(Some).collect(),
-            [] => vec![shared_default(subjects)],
+            [] if args.strategies.is_empty() => known_heuristics.into_iter().map(Some).collect(),
+            [] => vec![shared_default(cases)],
             named => named.iter().map(|name| Some(name.as_str())).collect(),
         };
         let threads: IndexSet<_> = match &args.threads[..] {
@@ -79,8 +80,8 @@ impl Contender {
 }
 
 /// The default heuristic, if every instance has the same one.
-fn shared_default(subjects: &[Subject]) -> Option<&'static str> {
-    let mut defaults = subjects.iter().filter_map(|subject| subject.heuristics.first().copied());
+fn shared_default(cases: &[Case]) -> Option<&'static str> {
+    let mut defaults = cases.iter().filter_map(|case| case.heuristics.first().copied());
     defaults.next().filter(|&first| defaults.all(|other| other == first))
 }
 

@@ -7,10 +7,10 @@ use super::{
     cell::{Cell, Status},
     results::{Results, Round},
     roster::{Contender, Roster},
-    source::Subject,
+    source::Case,
     spreadsheet, supervisor,
     table::{self, Table},
-    worker::Job,
+    worker::CellSpec,
 };
 use crate::cli::{
     exit::{Exit, Failure},
@@ -46,13 +46,13 @@ impl<'a> Session<'a> {
         Self { results, args, contenders, format, worst: Exit::Done, relayed: HashSet::new() }
     }
 
-    pub(super) fn run(&mut self, subjects: &[Subject]) -> Result<Exit, Failure> {
+    pub(super) fn run(&mut self, cases: &[Case]) -> Result<Exit, Failure> {
         if self.format == Format::Csv {
             output::print(&spreadsheet::header())?;
         }
-        for (instance, subject) in (1..).zip(subjects) {
-            let mut round = Round { instance, label: subject.label.clone(), cells: Vec::new() };
-            let ran = self.run_round(&mut round, subject, subjects.len());
+        for (instance, case) in (1..).zip(cases) {
+            let mut round = Round { instance, label: case.label.clone(), cells: Vec::new() };
+            let ran = self.run_round(&mut round, case, cases.len());
             self.results.rounds.push(round);
             ran.map_err(|end| Failure { exit: end.exit.max(self.worst), ..end })?;
             if interrupt::CANCEL.is_cancelled() {
@@ -66,34 +66,29 @@ impl<'a> Session<'a> {
         Ok(self.worst)
     }
 
-    fn run_round(
-        &mut self,
-        round: &mut Round,
-        subject: &Subject,
-        of: usize,
-    ) -> Result<(), Failure> {
+    fn run_round(&mut self, round: &mut Round, case: &Case, of: usize) -> Result<(), Failure> {
         let instance = round.instance;
-        let text = match &subject.text {
+        let text = match &case.text {
             Ok(text) => text,
             Err(fault) => {
-                self.complain(Exit::BadInput, &format!("instance {instance}: {fault}"));
+                self.report_error(Exit::BadInput, &format!("instance {instance}: {fault}"));
                 return self.record(round, Cell::without_result(Status::Error, fault));
             }
         };
         for (contender, name) in self.contenders.clone().into_iter().zip(self.results.names.clone())
         {
             output::show_status(format!("instance {instance} of {of}: {name}"));
-            let cell = self.run_cell(Job { contender, text: text.clone() })?;
+            let cell = self.run_cell(CellSpec { contender, text: text.clone() })?;
             let error =
                 format!("instance {instance}, {name}: {}", cell.error.as_deref().unwrap_or(""));
             match cell.status {
-                Status::Crashed | Status::Error => self.complain(Exit::Failed, &error),
+                Status::Crashed | Status::Error => self.report_error(Exit::Failed, &error),
                 Status::Stopped if cell.error.is_some() => {
                     output::remark(&format!("warning: {error}"))
                 }
                 _ => {}
             }
-            self.record(round, Cell { title: subject.title.clone(), ..cell })?;
+            self.record(round, Cell { title: case.title.clone(), ..cell })?;
             if interrupt::CANCEL.is_cancelled() {
                 break;
             }
@@ -103,18 +98,18 @@ impl<'a> Session<'a> {
             output::print(&format!("Instance {instance}: {}\n{table}\n\n", round.label))?;
         }
         if let Some(disagreement) = round.disagreement(&self.results.names) {
-            self.complain(Exit::No, &disagreement);
+            self.report_error(Exit::No, &disagreement);
         }
         Ok(())
     }
 
-    fn run_cell(&mut self, job: Job) -> Result<Cell, Failure> {
-        let (cell, messages) = supervisor::run(&job, self.args)
+    fn run_cell(&mut self, spec: CellSpec) -> Result<Cell, Failure> {
+        let (cell, messages) = supervisor::run(&spec, self.args)
             .map_err(|error| Failure::system(format!("cannot run a cell's process: {error}")))?;
         for message in messages.into_iter().filter(|message| self.relayed.insert(message.clone())) {
             output::remark(&message);
         }
-        let Contender { strategy, heuristic, threads } = job.contender;
+        let Contender { strategy, heuristic, threads } = spec.contender;
         let heuristic = cell.heuristic.clone().or(heuristic);
         Ok(Cell { strategy: Some(strategy), heuristic, threads: Some(threads), ..cell })
     }
@@ -129,7 +124,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn complain(&mut self, exit: Exit, message: &str) {
+    fn report_error(&mut self, exit: Exit, message: &str) {
         output::remark(&format!("error: {message}"));
         self.worst = self.worst.max(exit);
         interrupt::exit_at_least(self.worst);

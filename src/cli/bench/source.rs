@@ -32,7 +32,7 @@ pub(super) struct SourceArgs {
 }
 
 /// One instance to run on.
-pub(super) struct Subject {
+pub(super) struct Case {
     pub(super) text: Result<Excerpt, InputError>,
     pub(super) title: Option<String>,
     /// Its title, or else the start of its text.
@@ -41,7 +41,7 @@ pub(super) struct Subject {
     pub(super) heuristics: Vec<&'static str>,
 }
 
-impl Subject {
+impl Case {
     fn of(read: Result<(Instance, Excerpt), InputError>) -> Self {
         let (instance, text) = match read {
             Ok(read) => read,
@@ -61,10 +61,10 @@ impl Subject {
     }
 }
 
-pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Subject>, Failure> {
+pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Case>, Failure> {
     let generates = args.size.is_some() || args.seed.is_some() || args.count.is_some();
     let examples = || call.puzzle.examples().iter().map(|text| Ok(Input::new(text)));
-    let subjects = match batch::named_input(call)? {
+    let cases = match batch::named_input(call)? {
         Some(_) if generates || args.examples => Err(Failure::usage(
             "the instances are already given, so --examples, --size, --seed and --count do not apply",
         )),
@@ -82,26 +82,26 @@ pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Subject>,
             read(call, examples())
         }
     }?;
-    if subjects.is_empty() {
+    if cases.is_empty() {
         return Err(Failure::usage("this puzzle has no examples: give an instance, or -f FILE"));
     }
-    Ok(subjects)
+    Ok(cases)
 }
 
 fn read(
     call: &Call<'_>,
     inputs: impl IntoIterator<Item = Result<Input, Failure>>,
-) -> Result<Vec<Subject>, Failure> {
-    let mut subjects = Vec::new();
+) -> Result<Vec<Case>, Failure> {
+    let mut cases = Vec::new();
     for input in inputs {
         for read in input?.excerpts(call.puzzle, &call.options) {
-            if subjects.len() == MOST_INSTANCES {
+            if cases.len() == MOST_INSTANCES {
                 return Err(Failure::usage(format!(
                     "bench takes at most {MOST_INSTANCES} instances"
                 )));
             }
-            subjects.push(Subject::of(read));
+            cases.push(Case::of(read));
         }
     }
-    Ok(subjects)
+    Ok(cases)
 }

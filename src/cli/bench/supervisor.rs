@@ -13,7 +13,7 @@ use std::{
 use super::{
     Args,
     cell::{Cell, Status},
-    worker::{Job, MARK, SWITCH},
+    worker::{CellSpec, REPORT_PREFIX, WORKER_VARIABLE},
 };
 use crate::{StopReason, cli::interrupt};
 
@@ -25,7 +25,7 @@ const GRACE: Duration = Duration::from_secs(3);
 const LONGEST_LINE: u64 = 1 << 16;
 const MOST_MESSAGES: usize = 20;
 
-enum Heard {
+enum Event {
     /// `None` says that tables are built and the search begins.
     Report(Option<Box<Cell>>),
     Message(String),
@@ -42,20 +42,20 @@ impl Drop for Process {
 }
 
 /// The cell, and what its process said on standard error.
-pub(super) fn run(job: &Job, args: &Args) -> io::Result<(Cell, Vec<String>)> {
-    let (mut process, heard) = start()?;
+pub(super) fn run(spec: &CellSpec, args: &Args) -> io::Result<(Cell, Vec<String>)> {
+    let (mut process, events) = start()?;
     let mut input = process.0.stdin.take().expect("it is piped");
     // A child that dies before it has read this is reported below.
-    let _ = writeln!(input, "{}", serde_json::to_string(job)?);
+    let _ = writeln!(input, "{}", serde_json::to_string(spec)?);
 
     let (mut latest, mut messages) = (None, Vec::new());
     let (mut since, mut limit) = (Instant::now(), args.limits.time_limit);
     let status = loop {
-        match heard.recv_timeout(POLL) {
-            Ok(Heard::Report(cell)) => {
+        match events.recv_timeout(POLL) {
+            Ok(Event::Report(cell)) => {
                 (latest, since, limit) = (cell, Instant::now(), Some(args.time_limit()));
             }
-            Ok(Heard::Message(line)) => {
+            Ok(Event::Message(line)) => {
                 messages.drain(..messages.len().saturating_sub(MOST_MESSAGES - 1));
                 messages.push(line);
             }
@@ -74,38 +74,39 @@ pub(super) fn run(job: &Job, args: &Args) -> io::Result<(Cell, Vec<String>)> {
     };
     Ok(match latest {
         Some(cell) if status.success() => (*cell, messages),
-        _ => (Cell::without_result(Status::Crashed, last_words(status, &messages)), Vec::new()),
+        _ => (Cell::without_result(Status::Crashed, crash_message(status, &messages)), Vec::new()),
     })
 }
 
-fn start() -> io::Result<(Process, Receiver<Heard>)> {
+fn start() -> io::Result<(Process, Receiver<Event>)> {
     let mut command = Command::new(env::current_exe()?);
-    command.args(env::args_os().skip(1)).env(SWITCH, "1").env("RUST_BACKTRACE", "0");
+    command.args(env::args_os().skip(1)).env(WORKER_VARIABLE, "1").env("RUST_BACKTRACE", "0");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // Ctrl-C then reaches only this process, and a cell that it ends is not taken for a crash.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut process = Process(command.spawn()?);
 
-    let (sender, heard) = mpsc::sync_channel(64);
-    let report =
-        |line: String| serde_json::from_str(line.rsplit_once(MARK)?.1).ok().map(Heard::Report);
+    let (sender, events) = mpsc::sync_channel(64);
+    let report = |line: String| {
+        serde_json::from_str(line.rsplit_once(REPORT_PREFIX)?.1).ok().map(Event::Report)
+    };
     listen(process.0.stdout.take(), sender.clone(), report)?;
-    listen(process.0.stderr.take(), sender, |line| Some(Heard::Message(line)))?;
-    Ok((process, heard))
+    listen(process.0.stderr.take(), sender, |line| Some(Event::Message(line)))?;
+    Ok((process, events))
 }
 
 fn listen(
     pipe: Option<impl Read + Send + 'static>,
-    sender: mpsc::SyncSender<Heard>,
-    understand: fn(String) -> Option<Heard>,
+    sender: mpsc::SyncSender<Event>,
+    parse: fn(String) -> Option<Event>,
 ) -> io::Result<()> {
     let mut pipe = BufReader::new(pipe.expect("it is piped"));
     let relay = move || {
         let mut line = Vec::new();
         while pipe.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
-            let heard = understand(String::from_utf8_lossy(&line).trim_end().to_owned());
-            if heard.is_some_and(|heard| sender.send(heard).is_err()) {
+            let event = parse(String::from_utf8_lossy(&line).trim_end().to_owned());
+            if event.is_some_and(|event| sender.send(event).is_err()) {
                 return;
             }
             line.clear();
@@ -114,7 +115,7 @@ fn listen(
     thread::Builder::new().spawn(relay).map(drop)
 }
 
-fn last_words(status: ExitStatus, messages: &[String]) -> String {
+fn crash_message(status: ExitStatus, messages: &[String]) -> String {
     let is_telling = |line: &&String| !line.is_empty() && !line.starts_with("note: run with");
     let lines: Vec<_> = messages.iter().filter(is_telling).map(String::as_str).collect();
     match &lines[lines.len().saturating_sub(3)..] {

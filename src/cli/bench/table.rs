@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 use indicatif::{HumanBytes, HumanCount};
 
 use super::{
-    cell::{Cell, Effort, Status},
+    cell::{Cell, Measurement, Status},
     results::{Results, Round},
 };
 use crate::cli::views::printable;
@@ -37,7 +37,7 @@ impl Table {
             let star = if cell.optimal == Some(false) { "*" } else { "" };
             let length = cell.length.map(|length| format!("{}{star}", HumanCount(length)));
             let [nodes, rate, time, tables, memory] = figures(cell.stats.as_slice());
-            let spread = cell.stats.and_then(|effort| effort.spread());
+            let spread = cell.stats.and_then(|measurement| measurement.spread());
             let spread = spread.map(|spread| format!("±{:.0}%", spread * 100.0));
             let words = [Some(full_name(name, cell)), Some(result(cell))];
             let best = round.ratio(cell).map(ratio);
@@ -56,9 +56,9 @@ impl Table {
     pub(super) fn of_totals(results: &Results) -> Self {
         let row = |(contender, name): (usize, &String)| {
             let total = results.total(contender);
-            let solved = format!("{}/{}", total.efforts.len(), total.tried);
+            let solved = format!("{}/{}", total.measurements.len(), total.tried);
             let start = [Some(name.clone()), Some(solved)].into_iter();
-            filled(start.chain(figures(&total.efforts)).chain([total.ratio.map(ratio)]))
+            filled(start.chain(figures(&total.measurements)).chain([total.ratio.map(ratio)]))
         };
         let rows = results.names.iter().enumerate().map(row).collect();
         Self { header: &SUMMARY, rows, word_columns: 1 }
@@ -99,11 +99,13 @@ fn result(cell: &Cell) -> String {
 }
 
 /// Nodes, nodes a second, time, table time and memory, over these cells together.
-fn figures(efforts: &[Effort]) -> [Option<String>; 5] {
-    let Some(memory) = efforts.iter().map(Effort::memory).max() else { return Default::default() };
-    let nodes: u64 = efforts.iter().map(|effort| effort.expanded).sum();
-    let time: f64 = efforts.iter().map(|effort| effort.seconds).sum();
-    let tables: f64 = efforts.iter().map(|effort| effort.setup_seconds).sum();
+fn figures(measurements: &[Measurement]) -> [Option<String>; 5] {
+    let Some(memory) = measurements.iter().map(Measurement::memory).max() else {
+        return Default::default();
+    };
+    let nodes: u64 = measurements.iter().map(|measurement| measurement.expanded).sum();
+    let time: f64 = measurements.iter().map(|measurement| measurement.seconds).sum();
+    let tables: f64 = measurements.iter().map(|measurement| measurement.setup_seconds).sum();
     [
         Some(HumanCount(nodes).to_string()),
         (nodes > 0 && time > 0.0).then(|| quantity(nodes as f64 / time)),

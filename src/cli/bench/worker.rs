@@ -1,6 +1,6 @@
 //! A cell's own process: the same program with the same arguments, so any plugin's binary will do.
 //!
-//! It reads one [`Job`] from standard input. It writes a [`MARK`] once its tables are built, and
+//! It reads one [`CellSpec`] from standard input. It writes a [`REPORT_PREFIX`] once its tables are built, and
 //! then the cell as it stands after each run.
 
 use std::{
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Args,
-    cell::{Cell, Effort, Status},
+    cell::{Cell, Measurement, Status},
     roster::Contender,
 };
 use crate::{
@@ -28,22 +28,22 @@ use crate::{
 };
 
 /// The environment variable that makes `bench` run as one cell.
-pub(super) const SWITCH: &str = "TREMAUX_BENCH_CELL";
+pub(super) const WORKER_VARIABLE: &str = "TREMAUX_BENCH_CELL";
 /// Sets reports apart from whatever a plugin prints.
-pub(super) const MARK: &str = "\u{1e}cell:";
+pub(super) const REPORT_PREFIX: &str = "\u{1e}cell:";
 
 const USUAL_RUNS: usize = 9;
 /// Unless `--repeat` is given, no run begins after this long.
 const REPEAT_FOR: Duration = Duration::from_millis(500);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct CellSpec {
     pub(super) contender: Contender,
     pub(super) text: Excerpt,
 }
 
 pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
-    let Job { contender, text } = read_job().map_err(Failure::system)?;
+    let CellSpec { contender, text } = read_spec().map_err(Failure::system)?;
     let instance = text.read(call.puzzle, &call.options)?;
     // The pipe closes when the parent ends, however it ends.
     thread::spawn(|| {
@@ -65,7 +65,7 @@ pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn read_job() -> io::Result<Job> {
+fn read_spec() -> io::Result<CellSpec> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     Ok(serde_json::from_str(&line)?)
@@ -80,8 +80,8 @@ fn measure(instance: &Instance, mut request: Request, args: &Args) -> Result<(),
         let answer = instance.solve(&request.clone().limits(limits))?;
         setup_seconds = answer.outcome().stats.setup.as_secs_f64();
         if let Some(StopReason::Time | StopReason::Memory) = answer.outcome().stop_reason() {
-            let (mut cell, effort) = cell_of(&answer);
-            cell.stats = Some(effort.timed(&[effort.seconds]));
+            let (mut cell, measurement) = cell_of(&answer);
+            cell.stats = Some(measurement.timed(&[measurement.seconds]));
             send(Some(&cell));
             return Ok(());
         }
@@ -91,11 +91,11 @@ fn measure(instance: &Instance, mut request: Request, args: &Args) -> Result<(),
 
     request.limits.time = Some(args.time_limit());
     let started = Instant::now();
-    let (mut cell, effort) = cell_of(&instance.solve(&request)?);
-    let effort = Effort { setup_seconds, ..effort };
-    let mut times = vec![effort.seconds];
+    let (mut cell, measurement) = cell_of(&instance.solve(&request)?);
+    let measurement = Measurement { setup_seconds, ..measurement };
+    let mut times = vec![measurement.seconds];
     loop {
-        cell.stats = Some(effort.timed(&times));
+        cell.stats = Some(measurement.timed(&times));
         send(Some(&cell));
         let is_enough = match args.repeat {
             Some(runs) => times.len() >= runs.get(),
@@ -104,28 +104,29 @@ fn measure(instance: &Instance, mut request: Request, args: &Args) -> Result<(),
         if is_enough || cell.status == Status::Stopped {
             return Ok(());
         }
-        let (again, effort) = cell_of(&instance.solve(&request)?);
+        let (again, measurement) = cell_of(&instance.solve(&request)?);
         if again.status == Status::Stopped {
             return Ok(());
         } else if (again.status, again.cost) != (cell.status, cell.cost) {
             return Err(Error::Failed("a second run gave a different answer".to_owned()));
         }
-        times.push(effort.seconds);
+        times.push(measurement.seconds);
     }
 }
 
 /// By way of the JSON of `solve`, so that the two commands cannot drift apart.
-fn cell_of(answer: &Answer<'_>) -> (Cell, Effort) {
+fn cell_of(answer: &Answer<'_>) -> (Cell, Measurement) {
     let cell = serde_json::to_value(json::answer(answer)).and_then(serde_json::from_value);
     let cell: Cell = cell.expect("a cell has the fields of an answer");
-    let effort = Effort { process_peak_bytes: peak_memory(), ..cell.stats.unwrap_or_default() };
-    (cell, effort)
+    let measurement =
+        Measurement { process_peak_bytes: peak_memory(), ..cell.stats.unwrap_or_default() };
+    (cell, measurement)
 }
 
 fn send(cell: Option<&Cell>) {
     let report = serde_json::to_string(&cell).expect("plain data is valid JSON");
     // If the parent has gone, this process is about to follow.
-    let _ = output::write(|out| writeln!(out, "{MARK}{report}"));
+    let _ = output::write(|out| writeln!(out, "{REPORT_PREFIX}{report}"));
 }
 
 /// Linux only. Unlike `getrusage`, this does not start from the parent's peak.

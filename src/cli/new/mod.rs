@@ -12,12 +12,12 @@ use clap::{ArgMatches, Args as _, FromArgMatches};
 use super::{
     exit::{Exit, Failure},
     external,
-    grammar::{Run, Verb},
+    grammar::{Command, Run},
     output,
 };
 use crate::plugin::Puzzle;
 
-pub(super) const VERB: Verb = Verb {
+pub(super) const COMMAND: Command = Command {
     name: "new",
     about: "Start a plugin crate for a puzzle of your own",
     examples: &["jugs --engine ../tremaux"],

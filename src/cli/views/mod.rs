@@ -1,15 +1,15 @@
 //! Solutions as pictures: in the terminal, as a page that plays them, and as SVG.
 //!
-//! A plugin draws states. [`film`] turns those into pieces that move, and each view shows a film.
+//! A plugin draws states. [`animation`] turns those into pieces that move, and each view shows an animation.
 
+mod animation;
 mod bars;
 mod destination;
-mod film;
 mod motion;
 mod page;
 mod player;
-mod poster;
 mod sprites;
+mod svg;
 mod terminal;
 
 use std::{io, path::PathBuf};
@@ -17,7 +17,7 @@ use std::{io, path::PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueHint;
 
-use self::film::Film;
+use self::animation::Animation;
 pub(super) use self::{bars::bar, destination::Destination, page::page};
 use super::{
     batch::Reply,
@@ -59,7 +59,7 @@ pub(super) struct Caption {
     pub(super) facts: String,
 }
 
-type Render = fn(&Film, &Caption) -> String;
+type Render = fn(&Animation, &Caption) -> String;
 
 /// The views that a command line asks for.
 pub(super) struct Views {
@@ -73,7 +73,7 @@ impl Views {
     pub(super) fn new(args: &ViewArgs, call: &Call<'_>) -> Result<Self, Failure> {
         let [html, svg] = Destination::claim([&args.html, &args.svg], call)?;
         let html = html.map(|file| (file, player::render as Render));
-        let svg = svg.map(|file| (file, poster::render as Render));
+        let svg = svg.map(|file| (file, svg::render as Render));
         let files: Vec<_> = html.into_iter().chain(svg).collect();
         if args.title.is_some() && files.is_empty() {
             return Err(Failure::usage("--title is for --html and --svg"));
@@ -87,7 +87,7 @@ impl Views {
         if self.is_idle() {
             return Ok(());
         }
-        Film::default().add(instance.first_frame(), 0).map_err(refusal)
+        Animation::default().add(instance.first_frame(), 0).map_err(refusal)
     }
 
     /// Draws an answer that has been printed. A fault is only remarked on, so that the instance
@@ -124,7 +124,7 @@ impl Views {
         if self.is_idle() {
             return Ok(());
         }
-        let film = Film::of(route.as_ref()).map_err(refusal)?;
+        let animation = Animation::of(route.as_ref()).map_err(refusal)?;
         let title = match (own_title, reply.number) {
             (Some(own), _) => format!("{}: {}", self.title, printable(own)),
             (None, 1) => self.title.clone(),
@@ -135,13 +135,13 @@ impl Views {
         let caption = Caption { title, facts };
         // Each file is tried, whatever becomes of another, or of whoever reads the output.
         let write = |(file, render): &(Destination, Render)| {
-            file.write(reply.number, &render(&film, &caption))
+            file.write(reply.number, &render(&animation, &caption))
         };
         let written: Vec<_> = self.files.iter().map(write).collect();
         if self.shows {
             let has_colour =
                 AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
-            output::write(|out| terminal::show(&film, has_colour, out))?;
+            output::write(|out| terminal::show(&animation, has_colour, out))?;
         }
         written.into_iter().collect()
     }

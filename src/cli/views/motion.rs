@@ -13,7 +13,7 @@ const MOST_COMPARED: usize = 16;
 
 /// A piece's place, and its look as an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Spot {
+pub(super) struct Placement {
     pub(super) look: usize,
     pub(super) row: usize,
     pub(super) column: usize,
@@ -23,53 +23,58 @@ pub(super) struct Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Change {
     pub(super) piece: usize,
-    pub(super) from: Option<Spot>,
-    pub(super) to: Option<Spot>,
+    pub(super) from: Option<Placement>,
+    pub(super) to: Option<Placement>,
 }
 
 /// The pieces, numbered so that each keeps its number from picture to picture.
 #[derive(Clone, Default)]
-pub(super) struct Cast {
-    standing: HashMap<Spot, usize>,
+pub(super) struct PieceTracker {
+    placed: HashMap<Placement, usize>,
     /// Numbers that pieces have given up, used again so that a page needs few elements.
     spare: Vec<usize>,
     len: usize,
 }
 
-impl Cast {
+impl PieceTracker {
     /// The numbers given out so far.
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
-    /// Moves the pieces to `spots`, and says what changed, in an order that is always the same.
-    pub(super) fn rearrange(&mut self, spots: Vec<Spot>, looks: &IndexSet<Look>) -> Vec<Change> {
-        let mut before = std::mem::replace(&mut self.standing, HashMap::with_capacity(spots.len()));
+    /// Moves the pieces to `placements`, and says what changed, in an order that is always the same.
+    pub(super) fn update(
+        &mut self,
+        placements: Vec<Placement>,
+        looks: &IndexSet<Look>,
+    ) -> Vec<Change> {
+        let mut before =
+            std::mem::replace(&mut self.placed, HashMap::with_capacity(placements.len()));
         let mut arrivals = IndexSet::new();
-        for spot in spots {
-            if let Some(piece) = before.remove(&spot) {
-                self.standing.insert(spot, piece);
-            } else if !self.standing.contains_key(&spot) {
-                arrivals.insert(spot);
+        for placement in placements {
+            if let Some(piece) = before.remove(&placement) {
+                self.placed.insert(placement, piece);
+            } else if !self.placed.contains_key(&placement) {
+                arrivals.insert(placement);
             }
         }
         // A label identifies a piece whatever its role. With no label, only the role does.
-        let kind = |spot: Spot| {
-            let Look { shape, rows, columns, label, role } = &looks[spot.look];
+        let kind = |placement: Placement| {
+            let Look { shape, rows, columns, label, role } = &looks[placement.look];
             (shape, rows, columns, label, label.is_empty().then_some(role))
         };
         let mut before: Vec<_> = before.into_iter().collect();
         before.sort_by_key(|&(_, piece)| piece);
         let mut vanished: HashMap<_, Vec<_>> = HashMap::new();
-        for (spot, piece) in before {
-            vanished.entry(kind(spot)).or_default().push((spot, piece));
+        for (placement, piece) in before {
+            vanished.entry(kind(placement)).or_default().push((placement, piece));
         }
 
         let mut changes = Vec::new();
         for to in arrivals {
             let origin = vanished.get_mut(&kind(to)).and_then(|like| take_farthest(like, to));
             let piece = origin.map_or_else(|| self.new_number(), |(_, piece)| piece);
-            self.standing.insert(to, piece);
+            self.placed.insert(to, piece);
             changes.push(Change { piece, from: origin.map(|(from, _)| from), to: Some(to) });
         }
         let mut gone: Vec<_> = vanished.into_values().flatten().collect();
@@ -89,7 +94,7 @@ impl Cast {
     }
 }
 
-fn take_farthest(like: &mut Vec<(Spot, usize)>, to: Spot) -> Option<(Spot, usize)> {
+fn take_farthest(like: &mut Vec<(Placement, usize)>, to: Placement) -> Option<(Placement, usize)> {
     let farthest = (0..like.len().min(MOST_COMPARED)).max_by_key(|&index| {
         let (from, _) = like[index];
         (from.look == to.look, from.row.abs_diff(to.row) + from.column.abs_diff(to.column))
@@ -103,13 +108,15 @@ mod tests {
 
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
-    use super::super::film::tests::film;
+    use super::super::animation::tests::animation;
     use crate::plugin::{Picture, Piece, Role};
 
     fn last_move(before: &[Piece], after: &[Piece]) -> Vec<(Option<usize>, Option<usize>)> {
-        let film = film([before, after].map(|pieces| Picture::new(1, 5).pieces(pieces.to_vec())));
-        let column = |spot: Option<super::Spot>| spot.map(|spot| spot.column);
-        film.steps[1].changes.iter().map(|it| (column(it.from), column(it.to))).collect()
+        let animation =
+            animation([before, after].map(|pieces| Picture::new(1, 5).pieces(pieces.to_vec())));
+        let column =
+            |placement: Option<super::Placement>| placement.map(|placement| placement.column);
+        animation.steps[1].changes.iter().map(|it| (column(it.from), column(it.to))).collect()
     }
 
     #[test]
@@ -135,13 +142,13 @@ mod tests {
             let pieces = |frame: &Vec<(usize, usize, u8)>| -> Vec<Piece> {
                 frame.iter().map(|&(row, column, label)| Piece::disc(row, column).label(label)).collect()
             };
-            let film = film(frames.iter().map(|frame| Picture::new(3, 3).pieces(pieces(frame))));
-            for (number, _, spots) in film.scenes() {
-                let shown = spots.iter().map(|spot| {
-                    Piece { row: spot.row, column: spot.column, look: film.looks[spot.look].clone() }
+            let animation = animation(frames.iter().map(|frame| Picture::new(3, 3).pieces(pieces(frame))));
+            for (number, _, placements) in animation.frames() {
+                let shown = placements.iter().map(|placement| {
+                    Piece { row: placement.row, column: placement.column, look: animation.looks[placement.look].clone() }
                 });
                 let expected: HashSet<_> = pieces(&frames[number]).into_iter().collect();
-                prop_assert_eq!(spots.len(), expected.len());
+                prop_assert_eq!(placements.len(), expected.len());
                 prop_assert_eq!(shown.collect::<HashSet<_>>(), expected);
             }
         }

@@ -1,10 +1,10 @@
 // @ts-check
-// Plays a film. A step holds only what changed, so seeking applies or reverses steps in plain
+// Plays an animation. A step holds only what changed, so seeking applies or reverses steps in plain
 // arrays, and then touches just the elements that were affected.
 
 /** @typedef {number[]} Placing `[piece, look, row, column]`, or `[piece]` once it has left. */
 /** @typedef {[name: string, board: number, placings: Placing[]]} Step The first is the start. */
-/** @typedef {{cell: number, trail: number[][], steps: Step[]}} Film */
+/** @typedef {{cell: number, trail: number[][], steps: Step[]}} Animation */
 
 /** The moves listed at a time. */
 const LISTED = 60;
@@ -21,8 +21,8 @@ function element(id, kind) {
   return found;
 }
 
-/** @type {Film} */
-const { cell, trail, steps } = JSON.parse(element("film", HTMLScriptElement).text);
+/** @type {Animation} */
+const { cell, trail, steps } = JSON.parse(element("animation", HTMLScriptElement).text);
 const last = steps.length - 1;
 const pieces = element("pieces", SVGGElement);
 const slider = element("slider", HTMLInputElement);

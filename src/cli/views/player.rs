@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     Caption,
-    film::Film,
+    animation::Animation,
     motion::Change,
     page,
     sprites::{self, CELL, RIM},
@@ -17,16 +17,16 @@ const SPEEDS: [u32; 5] = [1, 3, 10, 30, 200];
 /// Any more cells in one row would each be a speck.
 const LONGEST_ROW: usize = 33;
 
-pub(super) fn render(film: &Film, caption: &Caption) -> String {
-    let folded = folded(film);
-    let film = folded.as_ref().unwrap_or(film);
-    let moves = film.moves().len();
+pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
+    let folded = folded(animation);
+    let animation = folded.as_ref().unwrap_or(animation);
+    let moves = animation.moves().len();
     // The slowest speed, but for the first, that plays the whole solution within a minute.
     let speed = SPEEDS[1..].iter().find(|&&speed| moves <= 60 * speed as usize);
     let speed = *speed.unwrap_or(&SPEEDS[SPEEDS.len() - 1]);
     let body = html! {
         div class="panel" {
-            (stage(film))
+            (stage(animation))
             div class="controls" {
                 p id="status" role="status" { "Start" }
                 input id="slider" type="range" min="0" max=(moves) value="0" aria-label="Move"
@@ -53,47 +53,48 @@ pub(super) fn render(film: &Film, caption: &Caption) -> String {
             kbd { "←" } " " kbd { "→" } " step · " kbd { "Space" } " play or pause · "
             kbd { "Home" } " " kbd { "End" } " jump"
         }
-        script id="film" type="application/json" { (PreEscaped(data(film))) }
+        script id="animation" type="application/json" { (PreEscaped(data(animation))) }
         script type="module" { (PreEscaped(include_str!("player.js"))) }
     };
     page(caption, &[sprites::STYLE, include_str!("player.css")], &body)
 }
 
 /// A board of one long row, broken into lines as text is, with a blank line between each two.
-fn folded(film: &Film) -> Option<Film> {
-    let (rows, columns) = film.extent();
-    let is_row = rows == 1 && film.boards.len() == 1 && !film.is_text();
-    if !is_row || columns <= LONGEST_ROW || film.looks.iter().any(|look| look.columns > 1) {
+fn folded(animation: &Animation) -> Option<Animation> {
+    let (rows, columns) = animation.extent();
+    let is_row = rows == 1 && animation.boards.len() == 1 && !animation.is_text();
+    if !is_row || columns <= LONGEST_ROW || animation.looks.iter().any(|look| look.columns > 1) {
         return None;
     }
     let lines = columns.div_ceil(LONGEST_ROW);
     let width = columns.div_ceil(lines);
-    let cells = &film.boards[0].cells;
+    let cells = &animation.boards[0].cells;
     let cell =
         |row: usize, column| cells.get(row / 2 * width + column).filter(|_| row.is_multiple_of(2));
     let picture = Picture::new(2 * lines - 1, width)
         .cells(|row, column| cell(row, column).copied().unwrap_or(Cell::Outside));
-    let mut folded = film.clone();
+    let mut folded = animation.clone();
     folded.boards = [picture.board].into();
     for change in folded.steps.iter_mut().flat_map(|step| &mut step.changes) {
-        for spot in change.from.iter_mut().chain(&mut change.to) {
-            (spot.row, spot.column) = (spot.column / width * 2, spot.column % width);
+        for placement in change.from.iter_mut().chain(&mut change.to) {
+            (placement.row, placement.column) =
+                (placement.column / width * 2, placement.column % width);
         }
     }
     Some(folded)
 }
 
-fn stage(film: &Film) -> Markup {
-    let (rows, columns) = film.extent();
+fn stage(animation: &Animation) -> Markup {
+    let (rows, columns) = animation.extent();
     let (width, height) = (columns * CELL + 2 * RIM, rows * CELL + 2 * RIM);
-    let largest_cell = if film.is_text() { 32 } else { 104 };
-    let start = film.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
+    let largest_cell = if animation.is_text() { 32 } else { 104 };
+    let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     html! {
         div class="stage" {
             svg id="picture" role="img" aria-label="The puzzle" aria-describedby="status"
                 viewBox={ "-" (RIM) " -" (RIM) " " (width) " " (height) }
                 style={ "min-width:" (columns * 7) "px;max-width:" (columns * largest_cell) "px" } {
-                (sprites::definitions(film))
+                (sprites::definitions(animation))
                 use id="board" href="#b0" {}
                 polyline id="trail" class="trail" {}
                 g id="pieces" { (sprites::place_pieces(start)) }
@@ -110,19 +111,21 @@ fn button(id: &str, name: &str, icon: &str) -> Markup {
     }
 }
 
-/// The film as `player.js` describes it.
-fn data(film: &Film) -> String {
+/// The animation as `player.js` describes it.
+fn data(animation: &Animation) -> String {
     let change = |&Change { piece, to, .. }: &Change| match to {
-        Some(spot) => vec![piece, spot.look, spot.row, spot.column],
+        Some(placement) => vec![piece, placement.look, placement.row, placement.column],
         None => vec![piece],
     };
-    let steps = film.steps.iter().map(|step| {
+    let steps = animation.steps.iter().map(|step| {
         json!([step.name, step.board, step.changes.iter().map(change).collect::<Vec<_>>()])
             .to_string()
     });
     let steps = steps.collect::<Vec<_>>().join(",");
-    let tour = film.tour().unwrap_or_default();
-    let trail = json!(tour.iter().map(|&spot| sprites::centre(film, spot)).collect::<Vec<_>>());
+    let tour = animation.tour().unwrap_or_default();
+    let trail = json!(
+        tour.iter().map(|&placement| sprites::centre(animation, placement)).collect::<Vec<_>>()
+    );
     // With no `<`, no text can end the script element that holds this.
     format!(r#"{{"cell":{CELL},"trail":{trail},"steps":[{steps}]}}"#).replace('<', "\\u003c")
 }

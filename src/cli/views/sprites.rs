@@ -4,7 +4,7 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::{film::Film, motion::Spot};
+use super::{animation::Animation, motion::Placement};
 use crate::plugin::{
     Cell, Role,
     picture::{Board, Look, Shape},
@@ -17,13 +17,13 @@ pub(super) const RIM: usize = 5;
 pub(super) const STYLE: &str = include_str!("sprites.css");
 
 /// Defines every board as `#bN`, and every look as `#pN`.
-pub(super) fn definitions(film: &Film) -> Markup {
+pub(super) fn definitions(animation: &Animation) -> Markup {
     html! {
         defs {
-            @for (index, it) in film.boards.iter().enumerate() {
+            @for (index, it) in animation.boards.iter().enumerate() {
                 g id={ "b" (index) } { (board(it)) }
             }
-            @for (index, look) in film.looks.iter().enumerate() {
+            @for (index, look) in animation.looks.iter().enumerate() {
                 g id={ "p" (index) } { (piece(look)) }
             }
         }
@@ -34,18 +34,18 @@ pub(super) fn place_board(index: usize) -> Markup {
     html! { use href={ "#b" (index) } {} }
 }
 
-pub(super) fn place_pieces<'a>(spots: impl IntoIterator<Item = &'a Spot>) -> Markup {
+pub(super) fn place_pieces<'a>(placements: impl IntoIterator<Item = &'a Placement>) -> Markup {
     html! {
-        @for spot in spots {
-            use href={ "#p" (spot.look) } x=(spot.column * CELL) y=(spot.row * CELL) {}
+        @for placement in placements {
+            use href={ "#p" (placement.look) } x=(placement.column * CELL) y=(placement.row * CELL) {}
         }
     }
 }
 
 /// The middle of a piece.
-pub(super) fn centre(film: &Film, spot: Spot) -> (usize, usize) {
-    let look = &film.looks[spot.look];
-    (spot.column * CELL + look.columns * CELL / 2, spot.row * CELL + look.rows * CELL / 2)
+pub(super) fn centre(animation: &Animation, placement: Placement) -> (usize, usize) {
+    let look = &animation.looks[placement.look];
+    (placement.column * CELL + look.columns * CELL / 2, placement.row * CELL + look.rows * CELL / 2)
 }
 
 /// A piece's shape alone, with its top left cell at this row and column.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{film::Film, motion::Spot};
+use super::{animation::Animation, motion::Placement};
 use crate::plugin::{
     Cell, Role,
     picture::{Board, Look, Shape},
@@ -15,20 +15,20 @@ use crate::plugin::{
 /// Past this many characters in a row, cells give up the space between them.
 const ROOMY_WIDTH: usize = 100;
 
-pub(super) fn show(film: &Film, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
-    let painter = Painter { film, has_colour, cell_width: cell_width(film) };
-    let digits = film.moves().len().to_string().len();
-    let widest_name = film.steps.iter().map(|step| step.name.width()).max().unwrap_or(0);
-    let is_stacked = film.extent().0 == 1;
+pub(super) fn show(animation: &Animation, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
+    let painter = Painter { animation, has_colour, cell_width: cell_width(animation) };
+    let digits = animation.moves().len().to_string().len();
+    let widest_name = animation.steps.iter().map(|step| step.name.width()).max().unwrap_or(0);
+    let is_stacked = animation.extent().0 == 1;
     if is_stacked {
         writeln!(out)?;
     }
-    for (number, step, spots) in film.scenes() {
+    for (number, step, placements) in animation.frames() {
         let caption = match number {
             0 => "Start".to_owned(),
             _ => format!("{number:>digits$}: {}", step.name),
         };
-        let rows = painter.rows(&film.boards[step.board], &spots);
+        let rows = painter.rows(&animation.boards[step.board], &placements);
         let gap = (digits + 2 + widest_name).max("Start".len()) + 2 - caption.width();
         let caption = painter.styled(&caption, Style::new().bold());
         match &rows[..] {
@@ -40,9 +40,9 @@ pub(super) fn show(film: &Film, has_colour: bool, out: &mut dyn Write) -> io::Re
 }
 
 /// The fewest characters for a cell that let every label fit its piece.
-fn cell_width(film: &Film) -> usize {
+fn cell_width(animation: &Animation) -> usize {
     let needed = |space: usize| {
-        let widths = film.looks.iter().map(|look| {
+        let widths = animation.looks.iter().map(|look| {
             let label = look.label.width().max(1);
             match look.shape {
                 Shape::Block => (label + 2).div_ceil(look.columns),
@@ -52,22 +52,22 @@ fn cell_width(film: &Film) -> usize {
         });
         widths.max().unwrap_or(1 + space)
     };
-    let fits = |&width: &usize| width * film.extent().1 <= ROOMY_WIDTH;
+    let fits = |&width: &usize| width * animation.extent().1 <= ROOMY_WIDTH;
     [needed(2), needed(1)].into_iter().find(fits).unwrap_or(needed(0))
 }
 
 struct Painter<'a> {
-    film: &'a Film,
+    animation: &'a Animation,
     has_colour: bool,
     cell_width: usize,
 }
 
 impl Painter<'_> {
-    fn rows(&self, board: &Board, spots: &[Spot]) -> Vec<String> {
+    fn rows(&self, board: &Board, placements: &[Placement]) -> Vec<String> {
         let mut owners = vec![None; board.cells.len()];
-        for spot in spots {
-            for row in spot.row..spot.row + self.film.looks[spot.look].rows {
-                owners[row * board.columns + spot.column] = Some(spot);
+        for placement in placements {
+            for row in placement.row..placement.row + self.animation.looks[placement.look].rows {
+                owners[row * board.columns + placement.column] = Some(placement);
             }
         }
         let (box_rows, box_columns) = board.boxes.unwrap_or((usize::MAX, usize::MAX));
@@ -82,13 +82,13 @@ impl Painter<'_> {
                     text += "  ";
                 }
                 let at = row * board.columns + column;
-                let Some(spot) = owners[at] else {
+                let Some(placement) = owners[at] else {
                     text += &self.cell(board.cells[at]);
                     column += 1;
                     continue;
                 };
-                let look = &self.film.looks[spot.look];
-                text += &self.piece(look, row + 1 == spot.row + look.rows, board.cells[at]);
+                let look = &self.animation.looks[placement.look];
+                text += &self.piece(look, row + 1 == placement.row + look.rows, board.cells[at]);
                 column += look.columns;
             }
             rows.push(text.trim_end().to_owned());
@@ -165,12 +165,12 @@ fn centred(text: &str, width: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::film::tests::film, *};
+    use super::{super::animation::tests::animation, *};
     use crate::plugin::{Picture, Piece};
 
     fn shown(picture: Picture, has_colour: bool) -> String {
         let mut out = Vec::new();
-        show(&film([picture]), has_colour, &mut out).unwrap();
+        show(&animation([picture]), has_colour, &mut out).unwrap();
         String::from_utf8(out).unwrap()
     }
 

@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{
     Caption, SIGNATURE,
-    film::{Film, Step},
-    motion::Spot,
+    animation::{Animation, Step},
+    motion::Placement,
     sprites::{self, CELL, RIM},
 };
 
@@ -32,11 +32,11 @@ struct Body {
     key: String,
 }
 
-pub(super) fn render(film: &Film, caption: &Caption) -> String {
-    let body = match film.tour() {
-        Some(stops) => tour(film, &stops),
-        None if film.only_fills() => finished_board(film),
-        None => storyboard(film),
+pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
+    let body = match animation.tour() {
+        Some(stops) => tour(animation, &stops),
+        None if animation.only_fills() => finished_board(animation),
+        None => storyboard(animation),
     };
     let words = (caption.title.width() * 11).max(caption.facts.width().max(body.key.width()) * 7);
     let inner = body.width.max(words);
@@ -46,8 +46,8 @@ pub(super) fn render(film: &Film, caption: &Caption) -> String {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } role="img" {
             title { (caption.title) ": " (caption.facts) }
-            style { (PreEscaped(sprites::STYLE)) (PreEscaped(include_str!("poster.css"))) }
-            (sprites::definitions(film))
+            style { (PreEscaped(sprites::STYLE)) (PreEscaped(include_str!("svg.css"))) }
+            (sprites::definitions(animation))
             rect class="card" x=".5" y=".5" width=(width - 1) height=(height - 1) rx="10" {}
             text class="words title" x=(MARGIN) y="34" { (caption.title) }
             text class="words" x=(MARGIN) y="53" { (caption.facts) }
@@ -69,9 +69,10 @@ struct Scale {
 
 impl Scale {
     /// Makes a board's longer side about `side` pixels, within bounds on the pixels for a cell.
-    fn fitting(film: &Film, side: usize, (least, most): (usize, usize)) -> Self {
-        let (rows, columns) = film.extent();
-        let cell = if film.is_text() { 18 } else { (side / rows.max(columns)).clamp(least, most) };
+    fn fitting(animation: &Animation, side: usize, (least, most): (usize, usize)) -> Self {
+        let (rows, columns) = animation.extent();
+        let cell =
+            if animation.is_text() { 18 } else { (side / rows.max(columns)).clamp(least, most) };
         let pixels = |cells: usize| ((cells * CELL + 2 * RIM) * cell).div_ceil(CELL);
         Self { factor: cell as f64 / CELL as f64, width: pixels(columns), height: pixels(rows) }
     }
@@ -85,36 +86,37 @@ impl Scale {
     }
 }
 
-fn one_board(film: &Film, contents: &Markup, key: &str) -> Body {
-    let scale = Scale::fitting(film, 360, (26, 56));
+fn one_board(animation: &Animation, contents: &Markup, key: &str) -> Body {
+    let scale = Scale::fitting(animation, 360, (26, 56));
     let markup = scale.place((0, 0), &html! { (sprites::place_board(0)) (contents) });
     Body { markup, width: scale.width, height: scale.height, key: key.to_owned() }
 }
 
-fn finished_board(film: &Film) -> Body {
-    let last = film.scenes_where(|number| number == film.moves().len());
-    let pieces = html! { @for (_, _, spots) in last { (sprites::place_pieces(&spots)) } };
-    one_board(film, &pieces, "The board after the last move.")
+fn finished_board(animation: &Animation) -> Body {
+    let last = animation.frames_where(|number| number == animation.moves().len());
+    let pieces = html! { @for (_, _, placements) in last { (sprites::place_pieces(&placements)) } };
+    one_board(animation, &pieces, "The board after the last move.")
 }
 
-fn tour(film: &Film, stops: &[Spot]) -> Body {
-    let centres: Vec<_> = stops.iter().map(|&spot| sprites::centre(film, spot)).collect();
+fn tour(animation: &Animation, stops: &[Placement]) -> Body {
+    let centres: Vec<_> =
+        stops.iter().map(|&placement| sprites::centre(animation, placement)).collect();
     let mut visits: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (number, &centre) in centres.iter().enumerate().skip(1) {
         visits.entry(centre).or_default().push(number);
     }
-    let start = film.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
+    let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     let contents = html! {
         polyline class="trail" points={ @for (x, y) in &centres { (x) "," (y) " " } } {}
         @for leg in centres.windows(2) { (arrowhead(leg[0], leg[1])) }
         (sprites::place_pieces(start))
         @for (&(x, y), numbers) in &visits {
-            // The traveller is drawn on its first square, so a return there is noted beside it.
+            // The mover is drawn on its first square, so a return there is noted beside it.
             @let aside = if (x, y) == centres[0] { CELL / 2 - 4 } else { 0 };
             (stop((x + aside, y - aside), numbers))
         }
     };
-    one_board(film, &contents, "Numbers show where each move lands.")
+    one_board(animation, &contents, "Numbers show where each move lands.")
 }
 
 /// Points along a leg, just short of the number at its end.
@@ -145,57 +147,64 @@ fn stop((x, y): (usize, usize), numbers: &[usize]) -> Markup {
     }
 }
 
-fn storyboard(film: &Film) -> Body {
-    let moves = film.moves().len();
+fn storyboard(animation: &Animation) -> Body {
+    let moves = animation.moves().len();
     let stride = moves.div_ceil(MOST_PANELS - 1).max(1);
-    let scenes: Vec<_> =
-        film.scenes_where(|number| number % stride == 0 || number == moves).collect();
-    let widest_name = scenes.iter().map(|(_, step, _)| step.name.width()).max().unwrap_or(0);
+    let frames: Vec<_> =
+        animation.frames_where(|number| number % stride == 0 || number == moves).collect();
+    let widest_name = frames.iter().map(|(_, step, _)| step.name.width()).max().unwrap_or(0);
     let caption = (moves.to_string().len() + 2 + widest_name).max(5) * CHARACTER;
 
     // Boards of one row stand under each other, so that each column shows one cell through time.
-    let is_stacked = film.extent().0 == 1;
+    let is_stacked = animation.extent().0 == 1;
     let (scale, across, (left, top), gap) = if is_stacked {
-        (Scale::fitting(film, STORYBOARD_WIDTH, (12, 24)), 1, (caption, 0), 2)
+        (Scale::fitting(animation, STORYBOARD_WIDTH, (12, 24)), 1, (caption, 0), 2)
     } else {
-        let least = if film.extent().1 <= 31 { 12 } else { 6 };
-        let scale = Scale::fitting(film, 132, (least, 28));
+        let least = if animation.extent().1 <= 31 { 12 } else { 6 };
+        let scale = Scale::fitting(animation, 132, (least, 28));
         let fit = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
-        (scale, scenes.len().div_ceil(scenes.len().div_ceil(fit)), (0, 18), GAP)
+        (scale, frames.len().div_ceil(frames.len().div_ceil(fit)), (0, 18), GAP)
     };
     let (width, height) = ((left + scale.width).max(caption) + gap, top + scale.height + gap);
     let baseline = if is_stacked { scale.height / 2 + 4 } else { 11 };
     let markup = html! {
-        @for (index, (number, step, spots)) in scenes.iter().enumerate() {
+        @for (index, (number, step, placements)) in frames.iter().enumerate() {
             @let (x, y) = (index % across * width, index / across * height);
             text class="words" x=(x) y=(y + baseline) {
                 @if *number == 0 { "Start" }
                 @else { (number) ": " tspan class="move" { (step.name) } }
             }
-            (scale.place((x + left, y + top), &panel(film, step, spots, stride == 1 && *number > 0)))
+            (scale.place((x + left, y + top), &panel(animation, step, placements, stride == 1 && *number > 0)))
         }
     };
     let key = match stride {
-        1 if film.is_text() || moves == 0 => String::new(),
+        1 if animation.is_text() || moves == 0 => String::new(),
         1 => "After each move, with what moved outlined.".to_owned(),
         _ => format!("One position in every {stride} moves."),
     };
-    let height = scenes.len().div_ceil(across) * height - gap;
+    let height = frames.len().div_ceil(across) * height - gap;
     Body { markup, width: across * width - gap, height, key }
 }
 
-fn panel(film: &Film, step: &Step, spots: &[Spot], marks_changes: bool) -> Markup {
-    let changes = if marks_changes && !film.is_text() { &step.changes[..] } else { &[] };
-    let place = |spot: Spot| (spot.row, spot.column);
+fn panel(
+    animation: &Animation,
+    step: &Step,
+    placements: &[Placement],
+    marks_changes: bool,
+) -> Markup {
+    let changes = if marks_changes && !animation.is_text() { &step.changes[..] } else { &[] };
+    let place = |placement: Placement| (placement.row, placement.column);
     let moved = || changes.iter().filter(|change| change.from.map(place) != change.to.map(place));
-    let mark = |spot: Spot, class| sprites::outline(&film.looks[spot.look], place(spot), class);
+    let mark = |placement: Placement, class| {
+        sprites::outline(&animation.looks[placement.look], place(placement), class)
+    };
     html! {
         (sprites::place_board(step.board))
         // When several pieces move, where each was is only clutter.
         @if moved().filter(|change| change.to.is_some()).count() <= 1 {
             @for from in moved().filter_map(|change| change.from) { (mark(from, "was")) }
         }
-        (sprites::place_pieces(spots))
+        (sprites::place_pieces(placements))
         @for to in moved().filter_map(|change| change.to) { (mark(to, "moved")) }
     }
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    motion::{Cast, Change, Spot},
+    motion::{Change, PieceTracker, Placement},
     printable,
 };
 use crate::plugin::{
@@ -25,12 +25,12 @@ const MOST_DETAIL: usize = 2_000_000;
 const CHARACTER_WIDTH: f64 = 0.46;
 
 #[derive(Clone, Default)]
-pub(super) struct Film {
+pub(super) struct Animation {
     pub(super) boards: IndexSet<Board>,
     pub(super) looks: IndexSet<Look>,
     /// The first step sets out the start.
     pub(super) steps: Vec<Step>,
-    cast: Cast,
+    tracker: PieceTracker,
     detail: usize,
 }
 
@@ -42,16 +42,16 @@ pub(super) struct Step {
     pub(super) changes: Vec<Change>,
 }
 
-impl Film {
-    /// Films a solution, or says why it cannot be drawn.
+impl Animation {
+    /// Animates a solution, or says why it cannot be drawn.
     pub(super) fn of(route: &dyn Route) -> Result<Self, String> {
         let moves = route.moves().len();
-        let (mut film, mut result) = (Self::default(), Ok(()));
+        let (mut animation, mut result) = (Self::default(), Ok(()));
         route.each_frame(&mut |frame| {
-            result = film.add(frame, moves);
+            result = animation.add(frame, moves);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        result.map(|()| film)
+        result.map(|()| animation)
     }
 
     /// Adds one frame of a solution that has `moves` moves in all.
@@ -59,7 +59,7 @@ impl Film {
         let Picture { board, pieces } =
             frame.picture.unwrap_or_else(|| lines(&frame.text.unwrap_or_default()));
         check_size(&board, moves)?;
-        let mut spots = Vec::with_capacity(pieces.len());
+        let mut placements = Vec::with_capacity(pieces.len());
         for Piece { row, column, mut look } in pieces {
             if row.saturating_add(look.rows) > board.rows
                 || column.saturating_add(look.columns) > board.columns
@@ -76,9 +76,9 @@ impl Film {
             let bytes = look.label.len();
             let (look, is_new) = self.looks.insert_full(look);
             self.detail += if is_new { bytes } else { 0 };
-            spots.push(Spot { look, row, column });
+            placements.push(Placement { look, row, column });
         }
-        let changes = self.cast.rearrange(spots, &self.looks);
+        let changes = self.tracker.update(placements, &self.looks);
         let cells = board.cells.len();
         // Hashing a board takes far longer than comparing it, and it seldom changes.
         let (board, is_new) = match self.steps.last() {
@@ -113,31 +113,32 @@ impl Film {
     }
 
     /// Each step with its number, and the pieces that are on the board after it.
-    pub(super) fn scenes(&self) -> impl Iterator<Item = (usize, &Step, Vec<Spot>)> {
-        self.scenes_where(|_| true)
+    pub(super) fn frames(&self) -> impl Iterator<Item = (usize, &Step, Vec<Placement>)> {
+        self.frames_where(|_| true)
     }
 
-    /// The [scenes](Self::scenes) whose numbers are wanted.
-    pub(super) fn scenes_where(
+    /// The [frames](Self::frames) whose numbers are wanted.
+    pub(super) fn frames_where(
         &self,
         is_wanted: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = (usize, &Step, Vec<Spot>)> {
-        let mut spots = vec![None; self.cast.len()];
+    ) -> impl Iterator<Item = (usize, &Step, Vec<Placement>)> {
+        let mut placements = vec![None; self.tracker.len()];
         self.steps.iter().enumerate().filter_map(move |(number, step)| {
             for change in &step.changes {
-                spots[change.piece] = change.to;
+                placements[change.piece] = change.to;
             }
-            is_wanted(number).then(|| (number, step, spots.iter().flatten().copied().collect()))
+            is_wanted(number)
+                .then(|| (number, step, placements.iter().flatten().copied().collect()))
         })
     }
 
     /// Where one piece stands at each step, if it makes every move and the others only leave.
-    pub(super) fn tour(&self) -> Option<Vec<Spot>> {
-        let (mut tour, mut traveller) = (Vec::new(), None);
+    pub(super) fn tour(&self) -> Option<Vec<Placement>> {
+        let (mut tour, mut mover) = (Vec::new(), None);
         for step in self.moves() {
             let mut arrivals = step.changes.iter().filter(|change| change.to.is_some());
             let (change, None) = (arrivals.next()?, arrivals.next()) else { return None };
-            if *traveller.get_or_insert(change.piece) != change.piece {
+            if *mover.get_or_insert(change.piece) != change.piece {
                 return None;
             }
             if tour.is_empty() {
@@ -193,10 +194,10 @@ pub(super) mod tests {
         Frame { step: Some("go".to_owned()), picture: Some(picture), text: None }
     }
 
-    pub(in super::super) fn film(pictures: impl IntoIterator<Item = Picture>) -> Film {
-        let mut film = Film::default();
-        pictures.into_iter().for_each(|picture| film.add(frame(picture), 0).unwrap());
-        film
+    pub(in super::super) fn animation(pictures: impl IntoIterator<Item = Picture>) -> Animation {
+        let mut animation = Animation::default();
+        pictures.into_iter().for_each(|picture| animation.add(frame(picture), 0).unwrap());
+        animation
     }
 
     fn row(discs: &[(usize, &str)]) -> Picture {
@@ -206,21 +207,22 @@ pub(super) mod tests {
 
     #[test]
     fn a_tour_is_one_piece_making_every_move() {
-        let jumps = film([row(&[(0, "K"), (1, "o")]), row(&[(2, "K")]), row(&[(0, "K")])]);
-        let columns: Vec<_> = jumps.tour().unwrap().iter().map(|spot| spot.column).collect();
+        let jumps = animation([row(&[(0, "K"), (1, "o")]), row(&[(2, "K")]), row(&[(0, "K")])]);
+        let columns: Vec<_> =
+            jumps.tour().unwrap().iter().map(|placement| placement.column).collect();
         assert_eq!(columns, [0, 2, 0]);
         assert!(!jumps.only_fills());
 
         let turns = [[(0, "a"), (5, "b")], [(1, "a"), (5, "b")], [(1, "a"), (6, "b")]];
-        assert!(film(turns.iter().map(|discs| row(discs))).tour().is_none());
+        assert!(animation(turns.iter().map(|discs| row(discs))).tour().is_none());
 
-        let placings = film([row(&[]), row(&[(3, "Q")])]);
+        let placings = animation([row(&[]), row(&[(3, "Q")])]);
         assert!(placings.tour().is_none() && placings.only_fills());
     }
 
     #[test]
     fn what_cannot_be_drawn_is_refused_at_the_first_frame() {
-        let refusal = |picture, moves| Film::default().add(frame(picture), moves).unwrap_err();
+        let refusal = |picture, moves| Animation::default().add(frame(picture), moves).unwrap_err();
         assert!(refusal(Picture::new(300, 300), 1).contains("300 x 300 is too large"));
         assert!(refusal(Picture::new(200, 200), 1_251).ends_with("is 1250"));
         assert!(refusal(Picture::new(2, 2), 200_001).ends_with("is 200000"));
