@@ -138,9 +138,19 @@ fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
         let class = |(step, child)| (cost_of(space, state, &step), space.canonicalize(child));
         successors(space, state).into_iter().map(class).collect()
     };
+    let keeps_depth = space.symmetry_keeps_depth() && space.shape().is_graded();
+    let mut depths = rustc_hash::FxHashMap::default();
     let coverage = trial.each(&mut |node| {
         let state = &sample.states[node];
         let form = space.canonicalize(state.clone());
+        if keeps_depth {
+            let parent = |&node: &usize| sample.graph.nodes[node].parent.map(|(parent, _)| parent);
+            let depth = std::iter::successors(parent(&node), parent).count();
+            let known = *depths.entry(form.clone()).or_insert(depth);
+            ensure(known == depth, || {
+                format!("symmetry is said to keep depth, but its class is at {known} and {depth}")
+            })?;
+        }
         if form == *state {
             return Ok(());
         }

@@ -103,6 +103,13 @@ pub trait StateSpace {
         state
     }
 
+    /// In a [graded](Shape::Graded) space or a tree, whether the states of a class are all equally
+    /// far from the start, as when they have equally many pieces. A census of classes then keeps
+    /// one layer instead of all.
+    fn symmetry_keeps_depth(&self) -> bool {
+        false
+    }
+
     /// The bytes that `state` owns on the heap, so that memory limits hold for such states.
     fn heap_bytes(&self, state: &Self::State) -> usize {
         let _ = state;
@@ -115,6 +122,16 @@ pub trait StateSpace {
 #[inline(always)]
 pub(crate) fn heap_bytes_with_move<S: StateSpace>(space: &S, state: &S::State) -> usize {
     space.heap_bytes(state) << u8::from(std::mem::needs_drop::<S::Move>())
+}
+
+/// The shape of the graph that a census walks: that of the states, or of their classes.
+pub(crate) fn census_shape<S: StateSpace>(space: &S, uses_symmetry: bool) -> Shape {
+    match space.shape() {
+        shape if shape.is_graded() && uses_symmetry && !space.symmetry_keeps_depth() => {
+            Shape::Acyclic
+        }
+        shape => shape,
+    }
 }
 
 /// A promise about the graph of moves. The stronger it is, the less a search must remember.

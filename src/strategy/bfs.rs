@@ -5,7 +5,7 @@ use std::{iter, ops::Range};
 use super::Context;
 use crate::{
     Meter, StateSpace, StopReason, Verdict,
-    space::has_unit_costs,
+    space::{census_shape, has_unit_costs},
     store::{AsState, CompactTable, Form, HashedTable, Sought},
 };
 
@@ -54,7 +54,7 @@ pub(crate) fn census<S: StateSpace>(
                     .try_for_each(|it| states.add(context.space, it, ()).map(drop))?;
             }
         }
-        let unneeded = context.space.shape().forgettable(&layer);
+        let unneeded = census_shape(context.space, context.uses_symmetry).forgettable(&layer);
         states.forget_oldest(context.space, unneeded);
         layer = layer.end - unneeded..states.len();
     }

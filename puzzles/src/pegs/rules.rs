@@ -159,6 +159,10 @@ impl<W: Bits> StateSpace for Pegs<W> {
     fn canonicalize(&self, pegs: W) -> W {
         self.symmetry.least_image(pegs)
     }
+
+    fn symmetry_keeps_depth(&self) -> bool {
+        true
+    }
 }
 
 impl<W: Bits> Packed for Pegs<W> {
