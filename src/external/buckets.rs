@@ -6,7 +6,7 @@ use std::{marker::PhantomData, mem, ops::Range};
 use bytes::BytesMut;
 
 use super::{Halt, Pool, Sink};
-use crate::Key;
+use crate::{Key, StopReason};
 
 /// A division of the hash values into `2^bits` buckets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,10 +81,11 @@ pub(crate) struct Outbox<'a, K> {
 }
 
 impl<'a, K: Key> Outbox<'a, K> {
-    pub(crate) fn new(shelf: &'a dyn Sink, pool: &'a Pool) -> Self {
-        let split = shelf.split();
-        let open = (0..split.buckets()).map(|_| BytesMut::new()).collect();
-        Self { open, split, shelf, pool, failure: None, keys: PhantomData }
+    pub(crate) fn new(shelf: &'a dyn Sink, pool: &'a Pool) -> Result<Self, StopReason> {
+        let (split, mut open) = (shelf.split(), Vec::new());
+        open.try_reserve_exact(split.buckets()).or(Err(StopReason::Memory))?;
+        open.resize_with(split.buckets(), BytesMut::new);
+        Ok(Self { open, split, shelf, pool, failure: None, keys: PhantomData })
     }
 
     #[inline(always)]

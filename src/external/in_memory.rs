@@ -4,8 +4,11 @@ use std::{mem, sync::Mutex};
 
 use bytes::BytesMut;
 
-use super::{Halt, Home, Pool, Role, Shelf, Sink, Split, home::Visit};
-use crate::run::{Lease, Monitor, lock};
+use super::{Halt, Home, Pool, Role, Shelf, Sink, Split, home::Visit, pool::allocate};
+use crate::{
+    StopReason,
+    run::{Lease, Monitor, lock},
+};
 
 /// An odd number of cache lines, near 8 KiB.
 const BLOCK_BYTES: usize = 129 * 64;
@@ -57,10 +60,13 @@ impl Sink for MemoryShelf<'_> {
         // Layers last, and a deep, thin space has very many: each must not pin a whole block.
         if self.role == Role::Layer && block.len() < block.capacity() / 4 {
             lock(&self.lease).own(block.len())?;
-            let exact = BytesMut::from(&block[..]);
+            let mut exact = allocate(block.len())?;
+            exact.extend_from_slice(&block);
             self.pool.give_back(mem::replace(&mut block, exact));
         }
-        lock(&self.buckets[bucket]).push(block);
+        let mut blocks = lock(&self.buckets[bucket]);
+        blocks.try_reserve(1).or(Err(StopReason::Memory))?;
+        blocks.push(block);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Mutex;
 
-use bytes::BytesMut;
+use bytes::{Bytes, BytesMut};
 
 use crate::{
     StopReason,
@@ -20,6 +20,8 @@ pub(crate) struct Pool {
 struct Stock {
     returned: Vec<BytesMut>,
     uncut: BytesMut,
+    /// The blocks in all slabs. `returned` has room for them all.
+    blocks: usize,
     lease: Lease,
 }
 
@@ -27,7 +29,8 @@ impl Pool {
     /// `block_bytes` is best not a power of two: the ends of all open blocks would share a few
     /// cache sets.
     pub(crate) fn new(monitor: &Monitor<'_>, block_bytes: usize) -> Self {
-        let stock = Stock { returned: Vec::new(), uncut: BytesMut::new(), lease: monitor.lease() };
+        let (returned, uncut) = (Vec::new(), BytesMut::new());
+        let stock = Stock { returned, uncut, blocks: 0, lease: monitor.lease() };
         Self { block_bytes, stock: Mutex::new(stock) }
     }
 
@@ -46,7 +49,9 @@ impl Pool {
             let blocks = (wanted / self.block_bytes).max(1);
             // Each block also has a handle, in some list that may be half empty.
             stock.lease.grow(blocks * (self.block_bytes + 2 * size_of::<BytesMut>()))?;
-            stock.uncut = BytesMut::with_capacity(blocks * self.block_bytes);
+            stock.returned.try_reserve(stock.blocks + blocks).or(Err(StopReason::Memory))?;
+            stock.uncut = allocate(blocks * self.block_bytes)?;
+            stock.blocks += blocks;
         }
         let rest = stock.uncut.split_off(self.block_bytes);
         Ok(std::mem::replace(&mut stock.uncut, rest))
@@ -59,4 +64,11 @@ impl Pool {
             lock(&self.stock).returned.push(block);
         }
     }
+}
+
+/// An empty buffer of this capacity. `BytesMut` itself would abort if the system refused it.
+pub(crate) fn allocate(capacity: usize) -> Result<BytesMut, StopReason> {
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(capacity).or(Err(StopReason::Memory))?;
+    Ok(Bytes::from(buffer).into())
 }

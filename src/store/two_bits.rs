@@ -5,9 +5,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::{StopReason, run::Lease};
+use crate::{
+    StopReason,
+    run::{Lease, Monitor},
+};
 
 const RANKS_PER_WORD: u64 = 32;
+const WORDS_PER_CHECK: usize = 1 << 20;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 pub(crate) struct TwoBits(Vec<AtomicU64>);
@@ -17,9 +21,24 @@ impl TwoBits {
         ranks.div_ceil(RANKS_PER_WORD) * 8
     }
 
-    pub(crate) fn new(lease: &mut Lease, ranks: u64) -> Result<Self, StopReason> {
-        let words = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(StopReason::Memory))?;
-        lease.filled(words, AtomicU64::default).map(Self)
+    /// Clearing gigabytes takes seconds, so the time limit is checked meanwhile.
+    pub(crate) fn new(
+        lease: &mut Lease,
+        ranks: u64,
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, StopReason> {
+        let len = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(StopReason::Memory))?;
+        let mut words = Vec::new();
+        lease.room(&mut words, len)?;
+        while words.len() < len {
+            monitor.check()?;
+            words.resize_with(len.min(words.len() + WORDS_PER_CHECK), AtomicU64::default);
+        }
+        Ok(Self(words))
+    }
+
+    pub(crate) fn word_of(rank: u64) -> usize {
+        (rank / RANKS_PER_WORD) as usize
     }
 
     pub(crate) fn words(&self) -> usize {

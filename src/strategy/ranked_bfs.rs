@@ -1,15 +1,30 @@
 //! A census in two bits a state. No queue is kept: each layer is found by scanning the bits.
+//!
+//! Time and memory still follow the states, and not the ranks. The first states go in a set, so a
+//! space that reaches few of its ranks needs no bits. A thin layer lists the words that it is in,
+//! so a deep space is not scanned for each layer.
+
+use std::{iter, ops::Range};
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::Context;
 use crate::{
     Ranked, StopReason,
-    run::{ASSUMED_MEMORY, TaskCounter, in_parallel},
+    run::{ASSUMED_MEMORY, Lease, TaskCounter, in_parallel},
     store::TwoBits,
 };
 
 const WORDS_PER_TASK: usize = 1 << 10;
 /// Successors are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 256;
+/// The bits are made once one rank in this many is reached. The set is then 1/32 of their size.
+const RANKS_PER_SET_ENTRY: u64 = 1 << 13;
+/// An entry of the set, at its emptiest.
+const SET_ENTRY_BYTES: usize = 64;
+/// A layer is thin if it has a state for every this many words, or fewer.
+const WORDS_PER_THIN_STATE: usize = 128;
 
 /// Pushes the size of each finished layer, or returns `None` if the bits would not fit.
 pub(crate) fn census<S: Ranked + Sync>(
@@ -21,48 +36,116 @@ pub(crate) fn census<S: Ranked + Sync>(
         usize::MAX => ASSUMED_MEMORY as u64,
         limit => (limit - limit / 16) as u64,
     };
-    (TwoBits::bytes_for(ranks) <= room).then(|| count_layers(context, ranks, sizes))
+    (TwoBits::bytes_for(ranks) <= room).then(|| {
+        let mut lease = context.monitor.lease();
+        match count_in_set(context, ranks, sizes, &mut lease)? {
+            Some((bits, found)) => count_in_bits(context, &bits, found, sizes, &mut lease),
+            None => Ok(()),
+        }
+    })
 }
 
-fn count_layers<S: Ranked + Sync>(
+/// Counts while the states are few. If they outgrow the set, returns them as bits, with the last
+/// of `sizes` partly expanded, and how many of the next layer have been found.
+fn count_in_set<S: Ranked>(
     context: Context<'_, S>,
     ranks: u64,
     sizes: &mut Vec<u64>,
-) -> Result<(), StopReason> {
-    let mut lease = context.monitor.lease();
-    let bits = TwoBits::new(&mut lease, ranks)?;
-    bits.mark(context.space.rank(&context.space.start()), 0);
-    let task_count = bits.words().div_ceil(WORDS_PER_TASK);
-    let mut width = 1;
-    while width > 0 {
+    lease: &mut Lease,
+) -> Result<Option<(TwoBits, u64)>, StopReason> {
+    let (space, mut meter, mut set_lease) =
+        (context.space, context.monitor.meter(), lease.sibling());
+    let mut seen = IndexSet::<u64, FxBuildHasher>::from_iter([space.rank(&space.start())]);
+    let (mut layer, mut children) = (0..1, Vec::new());
+    while !layer.is_empty() {
         let depth = sizes.len();
         context.monitor.reached(depth as u64);
-        lease.push(sizes, width)?;
-        let tasks = TaskCounter::new(0..task_count);
-        let threads = context.monitor.threads().min(task_count / 4);
-        width = in_parallel(context.monitor, threads, &|| expand(context, &bits, &tasks, depth))?
-            .iter()
-            .sum();
+        lease.push(sizes, layer.len() as u64)?;
+        for parent in layer.clone() {
+            if seen.len() as u64 > ranks / RANKS_PER_SET_ENTRY {
+                let bits = TwoBits::new(lease, ranks, context.monitor)?;
+                // A state that is marked for two layers in a row is done.
+                seen[..layer.end].iter().for_each(|&rank| _ = bits.mark(rank, depth));
+                let others = seen[..parent].iter().chain(&seen[layer.end..]);
+                others.for_each(|&rank| _ = bits.mark(rank, depth + 1));
+                return Ok(Some((bits, (seen.len() - layer.end) as u64)));
+            }
+            meter.expand()?;
+            space.children(&space.unrank(seen[parent]), |child| children.push(space.rank(&child)));
+            meter.generated(children.len() as u64);
+            children.retain(|rank| !seen.contains(rank));
+            set_lease.grow(children.len() * SET_ENTRY_BYTES)?;
+            seen.try_reserve(children.len()).or(Err(StopReason::Memory))?;
+            seen.extend(children.drain(..));
+        }
+        layer = layer.end..seen.len();
     }
-    Ok(())
+    Ok(None)
 }
 
-/// Expands the part of a layer that `tasks` gives this thread. Returns how many states were new.
+/// Goes on from the last of `sizes`, when `found` states of the next layer are marked already.
+fn count_in_bits<S: Ranked + Sync>(
+    context: Context<'_, S>,
+    bits: &TwoBits,
+    mut found: u64,
+    sizes: &mut Vec<u64>,
+    lease: &mut Lease,
+) -> Result<(), StopReason> {
+    let (monitor, task_count) = (context.monitor, bits.words().div_ceil(WORDS_PER_TASK));
+    let thin = bits.words() / WORDS_PER_THIN_STATE;
+    let (mut listed, mut next) = (Vec::new(), Vec::new());
+    loop {
+        let (depth, width) = (sizes.len() - 1, sizes[sizes.len() - 1]);
+        let tasks = TaskCounter::new(0..task_count);
+        let scan = || {
+            let first = tasks.take()? * WORDS_PER_TASK;
+            Some(first..bits.words().min(first + WORDS_PER_TASK))
+        };
+        if width <= thin as u64 {
+            lease.room(&mut next, thin)?;
+            let words: &mut dyn Iterator<Item = _> = match listed.len() as u64 == width {
+                true => &mut listed.iter().map(|&word| word..word + 1),
+                false => &mut iter::from_fn(scan),
+            };
+            found += expand(context, bits, words, depth, &mut next)?;
+        } else {
+            let work = || expand(context, bits, &mut iter::from_fn(scan), depth, &mut Vec::new());
+            found += in_parallel(monitor, monitor.threads().min(task_count / 4), &work)?
+                .iter()
+                .sum::<u64>();
+        }
+        if found == 0 {
+            return Ok(());
+        }
+        monitor.reached(sizes.len() as u64);
+        lease.push(sizes, std::mem::take(&mut found))?;
+        std::mem::swap(&mut listed, &mut next);
+        next.clear();
+    }
+}
+
+/// Expands the states of layer `depth` that are in `words`, and returns how many states were new.
+/// Lists the word of each in `next`, as far as its capacity goes.
 fn expand<S: Ranked>(
     context: Context<'_, S>,
     bits: &TwoBits,
-    tasks: &TaskCounter,
+    words: &mut dyn Iterator<Item = Range<usize>>,
     depth: usize,
+    next: &mut Vec<usize>,
 ) -> Result<u64, StopReason> {
     let (space, mut meter) = (context.space, context.monitor.meter());
     let (mut batch, mut found) = (Vec::new(), 0);
     let mut mark = |batch: &mut Vec<u64>| {
         bits.retain_unseen(batch);
-        found += batch.drain(..).filter(|&rank| bits.mark(rank, depth + 1)).count() as u64;
+        batch.retain(|&rank| bits.mark(rank, depth + 1));
+        found += batch.len() as u64;
+        next.extend(batch.drain(..).take(next.capacity() - next.len()).map(TwoBits::word_of));
     };
-    while let Some(task) = tasks.take() {
-        context.monitor.check()?;
-        for word in task * WORDS_PER_TASK..bits.words().min((task + 1) * WORDS_PER_TASK) {
+    for words in words {
+        if words.len() > 1 {
+            context.monitor.check()?;
+        }
+        for word in words {
             for rank in bits.take(word, depth) {
                 meter.expand()?;
                 let before = batch.len();

@@ -5,4 +5,5 @@
 mod cluster;
 mod disk;
 mod folders;
+mod growth;
 mod spaces;

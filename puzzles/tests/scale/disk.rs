@@ -142,3 +142,17 @@ fn hosts_need_the_cluster_feature() {
     let ending = explore(".".as_ref(), "tiles 3x3 --hosts h --rank 0 --secret-file s").end();
     ending.assert_error(2, "--features cluster");
 }
+
+/// The system's limit is met long before the search's own.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_refused_allocation_is_a_memory_stop() {
+    let home = tempdir().unwrap();
+    for (search, mib) in
+        [("tiles 4x4", 90), ("tiles 4x4", 131), ("matchsticks 60", 100), ("tiles 3x4", 110)]
+    {
+        let words = format!("{search} --memory-limit 2GiB --threads 2");
+        let ending = explore_after(&format!("ulimit -v {}", mib << 10), home.path(), &words).end();
+        assert_eq!(ending.result(3)["stop_reason"], "memory", "{search}");
+    }
+}

@@ -20,7 +20,7 @@ impl<S: Packed + Sync> Layers<'_, S> {
         let buckets = FirstHit::new(crew.owned(layer.split()));
         let hits = crew.in_parallel(self.history.threads(candidates.split()), &|| {
             let mut meter = context.monitor.meter();
-            let mut outbox = Outbox::new(candidates, crew.home.pool());
+            let mut outbox = Outbox::new(candidates, crew.home.pool())?;
             let hit = buckets.scan(layer, |key, hit| {
                 meter.expand()?;
                 let generated = context.canonical_children(

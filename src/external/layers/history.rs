@@ -209,7 +209,7 @@ impl<'a, K: Key> History<'a, K> {
             let buckets = TaskCounter::new(crew.owned(source.split()));
             let threads = crew.threads(source.bytes()? / size_of::<K>() as u64, split);
             crew.in_parallel(threads, &|| {
-                let mut outbox = Outbox::<K>::new(&*merged, crew.home.pool());
+                let mut outbox = Outbox::<K>::new(&*merged, crew.home.pool())?;
                 while let Some(bucket) = buckets.take() {
                     source.read(bucket, &mut |block| scatter(crew, block, &mut outbox))?;
                 }

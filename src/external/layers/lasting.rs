@@ -6,13 +6,17 @@ use super::Crew;
 use crate::{
     Key, StopReason,
     external::{Halt, KeySet, Shelf, Split, keys_in},
-    run::{Monitor, lock},
+    run::{Lease, Monitor, lock},
 };
+
+/// One set may hold millions of keys, and the time limit holds while they move.
+const KEYS_PER_CHECK: usize = 1 << 14;
 
 pub(super) struct LastingSets<'a, K> {
     monitor: &'a Monitor<'a>,
     split: Split,
     sets: Vec<Mutex<KeySet<K>>>,
+    _lease: Lease,
 }
 
 impl<'a, K: Key> LastingSets<'a, K> {
@@ -22,7 +26,7 @@ impl<'a, K: Key> LastingSets<'a, K> {
         shelves: &[Box<dyn Shelf + 'a>],
         split: Split,
     ) -> Result<Self, Halt> {
-        let sets = Self::empty(crew.monitor, split);
+        let sets = Self::empty(crew.monitor, split)?;
         for shelf in shelves {
             for bucket in crew.owned(shelf.split()) {
                 shelf.read(bucket, &mut |block| Ok(sets.add(keys_in(block))?))?;
@@ -43,22 +47,24 @@ impl<'a, K: Key> LastingSets<'a, K> {
     /// Moves the keys to the sets of `split`.
     pub(super) fn refine(&mut self, split: Split) -> Result<(), StopReason> {
         if split != self.split {
-            let coarse = std::mem::replace(self, Self::empty(self.monitor, split));
+            let coarse = std::mem::replace(self, Self::empty(self.monitor, split)?);
             coarse.sets.into_iter().try_for_each(|set| self.add(lock(&set).keys()))?;
         }
         Ok(())
     }
 
-    fn empty(monitor: &'a Monitor<'a>, split: Split) -> Self {
-        let sets =
-            (0..split.buckets()).map(|_| Mutex::new(KeySet::lasting(monitor, split))).collect();
-        Self { monitor, split, sets }
+    fn empty(monitor: &'a Monitor<'a>, split: Split) -> Result<Self, StopReason> {
+        let mut lease = monitor.lease();
+        let sets = lease.filled(split.buckets(), || Mutex::new(KeySet::lasting(monitor, split)))?;
+        Ok(Self { monitor, split, sets, _lease: lease })
     }
 
     fn add(&self, keys: impl Iterator<Item = K>) -> Result<(), StopReason> {
-        self.monitor.check()?;
         let mut buffer = Vec::new();
-        for key in keys {
+        for (index, key) in keys.enumerate() {
+            if index.is_multiple_of(KEYS_PER_CHECK) {
+                self.monitor.check()?;
+            }
             self.set(self.split.bucket_of(key)).add(bytemuck::bytes_of(&key), &mut buffer)?;
         }
         Ok(())

@@ -25,6 +25,7 @@ use crate::search::Context;
 use crate::{
     Packed, StopReason, Verdict,
     external::{Alone, Halt, Home, InMemory, Outbox, Peers, Place, Role, Sink},
+    space::census_shape,
 };
 
 pub(crate) fn solve<S: Packed + Sync>(context: Context<'_, S>) -> Verdict<S::Move> {
@@ -64,7 +65,9 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
     /// If `keeps_all`, old layers are kept, to walk back through.
     fn new(context: Context<'a, S>, home: &'a dyn Home, place: Place, keeps_all: bool) -> Self {
         let crew = Crew::new(context.monitor, home, place);
-        Self { context, history: History::new(crew, context.space.shape(), keeps_all) }
+        // A class that comes again at a greater depth spoils a count, but not a shortest path.
+        let shape = census_shape(context.space, context.uses_symmetry && !keeps_all);
+        Self { context, history: History::new(crew, shape, keeps_all) }
     }
 
     /// Makes the next layer, unless a successor `is_wanted`: then returns its first parent.
@@ -89,7 +92,7 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
 
     /// The candidate for layer 0.
     fn plant(&self, candidates: &dyn Sink) -> Result<(), Halt> {
-        let mut outbox = Outbox::new(candidates, self.history.crew.home.pool());
+        let mut outbox = Outbox::new(candidates, self.history.crew.home.pool())?;
         outbox.push(self.context.space.pack(&self.context.canonical(self.context.space.start())));
         outbox.close_all()
     }

@@ -73,7 +73,7 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
         let buckets = TaskCounter::new(crew.owned(split));
         let counts = crew.in_parallel(self.threads, &|| {
             let (scratch, buffer) = (KeySet::scratch(crew.monitor, split), Vec::new());
-            let layer = Outbox::new(layer, crew.home.pool());
+            let layer = Outbox::new(layer, crew.home.pool())?;
             let mut sieve = Sieve { scratch, split, buffer, layer, layer_bucket: 0, count: 0 };
             while let Some(number) = buckets.take() {
                 sieve.layer_bucket = number;
@@ -134,8 +134,15 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
         // About half as many keys again will be new.
         scratch.clear_for((bucket.earlier_bytes()? / size_of::<K>() as u64 * 3 / 2) as usize)?;
         if method == Method::Whole {
-            return bucket
-                .read_earlier::<K>(&mut |block| Ok(scratch.add(block, buffer).map(drop)?));
+            let mut blocks = 0_u32;
+            return bucket.read_earlier::<K>(&mut |block| {
+                // After a wide layer, a thin one has all the earlier keys in one bucket.
+                blocks += 1;
+                if blocks.is_multiple_of(64) {
+                    monitor.check()?;
+                }
+                Ok(scratch.add(block, buffer).map(drop)?)
+            });
         }
         let (mut wanted, mut repeats) = (KeySet::scratch(monitor, split), Vec::new());
         bucket
@@ -157,7 +164,7 @@ impl<'a, 'm, K: Key> Settling<'a, 'm, K> {
     ) -> Result<(), Halt> {
         let divided = |read: &dyn Fn(Visit<'_>) -> Result<(), Halt>| {
             let mut shelf = self.crew.home.new_shelf(Role::Candidates, finer)?;
-            let mut outbox = Outbox::<K>::new(&*shelf, self.crew.home.pool());
+            let mut outbox = Outbox::<K>::new(&*shelf, self.crew.home.pool())?;
             read(&mut |block| scatter(self.crew, block, &mut outbox))?;
             outbox.close_all()?;
             shelf.seal().map(|()| shelf)
