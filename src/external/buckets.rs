@@ -5,24 +5,24 @@ use std::{marker::PhantomData, mem, ops::Range};
 
 use bytes::BytesMut;
 
-use super::{Halt, Pool, Sink};
+use super::{BucketSink, Halt, Pool};
 use crate::{Key, StopReason};
 
 /// A division of the hash values into `2^bits` buckets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Split {
+pub(crate) struct Partition {
     pub(crate) bits: u32,
-    /// The top bits that an outer split has used, if this one divides a single bucket.
+    /// The top bits that an outer partition has used, if this one divides a single bucket.
     skipped: u32,
 }
 
-impl Split {
+impl Partition {
     pub(crate) fn new(bits: u32) -> Self {
         Self { bits, skipped: 0 }
     }
 
-    /// The split for the layer after one of `keys`. It moves in few, early steps, because
-    /// reading an older layer through a finer split means filtering it.
+    /// The partition for the layer after one of `keys`. It moves in few, early steps, because
+    /// reading an older layer through a finer partition means filtering it.
     pub(crate) fn after_layer_of(keys: u64) -> Self {
         let bits = match keys {
             0..4_096 => 0,
@@ -42,7 +42,7 @@ impl Split {
         (skipped + bits <= u64::BITS).then_some(Self { bits, skipped })
     }
 
-    /// The split of all hash values that has buckets as fine as these.
+    /// The partition of all hash values that has buckets as fine as these.
     pub(crate) fn overall(self) -> Self {
         Self::new(self.skipped + self.bits)
     }
@@ -69,28 +69,28 @@ pub(crate) fn keys_in<K: Key>(block: &[u8]) -> impl ExactSizeIterator<Item = K> 
     block.chunks_exact(size_of::<K>()).map(bytemuck::pod_read_unaligned)
 }
 
-/// One thread's open block for each bucket of a shelf.
-pub(crate) struct Outbox<'a, K> {
+/// One thread's open block for each bucket of a bucket set.
+pub(crate) struct BucketWriter<'a, K> {
     open: Vec<BytesMut>,
-    split: Split,
-    shelf: &'a dyn Sink,
+    partition: Partition,
+    bucket_set: &'a dyn BucketSink,
     pool: &'a Pool,
     /// Kept here because a puzzle's `successors` cannot be interrupted.
     failure: Option<Halt>,
     keys: PhantomData<K>,
 }
 
-impl<'a, K: Key> Outbox<'a, K> {
-    pub(crate) fn new(shelf: &'a dyn Sink, pool: &'a Pool) -> Result<Self, StopReason> {
-        let (split, mut open) = (shelf.split(), Vec::new());
-        open.try_reserve_exact(split.buckets()).or(Err(StopReason::Memory))?;
-        open.resize_with(split.buckets(), BytesMut::new);
-        Ok(Self { open, split, shelf, pool, failure: None, keys: PhantomData })
+impl<'a, K: Key> BucketWriter<'a, K> {
+    pub(crate) fn new(bucket_set: &'a dyn BucketSink, pool: &'a Pool) -> Result<Self, StopReason> {
+        let (partition, mut open) = (bucket_set.partition(), Vec::new());
+        open.try_reserve_exact(partition.buckets()).or(Err(StopReason::Memory))?;
+        open.resize_with(partition.buckets(), BytesMut::new);
+        Ok(Self { open, partition, bucket_set, pool, failure: None, keys: PhantomData })
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, key: K) {
-        let bucket = self.split.bucket_of(key);
+        let bucket = self.partition.bucket_of(key);
         let block = &mut self.open[bucket];
         if block.capacity() - block.len() >= size_of::<K>() {
             block.extend_from_slice(bytemuck::bytes_of(&key));
@@ -124,10 +124,10 @@ impl<'a, K: Key> Outbox<'a, K> {
         Ok(())
     }
 
-    /// Hands the open block of `bucket` to the shelf.
+    /// Hands the open block of `bucket` to the bucket set.
     pub(crate) fn close(&mut self, bucket: usize) -> Result<(), Halt> {
         let block = mem::take(&mut self.open[bucket]);
-        if block.is_empty() { Ok(()) } else { self.shelf.put(bucket, block) }
+        if block.is_empty() { Ok(()) } else { self.bucket_set.put(bucket, block) }
     }
 
     /// Reports a failure to store any key pushed so far.

@@ -4,7 +4,9 @@ use std::{mem, sync::Mutex};
 
 use bytes::BytesMut;
 
-use super::{Halt, Home, Pool, Role, Shelf, Sink, Split, home::Visit, pool::allocate};
+use super::{
+    Backend, BucketSet, BucketSink, Halt, Partition, Pool, Role, backend::Visit, pool::allocate,
+};
 use crate::{
     StopReason,
     run::{Lease, Monitor, lock},
@@ -13,29 +15,33 @@ use crate::{
 /// An odd number of cache lines, near 8 KiB.
 const BLOCK_BYTES: usize = 129 * 64;
 
-pub(crate) struct InMemory {
+pub(crate) struct MemoryBackend {
     lease: Lease,
     pool: Pool,
 }
 
-impl InMemory {
+impl MemoryBackend {
     pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
         Self { lease: monitor.lease(), pool: Pool::new(monitor, BLOCK_BYTES) }
     }
 }
 
-impl Home for InMemory {
+impl Backend for MemoryBackend {
     fn pool(&self) -> &Pool {
         &self.pool
     }
 
-    fn new_shelf(&self, role: Role, split: Split) -> Result<Box<dyn Shelf + '_>, Halt> {
+    fn new_bucket_set(
+        &self,
+        role: Role,
+        partition: Partition,
+    ) -> Result<Box<dyn BucketSet + '_>, Halt> {
         let mut lease = self.lease.sibling();
-        lease.own(size_of::<MemoryShelf<'_>>() + 8 * size_of::<BytesMut>())?;
-        let buckets = lease.filled(split.buckets(), Mutex::default)?;
-        Ok(Box::new(MemoryShelf {
+        lease.own(size_of::<MemoryBuckets<'_>>() + 8 * size_of::<BytesMut>())?;
+        let buckets = lease.filled(partition.buckets(), Mutex::default)?;
+        Ok(Box::new(MemoryBuckets {
             role,
-            split,
+            partition,
             buckets,
             pool: &self.pool,
             lease: Mutex::new(lease),
@@ -43,17 +49,17 @@ impl Home for InMemory {
     }
 }
 
-struct MemoryShelf<'a> {
+struct MemoryBuckets<'a> {
     role: Role,
-    split: Split,
+    partition: Partition,
     buckets: Vec<Mutex<Vec<BytesMut>>>,
     pool: &'a Pool,
     lease: Mutex<Lease>,
 }
 
-impl Sink for MemoryShelf<'_> {
-    fn split(&self) -> Split {
-        self.split
+impl BucketSink for MemoryBuckets<'_> {
+    fn partition(&self) -> Partition {
+        self.partition
     }
 
     fn put(&self, bucket: usize, mut block: BytesMut) -> Result<(), Halt> {
@@ -71,7 +77,7 @@ impl Sink for MemoryShelf<'_> {
     }
 }
 
-impl Shelf for MemoryShelf<'_> {
+impl BucketSet for MemoryBuckets<'_> {
     fn bytes_in(&self, bucket: usize) -> Result<u64, Halt> {
         Ok(lock(&self.buckets[bucket]).iter().map(|block| block.len() as u64).sum())
     }
@@ -90,7 +96,7 @@ impl Shelf for MemoryShelf<'_> {
     }
 }
 
-impl Drop for MemoryShelf<'_> {
+impl Drop for MemoryBuckets<'_> {
     fn drop(&mut self) {
         for bucket in &self.buckets {
             lock(bucket).drain(..).for_each(|block| self.pool.give_back(block));

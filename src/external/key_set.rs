@@ -1,15 +1,15 @@
 //! The set that clears one bucket of duplicates.
 //!
-//! Whether a key is new is close to a coin toss, so nothing branches on it: every key is written
+//! Whether a key is new cannot be predicted, so nothing branches on it: every key is written
 //! to its slot and to the output, and only the output's length depends on the answer. The one
 //! branch left is a collision, which a low load makes rare. Zero marks a free slot, so the key
 //! zero has a flag of its own.
 //!
-//! Keys often arrive in the order of their bucket hash, or of another set's slots. If slots followed
-//! either order, those keys would pile up in one part of a growing set, at a quadratic cost. So the
-//! sets of each split have a slot hash of their own.
+//! Keys often arrive in the order of their bucket hash, or of another set's slots. If slots
+//! followed either order, those keys would cluster in one part of a growing set, at a quadratic
+//! cost. So the sets of each partition have a slot hash of their own.
 
-use super::{Split, keys_in};
+use super::{Partition, keys_in};
 use crate::{
     Key, StopReason,
     run::{Lease, Monitor},
@@ -32,14 +32,14 @@ pub(crate) struct KeySet<K> {
 
 impl<K: Key> KeySet<K> {
     /// A sparse set, reused from bucket to bucket.
-    pub(crate) fn scratch(monitor: &Monitor<'_>, split: Split) -> Self {
-        let (multiplier, lease) = (MIXER.wrapping_pow(split.bits + 1), monitor.lease());
+    pub(crate) fn scratch(monitor: &Monitor<'_>, partition: Partition) -> Self {
+        let (multiplier, lease) = (MIXER.wrapping_pow(partition.bits + 1), monitor.lease());
         Self { slots: Vec::new(), len: 0, has_zero: false, multiplier, load: 3, lease }
     }
 
-    /// A denser set, for one bucket's keys from all layers.
-    pub(crate) fn lasting(monitor: &Monitor<'_>, split: Split) -> Self {
-        Self { load: 6, ..Self::scratch(monitor, split) }
+    /// A denser set: the closed list, for one bucket's keys from all layers.
+    pub(crate) fn closed(monitor: &Monitor<'_>, partition: Partition) -> Self {
+        Self { load: 6, ..Self::scratch(monitor, partition) }
     }
 
     /// Empties the set, for about `keys` more. While it fits the cache it is made very sparse,
@@ -157,12 +157,12 @@ mod tests {
         let monitor = Monitor::new(&Limits::new(), None);
         let plane = (0..300).flat_map(|x| (1..300).map(move |y| x << 32 | y));
         for mut keys in [(1..90_000).collect::<Vec<u64>>(), plane.collect()] {
-            keys.sort_by_key(|&key| Split::new(30).bucket_of(key));
-            let mut coarse = KeySet::lasting(&monitor, Split::new(0));
+            keys.sort_by_key(|&key| Partition::new(30).bucket_of(key));
+            let mut coarse = KeySet::closed(&monitor, Partition::new(0));
             assert_linear(&mut coarse, keys.iter().copied());
-            for split in (1..=6).map(Split::new) {
-                let in_bucket = coarse.keys().filter(|&key| split.bucket_of(key) == 1);
-                assert_linear(&mut KeySet::lasting(&monitor, split), in_bucket);
+            for partition in (1..=6).map(Partition::new) {
+                let in_bucket = coarse.keys().filter(|&key| partition.bucket_of(key) == 1);
+                assert_linear(&mut KeySet::closed(&monitor, partition), in_bucket);
             }
         }
     }

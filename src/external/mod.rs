@@ -1,10 +1,10 @@
 //! Breadth-first search with delayed duplicate detection: in memory, on disk or across machines.
 
+mod backend;
 mod buckets;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod disk;
-mod home;
 mod identity;
 mod in_memory;
 mod key_set;
@@ -12,18 +12,18 @@ mod layers;
 mod peers;
 mod pool;
 
-use buckets::{Outbox, Split, keys_in};
+pub(crate) use backend::Halt;
+use backend::{Backend, BucketSet, BucketSink, Role, Visit};
+use buckets::{BucketWriter, Partition, keys_in};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
-use disk::{Folder, OnDisk};
-pub(crate) use home::Halt;
-use home::{Home, Role, Shelf, Sink, Visit};
+use disk::{DiskBackend, Folder};
 use identity::Identity;
-use in_memory::InMemory;
+use in_memory::MemoryBackend;
 use key_set::KeySet;
 pub use layers::Storage;
 pub(crate) use layers::{census, census_in, solve};
 #[cfg(feature = "cluster")]
 use peers::Scatter;
-use peers::{Alone, Peers, Place, Words};
+use peers::{Peers, Process, SingleProcess, Values};
 use pool::Pool;

@@ -3,79 +3,81 @@
 
 use std::ops::Range;
 
-use super::{Halt, Pool, Sink, Split};
+use super::{BucketSink, Halt, Partition, Pool};
 
 /// One process among `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Process {
     pub(crate) rank: usize,
     pub(crate) count: usize,
 }
 
-impl Place {
-    pub(crate) const ALONE: Self = Self { rank: 0, count: 1 };
+impl Process {
+    pub(crate) const SINGLE: Self = Self { rank: 0, count: 1 };
 
-    /// Buckets are dealt out at this split, so a key has the same owner at every finer one.
+    /// Owners are assigned at this partition, so a key has the same owner at every finer one.
     /// Checkpoints depend on it.
-    pub(crate) fn coarsest_split(self) -> Split {
+    pub(crate) fn coarsest_partition(self) -> Partition {
         // Sixteen buckets or more each keep uneven shares within 7% of each other.
         let spare_bits = if self.count.is_power_of_two() { 0 } else { 4 };
-        Split::new(self.count.next_power_of_two().ilog2() + spare_bits)
+        Partition::new(self.count.next_power_of_two().ilog2() + spare_bits)
     }
 
-    /// The buckets that this process expands and settles.
-    pub(crate) fn owned(self, split: Split) -> Range<usize> {
-        let dealt = self.coarsest_split();
-        let first =
-            |rank: usize| (rank << dealt.bits).div_ceil(self.count) << (split.bits - dealt.bits);
+    /// The buckets that this process expands and deduplicates.
+    pub(crate) fn owned(self, partition: Partition) -> Range<usize> {
+        let coarsest = self.coarsest_partition();
+        let first = |rank: usize| {
+            (rank << coarsest.bits).div_ceil(self.count) << (partition.bits - coarsest.bits)
+        };
         first(self.rank)..first(self.rank + 1)
     }
 }
 
 /// What a process tells the others at the end of a phase.
-pub(crate) type Words = Vec<u64>;
+pub(crate) type Values = Vec<u64>;
 
 /// Work that puts keys into any bucket.
-pub(crate) type Scatter<'a> = &'a mut (dyn FnMut(&dyn Sink) -> Result<(), Halt> + Send);
+pub(crate) type Scatter<'a> = &'a mut (dyn FnMut(&dyn BucketSink) -> Result<(), Halt> + Send);
 
 /// If the work of a phase is stopped in any process, the phase is stopped in all, for the same
 /// reason. So whatever can meet a limit must be done inside a phase.
 pub(crate) trait Peers {
-    fn place(&self) -> Place;
+    fn process(&self) -> Process;
 
-    /// A phase of local work. Returns the words of every process, by rank.
-    fn together(
+    /// A phase of local work. Returns the values of every process, by rank.
+    fn all_gather(
         &self,
-        work: &mut (dyn FnMut() -> Result<Words, Halt> + Send),
-    ) -> Result<Vec<Words>, Halt>;
+        work: &mut (dyn FnMut() -> Result<Values, Halt> + Send),
+    ) -> Result<Vec<Values>, Halt>;
 
     /// A phase after which each bucket that any process scattered to is in its owner's `sink`.
-    fn exchange(&self, sink: &dyn Sink, pool: &Pool, work: Scatter<'_>) -> Result<(), Halt>;
+    fn exchange(&self, sink: &dyn BucketSink, pool: &Pool, work: Scatter<'_>) -> Result<(), Halt>;
 
-    /// Stands in for the next phase, where a process cannot even prepare for it.
-    fn withdraw(&self, halt: Halt) -> Halt {
+    /// Takes part in the next phase only to stop it. A process whose preparation failed calls this,
+    /// so that its peers do not wait for it.
+    fn abort_phase(&self, halt: Halt) -> Halt {
         let mut own = Some(halt);
-        let outcome = self.together(&mut || Err(own.take().expect("work is called once")));
+        let outcome = self.all_gather(&mut || Err(own.take().expect("work is called once")));
         outcome.expect_err("a phase fails if any of its work does")
     }
 }
 
 /// No other processes.
-pub(crate) struct Alone;
+pub(crate) struct SingleProcess;
 
-impl Peers for Alone {
-    fn place(&self) -> Place {
-        Place::ALONE
+impl Peers for SingleProcess {
+    fn process(&self) -> Process {
+        Process::SINGLE
     }
 
-    fn together(
+    fn all_gather(
         &self,
-        work: &mut (dyn FnMut() -> Result<Words, Halt> + Send),
-    ) -> Result<Vec<Words>, Halt> {
+        work: &mut (dyn FnMut() -> Result<Values, Halt> + Send),
+    ) -> Result<Vec<Values>, Halt> {
         Ok(vec![work()?])
     }
 
-    fn exchange(&self, sink: &dyn Sink, _: &Pool, work: Scatter<'_>) -> Result<(), Halt> {
+    fn exchange(&self, sink: &dyn BucketSink, _: &Pool, work: Scatter<'_>) -> Result<(), Halt> {
         work(sink)
     }
 }
@@ -85,16 +87,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_split_is_shared_out_alike_and_evenly() {
+    fn every_partition_is_shared_out_alike_and_evenly() {
         for count in 1..=70 {
-            let places = (0..count).map(|rank| Place { rank, count });
-            let dealt = Place { rank: 0, count }.coarsest_split();
-            let finer = Split::new(dealt.bits + 3);
-            assert!(places.clone().flat_map(|place| place.owned(finer)).eq(0..finer.buckets()));
-            for place in places {
-                let owned = place.owned(dealt);
-                assert_eq!(place.owned(finer), owned.start * 8..owned.end * 8);
-                assert!(owned.len() * count * 100 <= dealt.buckets() * 107, "{place:?}");
+            let processes = (0..count).map(|rank| Process { rank, count });
+            let coarsest = Process { rank: 0, count }.coarsest_partition();
+            let finer = Partition::new(coarsest.bits + 3);
+            assert!(
+                processes.clone().flat_map(|process| process.owned(finer)).eq(0..finer.buckets())
+            );
+            for process in processes {
+                let owned = process.owned(coarsest);
+                assert_eq!(process.owned(finer), owned.start * 8..owned.end * 8);
+                assert!(owned.len() * count * 100 <= coarsest.buckets() * 107, "{process:?}");
             }
         }
     }

@@ -14,10 +14,10 @@ const LARGEST_SLAB: usize = 32 << 20;
 
 pub(crate) struct Pool {
     block_bytes: usize,
-    stock: Mutex<Stock>,
+    slabs: Mutex<Slabs>,
 }
 
-struct Stock {
+struct Slabs {
     returned: Vec<BytesMut>,
     uncut: BytesMut,
     /// The blocks in all slabs. `returned` has room for them all.
@@ -30,8 +30,8 @@ impl Pool {
     /// cache sets.
     pub(crate) fn new(monitor: &Monitor<'_>, block_bytes: usize) -> Self {
         let (returned, uncut) = (Vec::new(), BytesMut::new());
-        let stock = Stock { returned, uncut, blocks: 0, lease: monitor.lease() };
-        Self { block_bytes, stock: Mutex::new(stock) }
+        let slabs = Slabs { returned, uncut, blocks: 0, lease: monitor.lease() };
+        Self { block_bytes, slabs: Mutex::new(slabs) }
     }
 
     pub(crate) fn block_bytes(&self) -> usize {
@@ -40,28 +40,28 @@ impl Pool {
 
     /// An empty block.
     pub(crate) fn take(&self) -> Result<BytesMut, StopReason> {
-        let stock = &mut *lock(&self.stock);
-        if let Some(block) = stock.returned.pop() {
+        let slabs = &mut *lock(&self.slabs);
+        if let Some(block) = slabs.returned.pop() {
             return Ok(block);
         }
-        if stock.uncut.capacity() == 0 {
-            let wanted = stock.lease.bytes().min(LARGEST_SLAB).min(stock.lease.free() / 4);
+        if slabs.uncut.capacity() == 0 {
+            let wanted = slabs.lease.bytes().min(LARGEST_SLAB).min(slabs.lease.free() / 4);
             let blocks = (wanted / self.block_bytes).max(1);
             // Each block also has a handle, in some list that may be half empty.
-            stock.lease.grow(blocks * (self.block_bytes + 2 * size_of::<BytesMut>()))?;
-            stock.returned.try_reserve(stock.blocks + blocks).or(Err(StopReason::Memory))?;
-            stock.uncut = allocate(blocks * self.block_bytes)?;
-            stock.blocks += blocks;
+            slabs.lease.grow(blocks * (self.block_bytes + 2 * size_of::<BytesMut>()))?;
+            slabs.returned.try_reserve(slabs.blocks + blocks).or(Err(StopReason::Memory))?;
+            slabs.uncut = allocate(blocks * self.block_bytes)?;
+            slabs.blocks += blocks;
         }
-        let rest = stock.uncut.split_off(self.block_bytes);
-        Ok(std::mem::replace(&mut stock.uncut, rest))
+        let rest = slabs.uncut.split_off(self.block_bytes);
+        Ok(std::mem::replace(&mut slabs.uncut, rest))
     }
 
     /// Takes back a block. Other buffers are just freed.
     pub(crate) fn give_back(&self, mut block: BytesMut) {
         if block.capacity() == self.block_bytes {
             block.clear();
-            lock(&self.stock).returned.push(block);
+            lock(&self.slabs).returned.push(block);
         }
     }
 }

@@ -23,7 +23,7 @@ const DATA: u8 = 0;
 const REFUSED: u8 = 1;
 const FAILED: u8 = 2;
 
-/// Timely's message header is six big-endian words. The fifth is the length, and zero ends a stream.
+/// Timely's message header is six big-endian values. The fifth is the length, and zero ends a stream.
 const HEADER_BYTES: usize = 48;
 const LENGTH_AT: usize = 32;
 const LONGEST_MESSAGE: u64 = 1 << 26;

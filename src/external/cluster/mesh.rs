@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, StopReason,
-    external::{Halt, Peers, Place, Pool, Scatter, Sink, Words},
+    external::{BucketSink, Halt, Peers, Pool, Process, Scatter, Values},
     run::{Lease, Monitor},
 };
 
@@ -22,12 +22,12 @@ const ROUND_BYTES: usize = 512 << 10;
 /// Timely's buffers for each peer: a few of 1 MiB each way.
 const BYTES_PER_PEER: usize = 5 << 20;
 
-type Work<'a> = &'a mut (dyn FnMut() -> Result<Words, Halt> + Send);
+type Work<'a> = &'a mut (dyn FnMut() -> Result<Values, Halt> + Send);
 
 pub(super) struct Mesh<'a> {
     post: &'a Post,
     monitor: &'a Monitor<'a>,
-    place: Place,
+    process: Process,
     key_bytes: usize,
     _buffers: Lease,
 }
@@ -36,11 +36,11 @@ impl<'a> Mesh<'a> {
     pub(super) fn new(
         post: &'a Post,
         monitor: &'a Monitor<'a>,
-        place: Place,
+        process: Process,
         key_bytes: usize,
     ) -> Result<Self, Error> {
         let (mut buffers, bytes) =
-            (monitor.lease(), (place.count - 1) * BYTES_PER_PEER + 4 * ROUND_BYTES);
+            (monitor.lease(), (process.count - 1) * BYTES_PER_PEER + 4 * ROUND_BYTES);
         if buffers.grow(bytes).is_err() {
             let cause = format!(
                 "the memory limit leaves no room for {} MiB of network buffers",
@@ -48,15 +48,15 @@ impl<'a> Mesh<'a> {
             );
             return Err(Error::Refused(cause));
         }
-        Ok(Self { post, monitor, place, key_bytes, _buffers: buffers })
+        Ok(Self { post, monitor, process, key_bytes, _buffers: buffers })
     }
 
     /// Makes this process's statistics those of the whole cluster.
     pub(super) fn add_up_work(&self) -> Result<(), Halt> {
         let own = self.monitor.stats();
-        let mut all = self.together(&mut || Ok(vec![own.expanded, own.generated]))?;
-        all.remove(self.place.rank);
-        all.iter().for_each(|words| self.monitor.add_work(words[0], words[1]));
+        let mut all = self.all_gather(&mut || Ok(vec![own.expanded, own.generated]))?;
+        all.remove(self.process.rank);
+        all.iter().for_each(|values| self.monitor.add_work(values[0], values[1]));
         Ok(())
     }
 
@@ -65,7 +65,7 @@ impl<'a> Mesh<'a> {
         tray: &Tray,
         router: Option<&Router<'_>>,
         work: Work<'_>,
-    ) -> Result<Vec<Words>, Halt> {
+    ) -> Result<Vec<Values>, Halt> {
         thread::scope(|scope| {
             let _closer = tray.closer();
             let working = thread::Builder::new().spawn_scoped(scope, || {
@@ -76,14 +76,14 @@ impl<'a> Mesh<'a> {
                 working
                     .map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))?,
             );
-            let (mut parcels, mut ending) = (vec![Vec::new(); self.place.count], None);
+            let (mut parcels, mut ending) = (vec![Vec::new(); self.process.count], None);
             let mut rounds = || loop {
                 if tray.take(&mut parcels)
                     && let Some(working) = working.take()
                 {
                     ending = Some(
                         match working.join().unwrap_or_else(|cause| panic::resume_unwind(cause)) {
-                            Ok(words) => Ok(words),
+                            Ok(values) => Ok(values),
                             Err(Halt::Stopped(reason)) => Err(self.monitor.stop(reason)),
                             Err(Halt::Failed(error)) => return Err(error),
                         },
@@ -110,12 +110,12 @@ impl<'a> Mesh<'a> {
         router: Option<&Router<'_>>,
     ) -> Result<Vec<Note>, Error> {
         for (rank, parcel) in
-            parcels.iter_mut().enumerate().filter(|(rank, _)| *rank != self.place.rank)
+            parcels.iter_mut().enumerate().filter(|(rank, _)| *rank != self.process.rank)
         {
-            parcel::sign(parcel, self.place.rank, &own);
+            parcel::sign(parcel, self.process.rank, &own);
             self.post.send(rank, parcel);
         }
-        let mut notes = vec![own; self.place.count];
+        let mut notes = vec![own; self.process.count];
         let garbled = || Error::Failed("a peer sent a garbled message".to_owned());
         for envelope in self.post.collect(|| _ = self.monitor.check())? {
             let (rank, note, mut blocks) = parcel::open(envelope.parcel()).ok_or_else(garbled)?;
@@ -130,7 +130,7 @@ impl<'a> Mesh<'a> {
                     return Err(garbled());
                 }
                 match router.receive(bucket, keys, self.key_bytes) {
-                    // A stop lasts, so the layer that lacks these keys is never settled.
+                    // A stop lasts, so the layer that lacks these keys is never deduplicated.
                     Err(Halt::Stopped(reason)) => _ = self.monitor.stop(reason),
                     Err(Halt::Failed(error)) => return Err(error),
                     Ok(()) => {}
@@ -142,17 +142,17 @@ impl<'a> Mesh<'a> {
 }
 
 impl Peers for Mesh<'_> {
-    fn place(&self) -> Place {
-        self.place
+    fn process(&self) -> Process {
+        self.process
     }
 
-    fn together(&self, work: Work<'_>) -> Result<Vec<Words>, Halt> {
-        self.phase(&Tray::new(self.place, ROUND_BYTES), None, work)
+    fn all_gather(&self, work: Work<'_>) -> Result<Vec<Values>, Halt> {
+        self.phase(&Tray::new(self.process, ROUND_BYTES), None, work)
     }
 
-    fn exchange(&self, sink: &dyn Sink, pool: &Pool, work: Scatter<'_>) -> Result<(), Halt> {
-        let tray = Tray::new(self.place, ROUND_BYTES);
-        let router = Router::new(sink, pool, &tray, self.place);
-        self.phase(&tray, Some(&router), &mut || work(&router).map(|()| Words::new())).map(drop)
+    fn exchange(&self, sink: &dyn BucketSink, pool: &Pool, work: Scatter<'_>) -> Result<(), Halt> {
+        let tray = Tray::new(self.process, ROUND_BYTES);
+        let router = Router::new(sink, pool, &tray, self.process);
+        self.phase(&tray, Some(&router), &mut || work(&router).map(|()| Values::new())).map(drop)
     }
 }

@@ -1,7 +1,7 @@
 //! A census across machines, on timely dataflow.
 //!
 //! Each process is one timely worker and owns a range of the buckets. Its threads expand and
-//! settle as they do alone, while the calling thread trades blocks of keys with the other workers.
+//! deduplicate as they do alone, while the calling thread trades blocks of keys with the other workers.
 //!
 //! | Module | Context |
 //! |---|---|
@@ -10,9 +10,9 @@
 //! | `post`, `parcel` | the dataflow: one parcel from each process to each other, each round |
 //! | `mesh`, `router` | the phases of a search, as rounds of bounded size |
 
+mod connect;
 mod handshake;
 mod link;
-mod meeting;
 mod mesh;
 mod parcel;
 mod post;
@@ -27,7 +27,7 @@ use std::{
 use self::{mesh::Mesh, post::Post};
 use crate::{
     Error,
-    external::{Halt, Identity, Peers, Place},
+    external::{Halt, Identity, Peers, Process},
     run::Monitor,
 };
 
@@ -103,8 +103,8 @@ impl Cluster {
         Self { timeout: timeout.clamp(SHORTEST_TIMEOUT, LONGEST_TIMEOUT), ..self }
     }
 
-    pub(crate) fn place(&self) -> Place {
-        Place { rank: self.rank, count: self.hosts.len() }
+    pub(crate) fn process(&self) -> Process {
+        Process { rank: self.rank, count: self.hosts.len() }
     }
 
     /// Meets the peers, who must have the same `identity`, and runs `search` with them.
@@ -116,10 +116,10 @@ impl Cluster {
         search: &mut dyn FnMut(&dyn Peers) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let identity = identity.with("version", env!("CARGO_PKG_VERSION"));
-        let post = Post::open(self, meeting::meet(self, &identity, monitor)?)?;
+        let post = Post::open(self, connect::connect_all(self, &identity, monitor)?)?;
         // Timely's threads panic in turn if its worker is dropped during a panic.
         let ending = panic::catch_unwind(AssertUnwindSafe(|| {
-            let mesh = Mesh::new(&post, monitor, self.place(), key_bytes)?;
+            let mesh = Mesh::new(&post, monitor, self.process(), key_bytes)?;
             match search(&mesh) {
                 Err(Halt::Failed(error)) => Err(error.into()),
                 ending => mesh.add_up_work().and(ending),

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use timely::{Accountable, bytes::arc::Bytes, dataflow::channels::ContainerBytes};
 
-use crate::{StopReason, external::Words};
+use crate::{StopReason, external::Values};
 
 /// The reasons for which a census can stop. A note has one's place here, counted from 1.
 const REASONS: [StopReason; 4] =
@@ -17,7 +17,7 @@ pub(super) struct Note {
     /// A limit that it has met, which should stop the others too.
     pub(super) alarm: Option<StopReason>,
     /// How its work ended, once every block of it has been sent.
-    pub(super) ending: Option<Result<Words, StopReason>>,
+    pub(super) ending: Option<Result<Values, StopReason>>,
 }
 
 /// Adds a block to a parcel: its bucket and its length, then its keys.
@@ -36,14 +36,14 @@ pub(super) fn next_block<'a>(blocks: &mut &'a [u8]) -> Option<(usize, &'a [u8])>
 /// Ends a parcel with the sender's note, to be read from the back.
 pub(super) fn sign(parcel: &mut Vec<u8>, rank: usize, note: &Note) {
     let code = |reason| REASONS.iter().position(|&known| known == reason).unwrap_or(0) as u64 + 1;
-    let (words, stop) = match &note.ending {
-        Some(Ok(words)) => (&words[..], 0),
+    let (values, stop) = match &note.ending {
+        Some(Ok(values)) => (&values[..], 0),
         Some(Err(reason)) => (&[][..], code(*reason)),
         None => (&[][..], 0),
     };
     let alarm = note.alarm.map_or(0, code);
-    let last = [words.len() as u64, stop, note.ending.is_some().into(), alarm, rank as u64];
-    parcel.extend(words.iter().rev().chain(&last).flat_map(|word| word.to_le_bytes()));
+    let last = [values.len() as u64, stop, note.ending.is_some().into(), alarm, rank as u64];
+    parcel.extend(values.iter().rev().chain(&last).flat_map(|word| word.to_le_bytes()));
 }
 
 /// A signed parcel's sender, note and blocks.
@@ -55,8 +55,8 @@ pub(super) fn open(mut parcel: &[u8]) -> Option<(usize, Note, &[u8])> {
     };
     let reason = |code: u64| REASONS.get(code.checked_sub(1)? as usize).copied();
     let (rank, alarm, has_ended, stop) = (word()?, reason(word()?), word()? != 0, reason(word()?));
-    let words = (0..word()?).map(|_| word()).collect::<Option<_>>()?;
-    let ending = has_ended.then(|| stop.map_or(Ok(words), Err));
+    let values = (0..word()?).map(|_| word()).collect::<Option<_>>()?;
+    let ending = has_ended.then(|| stop.map_or(Ok(values), Err));
     Some((rank as usize, Note { alarm, ending }, parcel))
 }
 

@@ -13,7 +13,7 @@ use bytes::BytesMut;
 use super::parcel::add_block;
 use crate::{
     StopReason,
-    external::{Halt, Place, Pool, Sink, Split},
+    external::{BucketSink, Halt, Partition, Pool, Process},
     run::lock,
 };
 
@@ -35,9 +35,9 @@ struct Contents {
 }
 
 impl Tray {
-    pub(super) fn new(place: Place, round_bytes: usize) -> Self {
+    pub(super) fn new(process: Process, round_bytes: usize) -> Self {
         let contents =
-            Contents { parcels: vec![Vec::new(); place.count], bytes: 0, is_closed: false };
+            Contents { parcels: vec![Vec::new(); process.count], bytes: 0, is_closed: false };
         Self { round_bytes, contents: Mutex::new(contents), changed: Condvar::new() }
     }
 
@@ -84,7 +84,7 @@ impl Tray {
 
 /// A sink for every bucket: its own go straight to `local`, and the others to the tray.
 pub(super) struct Router<'a> {
-    local: &'a dyn Sink,
+    local: &'a dyn BucketSink,
     pool: &'a Pool,
     tray: &'a Tray,
     rank: usize,
@@ -93,9 +93,15 @@ pub(super) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub(super) fn new(local: &'a dyn Sink, pool: &'a Pool, tray: &'a Tray, place: Place) -> Self {
-        let shares = (0..place.count).map(|rank| Place { rank, ..place }.owned(local.split()));
-        Self { local, pool, tray, rank: place.rank, shares: shares.collect() }
+    pub(super) fn new(
+        local: &'a dyn BucketSink,
+        pool: &'a Pool,
+        tray: &'a Tray,
+        process: Process,
+    ) -> Self {
+        let shares =
+            (0..process.count).map(|rank| Process { rank, ..process }.owned(local.partition()));
+        Self { local, pool, tray, rank: process.rank, shares: shares.collect() }
     }
 
     pub(super) fn owns(&self, bucket: usize) -> bool {
@@ -112,9 +118,9 @@ impl<'a> Router<'a> {
     }
 }
 
-impl Sink for Router<'_> {
-    fn split(&self) -> Split {
-        self.local.split()
+impl BucketSink for Router<'_> {
+    fn partition(&self) -> Partition {
+        self.local.partition()
     }
 
     fn put(&self, bucket: usize, block: BytesMut) -> Result<(), Halt> {

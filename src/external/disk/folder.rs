@@ -2,7 +2,7 @@
 //!
 //! Nothing is written until the folder is known to be this search's. A commit syncs the new files,
 //! renames a new manifest over the old, and only then deletes what that no longer names, so a kill
-//! at any instant leaves one whole checkpoint and some files for the next run to sweep up.
+//! at any instant leaves one whole checkpoint and some files for the next run to delete.
 
 use std::{
     collections::BTreeSet,
@@ -15,12 +15,12 @@ use fs4::{FileExt, TryLockError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Names, cannot,
-    manifest::{Manifest, Receipt, Snapshot},
+    FileNames, cannot,
+    manifest::{FileEntry, Manifest, Snapshot},
 };
 use crate::{
     Error,
-    external::{Halt, Identity, Place},
+    external::{Halt, Identity, Process},
 };
 
 const MANIFEST: &str = "tremaux.checkpoint";
@@ -28,7 +28,7 @@ const LOCK: &str = "tremaux.lock";
 const IN_USE: &str = "is in use by another process";
 
 pub(crate) struct Folder {
-    names: Names,
+    names: FileNames,
     lock: Option<File>,
     manifest: Manifest,
     /// Whether `manifest` came from the folder.
@@ -37,20 +37,24 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Reads the checkpoint of this search under `root`, if there is one, and changes nothing.
-    pub(crate) fn inspect(root: &Path, place: Place, identity: &Identity) -> Result<Self, Halt> {
+    pub(crate) fn inspect(
+        root: &Path,
+        process: Process,
+        identity: &Identity,
+    ) -> Result<Self, Halt> {
         // A folder for each rank lets all machines name the same one on a shared file system.
-        let is_alone = place.count == 1;
+        let is_alone = process.count == 1;
         let path =
-            if is_alone { root.to_owned() } else { root.join(format!("rank-{}", place.rank)) };
+            if is_alone { root.to_owned() } else { root.join(format!("rank-{}", process.rank)) };
         let prefix = format!("tremaux-{:016x}-", xxh3_64(identity.text().as_bytes()));
         let snapshots = vec![Snapshot::default()];
         let manifest = Manifest { identity: identity.clone(), sizes: Vec::new(), snapshots };
-        let names = Names { folder: path, prefix };
+        let names = FileNames { folder: path, prefix };
         let mut folder = Self { names, lock: None, manifest, is_stored: false };
         if root.as_os_str().is_empty() {
             return Err(Error::Refused("the work folder's name is empty".to_owned()).into());
         }
-        if is_alone && entries(root).iter().any(|path| is_of_a_rank(path)) {
+        if is_alone && list(root).iter().any(|path| is_of_a_rank(path)) {
             return Err(refusal(root, "belongs to another search: that one runs on a cluster"));
         }
         if !is_alone && root.join(MANIFEST).exists() {
@@ -72,8 +76,8 @@ impl Folder {
     }
 
     /// Takes the folder, to go on from one of its [`stages`](Self::stages). Returns the sizes of
-    /// the layers until then, and the shelves.
-    pub(crate) fn resume(&mut self, stage: usize) -> Result<(Vec<u64>, Vec<Receipt>), Halt> {
+    /// the layers until then, and the bucket sets.
+    pub(crate) fn resume(&mut self, stage: usize) -> Result<(Vec<u64>, Vec<FileEntry>), Halt> {
         if self.lock.is_none() {
             fs::create_dir_all(&self.names.folder).map_err(|cause| self.unusable(cause))?;
             self.lock(true)?;
@@ -82,19 +86,19 @@ impl Folder {
             }
         }
         self.keep_only(stage)?;
-        Ok((self.manifest.sizes.clone(), self.manifest.snapshots[0].shelves.clone()))
+        Ok((self.manifest.sizes.clone(), self.manifest.snapshots[0].bucket_sets.clone()))
     }
 
-    /// Adds a checkpoint whose shelves are synced. The one before it stays if `keeps_last`.
+    /// Adds a checkpoint whose bucket sets are synced. The one before it stays if `keeps_last`.
     pub(crate) fn commit(
         &mut self,
         sizes: &[u64],
-        shelves: Vec<Receipt>,
+        bucket_sets: Vec<FileEntry>,
         keeps_last: bool,
     ) -> Result<(), Halt> {
         self.manifest.sizes.extend(&sizes[self.manifest.sizes.len()..]);
         self.manifest.snapshots.truncate(usize::from(keeps_last));
-        self.manifest.snapshots.push(Snapshot { layers: sizes.len(), shelves });
+        self.manifest.snapshots.push(Snapshot { layers: sizes.len(), bucket_sets });
         self.write_manifest()
     }
 
@@ -105,9 +109,9 @@ impl Folder {
             self.manifest.sizes.truncate(stage);
             self.write_manifest()?;
         }
-        let needed = self.receipts();
-        let is_spare = |serial| needed.iter().all(|receipt| receipt.serial != serial);
-        for path in entries(&self.names.folder) {
+        let needed = self.files();
+        let is_spare = |serial| needed.iter().all(|entry| entry.serial != serial);
+        for path in list(&self.names.folder) {
             if self.names.serial_of(&path).is_some_and(is_spare) || path == self.names.draft() {
                 fs::remove_file(&path).map_err(cannot("delete", &path))?;
             }
@@ -115,16 +119,16 @@ impl Folder {
         Ok(())
     }
 
-    pub(super) fn names(&self) -> &Names {
+    pub(super) fn names(&self) -> &FileNames {
         &self.names
     }
 
-    pub(super) fn receipts(&self) -> BTreeSet<Receipt> {
-        self.manifest.snapshots.iter().flat_map(|snapshot| &snapshot.shelves).copied().collect()
+    pub(super) fn files(&self) -> BTreeSet<FileEntry> {
+        self.manifest.snapshots.iter().flat_map(|snapshot| &snapshot.bucket_sets).copied().collect()
     }
 
     pub(super) fn next_serial(&self) -> u64 {
-        self.receipts().last().map_or(0, |receipt| receipt.serial.wrapping_add(1))
+        self.files().last().map_or(0, |entry| entry.serial.wrapping_add(1))
     }
 
     pub(super) fn refusal(&self, clause: &str) -> Halt {
@@ -154,7 +158,7 @@ impl Folder {
         match fs::read(self.names.folder.join(MANIFEST)) {
             Ok(bytes) => Manifest::parse(&bytes).map(Some).map_err(|clause| self.refusal(&clause)),
             Err(cause) if cause.kind() != ErrorKind::NotFound => Err(self.unusable(cause)),
-            Err(_) if entries(&self.names.folder).iter().any(holds_keys) => {
+            Err(_) if list(&self.names.folder).iter().any(holds_keys) => {
                 Err(self.refusal(&format!("is damaged: it has layers, but no {MANIFEST}")))
             }
             Err(_) => Ok(None),
@@ -195,7 +199,7 @@ fn refusal(folder: &Path, clause: &str) -> Halt {
 }
 
 /// What a folder holds, as far as it can be listed.
-fn entries(folder: &Path) -> Vec<PathBuf> {
+fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 

@@ -10,9 +10,9 @@ use crate::external::Identity;
 const HEADING: &str = "tremaux checkpoint ";
 const VERSION: u32 = 1;
 
-/// What it takes to read a shelf's file again.
+/// What it takes to read a bucket set's file again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Receipt {
+pub(crate) struct FileEntry {
     pub(super) serial: u64,
     pub(super) bits: u32,
     pub(super) file_bytes: u64,
@@ -25,8 +25,8 @@ pub(crate) struct Receipt {
 pub(super) struct Snapshot {
     /// How many layers were finished.
     pub(super) layers: usize,
-    /// The shelves that the next step needs, with the newest layer last.
-    pub(super) shelves: Vec<Receipt>,
+    /// The bucket sets that the next step needs, with the newest layer last.
+    pub(super) bucket_sets: Vec<FileEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,19 +76,19 @@ impl Manifest {
             match (kind, &numbers[..]) {
                 ("sizes", _) if snapshots.is_empty() => sizes = numbers,
                 ("snapshot", &[layers]) if layers <= sizes.len() as u64 => {
-                    snapshots.push(Snapshot { layers: layers as usize, shelves: Vec::new() });
+                    snapshots.push(Snapshot { layers: layers as usize, bucket_sets: Vec::new() });
                 }
                 ("keys", &[serial, bits @ 0..=30, file_bytes, key_bytes, seed]) => {
-                    let receipt =
-                        Receipt { serial, bits: bits as u32, file_bytes, key_bytes, seed };
-                    snapshots.last_mut()?.shelves.push(receipt);
+                    let entry =
+                        FileEntry { serial, bits: bits as u32, file_bytes, key_bytes, seed };
+                    snapshots.last_mut()?.bucket_sets.push(entry);
                 }
                 _ => return None,
             }
         }
         let is_whole = |snapshot: &Snapshot| {
             let has_more = sizes[..snapshot.layers].last().is_some_and(|&size| size > 0);
-            has_more != snapshot.shelves.is_empty()
+            has_more != snapshot.bucket_sets.is_empty()
         };
         let is_sound = !snapshots.is_empty() && snapshots.iter().all(is_whole);
         is_sound.then_some(Self { identity, sizes, snapshots })
@@ -103,7 +103,7 @@ impl Display for Manifest {
         writeln!(f)?;
         for snapshot in &self.snapshots {
             writeln!(f, "snapshot {}", snapshot.layers)?;
-            for Receipt { serial, bits, file_bytes, key_bytes, seed } in &snapshot.shelves {
+            for FileEntry { serial, bits, file_bytes, key_bytes, seed } in &snapshot.bucket_sets {
                 writeln!(f, "keys {serial} {bits} {file_bytes} {key_bytes} {seed}")?;
             }
         }

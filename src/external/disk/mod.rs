@@ -1,12 +1,12 @@
 //! Buckets in files, and checkpoints made of them. `docs/large-searches.md` gives the format.
 //!
-//! A shelf is one file and holds no index in memory, so neither memory nor the number of open
+//! A bucket set is one file and holds no index in memory, so neither memory nor the number of open
 //! files grows with the layers.
 
+mod bucket_file;
 mod folder;
 mod manifest;
-mod shelf;
-mod tape;
+mod spill_file;
 
 use std::{
     io,
@@ -14,9 +14,9 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-pub(crate) use self::{folder::Folder, manifest::Receipt};
-use self::{shelf::FileShelf, tape::Tape};
-use super::{Halt, Home, Pool, Role, Shelf, Split};
+use self::{bucket_file::BucketFile, spill_file::SpillFile};
+pub(crate) use self::{folder::Folder, manifest::FileEntry};
+use super::{Backend, BucketSet, Halt, Partition, Pool, Role};
 use crate::{
     Error,
     run::{Lease, Monitor},
@@ -27,15 +27,15 @@ const LARGEST_BLOCK: usize = 1023 * 64;
 /// Blocks are written this many at a time.
 const BLOCKS_PER_WRITE: usize = 16;
 
-pub(crate) struct OnDisk {
-    names: Names,
+pub(crate) struct DiskBackend {
+    names: FileNames,
     next_serial: AtomicU64,
     key_bytes: usize,
     pool: Pool,
     lease: Lease,
 }
 
-impl OnDisk {
+impl DiskBackend {
     pub(crate) fn new(folder: &Folder, key_bytes: usize, monitor: &Monitor<'_>) -> Self {
         // As large as lets each thread scatter to a thousand buckets in a quarter of the memory.
         let bytes = monitor.free_bytes() / 4 / 1024 / monitor.threads();
@@ -49,45 +49,49 @@ impl OnDisk {
         }
     }
 
-    /// A shelf of a checkpoint.
-    pub(crate) fn reopen(&self, receipt: Receipt) -> Result<Box<dyn Shelf + '_>, Halt> {
-        let tape = Tape::open(self.names.keys(receipt.serial), self.lease.sibling())?;
-        Ok(Box::new(FileShelf::sealed(self, tape, receipt)))
+    /// A bucket set of a checkpoint.
+    pub(crate) fn reopen(&self, entry: FileEntry) -> Result<Box<dyn BucketSet + '_>, Halt> {
+        let file = SpillFile::open(self.names.keys(entry.serial), self.lease.sibling())?;
+        Ok(Box::new(BucketFile::sealed(self, file, entry)))
     }
 
     /// Reads every key of the folder's checkpoint, and refuses it if any is not as written.
     pub(crate) fn verify(&self, folder: &Folder, monitor: &Monitor<'_>) -> Result<(), Halt> {
-        let verify = |receipt: Receipt| {
-            let tape = Tape::open(self.names.keys(receipt.serial), self.lease.sibling())?;
-            if tape.len() != receipt.file_bytes {
-                let found = format!("it has {} bytes, not {}", tape.len(), receipt.file_bytes);
-                return Err(tape.damaged(&found));
+        let verify = |entry: FileEntry| {
+            let file = SpillFile::open(self.names.keys(entry.serial), self.lease.sibling())?;
+            if file.len() != entry.file_bytes {
+                let found = format!("it has {} bytes, not {}", file.len(), entry.file_bytes);
+                return Err(file.damaged(&found));
             }
-            let shelf = FileShelf::sealed(self, tape, receipt);
-            (0..1 << receipt.bits)
-                .try_for_each(|bucket| shelf.read(bucket, &mut |_| Ok(monitor.check()?)))
+            let bucket_set = BucketFile::sealed(self, file, entry);
+            (0..1 << entry.bits)
+                .try_for_each(|bucket| bucket_set.read(bucket, &mut |_| Ok(monitor.check()?)))
         };
-        folder.receipts().into_iter().try_for_each(verify).map_err(|halt| match halt {
+        folder.files().into_iter().try_for_each(verify).map_err(|halt| match halt {
             Halt::Failed(cause) => folder.refusal(&format!("is damaged: {cause}")),
             stopped => stopped,
         })
     }
 }
 
-impl Home for OnDisk {
+impl Backend for DiskBackend {
     fn pool(&self) -> &Pool {
         &self.pool
     }
 
-    fn new_shelf(&self, role: Role, split: Split) -> Result<Box<dyn Shelf + '_>, Halt> {
+    fn new_bucket_set(
+        &self,
+        role: Role,
+        partition: Partition,
+    ) -> Result<Box<dyn BucketSet + '_>, Halt> {
         let (lease, write_bytes) =
             (self.lease.sibling(), BLOCKS_PER_WRITE * self.pool.block_bytes());
         let serial = self.next_serial.fetch_add(u64::from(role == Role::Layer), Relaxed);
-        let tape = match role {
-            Role::Layer => Tape::named(self.names.keys(serial), write_bytes, lease),
-            Role::Candidates => Tape::nameless(self.names.folder.clone(), write_bytes, lease),
+        let file = match role {
+            Role::Layer => SpillFile::named(self.names.keys(serial), write_bytes, lease),
+            Role::Candidates => SpillFile::anonymous(self.names.folder.clone(), write_bytes, lease),
         };
-        Ok(Box::new(FileShelf::new(self, tape, serial, split)?))
+        Ok(Box::new(BucketFile::new(self, file, serial, partition)?))
     }
 
     fn spills(&self) -> bool {
@@ -97,12 +101,12 @@ impl Home for OnDisk {
 
 /// The files that a search may delete. Their names hold a hash of its identity.
 #[derive(Clone)]
-struct Names {
+struct FileNames {
     folder: PathBuf,
     prefix: String,
 }
 
-impl Names {
+impl FileNames {
     fn keys(&self, serial: u64) -> PathBuf {
         self.folder.join(format!("{}{serial}.keys", self.prefix))
     }

@@ -8,7 +8,10 @@ use std::{
 use super::{Context, History, Layers, stop_reason};
 use crate::{
     Error, Key, Packed, StopReason,
-    external::{Alone, Folder, Halt, Home, Identity, InMemory, OnDisk, Peers, Split, Words},
+    external::{
+        Backend, DiskBackend, Folder, Halt, Identity, MemoryBackend, Partition, Peers,
+        SingleProcess, Values,
+    },
     run::Monitor,
 };
 
@@ -21,7 +24,7 @@ pub(crate) fn census<S: Packed + Sync>(
     context: Context<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    count(context, &Alone, None, sizes).map_err(stop_reason)
+    count(context, &SingleProcess, None, sizes).map_err(stop_reason)
 }
 
 /// The census, shared among `peers`, and kept in a work folder if there is one.
@@ -31,19 +34,20 @@ pub(super) fn count<S: Packed + Sync>(
     workdir: Option<(&Path, &Identity)>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), Halt> {
-    let memory = InMemory::new(context.monitor);
+    let memory = MemoryBackend::new(context.monitor);
     let opened =
         workdir.map(|(root, id)| open(context.monitor, peers, root, id, size_of::<S::Key>()));
     let (mut checkpoints, disk) = opened.transpose()?.unzip();
-    let home = disk.as_ref().map_or(&memory as &dyn Home, |disk| disk);
-    let mut layers = Layers::new(context, home, peers.place(), false);
+    let backend = disk.as_ref().map_or(&memory as &dyn Backend, |disk| disk);
+    let mut layers = Layers::new(context, backend, peers.process(), false);
 
     // The tightest bounds of any process hold for all.
-    let own = [context.monitor.depth_limit() as u64, layers.history.crew.finest_split.bits.into()];
-    let bounds = peers.together(&mut || Ok(own.to_vec()))?;
-    let least = |at: usize| bounds.iter().map(|words| words[at]).fold(own[at], u64::min);
+    let own =
+        [context.monitor.depth_limit() as u64, layers.history.plan.finest_partition.bits.into()];
+    let bounds = peers.all_gather(&mut || Ok(own.to_vec()))?;
+    let least = |at: usize| bounds.iter().map(|values| values[at]).fold(own[at], u64::min);
     let depth_limit = least(0) as usize;
-    layers.history.crew.finest_split = Split::new(least(1) as u32);
+    layers.history.plan.finest_partition = Partition::new(least(1) as u32);
 
     if let (Some(checkpoints), Some(disk)) = (&mut checkpoints, &disk) {
         checkpoints.resume(peers, disk, &mut layers.history)?;
@@ -79,11 +83,11 @@ fn open(
     root: &Path,
     identity: &Identity,
     key_bytes: usize,
-) -> Result<(Checkpoints, OnDisk), Halt> {
-    let (place, mut opened) = (peers.place(), None);
-    let stages = peers.together(&mut || {
-        let folder = Folder::inspect(root, place, identity)?;
-        let disk = OnDisk::new(&folder, key_bytes, monitor);
+) -> Result<(Checkpoints, DiskBackend), Halt> {
+    let (process, mut opened) = (peers.process(), None);
+    let stages = peers.all_gather(&mut || {
+        let folder = Folder::inspect(root, process, identity)?;
+        let disk = DiskBackend::new(&folder, key_bytes, monitor);
         disk.verify(&folder, monitor)?;
         Ok(opened.insert((folder, disk)).0.stages().map(|stage| stage as u64).collect())
     })?;
@@ -92,7 +96,7 @@ fn open(
 }
 
 /// The latest checkpoint that every process has.
-fn common_stage(stages: &[Words]) -> Result<usize, Error> {
+fn common_stage(stages: &[Values]) -> Result<usize, Error> {
     let is_common = |stage: &&u64| stages.iter().all(|own| own.contains(stage));
     stages[0].iter().filter(is_common).max().map(|&stage| stage as usize).ok_or_else(|| {
         let latest = stages.iter().map(|own| own.last().unwrap_or(&0)).enumerate();
@@ -116,13 +120,13 @@ impl Checkpoints {
     fn resume<'a, K: Key>(
         &mut self,
         peers: &dyn Peers,
-        disk: &'a OnDisk,
+        disk: &'a DiskBackend,
         history: &mut History<'a, K>,
     ) -> Result<(), Halt> {
-        peers.together(&mut || {
-            let (sizes, receipts) = self.folder.resume(self.stage)?;
-            let shelves = receipts.into_iter().map(|receipt| disk.reopen(receipt));
-            history.restore(&sizes, shelves.collect::<Result<_, _>>()?).map(|()| Words::new())
+        peers.all_gather(&mut || {
+            let (sizes, files) = self.folder.resume(self.stage)?;
+            let bucket_sets = files.into_iter().map(|entry| disk.reopen(entry));
+            history.restore(&sizes, bucket_sets.collect::<Result<_, _>>()?).map(|()| Values::new())
         })?;
         Ok(())
     }
@@ -133,25 +137,27 @@ impl Checkpoints {
         history: &mut History<'_, K>,
     ) -> Result<(), Halt> {
         let is_due = self.committed.elapsed() >= COMMIT_EVERY;
-        let votes = peers.together(&mut || Ok(vec![is_due.into()]))?;
-        if votes.iter().any(|words| words[0] != 0) { self.commit(peers, history) } else { Ok(()) }
+        let votes = peers.all_gather(&mut || Ok(vec![is_due.into()]))?;
+        if votes.iter().any(|values| values[0] != 0) { self.commit(peers, history) } else { Ok(()) }
     }
 
-    /// No process lets go of a checkpoint until all have the next, so one is always common to all.
+    /// No process deletes a checkpoint until all have the next, so one is always common to all.
     fn commit<K: Key>(
         &mut self,
         peers: &dyn Peers,
         history: &mut History<'_, K>,
     ) -> Result<(), Halt> {
-        let (stage, is_shared) = (history.sizes.len(), peers.place().count > 1);
+        let (stage, is_shared) = (history.sizes.len(), peers.process().count > 1);
         if stage == self.stage {
             return Ok(());
         }
-        peers.together(&mut || {
-            let receipts =
-                history.shelves.iter_mut().filter_map(|shelf| shelf.persist().transpose());
-            let receipts = receipts.collect::<Result<_, _>>()?;
-            self.folder.commit(&history.sizes, receipts, is_shared).map(|()| Words::new())
+        peers.all_gather(&mut || {
+            let files = history
+                .bucket_sets
+                .iter_mut()
+                .filter_map(|bucket_set| bucket_set.persist().transpose());
+            let files = files.collect::<Result<_, _>>()?;
+            self.folder.commit(&history.sizes, files, is_shared).map(|()| Values::new())
         })?;
         self.folder.keep_only(stage)?;
         (self.stage, self.committed) = (stage, Instant::now());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::Layers;
 use crate::{
     Key, Packed,
-    external::{Halt, Outbox, Shelf, Sink, keys_in},
+    external::{BucketSet, BucketSink, BucketWriter, Halt, keys_in},
     run::TaskCounter,
 };
 
@@ -13,14 +13,14 @@ impl<S: Packed + Sync> Layers<'_, S> {
     /// Returns the first key with a successor that `is_wanted`; `candidates` is then incomplete.
     pub(super) fn expand(
         &self,
-        candidates: &dyn Sink,
+        candidates: &dyn BucketSink,
         is_wanted: impl Fn(&S::State) -> bool + Sync,
     ) -> Result<Option<S::Key>, Halt> {
-        let (context, crew, layer) = (self.context, self.history.crew, self.history.newest());
-        let buckets = FirstHit::new(crew.owned(layer.split()));
-        let hits = crew.in_parallel(self.history.threads(candidates.split()), &|| {
+        let (context, plan, layer) = (self.context, self.history.plan, self.history.newest());
+        let buckets = FirstHit::new(plan.owned(layer.partition()));
+        let hits = plan.in_parallel(self.history.threads(candidates.partition()), &|| {
             let mut meter = context.monitor.meter();
-            let mut outbox = Outbox::new(candidates, crew.home.pool())?;
+            let mut writer = BucketWriter::new(candidates, plan.backend.pool())?;
             let hit = buckets.scan(layer, |key, hit| {
                 meter.expand()?;
                 let generated = context.canonical_children(
@@ -30,13 +30,13 @@ impl<S: Packed + Sync> Layers<'_, S> {
                         if is_wanted(&child) {
                             *hit = earlier(*hit, key);
                         }
-                        outbox.push(context.space.pack(&child));
+                        writer.push(context.space.pack(&child));
                     },
                 );
                 meter.generated(generated);
-                outbox.check()
+                writer.check()
             })?;
-            outbox.close_all()?;
+            writer.close_all()?;
             Ok(hit)
         })?;
         Ok(first_of(hits))
@@ -59,7 +59,7 @@ impl FirstHit {
     #[inline(always)]
     pub(super) fn scan<K: Key>(
         &self,
-        layer: &dyn Shelf,
+        layer: &dyn BucketSet,
         mut test: impl FnMut(K, &mut Option<K>) -> Result<(), Halt>,
     ) -> Result<Option<K>, Halt> {
         let mut hit = None;

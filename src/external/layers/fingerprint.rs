@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Context;
-use crate::{Packed, external::Split};
+use crate::{Packed, external::Partition};
 
 const ROUNDS: usize = 8;
 /// The least keys of each round are the ones expanded for the next.
@@ -23,7 +23,7 @@ pub(super) fn fingerprint<S: Packed>(context: Context<'_, S>) -> u64 {
         for &key in &keys {
             hash.update(bytemuck::bytes_of(&key));
             // Key types of one size can have the same bytes and still go to different buckets.
-            hash.update(&(Split::new(30).bucket_of(key) as u32).to_le_bytes());
+            hash.update(&(Partition::new(30).bucket_of(key) as u32).to_le_bytes());
         }
         for key in std::mem::take(&mut keys).into_iter().take(EXPANDED) {
             context.canonical_children(&space.unpack(key), |child| {

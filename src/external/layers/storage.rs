@@ -1,11 +1,11 @@
-//! The way in to a census that outgrows memory or one machine.
+//! The entry point of a census that outgrows memory or one machine.
 
 use std::path::PathBuf;
 
 use super::{Context, census::count, fingerprint::fingerprint};
 use crate::{
     Census, Error, Limits, Packed, Search, Shape, StateSpace,
-    external::{Alone, Halt, Identity},
+    external::{Halt, Identity, SingleProcess},
     mode::{self, Mode, Shareable},
     run::ASSUMED_MEMORY,
 };
@@ -80,7 +80,7 @@ impl Storage {
         limits.memory = limits.memory.or(self.workdir.is_some().then_some(ASSUMED_MEMORY));
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &self.cluster {
-            limits.nodes = limits.nodes.map(|nodes| nodes / cluster.place().count as u64);
+            limits.nodes = limits.nodes.map(|nodes| nodes / cluster.process().count as u64);
         }
         limits
     }
@@ -136,18 +136,18 @@ pub(crate) fn census_in<S: Packed + Sync>(
 ) -> Result<(), Halt> {
     let identity = identify(context, storage);
     #[cfg(feature = "cluster")]
-    if let Some(cluster) = storage.cluster.as_ref().filter(|cluster| cluster.place().count > 1) {
-        let identity = identity.with("number of processes", cluster.place().count);
+    if let Some(cluster) = storage.cluster.as_ref().filter(|cluster| cluster.process().count > 1) {
+        let identity = identity.with("number of processes", cluster.process().count);
         let shared = identity
             .clone()
             .with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
-        let own = identity.with("rank", cluster.place().rank);
+        let own = identity.with("rank", cluster.process().rank);
         let workdir = storage.workdir.as_deref().map(|root| (root, &own));
         return cluster.run(context.monitor, shared, size_of::<S::Key>(), &mut |peers| {
             count(context, peers, workdir, sizes)
         });
     }
-    count(context, &Alone, storage.workdir.as_deref().map(|root| (root, &identity)), sizes)
+    count(context, &SingleProcess, storage.workdir.as_deref().map(|root| (root, &identity)), sizes)
 }
 
 /// Checkpoints hold these names and values.

@@ -1,9 +1,9 @@
-//! The breadth-first search over partitioned layers is written once. A [`Home`] decides where
+//! The breadth-first search over partitioned layers is written once. A [`Backend`] decides where
 //! its buckets live.
 
 use bytes::BytesMut;
 
-use super::{Pool, Split, disk::Receipt};
+use super::{Partition, Pool, disk::FileEntry};
 use crate::{Error, StopReason, run::TaskError};
 
 /// Why a layer was left unfinished.
@@ -34,7 +34,7 @@ impl TaskError for Halt {
     }
 }
 
-/// What a shelf is for.
+/// What a bucket set is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Keys on their way into the next layer, which are gone by the end of the step.
@@ -47,15 +47,15 @@ pub(crate) enum Role {
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Halt>;
 
 /// Takes blocks of keys, by bucket. Dispatch is dynamic once a block, never once a key.
-pub(crate) trait Sink: Sync {
-    fn split(&self) -> Split;
+pub(crate) trait BucketSink: Sync {
+    fn partition(&self) -> Partition;
 
-    /// Adds a block from the home's pool to a bucket.
+    /// Adds a block from the backend's pool to a bucket.
     fn put(&self, bucket: usize, block: BytesMut) -> Result<(), Halt>;
 }
 
-/// A sink that keeps its blocks. It is filled, then sealed, then read.
-pub(crate) trait Shelf: Sink + Send {
+/// The buckets of one layer, or of its candidates. It is filled, then sealed, then read.
+pub(crate) trait BucketSet: BucketSink + Send {
     fn seal(&mut self) -> Result<(), Halt> {
         Ok(())
     }
@@ -65,7 +65,7 @@ pub(crate) trait Shelf: Sink + Send {
 
     /// The size of all keys.
     fn bytes(&self) -> Result<u64, Halt> {
-        (0..self.split().buckets()).map(|bucket| self.bytes_in(bucket)).sum()
+        (0..self.partition().buckets()).map(|bucket| self.bytes_in(bucket)).sum()
     }
 
     /// Visits a bucket's blocks, in any order.
@@ -76,19 +76,23 @@ pub(crate) trait Shelf: Sink + Send {
         self.read(bucket, visit)
     }
 
-    /// Makes the keys outlast the process, if the home can, and says where they are.
-    fn persist(&mut self) -> Result<Option<Receipt>, Halt> {
+    /// Makes the keys outlast the process, if the backend can, and says where they are.
+    fn persist(&mut self) -> Result<Option<FileEntry>, Halt> {
         Ok(None)
     }
 }
 
-/// A place for shelves.
-pub(crate) trait Home: Sync {
+/// Where bucket sets are stored.
+pub(crate) trait Backend: Sync {
     fn pool(&self) -> &Pool;
 
-    fn new_shelf(&self, role: Role, split: Split) -> Result<Box<dyn Shelf + '_>, Halt>;
+    fn new_bucket_set(
+        &self,
+        role: Role,
+        partition: Partition,
+    ) -> Result<Box<dyn BucketSet + '_>, Halt>;
 
-    /// Whether shelves take no memory, so that a set too large for memory is better put on one.
+    /// Whether bucket sets are on disk, so that keys which outgrow memory can go in one.
     fn spills(&self) -> bool {
         false
     }

@@ -6,14 +6,14 @@ use super::{
 };
 use crate::{
     Packed, Shape, Verdict,
-    external::{Halt, Shelf, keys_in},
+    external::{BucketSet, Halt, keys_in},
     search::BROKEN_PROMISE,
     space::has_unit_costs,
 };
 
 impl<S: Packed + Sync> Layers<'_, S> {
     /// The solution through `last`, a key of the newest layer that has a goal as a successor.
-    pub(super) fn walk_back(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
+    pub(super) fn reconstruct(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
         let (context, space) = (self.context, self.context.space);
         let mut path = Vec::new();
         context.canonical_children(&space.unpack(last), |child| {
@@ -22,7 +22,7 @@ impl<S: Packed + Sync> Layers<'_, S> {
             }
         });
         let mut key = last;
-        for layer in self.history.shelves.iter().rev().skip(1) {
+        for layer in self.history.bucket_sets.iter().rev().skip(1) {
             path.push(key);
             let parent = match space.shape() {
                 Shape::Undirected => self.neighbour_in(&**layer, key)?,
@@ -35,14 +35,14 @@ impl<S: Packed + Sync> Layers<'_, S> {
     }
 
     /// Where moves can be taken back, a parent is a successor: one bucket to read for each.
-    fn neighbour_in(&self, layer: &dyn Shelf, key: S::Key) -> Result<Option<S::Key>, Halt> {
+    fn neighbour_in(&self, layer: &dyn BucketSet, key: S::Key) -> Result<Option<S::Key>, Halt> {
         let space = self.context.space;
         let mut neighbours = Vec::new();
         self.context
             .canonical_children(&space.unpack(key), |child| neighbours.push(space.pack(&child)));
         for neighbour in neighbours {
             let mut is_there = false;
-            layer.read(layer.split().bucket_of(neighbour), &mut |block| {
+            layer.read(layer.partition().bucket_of(neighbour), &mut |block| {
                 is_there = is_there || keys_in::<S::Key>(block).any(|key| key == neighbour);
                 Ok(())
             })?;
@@ -54,25 +54,26 @@ impl<S: Packed + Sync> Layers<'_, S> {
     }
 
     /// Otherwise the layer is expanded again, storing nothing, as far as the first parent.
-    fn parent_in(&self, layer: &dyn Shelf, child: S::Key) -> Result<Option<S::Key>, Halt> {
+    fn parent_in(&self, layer: &dyn BucketSet, child: S::Key) -> Result<Option<S::Key>, Halt> {
         let (context, space) = (self.context, self.context.space);
-        let buckets = FirstHit::new(0..layer.split().buckets());
-        let hits = self.history.crew.in_parallel(self.history.threads(layer.split()), &|| {
-            let mut tested = 0_u64;
-            buckets.scan(layer, |key, hit| {
-                context.canonical_children(&space.unpack(key), |state| {
-                    if space.pack(&state) == child {
-                        *hit = earlier(*hit, key);
+        let buckets = FirstHit::new(0..layer.partition().buckets());
+        let hits =
+            self.history.plan.in_parallel(self.history.threads(layer.partition()), &|| {
+                let mut tested = 0_u64;
+                buckets.scan(layer, |key, hit| {
+                    context.canonical_children(&space.unpack(key), |state| {
+                        if space.pack(&state) == child {
+                            *hit = earlier(*hit, key);
+                        }
+                    });
+                    // These are not new expansions, so only the clock and cancellation apply.
+                    tested += 1;
+                    if tested.is_multiple_of(256) {
+                        context.monitor.check()?;
                     }
-                });
-                // These are not new expansions, so only the clock and cancellation apply.
-                tested += 1;
-                if tested.is_multiple_of(256) {
-                    context.monitor.check()?;
-                }
-                Ok(())
-            })
-        })?;
+                    Ok(())
+                })
+            })?;
         Ok(first_of(hits))
     }
 }

@@ -34,7 +34,7 @@ const GRACE: Duration = Duration::from_secs(3);
 const MOST_STRANGERS: usize = 64;
 
 /// What a handshake's thread reports.
-enum News {
+enum Event {
     /// A peer proved the secret. `called` is the rank that this process called, if it did.
     Met { socket: Arc<TcpStream>, greeting: Greeting, called: Option<usize> },
     /// A call failed, and will be made again.
@@ -42,11 +42,11 @@ enum News {
     /// The rank that was called has another secret.
     Declined(usize),
     /// A caller has another secret. It may be anybody, so that must not end the meeting.
-    Impostor,
+    WrongSecret,
 }
 
 /// A connection to each rank but this one.
-pub(super) fn meet(
+pub(super) fn connect_all(
     cluster: &Cluster,
     identity: &Identity,
     monitor: &Monitor<'_>,
@@ -57,28 +57,29 @@ pub(super) fn meet(
         .map_err(|cause| {
             Error::Failed(format!("rank {} cannot listen on {own}: {cause}", cluster.rank))
         })?;
-    let (reporter, news) = mpsc::channel();
-    let envoy = Envoy { cluster: Arc::new(cluster.clone()), identity: identity.clone(), reporter };
+    let (reporter, events) = mpsc::channel();
+    let connector =
+        Connector { cluster: Arc::new(cluster.clone()), identity: identity.clone(), reporter };
     for rank in 0..cluster.rank {
-        envoy.spawn(move |envoy| envoy.call(rank))?;
+        connector.spawn(move |connector| connector.call(rank))?;
     }
-    let mut meeting = Meeting::new(cluster, identity);
-    let mut strangers = Strangers::default();
-    while meeting.missing().next().is_some() && Instant::now() < meeting.deadline {
+    let mut connections = Connections::new(cluster, identity);
+    let mut unauthenticated = Unauthenticated::default();
+    while connections.missing().next().is_some() && Instant::now() < connections.deadline {
         monitor.check()?;
         if let Ok((socket, _)) = listener.accept() {
             let socket = Arc::new(socket);
-            strangers.admit(&socket, MOST_STRANGERS + cluster.hosts.len());
-            envoy.spawn(move |envoy| envoy.answer(socket))?;
-        } else if let Ok(item) = news.recv_timeout(POLL_EVERY) {
-            meeting.hear(item, &mut strangers);
+            unauthenticated.admit(&socket, MOST_STRANGERS + cluster.hosts.len());
+            connector.spawn(move |connector| connector.answer(socket))?;
+        } else if let Ok(item) = events.recv_timeout(POLL_EVERY) {
+            connections.record(item, &mut unauthenticated);
         }
-        news.try_iter().for_each(|item| meeting.hear(item, &mut strangers));
+        events.try_iter().for_each(|item| connections.record(item, &mut unauthenticated));
     }
-    Ok(meeting.outcome()?)
+    Ok(connections.outcome()?)
 }
 
-struct Meeting<'a> {
+struct Connections<'a> {
     cluster: &'a Cluster,
     identity: &'a Identity,
     deadline: Instant,
@@ -86,10 +87,10 @@ struct Meeting<'a> {
     is_heard_from: Vec<bool>,
     last_errors: Vec<Option<io::Error>>,
     mismatch: Option<String>,
-    has_seen_impostor: bool,
+    has_seen_wrong_secret: bool,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> Connections<'a> {
     fn new(cluster: &'a Cluster, identity: &'a Identity) -> Self {
         let ranks = 0..cluster.hosts.len();
         Self {
@@ -100,7 +101,7 @@ impl<'a> Meeting<'a> {
             is_heard_from: ranks.clone().map(|rank| rank == cluster.rank).collect(),
             last_errors: ranks.map(|_| None).collect(),
             mismatch: None,
-            has_seen_impostor: false,
+            has_seen_wrong_secret: false,
         }
     }
 
@@ -108,13 +109,13 @@ impl<'a> Meeting<'a> {
         (0..self.sockets.len()).filter(|&rank| !self.is_heard_from[rank])
     }
 
-    fn hear(&mut self, news: News, strangers: &mut Strangers) {
-        let (rank, fault) = match news {
-            News::Unanswered(rank, cause) => return self.last_errors[rank] = Some(cause),
-            News::Impostor => return self.has_seen_impostor = true,
-            News::Declined(rank) => (rank, Some("has another secret".to_owned())),
-            News::Met { socket, greeting, called } => {
-                strangers.release(&socket);
+    fn record(&mut self, events: Event, unauthenticated: &mut Unauthenticated) {
+        let (rank, fault) = match events {
+            Event::Unanswered(rank, cause) => return self.last_errors[rank] = Some(cause),
+            Event::WrongSecret => return self.has_seen_wrong_secret = true,
+            Event::Declined(rank) => (rank, Some("has another secret".to_owned())),
+            Event::Met { socket, greeting, called } => {
+                unauthenticated.release(&socket);
                 let (rank, fault) =
                     (called.unwrap_or(greeting.rank), self.fault(&greeting, called));
                 if fault.is_none() {
@@ -159,17 +160,20 @@ impl<'a> Meeting<'a> {
         if missing.is_empty() {
             return Ok(self.sockets);
         }
-        let hint =
-            if self.has_seen_impostor { "; a caller with another secret was dropped" } else { "" };
+        let hint = if self.has_seen_wrong_secret {
+            "; a caller with another secret was dropped"
+        } else {
+            ""
+        };
         Err(Error::Failed(format!("waited {:?} in vain for {missing}{hint}", self.cluster.timeout)))
     }
 }
 
 /// Callers that have not yet proved the secret, oldest first. Those left at the end are dropped.
 #[derive(Default)]
-struct Strangers(VecDeque<Weak<TcpStream>>);
+struct Unauthenticated(VecDeque<Weak<TcpStream>>);
 
-impl Strangers {
+impl Unauthenticated {
     fn admit(&mut self, socket: &Arc<TcpStream>, most: usize) {
         self.0.retain(|other| other.strong_count() > 0);
         self.0.push_back(Arc::downgrade(socket));
@@ -188,7 +192,7 @@ impl Strangers {
     }
 }
 
-impl Drop for Strangers {
+impl Drop for Unauthenticated {
     fn drop(&mut self) {
         self.keep(0);
     }
@@ -196,42 +200,43 @@ impl Drop for Strangers {
 
 /// Makes handshakes on threads that end by themselves once nobody listens for their news.
 #[derive(Clone)]
-struct Envoy {
+struct Connector {
     cluster: Arc<Cluster>,
     identity: Identity,
-    reporter: Sender<News>,
+    reporter: Sender<Event>,
 }
 
-impl Envoy {
+impl Connector {
     fn spawn(
         &self,
-        errand: impl FnOnce(&Self) -> Option<News> + Send + 'static,
+        handshake: impl FnOnce(&Self) -> Option<Event> + Send + 'static,
     ) -> Result<(), Error> {
-        let envoy = self.clone();
-        let report = move || errand(&envoy).map(|news| envoy.reporter.send(news).is_ok());
+        let connector = self.clone();
+        let report =
+            move || handshake(&connector).map(|events| connector.reporter.send(events).is_ok());
         let thread = thread::Builder::new().spawn(report);
         thread.map(drop).map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))
     }
 
-    fn call(&self, rank: usize) -> Option<News> {
+    fn call(&self, rank: usize) -> Option<Event> {
         loop {
             let attempt = connect(&self.cluster.hosts[rank]).and_then(|socket| {
                 Ok((self.shake(&socket, Side::Caller, rank)?, Arc::new(socket)))
             });
             match attempt {
                 Ok((Some(greeting), socket)) => {
-                    return Some(News::Met { socket, greeting, called: Some(rank) });
+                    return Some(Event::Met { socket, greeting, called: Some(rank) });
                 }
-                Ok((None, _)) => return Some(News::Declined(rank)),
-                Err(cause) => self.reporter.send(News::Unanswered(rank, cause)).ok()?,
+                Ok((None, _)) => return Some(Event::Declined(rank)),
+                Err(cause) => self.reporter.send(Event::Unanswered(rank, cause)).ok()?,
             }
             thread::sleep(CALL_EVERY);
         }
     }
 
-    fn answer(&self, socket: Arc<TcpStream>) -> Option<News> {
+    fn answer(&self, socket: Arc<TcpStream>) -> Option<Event> {
         let greeting = self.shake(&socket, Side::Listener, self.cluster.rank).ok()?;
-        Some(greeting.map_or(News::Impostor, |greeting| News::Met {
+        Some(greeting.map_or(Event::WrongSecret, |greeting| Event::Met {
             socket,
             greeting,
             called: None,

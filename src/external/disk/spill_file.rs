@@ -16,34 +16,34 @@ use crate::{
     run::{Lease, lock},
 };
 
-/// A sealed tape of up to this many bytes stays in memory.
+/// A sealed spill file of up to this many bytes stays in memory.
 const HELD_BYTES: usize = 8 << 10;
 /// A named file is synced in the background this often, to leave its commit little to wait for.
 const SYNC_EVERY: u64 = 8 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Life {
+enum Durability {
     /// The file has no name, so not even a kill leaves it behind.
-    Nameless,
-    /// The file is deleted with the tape.
+    Anonymous,
+    /// The file is deleted on drop.
     Unsynced,
     /// A checkpoint may refer to the file.
-    Lasting,
+    Persistent,
 }
 
-pub(super) struct Tape {
-    /// The file, or the folder of a nameless one.
+pub(super) struct SpillFile {
+    /// The file, or the folder of an anonymous one.
     path: PathBuf,
-    life: Life,
+    durability: Durability,
     write_bytes: usize,
-    tail: Mutex<Tail>,
-    /// Where a sealed tape is read from: the file if there is one, or else these bytes.
+    end: Mutex<WriteEnd>,
+    /// Where a sealed spill file is read from: the file if there is one, or else these bytes.
     file: Option<Arc<File>>,
     held: Vec<u8>,
 }
 
 /// The end that is being written.
-struct Tail {
+struct WriteEnd {
     file: Option<Arc<File>>,
     /// Where `buffer` belongs in the file.
     start: u64,
@@ -54,70 +54,71 @@ struct Tail {
     lease: Lease,
 }
 
-impl Tape {
-    pub(super) fn nameless(folder: PathBuf, write_bytes: usize, lease: Lease) -> Self {
+impl SpillFile {
+    pub(super) fn anonymous(folder: PathBuf, write_bytes: usize, lease: Lease) -> Self {
         let (buffer, spares) = (Vec::new(), Vec::new());
-        let tail = Tail { file: None, start: 0, buffer, spares, syncing: None, synced: 0, lease };
-        let (life, tail) = (Life::Nameless, Mutex::new(tail));
-        Self { path: folder, life, write_bytes, tail, file: None, held: Vec::new() }
+        let end =
+            WriteEnd { file: None, start: 0, buffer, spares, syncing: None, synced: 0, lease };
+        let (durability, end) = (Durability::Anonymous, Mutex::new(end));
+        Self { path: folder, durability, write_bytes, end, file: None, held: Vec::new() }
     }
 
     pub(super) fn named(path: PathBuf, write_bytes: usize, lease: Lease) -> Self {
-        let mut tape = Self::nameless(path, write_bytes, lease);
-        tape.life = Life::Unsynced;
-        tape
+        let mut spill = Self::anonymous(path, write_bytes, lease);
+        spill.durability = Durability::Unsynced;
+        spill
     }
 
-    /// A sealed tape from a checkpoint.
+    /// A sealed spill file from a checkpoint.
     pub(super) fn open(path: PathBuf, lease: Lease) -> Result<Self, Halt> {
         let file = File::open(&path).map_err(cannot("open", &path))?;
         let len = file.metadata().map_err(cannot("read", &path))?.len();
-        let mut tape = Self::nameless(path, 0, lease);
-        (tape.life, tape.file) = (Life::Lasting, Some(Arc::new(file)));
-        lock(&tape.tail).start = len;
-        Ok(tape)
+        let mut spill = Self::anonymous(path, 0, lease);
+        (spill.durability, spill.file) = (Durability::Persistent, Some(Arc::new(file)));
+        lock(&spill.end).start = len;
+        Ok(spill)
     }
 
     pub(super) fn len(&self) -> u64 {
-        let tail = lock(&self.tail);
-        tail.start + tail.buffer.len() as u64
+        let end = lock(&self.end);
+        end.start + end.buffer.len() as u64
     }
 
     /// Appends `parts` next to each other, and returns where they begin.
     pub(super) fn append(&self, parts: &[&[u8]]) -> Result<u64, Halt> {
         let bytes: usize = parts.iter().map(|part| part.len()).sum();
-        let mut guard = lock(&self.tail);
-        let tail = &mut *guard;
-        let is_full = tail.buffer.len() + bytes > self.write_bytes;
-        let full = is_full.then(|| self.take_buffer(tail)).transpose()?;
-        let offset = tail.start + tail.buffer.len() as u64;
-        tail.lease.room(&mut tail.buffer, bytes)?;
-        parts.iter().for_each(|part| tail.buffer.extend_from_slice(part));
+        let mut guard = lock(&self.end);
+        let end = &mut *guard;
+        let is_full = end.buffer.len() + bytes > self.write_bytes;
+        let full = is_full.then(|| self.take_buffer(end)).transpose()?;
+        let offset = end.start + end.buffer.len() as u64;
+        end.lease.room(&mut end.buffer, bytes)?;
+        parts.iter().for_each(|part| end.buffer.extend_from_slice(part));
         // Other threads fill the next buffer meanwhile.
         drop(guard);
         if let Some((file, start, mut buffer)) = full {
             write_at(&file, &buffer, start).map_err(self.cannot_write())?;
             buffer.clear();
-            let tail = &mut *lock(&self.tail);
-            tail.spares.push(buffer);
-            self.sync_in_background(tail, file)?;
+            let end = &mut *lock(&self.end);
+            end.spares.push(buffer);
+            self.sync_in_background(end, file)?;
         }
         Ok(offset)
     }
 
     /// Ends writing, and frees the buffers.
     pub(super) fn seal(&mut self) -> Result<(), Halt> {
-        let tail = &mut *lock(&self.tail);
-        if tail.start == 0 && tail.buffer.len() <= HELD_BYTES {
-            self.held = tail.buffer.clone();
-            tail.start = self.held.len() as u64;
+        let end = &mut *lock(&self.end);
+        if end.start == 0 && end.buffer.len() <= HELD_BYTES {
+            self.held = end.buffer.clone();
+            end.start = self.held.len() as u64;
         } else {
-            let (file, start, buffer) = self.take_buffer(tail)?;
+            let (file, start, buffer) = self.take_buffer(end)?;
             write_at(&file, &buffer, start).map_err(self.cannot_write())?;
             self.file = Some(file);
         }
-        (tail.buffer, tail.spares, tail.lease) = (Vec::new(), Vec::new(), tail.lease.sibling());
-        Ok(tail.lease.grow(self.held.len())?)
+        (end.buffer, end.spares, end.lease) = (Vec::new(), Vec::new(), end.lease.sibling());
+        Ok(end.lease.grow(self.held.len())?)
     }
 
     pub(super) fn read(&self, buffer: &mut [u8], offset: u64) -> Result<(), Halt> {
@@ -128,14 +129,14 @@ impl Tape {
         read_at(file, buffer, offset).map_err(cannot("read", &self.path))
     }
 
-    /// Returns once a sealed tape is on the disk itself. Its file then outlives it.
+    /// Syncs the sealed bytes to the disk. The file is then no longer deleted on drop.
     pub(super) fn persist(&mut self) -> Result<(), Halt> {
-        if self.life == Life::Unsynced {
-            let tail = &mut *lock(&self.tail);
-            let file = self.file_of(tail)?;
-            let synced = write_at(&file, &self.held, 0).and_then(|()| tail.finish_sync());
+        if self.durability == Durability::Unsynced {
+            let end = &mut *lock(&self.end);
+            let file = self.file_of(end)?;
+            let synced = write_at(&file, &self.held, 0).and_then(|()| end.finish_sync());
             synced.and_then(|()| file.sync_all()).map_err(self.cannot_write())?;
-            self.life = Life::Lasting;
+            self.durability = Durability::Persistent;
         }
         Ok(())
     }
@@ -145,51 +146,51 @@ impl Tape {
     }
 
     /// The bytes to write, and where.
-    fn take_buffer(&self, tail: &mut Tail) -> Result<(Arc<File>, u64, Vec<u8>), Halt> {
-        let (file, start) = (self.file_of(tail)?, tail.start);
-        tail.start += tail.buffer.len() as u64;
-        Ok((file, start, mem::replace(&mut tail.buffer, tail.spares.pop().unwrap_or_default())))
+    fn take_buffer(&self, end: &mut WriteEnd) -> Result<(Arc<File>, u64, Vec<u8>), Halt> {
+        let (file, start) = (self.file_of(end)?, end.start);
+        end.start += end.buffer.len() as u64;
+        Ok((file, start, mem::replace(&mut end.buffer, end.spares.pop().unwrap_or_default())))
     }
 
-    fn file_of(&self, tail: &mut Tail) -> Result<Arc<File>, Halt> {
-        let file = match (tail.file.take(), self.life) {
+    fn file_of(&self, end: &mut WriteEnd) -> Result<Arc<File>, Halt> {
+        let file = match (end.file.take(), self.durability) {
             (Some(file), _) => Ok(file),
-            (None, Life::Nameless) => tempfile::tempfile_in(&self.path).map(Arc::new),
+            (None, Durability::Anonymous) => tempfile::tempfile_in(&self.path).map(Arc::new),
             (None, _) => File::create_new(&self.path).map(Arc::new),
         };
-        Ok(Arc::clone(tail.file.insert(file.map_err(self.cannot_write())?)))
+        Ok(Arc::clone(end.file.insert(file.map_err(self.cannot_write())?)))
     }
 
-    fn sync_in_background(&self, tail: &mut Tail, file: Arc<File>) -> Result<(), Halt> {
-        if self.life == Life::Unsynced
-            && tail.start - tail.synced >= SYNC_EVERY
-            && tail.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+    fn sync_in_background(&self, end: &mut WriteEnd, file: Arc<File>) -> Result<(), Halt> {
+        if self.durability == Durability::Unsynced
+            && end.start - end.synced >= SYNC_EVERY
+            && end.syncing.as_ref().is_none_or(JoinHandle::is_finished)
         {
-            tail.finish_sync().map_err(self.cannot_write())?;
-            tail.synced = tail.start;
-            tail.syncing = thread::Builder::new().spawn(move || file.sync_data()).ok();
+            end.finish_sync().map_err(self.cannot_write())?;
+            end.synced = end.start;
+            end.syncing = thread::Builder::new().spawn(move || file.sync_data()).ok();
         }
         Ok(())
     }
 
     fn cannot_write(&self) -> impl FnOnce(io::Error) -> Halt {
-        let is_nameless = self.life == Life::Nameless;
-        cannot(if is_nameless { "write a temporary file in" } else { "write" }, &self.path)
+        let is_anonymous = self.durability == Durability::Anonymous;
+        cannot(if is_anonymous { "write a temporary file in" } else { "write" }, &self.path)
     }
 }
 
-impl Tail {
+impl WriteEnd {
     /// A failed write is reported to one sync only, so no result may be lost.
     fn finish_sync(&mut self) -> io::Result<()> {
         self.syncing.take().map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
     }
 }
 
-impl Drop for Tape {
+impl Drop for SpillFile {
     fn drop(&mut self) {
         self.file = None;
-        if lock(&self.tail).file.take().is_some() && self.life == Life::Unsynced {
-            // If this fails, the next run sweeps the file up.
+        if lock(&self.end).file.take().is_some() && self.durability == Durability::Unsynced {
+            // If this fails, the next run deletes the file.
             _ = fs::remove_file(&self.path);
         }
     }
