@@ -13,6 +13,7 @@ use crate::{
         Notation, Request,
         model::{AnyModel, INFORMED, Model},
     },
+    run::Monitor,
 };
 
 /// A search may expand this many states for each that the sample holds.
@@ -39,6 +40,7 @@ pub(super) fn search<S: Notation, M: Mode<S>>(
     heuristics: &[Made<S, M>],
     request: &Request,
     limits: &Limits,
+    monitor: &Monitor<'_>,
 ) -> Searches<S::Move> {
     let mut runs = Vec::new();
     for strategy in guarded(|| model.strategies()).unwrap_or_default() {
@@ -61,6 +63,11 @@ pub(super) fn search<S: Notation, M: Mode<S>>(
         let request = request.limits(limits.clone()).prune(prunes);
         for (strategy, name, guide) in &runs {
             let by = format!("{name}{suffix}");
+            // Even a search that stops at once may first expand a large state.
+            if monitor.check().is_err() {
+                searches.claims.push(Claim { by, at_least: 0, at_most: NEVER });
+                continue;
+            }
             let added = guarded(|| {
                 let outcome = match guide {
                     Some(guide) => {

@@ -80,7 +80,7 @@ pub(super) fn test<S: Notation, M>(trial: &mut Trial<'_, S>, heuristics: &[Made<
 
 fn admissible<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guide<S, M>) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
-    let fault = sample.states.iter().enumerate().find_map(|(node, state)| {
+    let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
         let form = space.canonicalize(state.clone());
         let estimate = guide.estimate(space, state, &[]).max(guide.estimate(space, &form, &[]));

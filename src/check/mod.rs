@@ -89,6 +89,10 @@ impl<'a> Checker<'a> {
                     Ok(Err(_)) => {}
                     Err(panic) => report.record(Law::Examples, Err(format!("{name}: {panic}"))),
                 }
+                if report.stopped == Some(crate::StopReason::Cancelled) {
+                    report.record(Law::Examples, Ok(Some(Coverage::Sampled)));
+                    return report;
+                }
             }
             report.record(
                 Law::Generate,

@@ -108,7 +108,7 @@ fn undo<S: Notation + InPlace>(trial: &Trial<'_, S>) -> Tested {
     trial.each(&mut |node| {
         // One state for all the moves, as in a search, so that what `Eq` leaves out shows too.
         let mut state = sample.states[node].clone();
-        sample.moves[node].iter().try_for_each(|step| {
+        sample.out_of(node).try_for_each(|(step, _)| {
             let undo = space.apply(&mut state, step);
             space.undo(&mut state, step, undo);
             let mut moves = Vec::new();
@@ -123,8 +123,10 @@ fn undo<S: Notation + InPlace>(trial: &Trial<'_, S>) -> Tested {
 }
 
 fn predecessors<S: Notation + Backward>(trial: &Trial<'_, S>) -> Tested {
-    each_state(trial, |space, state| {
-        for (step, child) in successors(space, state) {
+    let (sample, space) = (&trial.sample, trial.sample.space);
+    trial.each(&mut |node| {
+        let state = &sample.states[node];
+        for (step, child) in sample.until_stopped(successors(space, state)) {
             let mut is_listed = false;
             space
                 .predecessors(&child, |back, parent| is_listed |= back == step && parent == *state);
@@ -135,7 +137,7 @@ fn predecessors<S: Notation + Backward>(trial: &Trial<'_, S>) -> Tested {
         }
         let mut parents = Vec::new();
         space.predecessors(state, |step, parent| parents.push((step, parent)));
-        parents.into_iter().try_for_each(|(step, parent)| {
+        sample.until_stopped(parents).try_for_each(|(step, parent)| {
             let mut is_real = false;
             space.successors(&parent, |next, child| is_real |= next == step && child == *state);
             ensure(is_real, || {

@@ -57,7 +57,7 @@ fn deterministic<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(),
     })?;
     // A state met by a second path may differ in something that `Eq` leaves out.
     let children = successors(space, state).into_iter().zip(sample.graph.edges(node));
-    for (place, ((step, child), &(to, _))) in children.enumerate() {
+    for (place, ((step, child), &(to, _))) in sample.until_stopped(children.enumerate()) {
         let known = &sample.graph.nodes[to];
         let is_second = known.edges.is_some() && known.parent != Some((node, place));
         ensure(!is_second || acts_as(sample, &child, to), || {
@@ -70,7 +70,8 @@ fn deterministic<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(),
 
 fn distinct<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), String> {
     let moves = &sample.moves[node];
-    match (0..moves.len()).find(|&place| moves[..place].contains(&moves[place])) {
+    match sample.until_stopped(0..moves.len()).find(|&place| moves[..place].contains(&moves[place]))
+    {
         Some(place) => Err(format!("`{}` is offered twice", word(sample.space, &moves[place]))),
         None => Ok(()),
     }
@@ -119,7 +120,7 @@ fn undoes<S: Notation>(trial: &Trial<'_, S>) -> Tested {
 fn dead_ends<S: Notation>(trial: &Trial<'_, S>) -> Tested {
     let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
     // Not only the expanded states: a goal at the sample's edge can be called a dead end too.
-    let fault = sample.states.iter().enumerate().find_map(|(node, state)| {
+    let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
         let is_dead =
             space.is_dead_end(state) || space.is_dead_end(&space.canonicalize(state.clone()));
@@ -136,7 +137,7 @@ fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
     let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
     let classes = |state: &S::State| -> Vec<_> {
         let class = |(step, child)| (cost_of(space, state, &step), space.canonicalize(child));
-        successors(space, state).into_iter().map(class).collect()
+        sample.until_stopped(successors(space, state)).map(class).collect()
     };
     let keeps_depth = space.symmetry_keeps_depth() && space.shape().is_graded();
     let mut depths = rustc_hash::FxHashMap::default();
@@ -159,14 +160,14 @@ fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
         ensure(space.canonicalize(form.clone()) == form, || fault("has another canonical form"))?;
         ensure(space.is_goal(&form) == space.is_goal(state), || fault("differs in being a goal"))?;
         let (ours, mut theirs) = (classes(state), classes(&form));
-        let is_matched = ours.iter().all(|class| {
+        let is_matched = sample.until_stopped(&ours).all(|class| {
             theirs
                 .iter()
                 .position(|other| other == class)
                 .map(|at| theirs.swap_remove(at))
                 .is_some()
         });
-        ensure(is_matched && theirs.is_empty(), || {
+        ensure(is_matched && theirs.is_empty() || sample.is_stopped(), || {
             fault("has moves to other classes, or at other costs")
         })
     })?;

@@ -30,6 +30,8 @@ pub(super) struct Sample<'a, S: Notation> {
     pub(super) expanded: Vec<usize>,
     /// The state being worked on, so that a panic can be placed.
     pub(super) current: Cell<Option<usize>>,
+    /// The limits of the whole check.
+    monitor: &'a Monitor<'a>,
     bytes: usize,
     /// A guess at the size of states that own memory and do not say how much.
     unsaid_bytes: usize,
@@ -42,7 +44,7 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a, S: Notation> Sample<'a, S> {
-    pub(super) fn new(space: &'a S) -> Self {
+    pub(super) fn new(space: &'a S, monitor: &'a Monitor<'a>) -> Self {
         Self {
             space,
             states: IndexSet::default(),
@@ -50,6 +52,7 @@ impl<'a, S: Notation> Sample<'a, S> {
             graph: Graph::default(),
             expanded: Vec::new(),
             current: Cell::new(None),
+            monitor,
             bytes: 0,
             unsaid_bytes: 0,
         }
@@ -153,9 +156,24 @@ impl<'a, S: Notation> Sample<'a, S> {
         self.states.insert_full(state).0
     }
 
-    /// The moves out of `node`, each with the state that it leads to.
+    /// Whether the time limit or a cancellation has ended the check.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.monitor.check().is_err()
+    }
+
+    /// `items`, until the check is stopped. One state may have thousands of moves, and each may
+    /// take as long to test as a whole small puzzle.
+    pub(super) fn until_stopped<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+    ) -> impl Iterator<Item = T> {
+        items.into_iter().take_while(|_| !self.is_stopped())
+    }
+
+    /// The moves out of `node`, each with the state that it leads to, until the check is stopped.
     pub(super) fn out_of(&self, node: usize) -> impl Iterator<Item = (&S::Move, usize)> {
-        self.moves[node].iter().zip(self.graph.edges(node).iter().map(|&(to, _)| to))
+        let targets = self.graph.edges(node).iter().map(|&(to, _)| to);
+        self.until_stopped(self.moves[node].iter().zip(targets))
     }
 
     /// A counterexample: how to reach the state, the state, and what is wrong there.

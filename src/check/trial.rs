@@ -39,7 +39,6 @@ pub(super) struct Trial<'a, S: Notation> {
     /// As [`Graph::distances`](super::graph::Graph::distances).
     pub(super) distances: Vec<Option<u128>>,
     pub(super) report: Report,
-    monitor: &'a Monitor<'a>,
 }
 
 /// The caller's limits, with a default for each, since a check must end.
@@ -63,13 +62,13 @@ pub(crate) fn run<S: Notation, M: Mode<S>>(model: &Model<S, M>, setting: &Settin
     let limits = bounded(&setting.request.limits);
     let monitor = Monitor::new(&limits, None);
     let guides = estimates::make(model, setting, &limits);
-    let searches = agreement::search(model, &guides, setting.request, &limits);
-    let mut sample = Sample::new(&model.space);
+    let searches = agreement::search(model, &guides, setting.request, &limits, &monitor);
+    let mut sample = Sample::new(&model.space, &monitor);
     let states = limits.nodes.and_then(|nodes| nodes.try_into().ok()).unwrap_or(usize::MAX);
     let budget = Budget { states, monitor: &Monitor::new(&share(&limits, 16), None) };
     let grown = guarded(|| sample.grow(searches.solution(), &budget));
     let distances = sample.graph.distances();
-    let mut trial = Trial { sample, distances, report: Report::default(), monitor: &monitor };
+    let mut trial = Trial { sample, distances, report: Report::default() };
     trial.test(Law::Names, |_| names(model).map(|()| Some(Coverage::Exhaustive)));
     if let Err(panic) = grown {
         // The other laws would only meet the same panic.
@@ -106,13 +105,11 @@ impl<S: Notation> Trial<'_, S> {
         test: &mut dyn FnMut(usize) -> Result<(), String>,
     ) -> Tested {
         let (nodes, mut done) = (&self.sample.expanded, 0);
-        for &node in nodes.iter().step_by(nodes.len().div_ceil(most).max(1)) {
-            if self.monitor.check().is_err() {
-                break;
-            }
+        let chosen = nodes.iter().step_by(nodes.len().div_ceil(most).max(1));
+        for &node in self.sample.until_stopped(chosen) {
             self.sample.current.set(Some(node));
             test(node).map_err(|fault| self.place(fault))?;
-            done += 1;
+            done += usize::from(!self.sample.is_stopped());
         }
         Ok(Some(Coverage::of(done, nodes.len(), self.sample.is_whole())))
     }
@@ -120,9 +117,9 @@ impl<S: Notation> Trial<'_, S> {
     /// The result of a test of the sample as a whole.
     pub(super) fn unless(&self, fault: Option<Fault>) -> Tested {
         let (done, all) = (self.sample.expanded.len(), self.sample.states.len());
-        fault.map_or(Ok(Some(Coverage::of(done, all, true))), |fault| {
-            Err(self.sample.describe(fault))
-        })
+        // A test that was stopped may have seen only some of the states.
+        let coverage = Coverage::of(done, all, !self.sample.is_stopped());
+        fault.map_or(Ok(Some(coverage)), |fault| Err(self.sample.describe(fault)))
     }
 
     fn place(&self, fault: String) -> String {

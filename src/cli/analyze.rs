@@ -1,24 +1,24 @@
 //! `analyze`: goals, dead ends and the hardest position, from the whole reachable graph.
 
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use clap::Args as _;
 use indicatif::HumanCount;
 
 use super::{
     batch,
+    dot_file::DotFile,
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
     json::{self, Row},
+    output_files::OutputFiles,
     search_args::SearchArgs,
-    views::Destination,
     words,
 };
-use crate::plugin::{GraphSummary, Hardest};
+use crate::{
+    plugin::{GraphSummary, Hardest},
+    run::Monitor,
+};
 
 pub(super) const COMMAND: Command = Command {
     name: "analyze",
@@ -42,10 +42,14 @@ struct Args {
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
-    Destination::claim([&args.dot], call)?;
-    let mut dot_file = None;
-    batch::each(call, FIELDS, |instance, reply| {
-        let overview = instance.analyze(args.search.request())?;
+    let path = args.dot.as_deref();
+    OutputFiles::new(call).claim(path)?;
+    let mut dot = path.map(DotFile::new);
+    let exit = batch::each(call, FIELDS, |instance, reply| {
+        let request = args.search.request();
+        // The time limit covers the writing too, which can take longer than the search.
+        let monitor = Monitor::new(&request.limits, None);
+        let overview = instance.analyze(request)?;
         let graph = overview.graph.as_ref().map_err(|&reason| reason);
         if reply.wants_json {
             let figures = graph.map(row).unwrap_or_default();
@@ -55,23 +59,12 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
             reply.text(&format!("{found}\n{}", words::effort(&overview.stats)))?;
         }
         let Ok(graph) = graph else { return Ok(Exit::Stopped) };
-        if let Some(path) = &args.dot {
-            append(graph, path, &mut dot_file).map_err(|error| {
-                Failure::system(format!("cannot write {}: {error}", path.display()))
-            })?;
-        }
-        Ok(Exit::Done)
-    })
-}
-
-/// The file is made only once there is a graph, so a failed run leaves an older one alone.
-fn append(graph: &GraphSummary<'_>, path: &Path, file: &mut Option<File>) -> io::Result<()> {
-    let mut out = BufWriter::new(match file {
-        Some(file) => file,
-        None => file.insert(File::create(path)?),
+        let Some(dot) = &mut dot else { return Ok(Exit::Done) };
+        let Some(reason) = dot.append(graph, &monitor)? else { return Ok(Exit::Done) };
+        reply.remark("note", &format!("{} before the graph was written", words::stopped(reason)));
+        Ok(Exit::Stopped)
     });
-    graph.write_dot(&mut out)?;
-    out.flush()
+    dot.map(DotFile::finish).transpose().and(exit)
 }
 
 fn row(graph: &GraphSummary<'_>) -> Row {

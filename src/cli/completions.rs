@@ -30,13 +30,13 @@ struct Args {
 
 fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     let Args { shell } = Args::from_arg_matches(matches)?;
+    let program = grammar::program();
+    // For bash, `clap_complete` spells a hyphen in the program's name in two ways that never match.
+    let name = if shell == Shell::Bash { program.replace('-', "__") } else { program.clone() };
     // Into memory, since `generate` panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(
-        shell,
-        &mut grammar::parser(COMMANDS, puzzles),
-        grammar::program(),
-        &mut script,
-    );
-    output::write(|out| out.write_all(&script)).map(|()| Exit::Done)
+    clap_complete::generate(shell, &mut grammar::parser(COMMANDS, puzzles), &name, &mut script);
+    let script = String::from_utf8_lossy(&script)
+        .replace(&format!(" default {name}\n"), &format!(" default {program}\n"));
+    output::write(|out| out.write_all(script.as_bytes())).map(|()| Exit::Done)
 }

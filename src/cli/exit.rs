@@ -62,6 +62,10 @@ impl Failure {
         Self::usage(format!("cannot read {}: {error}", path.display()))
     }
 
+    pub(super) fn writing(path: &Path, error: &io::Error) -> Self {
+        Self::system(format!("cannot write {}: {error}", path.display()))
+    }
+
     pub(super) fn report(&self) {
         if !self.message.is_empty() {
             output::remark(&format!("error: {}", self.message));

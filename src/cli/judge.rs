@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, Command};
 use super::{
     batch,
     exit::{self, Exit, Failure},
-    interrupt, output,
+    interrupt, memory, output,
     search_args::LimitArgs,
     words,
 };
@@ -35,6 +35,7 @@ impl Variant {
 /// Either answer exits 0. Bad input exits 2, with nothing on standard output.
 #[must_use]
 pub fn judge(puzzle: &dyn Puzzle, variants: &[Variant]) -> ExitCode {
+    memory::tune_allocator();
     interrupt::listen();
     exit::conclude(|| run(puzzle, variants))
 }

@@ -5,30 +5,59 @@ use std::{fs, path::Path};
 
 use sysinfo::{MemoryRefreshKind, System};
 
+use crate::Limits;
+
 /// The bytes for a search, so that the whole process stays within `limit`, or by default within
 /// what is free. However small the limit, the search gets half of it.
-pub(super) fn for_search(limit: Option<u64>) -> Option<usize> {
+pub(super) fn for_search(limit: Option<u64>, threads: Option<usize>) -> Option<usize> {
     let bytes = match limit {
-        Some(limit) => limit - overhead().min(limit / 2),
-        None => free()? / 8 * 7,
+        Some(limit) => Some(limit - overhead().min(limit / 2)),
+        None => free().map(|bytes| bytes / 8 * 7),
     };
-    Some(bytes.try_into().unwrap_or(usize::MAX))
+    let threads = Limits { threads, ..Limits::new() }.thread_count();
+    let mappable = free_address_space(threads as u64).map(|bytes| bytes / 4 * 3);
+    Some(bytes.into_iter().chain(mappable).min()?.try_into().unwrap_or(usize::MAX))
 }
 
 /// glibc learns to keep freed tables of up to 32 MiB, and a batch under a limit of 128 MiB then
-/// grows to 175. With the threshold fixed, they go back to the system.
+/// grows to 175. With the threshold fixed, they go back to the system. It also maps an arena of
+/// 64 MiB for each thread, so under `ulimit -v` those get a sixteenth of the limit.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code)]
-pub(super) fn return_freed_tables() {
+pub(super) fn tune_allocator() {
+    let arenas = address_space_limit().map(|bytes| (bytes >> 30).clamp(1, 1024) as i32);
     // SAFETY: `mallopt` takes no pointers and locks the allocator. A refusal changes nothing.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+        if let Some(arenas) = arenas {
+            libc::mallopt(libc::M_ARENA_MAX, arenas);
+        }
     }
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(super) fn return_freed_tables() {}
+pub(super) fn tune_allocator() {}
+
+/// The lower of `ulimit -v` and `ulimit -d`, which on Linux both bound what can be mapped.
+#[cfg(target_os = "linux")]
+fn address_space_limit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|it| getrlimit(it).current).min()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn address_space_limit() -> Option<u64> {
+    None
+}
+
+/// What that limit leaves, beyond what is mapped already and a stack for each thread.
+fn free_address_space(threads: u64) -> Option<u64> {
+    const STACK: u64 = 2 << 20;
+    let limit = address_space_limit()?;
+    let mapped = memory_stats::memory_stats().map_or(0, |stats| stats.virtual_mem as u64);
+    Some(limit.saturating_sub(mapped + threads * STACK))
+}
 
 /// The program and its input, with room for stacks and for code not yet paged in. Rounded, so
 /// that the same command gets the same share.
@@ -51,19 +80,23 @@ fn free() -> Option<u64> {
 fn free_in_cgroups(root: &Path, groups: &str) -> Option<u64> {
     let in_hierarchy = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, limit_file, used_key) = match controllers {
-            "" => ("", "memory.max", "anon "),
-            "memory" => ("memory", "memory.limit_in_bytes", "total_rss "),
+        let (mount, limit_files, used_keys): (_, &[_], _) = match controllers {
+            "" => ("", &["memory.max", "memory.high"], ["anon", "shmem"]),
+            "memory" => ("memory", &["memory.limit_in_bytes"], ["total_rss", "total_shmem"]),
             _ => return None,
         };
         let free_in = |group: &Path| {
             let read = |file| fs::read_to_string(root.join(mount).join(group).join(file)).ok();
-            let limit = read(limit_file)?.trim().parse().ok().filter(|&limit| limit < 1 << 62)?;
-            // Not the group's whole usage: cached files are given up on demand.
-            let used = read("memory.stat").and_then(|stat| {
-                stat.lines().find_map(|line| line.strip_prefix(used_key)?.parse().ok())
+            let limits = limit_files.iter().filter_map(|&file| read(file)?.trim().parse().ok());
+            let limit: u64 = limits.min().filter(|&limit| limit < 1 << 62)?;
+            // Not the group's whole usage: cached files are given up on demand. Those in a tmpfs,
+            // which count as `shmem`, are not.
+            let stat = read("memory.stat").unwrap_or_default();
+            let used = stat.lines().filter_map(|line| {
+                let (key, bytes) = line.split_once(' ')?;
+                bytes.parse::<u64>().ok().filter(|_| used_keys.contains(&key))
             });
-            Some(u64::saturating_sub(limit, used.unwrap_or(0)))
+            Some(limit.saturating_sub(used.sum()))
         };
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(free_in).min()
     };
@@ -81,14 +114,18 @@ mod tests {
             ("job/step/memory.max", "max\n"),
             ("job/memory.max", "1000\n"),
             ("job/memory.stat", "anon 300\nfile 650\n"),
+            ("job/slow/memory.max", "900\n"),
+            ("job/slow/memory.high", "600\n"),
+            ("job/slow/memory.stat", "anon 100\nfile 450\nshmem 400\nshmem_thp 7\n"),
             ("memory/old/memory.limit_in_bytes", "500\n"),
-            ("memory/old/memory.stat", "rss 1\ntotal_rss 100\n"),
+            ("memory/old/memory.stat", "rss 1\ntotal_rss 60\ntotal_shmem 40\n"),
         ] {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
         assert_eq!(free_in_cgroups(root.path(), "0::/job/step\n"), Some(700));
+        assert_eq!(free_in_cgroups(root.path(), "0::/job/slow\n"), Some(100));
         assert_eq!(free_in_cgroups(root.path(), "5:cpu:/job\n4:memory:/old\n0::/\n"), Some(400));
         assert_eq!(free_in_cgroups(root.path(), "0::/elsewhere\n"), None);
     }

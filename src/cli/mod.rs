@@ -10,11 +10,13 @@
 //! `docs/commands.md` describes the commands, their JSON and their exit codes.
 
 mod analyze;
+mod atomic_file;
 mod batch;
 mod bench;
 mod check;
 mod completions;
 mod count;
+mod dot_file;
 mod exit;
 mod explore;
 mod external;
@@ -27,6 +29,7 @@ mod list;
 mod memory;
 mod new;
 mod output;
+mod output_files;
 mod search_args;
 mod solve;
 mod solve_all;
@@ -56,11 +59,11 @@ const COMMANDS: &[Command] = &[
     completions::COMMAND,
 ];
 
-/// Runs the command that the process's arguments name. It takes over Ctrl-C, so call it once,
-/// from `main`.
+/// Runs the command that the process's arguments name. It takes over Ctrl-C and SIGTERM, so call
+/// it once, from `main`.
 #[must_use]
 pub fn main(puzzles: &[&dyn Puzzle]) -> ExitCode {
+    memory::tune_allocator();
     interrupt::listen();
-    memory::return_freed_tables();
     exit::conclude(|| grammar::dispatch(puzzles))
 }

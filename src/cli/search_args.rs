@@ -89,7 +89,7 @@ impl LimitArgs {
             time: self.time_limit,
             nodes: self.node_limit,
             depth: self.depth_limit,
-            memory: memory::for_search(self.memory_limit),
+            memory: memory::for_search(self.memory_limit, threads),
             threads,
             cancel: Some(interrupt::CANCEL.clone()),
         };
@@ -112,16 +112,54 @@ pub(super) fn positive<T: std::str::FromStr>(text: &str) -> Result<T, &'static s
     text.parse().or(Err("expected a whole number from 1 up"))
 }
 
-/// A bare number is seconds.
+/// A bare number is seconds. A time past a century counts as one, so that no deadline overflows.
 pub(super) fn parse_time(text: &str) -> Result<Duration, String> {
-    let time = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    time.ok_or_else(|| "expected a time such as 500ms, 2s or 1h".to_owned())
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    const EXPECTED: &str = "expected a time such as 500ms, 2s or 1h";
+    if let Ok(seconds) = text.parse::<f64>() {
+        let seconds = seconds.clamp(f64::MIN, CENTURY.as_secs_f64());
+        return Duration::try_from_secs_f64(seconds).or(Err(EXPECTED.to_owned()));
+    }
+    // Term by term, since `humantime` panics on a sum that only just overflows.
+    let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    let terms =
+        text.trim().as_bytes().chunk_by(|left, right| is_numeric(left) || !is_numeric(right));
+    let mut total = None;
+    for term in terms.map(String::from_utf8_lossy) {
+        if let Some(number) = term.trim_end().strip_suffix('M') {
+            return Err(format!("write {number}m for minutes, or {number}months"));
+        }
+        let time = humantime::parse_duration(&term).or(Err(EXPECTED))?;
+        total = Some(time.saturating_add(total.unwrap_or_default()).min(CENTURY));
+    }
+    total.ok_or_else(|| EXPECTED.to_owned())
 }
 
 pub(super) fn parse_size(text: &str) -> Result<u64, String> {
     let size = text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0);
     size.ok_or_else(|| "expected a size above zero, such as 512MiB or 4GB".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_read_exactly_or_refused() {
+        let century = 3_153_600_000.0;
+        for (text, seconds) in [
+            ("0.25", 0.25),
+            ("5m", 300.0),
+            (" 1.5h 2 min500ms", 5520.5),
+            ("1month", 2_630_016.0),
+            ("1e30", century),
+            ("18446744073709551615s 1000ms", century),
+        ] {
+            assert_eq!(parse_time(text).unwrap().as_secs_f64(), seconds, "{text}");
+        }
+        for text in ["", "-1", "NaN", "h", "1h 30", "1 0s"] {
+            assert!(parse_time(text).unwrap_err().contains("such as"), "{text}");
+        }
+        assert_eq!(parse_time("1h 5M").unwrap_err(), "write 5m for minutes, or 5months");
+    }
 }

@@ -8,6 +8,7 @@ use super::{
     batch,
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
+    interrupt,
     json::Row,
     words,
 };
@@ -40,7 +41,8 @@ struct Args {
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let moves = moves(call.args()?)?;
     batch::each(call, FIELDS, |instance, reply| {
-        let Verification { length, final_text, error } = instance.verify(&moves);
+        let Verification { length, final_text, error } =
+            interrupt::uncancellable(|| instance.verify(&moves));
         if reply.wants_json {
             let status = if error.is_none() { "valid" } else { "invalid" };
             let row = Row::default().with("status", status).with("valid", error.is_none());

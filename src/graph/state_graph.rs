@@ -7,7 +7,7 @@ use petgraph::{
     graph::{DiGraph, NodeIndex},
 };
 
-use crate::{Stats, StopReason};
+use crate::{Stats, StopReason, run::Monitor};
 
 /// Every state that can be reached from the start, which is node 0, and every move between them.
 /// Made by [`Search::analyze`](crate::Search::analyze).
@@ -19,12 +19,19 @@ pub struct StateGraph<State, Move> {
 
 impl<State, Move> StateGraph<State, Move> {
     /// Measures distances by one breadth-first search, backward from all the goals.
-    pub(crate) fn new(graph: DiGraph<State, Move>, is_goal: impl Fn(&State) -> bool) -> Self {
+    pub(crate) fn new(
+        graph: DiGraph<State, Move>,
+        is_goal: impl Fn(&State) -> bool,
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, StopReason> {
         let mut distances: Vec<_> =
             graph.node_weights().map(|state| is_goal(state).then_some(0)).collect();
         let mut queue: VecDeque<_> =
             graph.node_indices().filter(|node| distances[node.index()].is_some()).collect();
         while let Some(node) = queue.pop_front() {
+            if node.index() % 1024 == 0 {
+                monitor.check()?;
+            }
             let further = distances[node.index()].map(|distance| distance + 1);
             for parent in graph.neighbors_directed(node, Direction::Incoming) {
                 if distances[parent.index()].is_none() {
@@ -33,7 +40,7 @@ impl<State, Move> StateGraph<State, Move> {
                 }
             }
         }
-        Self { graph, distances }
+        Ok(Self { graph, distances })
     }
 
     /// The graph, for `petgraph`'s algorithms and its DOT export.

@@ -48,5 +48,5 @@ pub(crate) fn build<S: StateSpace>(
         }
         parent += 1;
     }
-    Ok(StateGraph::new(graph, |state| space.is_goal(state)))
+    StateGraph::new(graph, |state| space.is_goal(state), monitor)
 }

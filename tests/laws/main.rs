@@ -2,6 +2,7 @@
 
 mod lamps;
 mod plugin;
+mod stopping;
 
 use std::time::Duration;
 

@@ -9,6 +9,8 @@ mod questions;
 mod scaffold;
 #[cfg(unix)]
 mod streams;
+#[cfg(target_os = "linux")]
+mod system_limits;
 mod usage;
 
 use std::process::{Command, Output};

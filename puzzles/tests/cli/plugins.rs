@@ -64,3 +64,17 @@ fn broken_plugins_spoil_nothing_else() {
     assert!(on_path(folder, "solve orphan", "").exits(4).err.contains("tremaux-orphan"));
     on_path(folder, "solve itself", "").refuses("no puzzle `itself`");
 }
+
+#[test]
+fn bash_completes_every_word_for_a_plugin_s_own_binary() {
+    let folder = tempfile::tempdir().unwrap();
+    symlink(env!("CARGO_BIN_EXE_tremaux"), folder.path().join("tremaux-my-jugs")).unwrap();
+    let script = r#"
+        eval "$("$0/tremaux-my-jugs" completions bash)"
+        function=$(complete -p tremaux-my-jugs | sed 's/.*-F \([^ ]*\).*/\1/')
+        COMP_WORDS=(tremaux-my-jugs solve rush-hour --time-l) COMP_CWORD=3
+        $function tremaux-my-jugs --time-l rush-hour
+        echo "${COMPREPLY[*]}""#;
+    let completed = run(Command::new("bash").args(["-c", script]).arg(folder.path()), "");
+    assert_eq!(completed.exits(0).out, "--time-limit\n");
+}

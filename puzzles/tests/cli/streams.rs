@@ -22,10 +22,14 @@ fn converse(child: &mut Child, input: &str) -> String {
     line
 }
 
-fn interrupt(mut child: Child) -> Run {
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+fn interrupt(mut child: Child, name: &str) -> Run {
     let _open_input = child.stdin.take();
-    let signal = format!("kill -INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    signal(&child, name);
     child.wait_with_output().unwrap().into()
 }
 
@@ -39,27 +43,69 @@ fn an_answer_does_not_wait_for_the_next_instance() {
 
 #[test]
 fn ctrl_c_ends_a_wait_for_input() {
-    for (input, code) in [("02\n", 3), ("03\n", 2)] {
+    for (input, name, code) in [("02\n", "INT", 3), ("03\n", "INT", 2), ("02\n", "TERM", 3)] {
         let mut child = start("solve matchsticks --json");
         converse(&mut child, input);
-        interrupt(child).exits(code);
+        interrupt(child, name).exits(code);
     }
 }
 
 #[test]
-fn ctrl_c_reports_what_was_proven_and_ends_the_batch() {
+fn a_signal_reports_what_was_proven_and_ends_the_batch() {
     let board = HARD.trim_start_matches("tiles ").trim_end_matches(" --goal blank-first");
     let input = format!("2x2\n{board}\n2x2\n");
-    // Nothing shows when the second search has begun, so wait longer until one is caught running.
-    let caught = [50, 200, 1_000, 5_000].into_iter().find_map(|millis| {
-        let mut child = start("solve tiles --goal blank-first -s iddfs --threads 1 --json");
-        converse(&mut child, &input);
-        thread::sleep(Duration::from_millis(millis));
-        Some(interrupt(child).exits(3)).filter(|result| !result.out.is_empty())
-    });
-    let row = caught.unwrap().row();
-    assert!(row["instance"] == 2 && row["stop_reason"] == "cancelled", "{row}");
-    assert!(row["lower_bound"].as_u64().unwrap() <= 57);
+    for name in ["INT", "TERM"] {
+        // Nothing shows when the second search has begun, so wait longer until one is caught running.
+        let caught = [50, 200, 1_000, 5_000].into_iter().find_map(|millis| {
+            let mut child = start("solve tiles --goal blank-first -s iddfs --threads 1 --json");
+            converse(&mut child, &input);
+            thread::sleep(Duration::from_millis(millis));
+            Some(interrupt(child, name).exits(3)).filter(|result| !result.out.is_empty())
+        });
+        let row = caught.unwrap().row();
+        assert!(row["instance"] == 2 && row["stop_reason"] == "cancelled", "{row}");
+        assert!(row["lower_bound"].as_u64().unwrap() <= 57);
+    }
+}
+
+#[test]
+fn nohup_outlives_a_hangup() {
+    let mut command = Command::new("nohup");
+    command.args([env!("CARGO_BIN_EXE_tremaux"), "solve", "matchsticks"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    converse(&mut child, "02\n");
+    signal(&child, "HUP");
+    assert!(converse(&mut child, "04\n").starts_with("02To03|"));
+    Run::from(child.wait_with_output().unwrap()).exits(0);
+}
+
+#[test]
+fn ctrl_c_ends_a_long_verification() {
+    let folder = tempfile::tempdir().unwrap();
+    let moves = folder.path().join("moves");
+    // The first stack has no such move, so its reply comes at once.
+    std::fs::write(&moves, "3 ".repeat(20_000_000)).unwrap();
+    let mut child = start(&format!("verify pancake --json --moves-file {}", moves.display()));
+    let tall: String = (1..=64).map(|size| format!("{size} ")).collect();
+    converse(&mut child, &format!("2 1\n{tall}\n"));
+    thread::sleep(Duration::from_millis(50));
+    assert_eq!(interrupt(child, "INT").exits(3).out, "");
+}
+
+#[test]
+fn ctrl_c_leaves_no_unfinished_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let dot = folder.path().join("out.dot");
+    std::fs::write(&dot, "old").unwrap();
+    let mut child = start(&format!("analyze pancake --json --dot {}", dot.display()));
+    // The reply to a bad instance shows that the graph before it has been written.
+    converse(&mut child, "2 1\n1 1\n");
+    converse(&mut child, "");
+    interrupt(child, "INT").exits(2);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    // The signal may come just before the wait for input, and the batch then ends in good order.
+    let text = std::fs::read_to_string(dot).unwrap();
+    assert!(text == "old" || text.ends_with("}\n"), "{text}");
 }
 
 #[test]

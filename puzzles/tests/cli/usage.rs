@@ -17,6 +17,7 @@ fn what_cannot_be_honoured_is_refused() {
         ("solve tiles 3x3 --all --show", "one solution"),
         ("solve tiles 3x3 --threads 0", "--threads"),
         ("solve tiles 3x3 --time-limit soon", "such as 500ms"),
+        ("solve tiles 3x3 --time-limit 5M", "5m for minutes"),
         ("solve tiles 3x3 --memory-limit lots", "such as 512MiB"),
         ("solve tiles 3x3 --goal middle", "blank-first"),
         ("solve pancake 2 1 --goal blank-first", "--goal"),

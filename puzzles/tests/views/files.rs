@@ -29,6 +29,14 @@ fn a_numbered_name_never_replaces_another_s_file() {
 }
 
 #[test]
+fn one_output_of_a_batch_never_replaces_another() {
+    let desk = desk();
+    let run = desk.run("solve pancake --html out --svg out-2", "2 1\n3 2 1\n", 2);
+    assert!(run.err.contains("cannot write out-2: another output"), "{}", run.err);
+    assert_eq!(texts(&desk.read("out-2"), "move"), ["2"]);
+}
+
+#[test]
 fn with_no_solution_a_file_is_left_as_it_was() {
     let desk = desk();
     fs::write(desk.path("old.svg"), "mine").unwrap();

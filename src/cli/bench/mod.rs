@@ -24,8 +24,8 @@ use super::{
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
     interrupt,
+    output_files::{self, OutputFiles},
     search_args::{LimitArgs, positive},
-    views::Destination,
     words,
 };
 use crate::{Limits, plugin::Input};
@@ -133,7 +133,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
             "`{name}` is an instance, not a file: put it before --csv"
         )));
     }
-    let [csv, html] = Destination::claim([&csv_path, &args.html], call)?;
+    OutputFiles::new(call).claim(csv_path.iter().chain(&args.html).map(PathBuf::as_path))?;
     let cases = source::gather(call, &args.source)?;
     let roster = Roster::new(&args, &cases)?;
 
@@ -144,8 +144,8 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         let results = &session.results;
         let is_partial = ran.is_err() || interrupt::CANCEL.is_cancelled();
         let page = || report::render(call.puzzle.name(), results, &args.limits_text(), is_partial);
-        let csv = csv.map(|file| file.write(1, &spreadsheet::whole(results)));
-        let html = html.map(|file| file.write(1, &page()));
+        let csv = csv_path.map(|path| output_files::write(&path, &spreadsheet::whole(results)));
+        let html = args.html.as_ref().map(|path| output_files::write(path, &page()));
         csv.transpose().and(html.transpose()).and(ran)
     })
 }

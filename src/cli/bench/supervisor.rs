@@ -15,7 +15,10 @@ use super::{
     cell::{Cell, Status},
     worker::{CellSpec, REPORT_PREFIX, WORKER_VARIABLE},
 };
-use crate::{StopReason, cli::interrupt};
+use crate::{
+    StopReason,
+    cli::{exit::Exit, interrupt},
+};
 
 /// How often Ctrl-C and the clock are looked at.
 const POLL: Duration = Duration::from_millis(25);
@@ -74,8 +77,19 @@ pub(super) fn run(spec: &CellSpec, args: &Args) -> io::Result<(Cell, Vec<String>
     };
     Ok(match latest {
         Some(cell) if status.success() => (*cell, messages),
+        _ if was_terminated(status) => (Cell::ended(StopReason::Cancelled), Vec::new()),
         _ => (Cell::without_result(Status::Crashed, crash_message(status, &messages)), Vec::new()),
     })
+}
+
+/// A scheduler sends SIGTERM to every process of a job, and the cell's may hear it first.
+fn was_terminated(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGTERM)
+    {
+        return true;
+    }
+    status.code() == Some(Exit::Stopped.code().into())
 }
 
 fn start() -> io::Result<(Process, Receiver<Event>)> {

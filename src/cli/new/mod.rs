@@ -59,9 +59,12 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     }
     for (file, template) in FILES {
         let (path, text) = (folder.join(file), template.replace("{{name}}", &name));
-        create(&path, &text.replace("{{engine}}", &engine)).map_err(|error| {
-            Failure::system(format!("cannot write {}: {error}", path.display()))
-        })?;
+        if let Err(error) = create(&path, &text.replace("{{engine}}", &engine)) {
+            // The folder is left empty, so that the command can be tried again.
+            FILES.iter().for_each(|(file, _)| drop(fs::remove_file(folder.join(file))));
+            let _ = fs::remove_dir(folder.join("src"));
+            return Err(Failure::writing(&path, &error));
+        }
     }
     output::print(&format!(
         "Made the plugin {name} (engine {engine}).\n\

@@ -4,8 +4,8 @@
 
 mod animation;
 mod bars;
-mod destination;
 mod motion;
+mod numbering;
 mod page;
 mod player;
 mod sprites;
@@ -17,18 +17,17 @@ use std::{io, path::PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueHint;
 
-use self::animation::Animation;
-pub(super) use self::{bars::bar, destination::Destination, page::page};
+use self::{animation::Animation, numbering::numbered};
+pub(super) use self::{bars::bar, page::page};
 use super::{
     batch::Reply,
     exit::{Exit, Failure},
     grammar::Call,
-    output, words,
+    output,
+    output_files::{self, OutputFiles},
+    words,
 };
 use crate::plugin::{Answer, Instance};
-
-/// Near the top of each page and picture, so that they can be told from the user's other files.
-const SIGNATURE: &str = "<!-- Made by tremaux -->";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
@@ -64,22 +63,24 @@ type Render = fn(&Animation, &Caption) -> String;
 /// The views that a command line asks for.
 pub(super) struct Views {
     shows: bool,
-    files: Vec<(Destination, Render)>,
+    outputs: OutputFiles,
+    files: Vec<(PathBuf, Render)>,
     title: String,
 }
 
 impl Views {
     /// Fails, before any search, if a file could not be written.
     pub(super) fn new(args: &ViewArgs, call: &Call<'_>) -> Result<Self, Failure> {
-        let [html, svg] = Destination::claim([&args.html, &args.svg], call)?;
-        let html = html.map(|file| (file, player::render as Render));
-        let svg = svg.map(|file| (file, svg::render as Render));
+        let outputs = OutputFiles::new(call);
+        outputs.claim([&args.html, &args.svg].into_iter().flatten().map(PathBuf::as_path))?;
+        let html = args.html.clone().map(|file| (file, player::render as Render));
+        let svg = args.svg.clone().map(|file| (file, svg::render as Render));
         let files: Vec<_> = html.into_iter().chain(svg).collect();
         if args.title.is_some() && files.is_empty() {
             return Err(Failure::usage("--title is for --html and --svg"));
         }
         let title = printable(args.title.as_deref().unwrap_or(call.puzzle.name()));
-        Ok(Self { shows: args.show, files, title })
+        Ok(Self { shows: args.show, outputs, files, title })
     }
 
     /// Refuses, before the search, an instance whose start is too large to draw.
@@ -115,7 +116,7 @@ impl Views {
     ) -> Result<(), Failure> {
         let (Some(route), Some(solution)) = (&answer.route, answer.outcome().solution()) else {
             for (file, _) in &self.files {
-                let path = file.numbered(reply.number);
+                let path = numbered(file, reply.number);
                 let text = format!("with no solution, {} is not written", path.display());
                 reply.remark("note", &text);
             }
@@ -134,8 +135,9 @@ impl Views {
         let facts = format!("{length}, {proof}, by {}", answer.strategy());
         let caption = Caption { title, facts };
         // Each file is tried, whatever becomes of another, or of whoever reads the output.
-        let write = |(file, render): &(Destination, Render)| {
-            file.write(reply.number, &render(&animation, &caption))
+        let write = |(file, render): &(PathBuf, Render)| {
+            let path = numbering::claim(&self.outputs, file, reply.number)?;
+            output_files::write(&path, &render(&animation, &caption))
         };
         let written: Vec<_> = self.files.iter().map(write).collect();
         if self.shows {

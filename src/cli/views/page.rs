@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Caption, SIGNATURE};
+use super::{Caption, numbering::SIGNATURE};
 
 /// The browser then holds the page to it, whatever text the page was given.
 const POLICY: &str =

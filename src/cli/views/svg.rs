@@ -7,9 +7,10 @@ use maud::{Markup, PreEscaped, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    Caption, SIGNATURE,
+    Caption,
     animation::{Animation, Step},
     motion::Placement,
+    numbering::SIGNATURE,
     sprites::{self, CELL, RIM},
 };
 

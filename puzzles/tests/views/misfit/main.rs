@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         a_cell_that_ignores_the_time_limit_is_killed,
         with_no_drawing_the_state_s_text_is_shown,
         #[cfg(target_os = "linux")]
-        signals::ctrl_c_keeps_the_results_and_leaves_no_child,
+        signals::a_signal_keeps_the_results_and_leaves_no_child,
         #[cfg(target_os = "linux")]
         signals::a_killed_parent_leaves_no_child,
     ];
@@ -119,16 +119,22 @@ mod signals {
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
     }
 
-    pub fn ctrl_c_keeps_the_results_and_leaves_no_child() {
-        let desk = desk();
-        let (mut parent, cell) = start(&desk);
-        assert!(is_running(cell));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", parent.id())]).status().unwrap();
-        assert_eq!(parent.wait().unwrap().code(), Some(3));
-        assert!(!is_running(cell));
-        let csv = desk.read("out.csv");
-        let [_, solved, stopped] = csv.lines().collect::<Vec<_>>()[..] else { panic!("{csv}") };
-        assert!(solved.starts_with("1,solved,bfs") && stopped.contains(",cancelled,"));
+    pub fn a_signal_keeps_the_results_and_leaves_no_child() {
+        // A scheduler signals every process of the job.
+        for kill in ["kill -INT $0", "kill -TERM $0", "kill -TERM $1 $0"] {
+            let desk = desk();
+            let (mut parent, cell) = start(&desk);
+            assert!(is_running(cell));
+            let ids = [parent.id(), cell].map(|id| id.to_string());
+            Command::new("sh").args(["-c", kill]).args(ids).status().unwrap();
+            assert_eq!(parent.wait().unwrap().code(), Some(3));
+            assert!(!is_running(cell));
+            let csv = desk.read("out.csv");
+            let [_, solved, stopped, ..] = csv.lines().collect::<Vec<_>>()[..] else {
+                panic!("{csv}")
+            };
+            assert!(solved.starts_with("1,solved,bfs") && stopped.contains(",cancelled,"));
+        }
     }
 
     pub fn a_killed_parent_leaves_no_child() {
