@@ -185,13 +185,16 @@ fn option_id(option: &PuzzleOption) -> String {
 fn option_arg(option: PuzzleOption) -> Arg {
     let arg = Arg::new(option_id(&option)).long(option.name).help(option.help);
     let arg = arg.value_name(option.placeholder).help_heading("Puzzle");
-    match option.choices {
-        [] => arg.value_parser(move |text: &str| (option.check)(text).map(|()| text.to_owned())),
-        // Not clap's own default, so that a value is passed on only if it was given.
-        [default, ..] => arg
-            .value_parser(option.choices.to_vec())
-            .help(format!("{} [default: {default}]", option.help)),
-    }
+    let arg = match option.check {
+        None => arg.value_parser(option.choices.to_vec()),
+        Some(check) => arg.value_parser(move |text: &str| match option.choices.contains(&text) {
+            true => Ok(text.to_owned()),
+            false => check(text).map(|()| text.to_owned()),
+        }),
+    };
+    // Not clap's own default, so that a value is passed on only if it was given.
+    let Some(default) = option.choices.first() else { return arg };
+    arg.help(format!("{} [default: {default}]", option.help))
 }
 
 fn is_taken(option: &PuzzleOption, command: &clap::Command) -> bool {

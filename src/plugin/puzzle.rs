@@ -54,13 +54,15 @@ pub struct PuzzleOption {
     pub name: &'static str,
     /// What it does.
     pub help: &'static str,
-    /// The values allowed, with the default first; empty if a function checks the value.
+    /// The values allowed, with the default first. A function may allow others.
     pub choices: &'static [&'static str],
     /// What stands for the value in help text.
     pub(crate) placeholder: &'static str,
-    /// Says what is wrong with a value, before any input is read.
-    pub(crate) check: fn(&str) -> Result<(), String>,
+    /// Says what is wrong with a value that is not a choice, before any input is read.
+    pub(crate) check: Option<Check>,
 }
+
+type Check = fn(&str) -> Result<(), String>;
 
 impl PuzzleOption {
     /// An option that takes one of `choices`. The first is the default.
@@ -70,7 +72,7 @@ impl PuzzleOption {
         choices: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self { name, help, choices, placeholder: "NAME", check: |_| Ok(()) }
+        Self { name, help, choices, placeholder: "NAME", check: None }
     }
 
     /// An option that takes any value that passes `check`, and has no default.
@@ -81,7 +83,17 @@ impl PuzzleOption {
         help: &'static str,
         check: fn(&str) -> Result<(), String>,
     ) -> Self {
-        Self { name, help, choices: &[], placeholder, check }
+        Self::choice(name, &[], help).or_value(placeholder, check)
+    }
+
+    /// Lets a [`choice`](Self::choice) also take any value that passes `check`.
+    #[must_use]
+    pub fn or_value(
+        self,
+        placeholder: &'static str,
+        check: fn(&str) -> Result<(), String>,
+    ) -> Self {
+        Self { placeholder, check: Some(check), ..self }
     }
 }
 

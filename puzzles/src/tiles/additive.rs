@@ -46,9 +46,12 @@ pub fn pattern_databases<W: Word, const N: usize>(
 fn groups<W: Word, const N: usize>(puzzle: &Tiles<W>, size: usize) -> [Vec<u8>; N] {
     let (frame, blank) = (puzzle.frame, puzzle.goal.blank);
     let mut homes: Vec<u8> = (0..frame.cells()).filter(|&cell| cell != blank).collect();
+    // Measured from the corner nearest to the blank, so that no group lies on both sides of it.
+    let from_corner =
+        |at: u8, blank: u8, length: u8| if 2 * blank < length { at } else { length - 1 - at };
     homes.sort_by_key(|&cell| {
-        let row = (cell / frame.columns).abs_diff(blank / frame.columns);
-        let column = (cell % frame.columns).abs_diff(blank % frame.columns);
+        let row = from_corner(cell / frame.columns, blank / frame.columns, frame.rows);
+        let column = from_corner(cell % frame.columns, blank % frame.columns, frame.columns);
         // Along the long side, in strips two cells wide, leaving the blank's own line for last.
         let (along, across) =
             if frame.rows >= frame.columns { (row, column) } else { (column, row) };

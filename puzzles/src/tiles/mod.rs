@@ -3,6 +3,7 @@
 mod additive;
 mod board;
 mod draw;
+mod goal;
 mod manhattan;
 mod pattern;
 mod read;
@@ -14,6 +15,7 @@ use tremaux::{
     plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
 };
 
+use self::goal::GoalOption;
 pub use self::{
     additive::pattern_databases,
     board::{Board, Slide, Word},
@@ -21,8 +23,6 @@ pub use self::{
     rules::{Goal, Tiles},
 };
 use crate::permutation;
-
-const GOALS: &[&str] = &["blank-last", "blank-first"];
 
 /// The `tiles` plugin.
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +54,15 @@ impl Puzzle for Plugin {
     }
 
     fn options(&self) -> Vec<PuzzleOption> {
-        vec![PuzzleOption::choice("goal", GOALS, "Where the blank ends up")]
+        vec![GoalOption::declare()]
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        let goal = goal(options)?;
-        let (columns, tiles) = read::board(input, goal)?;
-        register::<u64, 3>(columns, &tiles, goal)
-            .or_else(|| register::<u128, 5>(columns, &tiles, goal))
+        let goal = GoalOption::of(options)?;
+        let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
+        let goal = goal.tiles(tiles.len() / columns, columns)?;
+        register::<u64, 3>(columns, &tiles, &goal)
+            .or_else(|| register::<u128, 5>(columns, &tiles, &goal))
             .ok_or_else(|| InputError::new("the tiles do not make a board"))
     }
 
@@ -72,14 +73,16 @@ impl Puzzle for Plugin {
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let mut scramble = || {
-            let (goal, (rows, columns)) = (goal(options)?, read::size(size.unwrap_or("3x3"))?);
-            let mut tiles = goal.tiles((rows * columns) as u8);
+            let goal = GoalOption::of(options)?;
+            let (rows, columns) = size.map_or(Ok(goal.size().unwrap_or((3, 3))), read::size)?;
+            let goal = goal.tiles(rows, columns)?;
+            let mut tiles = goal.clone();
             if rows == 1 || columns == 1 {
                 tiles.retain(|&tile| tile != 0);
                 tiles.insert(below(rows * columns), 0);
             } else {
                 permutation::shuffle(&mut tiles, below);
-                while !is_solvable(columns, &tiles, goal) {
+                while !goal::is_solvable(columns, &tiles, &goal) {
                     permutation::shuffle(&mut tiles, below);
                 }
             }
@@ -87,20 +90,6 @@ impl Puzzle for Plugin {
         };
         Some(scramble())
     }
-}
-
-fn goal(options: &Options) -> Result<Goal, InputError> {
-    match options.get("goal") {
-        None | Some("blank-last") => Ok(Goal::BlankLast),
-        Some("blank-first") => Ok(Goal::BlankFirst),
-        Some(other) => {
-            Err(InputError::new(format!("the goal is blank-last or blank-first, not `{other}`")))
-        }
-    }
-}
-
-fn is_solvable(columns: usize, tiles: &[u8], goal: Goal) -> bool {
-    Tiles::<u128>::new(columns, tiles, goal).is_some_and(|puzzle| !puzzle.is_unsolvable())
 }
 
 /// Tables take seconds to build the first time, which a nearly solved board does not repay. A low
@@ -115,9 +104,9 @@ fn is_nearly_solved<W: Word>(puzzle: &Tiles<W>) -> bool {
 fn register<W: Word, const GROUPS: usize>(
     columns: usize,
     tiles: &[u8],
-    goal: Goal,
+    goal: &[u8],
 ) -> Option<Instance> {
-    let puzzle = Tiles::<W>::new(columns, tiles, goal)?;
+    let puzzle = Tiles::<W>::with_goal(columns, tiles, goal)?;
     let is_easy = tiles.len() <= 12 || is_nearly_solved(&puzzle);
     // Narrow boards have long solutions and many short cycles, which IDA* would go round.
     let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
@@ -128,15 +117,8 @@ fn register<W: Word, const GROUPS: usize>(
         .heuristic("pdb", pattern_databases::<W, GROUPS>)
         .prefer_heuristic(if is_easy { "manhattan" } else { "pdb" })
         .prefer(if is_narrow { "astar" } else { "idastar" });
-    let (other, name) = if goal == Goal::BlankLast {
-        (Goal::BlankFirst, GOALS[1])
-    } else {
-        (Goal::BlankLast, GOALS[0])
-    };
-    if is_solvable(columns, tiles, other) {
-        instance = instance.if_unsolvable(format!(
-            "this board can be solved for the other goal: try --goal {name}"
-        ));
+    if let Some(hint) = goal::hint(columns, tiles) {
+        instance = instance.if_unsolvable(hint);
     }
     Some(instance.build())
 }

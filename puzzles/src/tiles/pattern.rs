@@ -21,7 +21,7 @@ pub(super) struct Pattern {
     homes: Vec<u8>,
     /// The real tiles that are read as the chosen ones.
     tiles: Vec<u8>,
-    /// How real cells are read: as they are, or mirrored in the main diagonal.
+    /// How real cells are read: as they are, or mirrored in a diagonal.
     view: [u8; 32],
     /// For each real tile, the value of its digit in an entry; zero if it is not chosen.
     weights: [u32; 32],
@@ -29,12 +29,18 @@ pub(super) struct Pattern {
 
 impl Pattern {
     /// The pattern of the tiles whose goal cells are `homes`. Mirrored, it reads a square board
-    /// across its diagonal, which is as far from the goal and shares the same table.
+    /// across a diagonal, which is as far from the goal and shares the same table. The diagonal
+    /// must pass through the blank's goal cell; where neither does, nothing is mirrored.
     pub(super) fn new<W: Word>(puzzle: &Tiles<W>, homes: &[u8], is_mirrored: bool) -> Self {
         let frame = puzzle.frame;
-        let view: [u8; 32] = std::array::from_fn(|cell| match (cell as u8, frame.columns) {
-            (cell, side) if is_mirrored => cell % side * side + cell / side,
-            (cell, _) => cell,
+        let (side, blank) = (frame.columns, puzzle.goal.blank);
+        let across_main = |cell: u8| cell % side * side + cell / side;
+        let across_other = |cell: u8| frame.cells() - 1 - across_main(cell);
+        let view: [u8; 32] = std::array::from_fn(|cell| match cell as u8 {
+            cell if !is_mirrored || cell >= frame.cells() => cell,
+            cell if across_main(blank) == blank => across_main(cell),
+            cell if across_other(blank) == blank => across_other(cell),
+            cell => cell,
         });
         let tiles: Vec<_> =
             homes.iter().map(|&home| puzzle.goal.tile(view[usize::from(home)])).collect();

@@ -4,7 +4,6 @@
 
 use tremaux::plugin::{Ahead, Input, InputError, Line, Syntax, Word};
 
-use super::Goal;
 use crate::permutation::{self, is_spelt_by};
 
 const MOST_CELLS: usize = 25;
@@ -16,7 +15,10 @@ type Tiles = (usize, Vec<u8>);
 /// Rows and columns.
 type Size = (usize, usize);
 
-pub(super) fn board(input: &mut Input, goal: Goal) -> Result<Tiles, InputError> {
+/// Gives the goal for a number of rows and columns.
+type Goal<'a> = &'a dyn Fn(usize, usize) -> Result<Vec<u8>, InputError>;
+
+pub(super) fn board(input: &mut Input, goal: Goal<'_>) -> Result<Tiles, InputError> {
     input.expect(Syntax::NUMBERS);
     let first = input.line()?;
     if let Some((rows, columns)) = dimensions(first.text().trim_matches(['"', ',', ';'])) {
@@ -28,7 +30,7 @@ pub(super) fn board(input: &mut Input, goal: Goal) -> Result<Tiles, InputError> 
         };
         return match input.peek(Ahead::InBlock).is_some_and(is_below) {
             true => below_size(input, &first, (rows, columns)),
-            false => Ok((columns, goal.tiles((rows * columns) as u8))),
+            false => Ok((columns, goal(rows, columns)?)),
         };
     }
     // A size may also be written `3` or `3 4`.

@@ -5,7 +5,7 @@ use tremaux::{Backward, Packed, Ranked, Shape, StateSpace};
 use super::board::{Board, Frame, Slide, Word};
 use crate::permutation;
 
-/// Where the blank ends up. The tiles end up in order.
+/// A goal that has a name. For any other, see [`Tiles::with_goal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -13,13 +13,28 @@ pub enum Goal {
     BlankLast,
     /// `_ 1 2 .. n`, as research papers have it.
     BlankFirst,
+    /// A clockwise spiral from the top left, with the blank last: `1 2 3 / 8 _ 4 / 7 6 5`.
+    Snail,
 }
 
 impl Goal {
-    pub(super) fn tiles(self, cells: u8) -> Vec<u8> {
-        (0..cells)
-            .map(|cell| if self == Self::BlankLast { (cell + 1) % cells } else { cell })
-            .collect()
+    pub(super) fn tiles(self, rows: usize, columns: usize) -> Vec<u8> {
+        let cells = rows * columns;
+        let mut order: Vec<_> = (0..cells).collect();
+        match self {
+            Self::BlankLast => {}
+            Self::BlankFirst => order.rotate_left(1),
+            // Ring by ring: along the top and down the right, then back by the other two sides.
+            Self::Snail => order.sort_by_key(|cell| {
+                let (row, column) = (cell / columns, cell % columns);
+                let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
+                let is_outward = row == ring || column == columns - 1 - ring;
+                (ring, if is_outward { row + column } else { 2 * cells - row - column })
+            }),
+        }
+        let mut tiles = vec![0; cells];
+        (1..cells as u8).zip(order).for_each(|(tile, cell)| tiles[cell] = tile);
+        tiles
     }
 }
 
@@ -36,11 +51,21 @@ impl<W: Word> Tiles<W> {
     /// each number from 0 up once, in whole rows, and few enough for `W`.
     #[must_use]
     pub fn new(columns: usize, tiles: &[u8], goal: Goal) -> Option<Self> {
+        let rows = tiles.len().checked_div(columns).filter(|&rows| rows > 0)?;
+        Self::with_goal(columns, tiles, &goal.tiles(rows, columns))
+    }
+
+    /// As [`new`](Self::new), for a goal that is any arrangement of the same tiles.
+    #[must_use]
+    pub fn with_goal(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Self> {
         let cells = tiles.len();
         let fits = (2..=W::CELLS).contains(&cells) && cells.is_multiple_of(columns);
-        (fits && (0..cells as u8).all(|tile| tiles.contains(&tile))).then(|| Self {
+        let is_board = |board: &[u8]| {
+            board.len() == cells && (0..cells as u8).all(|tile| board.contains(&tile))
+        };
+        (fits && is_board(tiles) && is_board(goal)).then(|| Self {
             frame: Frame::new((cells / columns) as u8, columns as u8),
-            goal: Board::from_tiles(&goal.tiles(cells as u8)),
+            goal: Board::from_tiles(goal),
             start: Board::from_tiles(tiles),
         })
     }
@@ -97,7 +122,8 @@ impl<W: Word> StateSpace for Tiles<W> {
         let [start, goal] =
             [&self.start, &self.goal].map(|board| self.tiles_of(board).collect::<Vec<_>>());
         if self.frame.rows == 1 || self.frame.columns == 1 {
-            return !start.iter().filter(|&&tile| tile != 0).is_sorted();
+            let order = |tiles: Vec<u8>| tiles.into_iter().filter(|&tile| tile != 0);
+            return order(start).ne(order(goal));
         }
         let steps = self.frame.distance(self.start.blank, self.goal.blank);
         (permutation::is_odd(&start) != permutation::is_odd(&goal)) != (steps % 2 == 1)

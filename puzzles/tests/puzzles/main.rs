@@ -1,6 +1,7 @@
 //! Each puzzle against independent answers, and each parser against input as people save it.
 
 mod checkers;
+mod goals;
 mod lookalikes;
 mod matchsticks;
 mod pegs;
@@ -9,5 +10,6 @@ mod queens;
 mod reader;
 mod rush_hour;
 mod saved;
+mod seeds;
 mod sudoku;
 mod support;
