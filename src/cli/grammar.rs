@@ -6,9 +6,9 @@ use std::{env, path::PathBuf, slice};
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, ValueHint, value_parser};
 
 use super::{
-    COMMANDS,
+    COMMANDS, bench,
     exit::{Exit, Failure},
-    external,
+    external, output,
 };
 use crate::plugin::{Options, Puzzle, PuzzleOption, unknown_name};
 
@@ -78,7 +78,14 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
         return Err(Failure::usage(unknown_name(&program(), "puzzle", name, &known)));
     };
     let parser = parser.find_subcommand(command.name).expect("it has just been parsed");
-    run(&Call { puzzle, options: puzzle_options(puzzle, parser, matches)?, matches })
+    let options = puzzle_options(puzzle, parser, matches)?;
+    // A cell of `bench` is handed the files as its parent read them.
+    if !bench::is_cell() {
+        for warning in options.load_all(puzzle)? {
+            output::remark(&format!("warning: {warning}"));
+        }
+    }
+    run(&Call { puzzle, options, matches })
 }
 
 pub(super) fn parser(commands: &[Command], puzzles: &[&dyn Puzzle]) -> clap::Command {
@@ -185,6 +192,12 @@ fn option_id(option: &PuzzleOption) -> String {
 fn option_arg(option: PuzzleOption) -> Arg {
     let arg = Arg::new(option_id(&option)).long(option.name).help(option.help);
     let arg = arg.value_name(option.placeholder).help_heading("Puzzle");
+    if let Some(format) = option.file {
+        let (arg, names) = (arg.value_hint(ValueHint::FilePath), format.names());
+        let Some(default) = names.first() else { return arg };
+        let names = names.join(", ");
+        return arg.help(format!("{} [built in: {names}] [default: {default}]", option.help));
+    }
     let arg = match option.check {
         None => arg.value_parser(option.choices.to_vec()),
         Some(check) => arg.value_parser(move |text: &str| match option.choices.contains(&text) {

@@ -94,8 +94,8 @@ pub(super) fn row(answer: &Answer<'_>) -> Row {
 /// A request that the examples refuse too is a mistake in the command, not in one instance.
 fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Result<(), Failure> {
     let Err(refusal) = instance.choose(request) else { return Ok(()) };
-    let parse = |text| Input::new(text).instances(call.puzzle, &call.options).flatten();
-    let mut examples = call.puzzle.examples().iter().copied().flat_map(parse);
+    let parse = |text: String| Input::new(&text).instances(call.puzzle, &call.options).flatten();
+    let mut examples = call.options.examples(call.puzzle).into_iter().flat_map(parse);
     let ends_batch = examples.all(|example| example.choose(request).is_err());
     Err(Failure { ends_batch, ..refusal.into() })
 }
@@ -110,11 +110,12 @@ fn print_answer(
     }
     let outcome = answer.outcome();
     let verdict = match &outcome.verdict {
-        Verdict::Solved(solution) => solved(solution, answer),
+        Verdict::Solved(solution) => solved(instance, solution, answer),
         Verdict::Unsolvable => "Unsolvable.".to_owned(),
         Verdict::Stopped { reason, lower_bound: 0 } => format!("{}.", words::stopped(*reason)),
         Verdict::Stopped { reason, lower_bound } => {
-            format!("{}. No solution costs less than {lower_bound}.", words::stopped(*reason))
+            let least = instance.cost_text(*lower_bound);
+            format!("{}. No solution costs less than {least}.", words::stopped(*reason))
         }
     };
     if instance.has_fixed_format() {
@@ -126,11 +127,11 @@ fn print_answer(
     reply.text(&format!("{verdict}\n{}{heuristic}: {effort}", answer.strategy()))
 }
 
-fn solved(solution: &Solution<()>, answer: &Answer<'_>) -> String {
+fn solved(instance: &Instance, solution: &Solution<()>, answer: &Answer<'_>) -> String {
     if solution.moves.is_empty() {
         return "Already solved.".to_owned();
     }
-    let (length, proof) = words::length_and_proof(solution);
+    let (length, proof) = words::length_and_proof(instance, solution);
     let moves = answer.moves().unwrap_or_default().join(" ");
     format!(
         "Solved in {length} ({proof}):\n{moves}\n{}",

@@ -33,7 +33,7 @@ impl StorageArgs {
         if self.workdir.is_none() && self.hosts.is_none() {
             return Ok(None);
         }
-        let mut storage = Storage::new(&puzzle_with_options(call));
+        let mut storage = Storage::new(&call.options.describe(call.puzzle));
         if let Some(folder) = &self.workdir {
             storage = storage.workdir(folder);
         }
@@ -74,19 +74,6 @@ impl StorageArgs {
             )),
         }
     }
-}
-
-/// The puzzle's name, and those of its options that are not at their defaults. A later version
-/// can then add an option and still open the checkpoints of this one.
-fn puzzle_with_options(call: &Call<'_>) -> String {
-    let mut options = call.puzzle.options();
-    options.sort_by_key(|option| option.name);
-    options.iter().fold(call.puzzle.name().to_owned(), |text, option| {
-        match call.options.get(option.name).filter(|value| option.choices.first() != Some(value)) {
-            Some(value) => format!("{text} --{} {value}", option.name),
-            None => text,
-        }
-    })
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, String> {

@@ -4,7 +4,7 @@ use std::{fmt::Display, time::Duration};
 
 use indicatif::{HumanBytes, HumanCount};
 
-use crate::{Solution, Stats, StopReason};
+use crate::{Solution, Stats, StopReason, plugin::Instance};
 
 /// `1 move`, `1,024 moves`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
@@ -18,9 +18,13 @@ pub(super) fn labelled(label: &str, text: &str) -> String {
 }
 
 /// `3 moves at a cost of 7`, and whether that is known to be the best.
-pub(super) fn length_and_proof(solution: &Solution<()>) -> (String, &'static str) {
+pub(super) fn length_and_proof(
+    instance: &Instance,
+    solution: &Solution<()>,
+) -> (String, &'static str) {
     let length = solution.moves.len() as u64;
-    let cost = (solution.cost != length).then(|| format!(" at a cost of {}", solution.cost));
+    let cost = instance.cost_text(solution.cost);
+    let cost = (cost != length.to_string()).then(|| format!(" at a cost of {cost}"));
     let proof = if solution.optimal { "optimal" } else { "not proven optimal" };
     (counted(length, "move") + &cost.unwrap_or_default(), proof)
 }

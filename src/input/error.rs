@@ -15,6 +15,8 @@ const CONTEXT: usize = 50;
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct InputError {
     message: String,
+    /// Only for a definition: instances come from one known input.
+    file: Option<Box<str>>,
     line: Option<usize>,
     place: Option<Place>,
 }
@@ -31,7 +33,7 @@ impl InputError {
     /// the instance's line. [`Line::error`](super::Line::error) and
     /// [`Word::error`](super::Word::error) also show the place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: printable(message.into().chars()), line: None, place: None }
+        Self { message: printable(message.into().chars()), file: None, line: None, place: None }
     }
 
     /// The cause alone.
@@ -50,6 +52,10 @@ impl InputError {
     #[must_use]
     pub fn column(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.column)
+    }
+
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        Self { file: self.file.or_else(|| Some(printable(name.chars()).into())), ..self }
     }
 
     pub(super) fn or_on_line(self, line: usize) -> Self {
@@ -73,7 +79,10 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, line, place } = self;
+        let Self { message, file, line, place } = self;
+        if let Some(file) = file {
+            write!(f, "{file}{} ", if line.is_some() { ',' } else { ':' })?;
+        }
         match (line, place) {
             (Some(line), Some(Place { column, excerpt, caret })) => {
                 writeln!(f, "line {line}, column {column}: {message}")?;

@@ -3,6 +3,7 @@
 //! It reads no further than it must, so an instance is answered before the next one arrives.
 
 mod columns;
+mod definition;
 mod error;
 #[cfg(feature = "cli")]
 mod excerpt;
@@ -15,10 +16,12 @@ use std::{collections::VecDeque, fmt, io, mem, ops::RangeInclusive, str::FromStr
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+pub(crate) use self::definition::read_definition;
 #[cfg(feature = "cli")]
 pub(crate) use self::excerpt::Excerpt;
 use self::{columns::Layout, source::Source, syntax::Role};
 pub use self::{
+    definition::DefinitionFile,
     error::InputError,
     grid::Grid,
     line::{Line, Word},

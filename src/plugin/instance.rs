@@ -55,6 +55,12 @@ impl Instance {
         self.0.heuristics()
     }
 
+    /// A cost as the puzzle [shows it](super::Notation::cost_text).
+    #[must_use]
+    pub fn cost_text(&self, cost: u64) -> String {
+        self.0.cost_text(cost)
+    }
+
     /// Searches for a solution.
     ///
     /// # Errors

@@ -5,10 +5,12 @@
 //! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
 
 mod builder;
+mod definition;
 pub(crate) mod guide;
 pub(crate) mod instance;
 pub(crate) mod model;
 mod notation;
+mod options;
 mod overview;
 pub(crate) mod picture;
 pub(crate) mod playing;
@@ -20,13 +22,15 @@ mod spelling;
 pub(crate) mod verify;
 
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
-pub use crate::input::{Ahead, Grid, Input, InputError, Line, Syntax, Word};
+pub use crate::input::{Ahead, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word};
 pub use builder::InstanceBuilder;
+pub use definition::Definition;
 pub use instance::{Answer, Instance};
 pub use notation::Notation;
+pub use options::Options;
 pub use overview::{GraphSummary, Hardest, Overview};
 pub use picture::{Cell, Picture, Piece, Role};
-pub use puzzle::{Options, Puzzle, PuzzleOption};
+pub use puzzle::{Puzzle, PuzzleOption};
 pub use request::Request;
 pub use seeded::generate;
 pub use verify::Verification;

@@ -48,6 +48,7 @@ pub(crate) trait AnyModel: Send + Sync {
     fn strategies(&self) -> Vec<&'static str>;
     fn heuristics(&self) -> Vec<&'static str>;
     fn first_frame(&self) -> Frame;
+    fn cost_text(&self, cost: u64) -> String;
     fn solve(
         &self,
         strategy: &'static str,
@@ -208,6 +209,10 @@ impl<S: Notation, M: Mode<S>> AnyModel for Model<S, M> {
 
     fn first_frame(&self) -> Frame {
         Frame::of(&self.space, None, &self.space.start())
+    }
+
+    fn cost_text(&self, cost: u64) -> String {
+        self.space.cost_text(cost)
     }
 
     fn heuristics(&self) -> Vec<&'static str> {

@@ -17,6 +17,12 @@ pub trait Notation: Shareable + Send + 'static {
         Some(self.state_text(state))
     }
 
+    /// A cost as people read it, for a puzzle that scales fractions to integers. JSON and CSV
+    /// always give the integer.
+    fn cost_text(&self, cost: u64) -> String {
+        cost.to_string()
+    }
+
     /// A drawing of `state`. Without one, its text is shown.
     fn draw(&self, state: &Self::State) -> Option<Picture> {
         let _ = state;

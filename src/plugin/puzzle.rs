@@ -1,8 +1,6 @@
 //! A kind of puzzle: its name, its options, and how its instances are read and made.
 
-use indexmap::IndexMap;
-
-use super::{Input, InputError, Instance};
+use super::{Definition, Input, InputError, Instance, Options, definition::Format};
 
 /// A plugin. Hand a list of them to `cli::main`, and each gets every command.
 pub trait Puzzle: Sync {
@@ -60,6 +58,8 @@ pub struct PuzzleOption {
     pub(crate) placeholder: &'static str,
     /// Says what is wrong with a value that is not a choice, before any input is read.
     pub(crate) check: Option<Check>,
+    /// How to read the file that the value names, if it names one.
+    pub(crate) file: Option<Format>,
 }
 
 type Check = fn(&str) -> Result<(), String>;
@@ -72,7 +72,7 @@ impl PuzzleOption {
         choices: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self { name, help, choices, placeholder: "NAME", check: None }
+        Self { name, help, choices, placeholder: "NAME", check: None, file: None }
     }
 
     /// An option that takes any value that passes `check`, and has no default.
@@ -86,6 +86,12 @@ impl PuzzleOption {
         Self::choice(name, &[], help).or_value(placeholder, check)
     }
 
+    /// An option that names a file, or one of the [built-in](Definition::BUILT_IN) texts.
+    #[must_use]
+    pub fn file<D: Definition>(help: &'static str) -> Self {
+        Self { file: Some(Format::of::<D>()), ..Self::value(D::OPTION, "FILE", help, |_| Ok(())) }
+    }
+
     /// Lets a [`choice`](Self::choice) also take any value that passes `check`.
     #[must_use]
     pub fn or_value(
@@ -94,30 +100,5 @@ impl PuzzleOption {
         check: fn(&str) -> Result<(), String>,
     ) -> Self {
         Self { placeholder, check: Some(check), ..self }
-    }
-}
-
-/// The values given for a puzzle's own options.
-#[derive(Clone, Debug, Default)]
-pub struct Options(IndexMap<String, String>);
-
-impl Options {
-    /// No values.
-    #[must_use]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets one value.
-    #[must_use]
-    pub fn with(mut self, name: &str, value: &str) -> Self {
-        self.0.insert(name.to_owned(), value.to_owned());
-        self
-    }
-
-    /// The value given for `name`, if any.
-    #[must_use]
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
     }
 }

@@ -113,9 +113,14 @@ fn parse_weight(text: &str) -> Result<f64, &'static str> {
     weight.ok_or("expected a number from 1 up")
 }
 
+/// Whether this process was started to run one cell.
+pub(super) fn is_cell() -> bool {
+    env::var_os(worker::WORKER_VARIABLE).is_some()
+}
+
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
-    if env::var_os(worker::WORKER_VARIABLE).is_some() {
+    if is_cell() {
         return worker::run(call, &args);
     }
     let csv_path = args.csv.clone().filter(|path| path.as_os_str() != "-");
@@ -137,7 +142,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let cases = source::gather(call, &args.source)?;
     let roster = Roster::new(&args, &cases)?;
 
-    let mut session = Session::new(&args, roster, call.wants_json(), prints_csv);
+    let mut session = Session::new(call, &args, roster, prints_csv);
     interrupt::cancellable(|| {
         // However the run ends, what it has measured is kept.
         let ran = session.run(&cases);

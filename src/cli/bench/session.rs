@@ -14,6 +14,7 @@ use super::{
 };
 use crate::cli::{
     exit::{Exit, Failure},
+    grammar::Call,
     interrupt, output,
 };
 
@@ -26,6 +27,7 @@ enum Format {
 
 pub(super) struct Session<'a> {
     pub(super) results: Results,
+    call: &'a Call<'a>,
     args: &'a Args,
     contenders: Vec<Contender>,
     format: Format,
@@ -35,15 +37,20 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(args: &'a Args, roster: Roster, prints_json: bool, prints_csv: bool) -> Self {
+    pub(super) fn new(
+        call: &'a Call<'a>,
+        args: &'a Args,
+        roster: Roster,
+        prints_csv: bool,
+    ) -> Self {
         let Roster { contenders, names } = roster;
-        let format = match (prints_json, prints_csv) {
+        let format = match (call.wants_json(), prints_csv) {
             (true, _) => Format::Json,
             (_, true) => Format::Csv,
             _ => Format::Tables,
         };
         let results = Results { names, rounds: Vec::new() };
-        Self { results, args, contenders, format, worst: Exit::Done, relayed: HashSet::new() }
+        Self { results, call, args, contenders, format, worst: Exit::Done, relayed: HashSet::new() }
     }
 
     pub(super) fn run(&mut self, cases: &[Case]) -> Result<Exit, Failure> {
@@ -78,7 +85,11 @@ impl<'a> Session<'a> {
         for (contender, name) in self.contenders.clone().into_iter().zip(self.results.names.clone())
         {
             output::show_status(format!("instance {instance} of {of}: {name}"));
-            let cell = self.run_cell(CellSpec { contender, text: text.clone() })?;
+            let cell = self.run_cell(CellSpec {
+                contender,
+                text: text.clone(),
+                files: self.call.options.texts(),
+            })?;
             let error =
                 format!("instance {instance}, {name}: {}", cell.error.as_deref().unwrap_or(""));
             match cell.status {

@@ -63,7 +63,8 @@ impl Case {
 
 pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Case>, Failure> {
     let generates = args.size.is_some() || args.seed.is_some() || args.count.is_some();
-    let examples = || call.puzzle.examples().iter().map(|text| Ok(Input::new(text)));
+    let examples =
+        || call.options.examples(call.puzzle).into_iter().map(|text| Ok(Input::new(&text)));
     let cases = match batch::named_input(call)? {
         Some(_) if generates || args.examples => Err(Failure::usage(
             "the instances are already given, so --examples, --size, --seed and --count do not apply",

@@ -40,11 +40,16 @@ const REPEAT_FOR: Duration = Duration::from_millis(500);
 pub(super) struct CellSpec {
     pub(super) contender: Contender,
     pub(super) text: Excerpt,
+    /// The text of each file that an option names, which may be a pipe or have changed since.
+    pub(super) files: Vec<(String, String)>,
 }
 
 pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
-    let CellSpec { contender, text } = read_spec().map_err(Failure::system)?;
-    let instance = text.read(call.puzzle, &call.options)?;
+    let CellSpec { contender, text, files } = read_spec().map_err(Failure::system)?;
+    let options = files.into_iter().fold(call.options.clone(), |options, (name, text)| {
+        options.with_text(&name, call.options.get(&name).unwrap_or_default(), &text)
+    });
+    let instance = text.read(call.puzzle, &options)?;
     // The pipe closes when the parent ends, however it ends.
     thread::spawn(|| {
         let _ = io::stdin().read(&mut [0]);

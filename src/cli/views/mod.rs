@@ -99,7 +99,7 @@ impl Views {
         answer: &Answer<'_>,
         reply: &Reply,
     ) -> Result<Exit, Failure> {
-        match self.draw(instance.title(), answer, reply) {
+        match self.draw(instance, answer, reply) {
             Err(failure) if !failure.ends_batch => {
                 reply.remark("error", &failure.message);
                 Ok(failure.exit)
@@ -108,12 +108,7 @@ impl Views {
         }
     }
 
-    fn draw(
-        &self,
-        own_title: Option<&str>,
-        answer: &Answer<'_>,
-        reply: &Reply,
-    ) -> Result<(), Failure> {
+    fn draw(&self, instance: &Instance, answer: &Answer<'_>, reply: &Reply) -> Result<(), Failure> {
         let (Some(route), Some(solution)) = (&answer.route, answer.outcome().solution()) else {
             for (file, _) in &self.files {
                 let path = numbered(file, reply.number);
@@ -126,12 +121,12 @@ impl Views {
             return Ok(());
         }
         let animation = Animation::of(route.as_ref()).map_err(refusal)?;
-        let title = match (own_title, reply.number) {
+        let title = match (instance.title(), reply.number) {
             (Some(own), _) => format!("{}: {}", self.title, printable(own)),
             (None, 1) => self.title.clone(),
             (None, number) => format!("{}, instance {number}", self.title),
         };
-        let (length, proof) = words::length_and_proof(solution);
+        let (length, proof) = words::length_and_proof(instance, solution);
         let facts = format!("{length}, {proof}, by {}", answer.strategy());
         let caption = Caption { title, facts };
         // Each file is tried, whatever becomes of another, or of whoever reads the output.

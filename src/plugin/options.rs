@@ -1,0 +1,141 @@
+//! The values of a puzzle's options. They also keep each definition that has been read, so that
+//! every instance of a batch shares it.
+
+use std::sync::{Arc, Mutex};
+
+use indexmap::IndexMap;
+
+use super::{
+    Definition, InputError, Puzzle,
+    definition::{Format, Loaded},
+};
+use crate::run::lock;
+
+/// The values given for a puzzle's own options, and the files that they name.
+#[derive(Debug, Default)]
+pub struct Options {
+    values: IndexMap<String, String>,
+    files: Mutex<Files>,
+}
+
+/// By the name of the option. Texts are kept because a pipe cannot be read again.
+#[derive(Clone, Debug, Default)]
+struct Files {
+    texts: IndexMap<String, Arc<str>>,
+    loaded: IndexMap<&'static str, Loaded>,
+}
+
+impl Clone for Options {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), files: Mutex::new(lock(&self.files).clone()) }
+    }
+}
+
+impl Options {
+    /// No values.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets one value.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.values.insert(name.to_owned(), value.to_owned());
+        lock(&self.files).texts.shift_remove(name);
+        // A definition may depend on any option.
+        lock(&self.files).loaded.clear();
+        self
+    }
+
+    /// Sets the option `name` as if to a file that holds `text`. Errors call it `file`.
+    #[must_use]
+    pub fn with_text(self, name: &str, file: &str, text: &str) -> Self {
+        let options = self.with(name, file);
+        lock(&options.files).texts.insert(name.to_owned(), text.into());
+        options
+    }
+
+    /// The value given for `name`, if any.
+    #[must_use]
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(String::as_str)
+    }
+
+    /// The definition that its option names, or else the first built-in one, or `None`. It is read
+    /// once. Call this before taking a line, so that a bad file is one error for the whole batch.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is larger than 64 MiB, or is not valid.
+    pub fn load<D: Definition>(&self) -> Result<Option<Arc<D>>, InputError> {
+        let clash = |_| InputError::new(format!("two definitions claim --{}", D::OPTION));
+        let loaded = self.loaded(Format::of::<D>())?;
+        loaded.map(|loaded| loaded.value.downcast().map_err(clash)).transpose()
+    }
+
+    pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
+        let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
+            return Ok(None);
+        };
+        if let Some(loaded) = lock(&self.files).loaded.get(format.option) {
+            return Ok(Some(loaded.clone()));
+        }
+        // No lock is held while a plugin reads, since it may load another file.
+        let text = lock(&self.files).texts.get(format.option).cloned();
+        let text = text.map_or_else(|| format.text(name).map(Arc::from), Ok)?;
+        lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
+        let loaded = format.read(name, &text, self)?;
+        lock(&self.files).loaded.insert(format.option, loaded.clone());
+        Ok(Some(loaded))
+    }
+
+    /// The examples of the file that is named, or else those of `puzzle`.
+    pub(crate) fn examples(&self, puzzle: &dyn Puzzle) -> Vec<String> {
+        let named = formats(puzzle).filter(|format| self.get(format.option).is_some());
+        let loaded = named.filter_map(|format| self.loaded(format).ok()?);
+        let mut lists = loaded.map(|loaded| (loaded.examples)(&*loaded.value));
+        let own = || puzzle.examples().iter().map(|&text| text.to_owned()).collect();
+        lists.find(|list| !list.is_empty()).unwrap_or_else(own)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Options {
+    /// Reads every file that `puzzle` will need, and gives the warnings.
+    pub(crate) fn load_all(&self, puzzle: &dyn Puzzle) -> Result<Vec<InputError>, InputError> {
+        let mut warnings = Vec::new();
+        for format in formats(puzzle) {
+            warnings.extend(self.loaded(format)?.iter().flat_map(|it| it.warnings.to_vec()));
+        }
+        Ok(warnings)
+    }
+
+    /// The text of each file that has been read, by its option, for another process.
+    pub(crate) fn texts(&self) -> Vec<(String, String)> {
+        let files = lock(&self.files);
+        let named = files.texts.iter().filter(|(name, _)| self.get(name).is_some());
+        named.map(|(name, text)| (name.clone(), text.to_string())).collect()
+    }
+
+    /// The puzzle's name, and those of its options that are not at their defaults. A later version
+    /// can then add an option and still open the checkpoints of this one. A file is given by its
+    /// digest, so it may move but not change.
+    pub(crate) fn describe(&self, puzzle: &dyn Puzzle) -> String {
+        let mut options = puzzle.options();
+        options.sort_by_key(|option| option.name);
+        options.iter().fold(puzzle.name().to_owned(), |text, option| {
+            let given = self.get(option.name).filter(|value| option.choices.first() != Some(value));
+            match (option.file.and_then(|format| self.loaded(format).ok()?), given) {
+                (Some(file), _) => {
+                    format!("{text} --{} (contents {:016x})", option.name, file.digest)
+                }
+                (None, Some(value)) => format!("{text} --{} {value}", option.name),
+                (None, None) => text,
+            }
+        })
+    }
+}
+
+fn formats(puzzle: &dyn Puzzle) -> impl Iterator<Item = Format> + use<> {
+    puzzle.options().into_iter().filter_map(|option| option.file)
+}
