@@ -7,6 +7,7 @@
 mod blind;
 mod catalogue;
 mod closures;
+mod grid;
 mod informed;
 mod inputs;
 mod peer;
@@ -20,5 +21,6 @@ fn main() -> ExitCode {
     closures::run(&mut suite);
     informed::run(&mut suite);
     catalogue::run(&mut suite);
+    grid::run(&mut suite);
     suite.finish()
 }

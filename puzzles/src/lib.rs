@@ -4,6 +4,7 @@
 //! [`StateSpace`](tremaux::StateSpace) behind it for use with [`Search`](tremaux::Search).
 
 pub mod checkers;
+pub mod grid;
 pub mod matchsticks;
 pub mod pancake;
 pub mod pegs;
@@ -27,6 +28,7 @@ pub const ALL: &[&dyn Puzzle] = &[
     &pegs::Plugin,
     &sudoku::Plugin,
     &queens::Plugin,
+    &grid::Plugin,
 ];
 
 /// Reads the `--size` of an instance to generate.

@@ -30,7 +30,7 @@ fn all_strategies_agree_on_every_example() {
         ALL.iter().flat_map(|&it| it.examples().iter().map(move |text| (it, text)))
     {
         let instance = Input::new(text).instances(puzzle, &options).next().unwrap().unwrap();
-        let reference = instance.solve(&Request::new().strategy("bfs")).unwrap();
+        let reference = instance.solve(&Request::new().strategy("dijkstra")).unwrap();
         let least = reference.outcome().solution().map(|solution| solution.cost);
         for ((name, request), prunes) in
             requests(&instance).iter().flat_map(|it| [(it, true), (it, false)])
@@ -44,7 +44,12 @@ fn all_strategies_agree_on_every_example() {
                     assert_eq!(Some(solution.cost), least, "{what}")
                 }
                 Verdict::Solved(solution) => {
-                    assert!(name == "backtracking" || name.starts_with("beam"), "{what}");
+                    let has_costs = solution.cost != solution.moves.len() as u64;
+                    let counts_moves = has_costs && ["bfs", "iddfs"].contains(&name.as_str());
+                    assert!(
+                        counts_moves || name == "backtracking" || name.starts_with("beam"),
+                        "{what}"
+                    );
                     assert!(least.is_some_and(|least| least <= solution.cost), "{what}");
                 }
                 Verdict::Unsolvable => assert_eq!(least, None, "{what}"),

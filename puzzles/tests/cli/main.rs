@@ -1,6 +1,7 @@
 //! The programs, run as users run them.
 
 mod batches;
+mod definitions;
 mod judges;
 mod manual;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 mod checkers;
 mod goals;
+mod grid;
 mod lookalikes;
 mod matchsticks;
 mod pegs;
