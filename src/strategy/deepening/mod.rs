@@ -1,14 +1,14 @@
-//! Iterative deepening: depth-first passes under a rising bound. IDA* bounds cost plus an
+//! Iterative deepening: depth-first iterations under a rising bound. IDA* bounds cost plus an
 //! estimate; IDDFS is the same search, by moves, with an estimate that only knows a goal.
 //!
 //! The answer is the first solution in the puzzle's move order, on any number of threads.
 
-mod pass;
+mod iteration;
 mod reachability;
 mod subtrees;
 
 use self::{
-    pass::{Findings, Pass},
+    iteration::{Iteration, IterationResult},
     reachability::Reachability,
     subtrees::Subtrees,
 };
@@ -18,7 +18,7 @@ use crate::{
     run::on_threads, space::has_unit_costs,
 };
 
-/// A pass is shared among threads once the pass before it expanded this many states.
+/// An iteration is shared among threads once the iteration before it expanded this many states.
 const WORTH_SHARING: u64 = 4_000;
 /// Enough subtrees that none dominates, since their sizes differ by orders of magnitude.
 const MOST_SUBTREES_PER_THREAD: usize = 1_024;
@@ -40,8 +40,8 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
 ) -> Verdict<S::Move> {
-    deepen::<S, H, BY_MOVES>(context, heuristic, |pass, _| {
-        let subtrees = Subtrees::new(pass, 1)?;
+    deepen::<S, H, BY_MOVES>(context, heuristic, |iteration, _| {
+        let subtrees = Subtrees::new(iteration, 1)?;
         subtrees.conclude(vec![subtrees.search()])
     })
 }
@@ -54,14 +54,14 @@ where
     S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
     H: Heuristic<S, Memo: Send + Sync> + Sync,
 {
-    deepen::<S, H, BY_MOVES>(context, heuristic, |pass, last_expanded| {
+    deepen::<S, H, BY_MOVES>(context, heuristic, |iteration, last_expanded| {
         let threads = context.monitor.threads().min((2 * last_expanded / WORTH_SHARING) as usize);
         let wanted = if threads > 1 {
             (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64)
         } else {
             1
         };
-        let subtrees = Subtrees::new(pass, wanted)?;
+        let subtrees = Subtrees::new(iteration, wanted)?;
         subtrees.conclude(on_threads(threads, &|| subtrees.search()))
     })
 }
@@ -69,7 +69,7 @@ where
 fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
-    run: impl Fn(Pass<'_, S, H, BY_MOVES>, u64) -> Result<Findings<S::Move>, StopReason>,
+    run: impl Fn(Iteration<'_, S, H, BY_MOVES>, u64) -> Result<IterationResult<S::Move>, StopReason>,
 ) -> Verdict<S::Move> {
     let bounds_cost = has_unit_costs::<S>() || !BY_MOVES;
     let mut bound = heuristic.estimate(context.space, &context.space.start()).0;
@@ -77,16 +77,18 @@ fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     let mut cheapest_cut = u64::MAX;
     let (mut reachability, mut last_expanded) = (Reachability::new(context), 0);
     let reason = loop {
-        if Pass::<S, H, BY_MOVES>::counts_moves() && bound > context.monitor.depth_limit() as u64 {
+        if Iteration::<S, H, BY_MOVES>::counts_moves()
+            && bound > context.monitor.depth_limit() as u64
+        {
             break StopReason::Depth;
         }
         context.monitor.reached(bound);
         let before = context.monitor.stats().expanded;
-        let findings = match run(Pass { context, heuristic, bound }, last_expanded) {
-            Ok(findings) => findings,
+        let result = match run(Iteration { context, heuristic, bound }, last_expanded) {
+            Ok(result) => result,
             Err(reason) => break reason,
         };
-        if let Some(moves) = findings.solution {
+        if let Some(moves) = result.solution {
             let cost = match replay(context.space, &moves) {
                 Ok((_, cost)) => cost,
                 Err(ReplayError::CostOverflow) => break StopReason::CostOverflow,
@@ -95,13 +97,13 @@ fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
             let optimal = cost == 0 || bounds_cost && cost <= cheapest_cut;
             return Verdict::Solved(Solution::new(moves, cost, optimal));
         }
-        if findings.was_cut {
+        if result.was_cut {
             cheapest_cut = cheapest_cut.min(bound);
         }
-        match findings.next_bound {
+        match result.next_bound {
             Some(next) => bound = next,
-            None if findings.was_cut => break StopReason::Depth,
-            None if findings.overflowed => break StopReason::CostOverflow,
+            None if result.was_cut => break StopReason::Depth,
+            None if result.overflowed => break StopReason::CostOverflow,
             None => return Verdict::Unsolvable,
         }
         last_expanded = context.monitor.stats().expanded - before;

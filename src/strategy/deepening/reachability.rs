@@ -32,7 +32,7 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
         }
     }
 
-    /// Advances by its share of a pass that expanded `work` states.
+    /// Advances by its share of an iteration that expanded `work` states.
     pub(super) fn proves_unsolvable(&mut self, work: u64) -> Result<bool, StopReason> {
         let monitor = self.context.monitor;
         let held = self.reached.as_ref().map_or(0, |reached| reached.len());

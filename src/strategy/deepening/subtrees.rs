@@ -1,4 +1,4 @@
-//! A pass as an ordered list of subtrees. Threads take them in order, and the earliest subtree
+//! An iteration as an ordered list of subtrees. Threads take them in order, and the earliest subtree
 //! with a solution wins, so the answer is the one that a single thread would give.
 
 use std::{
@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use super::pass::{Beyond, Findings, Node, Pass};
+use super::iteration::{Iteration, IterationResult, NextBound, Node};
 use crate::{
     StateSpace, StopReason,
     heuristic::Heuristic,
@@ -21,29 +21,38 @@ const MOST_LEVELS: usize = 96;
 type Level<S, Memo> = Vec<(Node<S, Memo>, usize)>;
 
 pub(super) struct Subtrees<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
-    pass: Pass<'a, S, H, BY_MOVES>,
+    iteration: Iteration<'a, S, H, BY_MOVES>,
     /// The top of the tree. The last level holds the subtrees' roots.
     levels: Vec<Level<S, H::Memo>>,
-    beyond: Beyond,
+    next: NextBound,
     tasks: TaskCounter,
     first_solved: AtomicUsize,
     lease: Lease,
 }
 
 /// One thread's results: what was beyond the bound, and a subtree with the moves that solve it.
-pub(super) type Share<M> = Result<(Beyond, Option<(usize, Vec<M>)>), StopReason>;
+pub(super) type WorkerResult<M> = Result<(NextBound, Option<(usize, Vec<M>)>), StopReason>;
 
 impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H, BY_MOVES> {
     /// Expands the top of the tree until there are `wanted` subtrees, if it is that wide.
-    pub(super) fn new(pass: Pass<'a, S, H, BY_MOVES>, wanted: usize) -> Result<Self, StopReason> {
-        let (space, monitor) = (pass.context.space, pass.context.monitor);
+    pub(super) fn new(
+        iteration: Iteration<'a, S, H, BY_MOVES>,
+        wanted: usize,
+    ) -> Result<Self, StopReason> {
+        let (space, monitor) = (iteration.context.space, iteration.context.monitor);
         let mut meter = monitor.meter();
-        let (mut beyond, mut level) = (Beyond::NOTHING, Vec::new());
+        let (mut next, mut level) = (NextBound::NONE, Vec::new());
         meter.expand()?;
-        meter.generated(pass.expand_start(&mut beyond, |node| level.push((node, 0))));
+        meter.generated(iteration.expand_start(&mut next, |node| level.push((node, 0))));
         let (tasks, first_solved) = (TaskCounter::new(0..0), AtomicUsize::new(usize::MAX));
-        let mut this =
-            Self { pass, levels: Vec::new(), beyond, tasks, first_solved, lease: monitor.lease() };
+        let mut this = Self {
+            iteration,
+            levels: Vec::new(),
+            next,
+            tasks,
+            first_solved,
+            lease: monitor.lease(),
+        };
         loop {
             let held = this.lease.bytes();
             this.lease.own(level.capacity() * size_of::<(Node<S, H::Memo>, usize)>())?;
@@ -60,16 +69,16 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
             if is_enough {
                 return Ok(this);
             }
-            let mut beyond = this.beyond;
+            let mut next = this.next;
             for (index, (node, _)) in this.roots().iter().enumerate() {
-                if !(this.pass.checks_cycles() && this.closes_cycle(index)) {
+                if !(this.iteration.checks_cycles() && this.closes_cycle(index)) {
                     meter.expand()?;
                     meter.generated(
-                        this.pass.expand(node, &mut beyond, |child| level.push((child, index))),
+                        this.iteration.expand(node, &mut next, |child| level.push((child, index))),
                     );
                 }
             }
-            this.beyond = beyond;
+            this.next = next;
         }
     }
 
@@ -78,7 +87,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
     }
 
     /// A root and the nodes above it, upward.
-    fn lineage(&self, root: usize) -> impl Iterator<Item = &Node<S, H::Memo>> {
+    fn path_up(&self, root: usize) -> impl Iterator<Item = &Node<S, H::Memo>> {
         self.levels.iter().rev().scan(root, |index, level| {
             let (node, parent) = &level[*index];
             *index = *parent;
@@ -88,10 +97,10 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
 
     /// The states above a root, upward.
     fn ancestors(&self, root: usize) -> impl Iterator<Item = S::State> {
-        self.lineage(root)
+        self.path_up(root)
             .skip(1)
             .map(|node| node.state.clone())
-            .chain(iter::once(self.pass.context.space.start()))
+            .chain(iter::once(self.iteration.context.space.start()))
     }
 
     fn closes_cycle(&self, root: usize) -> bool {
@@ -99,42 +108,42 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H
     }
 
     /// Searches subtrees until none is left that could hold the first solution.
-    pub(super) fn search(&self) -> Share<S::Move> {
-        self.search_until_stopped().map_err(|reason| self.pass.context.monitor.stop(reason))
+    pub(super) fn search(&self) -> WorkerResult<S::Move> {
+        self.search_until_stopped().map_err(|reason| self.iteration.context.monitor.stop(reason))
     }
 
-    fn search_until_stopped(&self) -> Share<S::Move> {
-        let (space, mut scratch) = (self.pass.context.space, self.pass.scratch());
+    fn search_until_stopped(&self) -> WorkerResult<S::Move> {
+        let (space, mut worker) = (self.iteration.context.space, self.iteration.worker());
         while let Some(root) =
             self.tasks.take().filter(|&root| root < self.first_solved.load(Relaxed))
         {
-            if self.pass.checks_cycles() {
-                scratch.ancestors.forget_oldest(space, scratch.ancestors.len());
+            if self.iteration.checks_cycles() {
+                worker.ancestors.forget_oldest(space, worker.ancestors.len());
                 for state in self.ancestors(root) {
-                    scratch.ancestors.add(space, state, ())?;
+                    worker.ancestors.add(space, state, ())?;
                 }
             }
             let is_outrun = || self.first_solved.load(Relaxed) < root;
             if let Some(moves) =
-                self.pass.descend(&self.roots()[root].0, &mut scratch, is_outrun)?
+                self.iteration.descend(&self.roots()[root].0, &mut worker, is_outrun)?
             {
                 self.first_solved.fetch_min(root, Relaxed);
-                return Ok((scratch.beyond, Some((root, moves))));
+                return Ok((worker.next, Some((root, moves))));
             }
         }
-        Ok((scratch.beyond, None))
+        Ok((worker.next, None))
     }
 
     /// Joins the threads' results. If any was stopped, an earlier solution may have been missed.
     pub(super) fn conclude(
         &self,
-        shares: Vec<Share<S::Move>>,
-    ) -> Result<Findings<S::Move>, StopReason> {
-        let shares = shares.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let beyond = shares.iter().fold(self.beyond, |all, share| all.merge(share.0));
-        let first = shares.into_iter().filter_map(|share| share.1).min_by_key(|found| found.0);
-        Ok(beyond.with_solution(first.map(|(root, below)| {
-            let mut moves: Vec<_> = self.lineage(root).map(|node| node.step.clone()).collect();
+        results: Vec<WorkerResult<S::Move>>,
+    ) -> Result<IterationResult<S::Move>, StopReason> {
+        let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let next = results.iter().fold(self.next, |all, share| all.merge(share.0));
+        let first = results.into_iter().filter_map(|share| share.1).min_by_key(|found| found.0);
+        Ok(next.with_solution(first.map(|(root, below)| {
+            let mut moves: Vec<_> = self.path_up(root).map(|node| node.step.clone()).collect();
             moves.reverse();
             moves.extend(below);
             moves

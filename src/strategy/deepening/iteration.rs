@@ -1,6 +1,6 @@
-//! One depth-first pass under a bound: the engine's hottest loop.
+//! One depth-first iteration under a bound: the engine's hottest loop.
 //!
-//! Of the children within the bound, the eldest stays in registers and only the rest are stacked.
+//! Of the children within the bound, the first stays in registers and only the rest are stacked.
 //! No path is kept: when a goal turns up, the siblings still on the stack tell which child was
 //! taken at each depth.
 
@@ -13,7 +13,7 @@ use crate::{
     strategy::{BROKEN_PROMISE, Context},
 };
 
-pub(super) struct Pass<'a, S, H, const BY_MOVES: bool> {
+pub(super) struct Iteration<'a, S, H, const BY_MOVES: bool> {
     pub(super) context: Context<'a, S>,
     pub(super) heuristic: &'a H,
     pub(super) bound: u64,
@@ -39,8 +39,8 @@ impl<S: StateSpace, Memo: Clone> Clone for Node<S, Memo> {
     }
 }
 
-/// What a pass, or a part of one, has learnt.
-pub(super) struct Findings<M> {
+/// What an iteration, or a part of one, has learnt.
+pub(super) struct IterationResult<M> {
     pub(super) solution: Option<Vec<M>>,
     /// The least total that was over the bound.
     pub(super) next_bound: Option<u64>,
@@ -51,7 +51,7 @@ pub(super) struct Findings<M> {
 
 /// What lay beyond the bound, in a form that is cheap to update.
 #[derive(Clone, Copy)]
-pub(super) struct Beyond {
+pub(super) struct NextBound {
     /// The least total over the bound, less one: no total over a bound is zero, so this leaves
     /// `u64::MAX` free to mean none.
     least: u64,
@@ -59,8 +59,8 @@ pub(super) struct Beyond {
     overflowed: bool,
 }
 
-impl Beyond {
-    pub(super) const NOTHING: Self = Self { least: u64::MAX, was_cut: false, overflowed: false };
+impl NextBound {
+    pub(super) const NONE: Self = Self { least: u64::MAX, was_cut: false, overflowed: false };
 
     pub(super) fn merge(self, other: Self) -> Self {
         Self {
@@ -70,23 +70,23 @@ impl Beyond {
         }
     }
 
-    pub(super) fn with_solution<M>(self, solution: Option<Vec<M>>) -> Findings<M> {
+    pub(super) fn with_solution<M>(self, solution: Option<Vec<M>>) -> IterationResult<M> {
         let Self { least, was_cut, overflowed } = self;
-        Findings { solution, next_bound: least.checked_add(1), was_cut, overflowed }
+        IterationResult { solution, next_bound: least.checked_add(1), was_cut, overflowed }
     }
 }
 
 /// One thread's working memory.
-pub(super) struct Scratch<'a, S: StateSpace, Memo> {
+pub(super) struct Worker<'a, S: StateSpace, Memo> {
     pub(super) meter: Meter<'a>,
-    pub(super) beyond: Beyond,
+    pub(super) next: NextBound,
     /// The states above the current one, where cycles are checked.
     pub(super) ancestors: HashedTable<S::State, ()>,
     stack: Stack<Node<S, Memo>>,
     heap: Lease,
 }
 
-impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY_MOVES> {
+impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'a, S, H, BY_MOVES> {
     #[inline(always)]
     pub(super) fn counts_moves() -> bool {
         BY_MOVES || has_unit_costs::<S>()
@@ -98,11 +98,11 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         !Self::counts_moves() && !self.context.space.shape().is_acyclic()
     }
 
-    pub(super) fn scratch(&self) -> Scratch<'a, S, H::Memo> {
+    pub(super) fn worker(&self) -> Worker<'a, S, H::Memo> {
         let monitor = self.context.monitor;
-        Scratch {
+        Worker {
             meter: monitor.meter(),
-            beyond: Beyond::NOTHING,
+            next: NextBound::NONE,
             ancestors: HashedTable::new(monitor),
             stack: Stack::new(monitor),
             heap: monitor.lease(),
@@ -112,30 +112,23 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
     /// Emits the start's children that are within the bound, and returns how many it has in all.
     pub(super) fn expand_start(
         &self,
-        beyond: &mut Beyond,
+        next: &mut NextBound,
         emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
         let start = self.context.space.start();
         let (_, memo) = self.heuristic.estimate(self.context.space, &start);
-        self.expand_state(&start, None, &memo, (0, 0), beyond, emit)
+        self.expand_state(&start, None, &memo, (0, 0), next, emit)
     }
 
     #[inline(always)]
     pub(super) fn expand(
         &self,
         node: &Node<S, H::Memo>,
-        beyond: &mut Beyond,
+        next: &mut NextBound,
         emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
         let cost = if Self::counts_moves() { node.depth.into() } else { node.cost };
-        self.expand_state(
-            &node.state,
-            Some(&node.step),
-            &node.memo,
-            (cost, node.depth),
-            beyond,
-            emit,
-        )
+        self.expand_state(&node.state, Some(&node.step), &node.memo, (cost, node.depth), next, emit)
     }
 
     #[inline(always)]
@@ -145,12 +138,12 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
         previous: Option<&S::Move>,
         memo: &H::Memo,
         (cost, depth): (u64, u32),
-        beyond: &mut Beyond,
+        next: &mut NextBound,
         mut emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
         let (space, mut generated) = (self.context.space, 0);
         if !Self::counts_moves() && depth as usize >= self.context.monitor.depth_limit() {
-            beyond.was_cut = true;
+            next.was_cut = true;
             return 0;
         }
         space.successors(
@@ -172,30 +165,30 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
                 };
                 match cost.and_then(|cost| Some((cost, cost.checked_add(estimate)?))) {
                     Some((_, total)) if total > self.bound => {
-                        beyond.least = beyond.least.min(total - 1)
+                        next.least = next.least.min(total - 1)
                     }
                     Some((cost, _)) => {
                         emit(Node { state: child, step, memo, cost, depth: depth + 1 })
                     }
-                    None => beyond.overflowed = true,
+                    None => next.overflowed = true,
                 }
             },
         );
         generated
     }
 
-    /// Searches below `root`, whose ancestors are in `scratch`, until it `is_outrun`.
+    /// Searches below `root`, whose ancestors are in `worker`, until it `is_outrun`.
     /// Returns the moves from `root` to the first goal.
     #[inline(never)]
     pub(super) fn descend(
         &self,
         root: &Node<S, H::Memo>,
-        scratch: &mut Scratch<'a, S, H::Memo>,
+        worker: &mut Worker<'a, S, H::Memo>,
         is_outrun: impl Fn() -> bool,
     ) -> Result<Option<Vec<S::Move>>, StopReason> {
         let space = self.context.space;
-        let Scratch { meter, stack, ancestors, heap, .. } = scratch;
-        let mut beyond = scratch.beyond;
+        let Worker { meter, stack, ancestors, heap, .. } = worker;
+        let mut next = worker.next;
         stack.clear();
         stack.make_room()?;
         let mut node = root.clone();
@@ -205,18 +198,18 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
             }
             if !self.checks_cycles() || Self::is_off_path(space, ancestors, &node)? {
                 meter.expand()?;
-                let (below, mut eldest) = (stack.len(), None);
+                let (below, mut first_child) = (stack.len(), None);
                 let generated = self.expand(
                     &node,
-                    &mut beyond,
+                    &mut next,
                     #[inline(always)]
-                    |child| match eldest {
-                        None => eldest = Some(child),
+                    |child| match first_child {
+                        None => first_child = Some(child),
                         Some(_) => stack.push(child),
                     },
                 );
                 meter.generated(generated);
-                if let Some(child) = eldest {
+                if let Some(child) = first_child {
                     node = child;
                     if stack.len() > below {
                         stack.make_room()?;
@@ -235,8 +228,8 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
             }
             heap.disown(heap_bytes_with_move(space, &node.state));
         };
-        scratch.beyond = beyond;
-        Ok(goal_depth.map(|depth| self.retrace(root, depth, &scratch.stack)))
+        worker.next = next;
+        Ok(goal_depth.map(|depth| self.retrace(root, depth, &worker.stack)))
     }
 
     /// Makes `node` the last of `ancestors`, unless it is one of them already.
@@ -265,7 +258,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Pass<'a, S, H, BY
                 untried.iter().take_while(|sibling| sibling.depth == node.depth + 1).count();
             untried = &untried[later_siblings..];
             let mut children = Vec::new();
-            self.expand(&node, &mut { Beyond::NOTHING }, |child| children.push(child));
+            self.expand(&node, &mut { NextBound::NONE }, |child| children.push(child));
             node = children.into_iter().nth_back(later_siblings).expect(BROKEN_PROMISE);
             moves.push(node.step.clone());
         }
