@@ -53,6 +53,7 @@ pub mod graph;
 pub mod heuristic;
 mod input;
 pub mod plugin;
+pub mod pruning;
 mod run;
 mod search;
 mod space;

@@ -14,9 +14,13 @@ pub use tables::Tables;
 
 use crate::StateSpace;
 
+/// The estimate for a state from which no goal can be reached.
+pub const NO_SOLUTION: u64 = u64::MAX;
+
 /// A lower bound on the cost from a state to a goal. Any `Fn(&State) -> u64` is one.
 ///
 /// Solutions are optimal as long as it never overestimates; it need not be consistent.
+/// It may be [`NO_SOLUTION`], and the state is then dropped.
 /// Implement the trait itself to [`update`](Self::update) an estimate from move to move:
 ///
 /// ```
@@ -56,6 +60,51 @@ pub trait Heuristic<S: StateSpace> {
     ) -> (u64, Self::Memo) {
         let _ = (memo, step);
         self.estimate(space, child)
+    }
+
+    /// [`update`](Self::update), for a search that drops `child` if its estimate is over `bound`.
+    /// As soon as it is, this may return what it has, with any memo.
+    #[inline(always)]
+    fn update_within(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+        bound: u64,
+    ) -> (u64, Self::Memo) {
+        let _ = bound;
+        self.update(space, memo, step, child)
+    }
+
+    /// Whether look-ups miss the cache, so that IDA* should make them in batches: first
+    /// [`prefetch`](Self::prefetch) for many states, and then
+    /// [`update_prefetched`](Self::update_prefetched) for each.
+    #[inline(always)]
+    fn prefetches(&self) -> bool {
+        false
+    }
+
+    /// Starts to load what the estimate of `child` will read, and returns where that is.
+    #[inline(always)]
+    fn prefetch(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
+        let _ = (space, memo, step, child);
+        0
+    }
+
+    /// [`update_within`](Self::update_within), given what [`prefetch`](Self::prefetch) returned.
+    #[inline(always)]
+    fn update_prefetched(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+        bound: u64,
+        entry: u64,
+    ) -> (u64, Self::Memo) {
+        let _ = entry;
+        self.update_within(space, memo, step, child, bound)
     }
 
     /// For the law checker: what is wrong at `state` with the pattern databases inside.

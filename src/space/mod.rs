@@ -73,6 +73,48 @@ pub trait StateSpace {
         false
     }
 
+    /// Whether `next` need never be tried straight after `previous`: a second turn of the same
+    /// face, say, or one order of two moves that commute. Iterative deepening skips such moves.
+    /// Every state must still be reached as cheaply, and in as few moves, without them.
+    fn is_redundant(&self, previous: &Self::Move, next: &Self::Move) -> bool {
+        let _ = (previous, next);
+        false
+    }
+
+    /// The small number by which a pruning [`Automaton`](crate::pruning::Automaton) knows `step`.
+    fn move_label(&self, step: &Self::Move) -> Option<usize> {
+        let _ = step;
+        None
+    }
+
+    /// A small number for all that a sequence of moves from `state` depends on, such as the
+    /// blank's cell. It chooses where a learned automaton begins.
+    fn move_context(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+
+    /// The [`successors`](Self::successors) whose moves are `wanted`, in the same order. Override
+    /// it to ask before making the child, so that a pruned move costs none. `wanted` has no
+    /// effects, and may be asked about any move.
+    #[inline(always)]
+    fn successors_where(
+        &self,
+        state: &Self::State,
+        wanted: impl Fn(&Self::Move) -> bool,
+        mut emit: impl FnMut(Self::Move, Self::State),
+    ) {
+        self.successors(
+            state,
+            #[inline(always)]
+            |step, child| {
+                if wanted(&step) {
+                    emit(step, child);
+                }
+            },
+        );
+    }
+
     /// Whether `state` is known to have no way to a goal. Asked of every state, so keep it cheap.
     fn is_dead_end(&self, state: &Self::State) -> bool {
         let _ = state;

@@ -13,6 +13,6 @@ mod ranked_bfs;
 mod search;
 mod solving;
 
-use crate::search::{BROKEN_PROMISE, Context};
+use crate::search::Context;
 pub(crate) use search::Abilities;
 pub use search::Search;

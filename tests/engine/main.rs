@@ -2,6 +2,7 @@
 
 mod corpus;
 mod counting;
+mod deepening;
 mod edge_cases;
 mod graphs;
 mod limits;

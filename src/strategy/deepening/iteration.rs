@@ -1,92 +1,97 @@
-//! One depth-first iteration under a bound: the engine's hottest loop.
-//!
-//! Of the children within the bound, the first stays in registers and only the rest are stacked.
-//! No path is kept: when a goal turns up, the siblings still on the stack tell which child was
-//! taken at each depth.
+//! One iteration's rule: which children of a node are within the bound.
 
 use crate::{
-    Meter, StateSpace, StopReason,
-    heuristic::Heuristic,
-    run::Lease,
-    space::{cost_of, has_unit_costs, heap_bytes_with_move},
-    store::{HashedTable, Stack},
-    strategy::{BROKEN_PROMISE, Context},
+    StateSpace,
+    heuristic::{Heuristic, NO_SOLUTION},
+    pruning::Pruning,
+    space::{cost_of, has_unit_costs},
+    strategy::Context,
 };
 
-pub(super) struct Iteration<'a, S, H, const BY_MOVES: bool> {
+/// `BY_MOVES` bounds the number of moves, whatever they cost.
+pub(super) struct Iteration<'a, S: StateSpace, H, const BY_MOVES: bool> {
     pub(super) context: Context<'a, S>,
     pub(super) heuristic: &'a H,
+    pub(super) pruning: Pruning<'a>,
     pub(super) bound: u64,
 }
 
-/// A state below the start, and how it was reached.
+/// A state below a start, and the move that reached it.
 pub(super) struct Node<S: StateSpace, Memo> {
     pub(super) state: S::State,
     pub(super) step: S::Move,
-    memo: Memo,
-    cost: u64,
-    depth: u32,
+    pub(super) memo: Memo,
+    pub(super) cost: u64,
+    /// Where the moves to its parent end in the path: the parent's depth, except in batches.
+    pub(super) parent: u32,
+    /// The pruning automaton's state.
+    pub(super) history: u32,
 }
 
 impl<S: StateSpace, Memo: Clone> Clone for Node<S, Memo> {
     fn clone(&self) -> Self {
-        Self {
-            state: self.state.clone(),
-            step: self.step.clone(),
-            memo: self.memo.clone(),
-            ..*self
-        }
+        let (state, step, memo) = (self.state.clone(), self.step.clone(), self.memo.clone());
+        Self { state, step, memo, ..*self }
     }
 }
 
-/// What an iteration, or a part of one, has learnt.
-pub(super) struct IterationResult<M> {
-    pub(super) solution: Option<Vec<M>>,
-    /// The least total that was over the bound.
-    pub(super) next_bound: Option<u64>,
+/// A start or a node, as its expansion sees it.
+pub(super) struct Parent<'n, S: StateSpace, Memo> {
+    pub(super) state: &'n S::State,
+    pub(super) previous: Option<&'n S::Move>,
+    pub(super) memo: &'n Memo,
+    pub(super) cost: u64,
+    pub(super) depth: u32,
+    pub(super) history: u32,
+}
+
+impl<S: StateSpace, Memo> Node<S, Memo> {
+    #[inline(always)]
+    pub(super) fn as_parent(&self) -> Parent<'_, S, Memo> {
+        let Self { state, step, memo, cost, parent, history } = self;
+        let (cost, depth, history) = (*cost, parent + 1, *history);
+        Parent { state, previous: Some(step), memo, cost, depth, history }
+    }
+}
+
+/// What lay beyond the bound.
+#[derive(Clone, Copy)]
+pub(super) struct NextBound {
+    /// The least total over the bound, less one. No such total is zero, so this leaves
+    /// `u64::MAX` free to mean none.
+    least: u64,
     /// Whether the depth limit ended a path that was within the bound.
     pub(super) was_cut: bool,
     pub(super) overflowed: bool,
 }
 
-/// What lay beyond the bound, in a form that is cheap to update.
-#[derive(Clone, Copy)]
-pub(super) struct NextBound {
-    /// The least total over the bound, less one: no total over a bound is zero, so this leaves
-    /// `u64::MAX` free to mean none.
-    least: u64,
-    was_cut: bool,
-    overflowed: bool,
-}
-
 impl NextBound {
     pub(super) const NONE: Self = Self { least: u64::MAX, was_cut: false, overflowed: false };
 
-    pub(super) fn merge(self, other: Self) -> Self {
-        Self {
-            least: self.least.min(other.least),
-            was_cut: self.was_cut || other.was_cut,
-            overflowed: self.overflowed || other.overflowed,
+    pub(super) fn get(self) -> Option<u64> {
+        self.least.checked_add(1)
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.least = self.least.min(other.least);
+        self.was_cut |= other.was_cut;
+        self.overflowed |= other.overflowed;
+    }
+
+    /// Whether a state that is `spent` from the start is within `bound`. If not, it is noted.
+    #[inline(always)]
+    pub(super) fn admits(&mut self, spent: u64, estimate: u64, bound: u64) -> bool {
+        match spent.checked_add(estimate) {
+            _ if estimate == NO_SOLUTION => {}
+            Some(total) if total <= bound => return true,
+            Some(total) => self.least = self.least.min(total - 1),
+            None => self.overflowed = true,
         }
-    }
-
-    pub(super) fn with_solution<M>(self, solution: Option<Vec<M>>) -> IterationResult<M> {
-        let Self { least, was_cut, overflowed } = self;
-        IterationResult { solution, next_bound: least.checked_add(1), was_cut, overflowed }
+        false
     }
 }
 
-/// One thread's working memory.
-pub(super) struct Worker<'a, S: StateSpace, Memo> {
-    pub(super) meter: Meter<'a>,
-    pub(super) next: NextBound,
-    /// The states above the current one, where cycles are checked.
-    pub(super) ancestors: HashedTable<S::State, ()>,
-    stack: Stack<Node<S, Memo>>,
-    heap: Lease,
-}
-
-impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'a, S, H, BY_MOVES> {
+impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, BY_MOVES> {
     #[inline(always)]
     pub(super) fn counts_moves() -> bool {
         BY_MOVES || has_unit_costs::<S>()
@@ -98,170 +103,60 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'a, S, 
         !Self::counts_moves() && !self.context.space.shape().is_acyclic()
     }
 
-    pub(super) fn worker(&self) -> Worker<'a, S, H::Memo> {
-        let monitor = self.context.monitor;
-        Worker {
-            meter: monitor.meter(),
-            next: NextBound::NONE,
-            ancestors: HashedTable::new(monitor),
-            stack: Stack::new(monitor),
-            heap: monitor.lease(),
-        }
-    }
-
-    /// Emits the start's children that are within the bound, and returns how many it has in all.
-    pub(super) fn expand_start(
-        &self,
-        next: &mut NextBound,
-        emit: impl FnMut(Node<S, H::Memo>),
-    ) -> u64 {
-        let start = self.context.space.start();
-        let (_, memo) = self.heuristic.estimate(self.context.space, &start);
-        self.expand_state(&start, None, &memo, (0, 0), next, emit)
-    }
-
+    /// Emits the moves that survive pruning, each with its child and the automaton's next state.
+    /// Returns how many children were made.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(super) fn successors(
         &self,
-        node: &Node<S, H::Memo>,
-        next: &mut NextBound,
-        emit: impl FnMut(Node<S, H::Memo>),
-    ) -> u64 {
-        let cost = if Self::counts_moves() { node.depth.into() } else { node.cost };
-        self.expand_state(&node.state, Some(&node.step), &node.memo, (cost, node.depth), next, emit)
-    }
-
-    #[inline(always)]
-    fn expand_state(
-        &self,
-        state: &S::State,
-        previous: Option<&S::Move>,
-        memo: &H::Memo,
-        (cost, depth): (u64, u32),
-        next: &mut NextBound,
-        mut emit: impl FnMut(Node<S, H::Memo>),
+        parent: &Parent<'_, S, H::Memo>,
+        mut emit: impl FnMut(S::Move, S::State, u32),
     ) -> u64 {
         let (space, mut generated) = (self.context.space, 0);
-        if !Self::counts_moves() && depth as usize >= self.context.monitor.depth_limit() {
-            next.was_cut = true;
-            return 0;
-        }
-        space.successors(
-            state,
+        self.pruning.successors(
+            space,
+            (parent.state, parent.previous, parent.history),
             #[inline(always)]
-            |step, child| {
-                if previous.is_some_and(|previous| space.undoes(previous, &step)) {
-                    return;
-                }
+            |step, child, history| {
                 generated += 1;
-                if self.context.is_dead_end(&child) {
-                    return;
-                }
-                let (estimate, memo) = self.heuristic.update(space, memo, &step, &child);
-                let cost = if Self::counts_moves() {
-                    Some(cost + 1)
-                } else {
-                    cost.checked_add(cost_of(space, state, &step))
-                };
-                match cost.and_then(|cost| Some((cost, cost.checked_add(estimate)?))) {
-                    Some((_, total)) if total > self.bound => {
-                        next.least = next.least.min(total - 1)
-                    }
-                    Some((cost, _)) => {
-                        emit(Node { state: child, step, memo, cost, depth: depth + 1 })
-                    }
-                    None => next.overflowed = true,
+                if !self.context.is_dead_end(&child) {
+                    emit(step, child, history);
                 }
             },
         );
         generated
     }
 
-    /// Searches below `root`, whose ancestors are in `worker`, until it `is_outrun`.
-    /// Returns the moves from `root` to the first goal.
-    #[inline(never)]
-    pub(super) fn descend(
+    /// Emits the children that are within the bound, and returns how many were made.
+    #[inline(always)]
+    pub(super) fn expand(
         &self,
-        root: &Node<S, H::Memo>,
-        worker: &mut Worker<'a, S, H::Memo>,
-        is_outrun: impl Fn() -> bool,
-    ) -> Result<Option<Vec<S::Move>>, StopReason> {
-        let space = self.context.space;
-        let Worker { meter, stack, ancestors, heap, .. } = worker;
-        let mut next = worker.next;
-        stack.clear();
-        stack.make_room()?;
-        let mut node = root.clone();
-        let goal_depth = loop {
-            if space.is_goal(&node.state) {
-                break Some(node.depth);
-            }
-            if !self.checks_cycles() || Self::is_off_path(space, ancestors, &node)? {
-                meter.expand()?;
-                let (below, mut first_child) = (stack.len(), None);
-                let generated = self.expand(
-                    &node,
-                    &mut next,
-                    #[inline(always)]
-                    |child| match first_child {
-                        None => first_child = Some(child),
-                        Some(_) => stack.push(child),
-                    },
-                );
-                meter.generated(generated);
-                if let Some(child) = first_child {
-                    node = child;
-                    if stack.len() > below {
-                        stack.make_room()?;
-                        let siblings = &mut stack[below..];
-                        siblings.reverse();
-                        siblings
-                            .iter()
-                            .try_for_each(|it| heap.own(heap_bytes_with_move(space, &it.state)))?;
-                    }
-                    continue;
+        parent: &Parent<'_, S, H::Memo>,
+        next: &mut NextBound,
+        mut emit: impl FnMut(Node<S, H::Memo>),
+    ) -> u64 {
+        let (space, depth) = (self.context.space, parent.depth);
+        if !Self::counts_moves() && depth as usize >= self.context.monitor.depth_limit() {
+            next.was_cut = true;
+            return 0;
+        }
+        self.successors(
+            parent,
+            #[inline(always)]
+            |step, state, history| {
+                let moves = u64::from(depth) + 1;
+                let cost = match has_unit_costs::<S>() {
+                    true => Some(moves),
+                    false => parent.cost.checked_add(cost_of(space, parent.state, &step)),
+                };
+                let Some(cost) = cost else { return next.overflowed = true };
+                let spent = if BY_MOVES { moves } else { cost };
+                let left = self.bound.saturating_sub(spent);
+                let (estimate, memo) =
+                    self.heuristic.update_within(space, parent.memo, &step, &state, left);
+                if next.admits(spent, estimate, self.bound) {
+                    emit(Node { state, step, memo, cost, parent: depth, history });
                 }
-            }
-            match stack.pop() {
-                Some(next) if !is_outrun() => node = next,
-                _ => break None,
-            }
-            heap.disown(heap_bytes_with_move(space, &node.state));
-        };
-        worker.next = next;
-        Ok(goal_depth.map(|depth| self.retrace(root, depth, &worker.stack)))
-    }
-
-    /// Makes `node` the last of `ancestors`, unless it is one of them already.
-    fn is_off_path(
-        space: &S,
-        ancestors: &mut HashedTable<S::State, ()>,
-        node: &Node<S, H::Memo>,
-    ) -> Result<bool, StopReason> {
-        while ancestors.len() > node.depth as usize {
-            ancestors.pop(space);
-        }
-        Ok(ancestors.add(space, node.state.clone(), ())?.1)
-    }
-
-    /// The moves from `root` to the goal at `goal_depth`, given the siblings not yet tried.
-    #[cold]
-    fn retrace(
-        &self,
-        root: &Node<S, H::Memo>,
-        goal_depth: u32,
-        mut untried: &[Node<S, H::Memo>],
-    ) -> Vec<S::Move> {
-        let (mut node, mut moves) = (root.clone(), Vec::new());
-        while node.depth < goal_depth {
-            let later_siblings =
-                untried.iter().take_while(|sibling| sibling.depth == node.depth + 1).count();
-            untried = &untried[later_siblings..];
-            let mut children = Vec::new();
-            self.expand(&node, &mut { NextBound::NONE }, |child| children.push(child));
-            node = children.into_iter().nth_back(later_siblings).expect(BROKEN_PROMISE);
-            moves.push(node.step.clone());
-        }
-        moves
+            },
+        )
     }
 }

@@ -3,23 +3,31 @@
 //!
 //! The answer is the first solution in the puzzle's move order, on any number of threads.
 
+mod batch;
 mod iteration;
+mod path;
 mod reachability;
 mod subtrees;
+mod worker;
+
+use std::{ops::ControlFlow, sync::Mutex};
 
 use self::{
-    iteration::{Iteration, IterationResult},
-    reachability::Reachability,
+    iteration::Iteration,
+    reachability::{Reachability, SHARE},
     subtrees::Subtrees,
 };
-use super::{BROKEN_PROMISE, Context};
+use super::Context;
 use crate::{
-    ReplayError, Solution, StateSpace, StopReason, Verdict, heuristic::Heuristic, replay,
-    run::on_threads, space::has_unit_costs,
+    Solution, StateSpace, StopReason, Verdict,
+    heuristic::{Heuristic, NO_SOLUTION},
+    pruning::Pruning,
+    run::{in_parallel, lock},
+    space::has_unit_costs,
 };
 
-/// An iteration is shared among threads once the iteration before it expanded this many states.
-const WORTH_SHARING: u64 = 4_000;
+/// An iteration gets a thread for this many states that the one before it expanded.
+const WORTH_A_THREAD: u64 = 2_000;
 /// Enough subtrees that none dominates, since their sizes differ by orders of magnitude.
 const MOST_SUBTREES_PER_THREAD: usize = 1_024;
 
@@ -40,10 +48,11 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
 ) -> Verdict<S::Move> {
-    deepen::<S, H, BY_MOVES>(context, heuristic, |iteration, _| {
-        let subtrees = Subtrees::new(iteration, 1)?;
-        subtrees.conclude(vec![subtrees.search()])
-    })
+    let first = FirstSolution::new();
+    let ending = deepen::<S, H, BY_MOVES>(context, heuristic, 1, &mut |subtrees, _| {
+        subtrees.search(&mut |root, solution| first.offer(root, solution)).map(|()| u64::MAX)
+    });
+    first.verdict(ending)
 }
 
 pub(crate) fn solve_on_threads<S, H, const BY_MOVES: bool>(
@@ -54,64 +63,103 @@ where
     S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
     H: Heuristic<S, Memo: Send + Sync> + Sync,
 {
-    deepen::<S, H, BY_MOVES>(context, heuristic, |iteration, last_expanded| {
-        let threads = context.monitor.threads().min((2 * last_expanded / WORTH_SHARING) as usize);
-        let wanted = if threads > 1 {
-            (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64)
-        } else {
-            1
-        };
-        let subtrees = Subtrees::new(iteration, wanted)?;
-        subtrees.conclude(on_threads(threads, &|| subtrees.search()))
-    })
+    let (first, monitor) = (FirstSolution::new(), context.monitor);
+    let mut iterate = |subtrees: &Subtrees<'_, '_, S, H, BY_MOVES>, threads| {
+        let work = || subtrees.search(&mut |root, solution| first.offer(root, solution));
+        in_parallel(monitor, threads, &work).map(|_| u64::MAX)
+    };
+    let ending = deepen(context, heuristic, monitor.threads(), &mut iterate);
+    first.verdict(ending)
 }
 
-fn deepen<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
-    context: Context<'_, S>,
-    heuristic: &H,
-    run: impl Fn(Iteration<'_, S, H, BY_MOVES>, u64) -> Result<IterationResult<S::Move>, StopReason>,
-) -> Verdict<S::Move> {
-    let bounds_cost = has_unit_costs::<S>() || !BY_MOVES;
+/// Runs one iteration on up to so many threads. Returns the highest bound still worth trying.
+type Iterate<'f, 'a, S, H, const BY_MOVES: bool> =
+    &'f mut dyn FnMut(&Subtrees<'_, 'a, S, H, BY_MOVES>, usize) -> Result<u64, StopReason>;
+
+struct Ending {
+    /// `None` if every solution that was wanted has been met.
+    stopped: Option<StopReason>,
+    /// No solution that has not been met costs less.
+    lower_bound: u64,
+}
+
+fn deepen<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
+    context: Context<'a, S>,
+    heuristic: &'a H,
+    most_threads: usize,
+    iterate: Iterate<'_, 'a, S, H, BY_MOVES>,
+) -> Ending {
+    let (monitor, reachability) = (context.monitor, Mutex::new(Reachability::new(context)));
+    let pruning = Pruning::new(context.skips_dead_ends, None);
     let mut bound = heuristic.estimate(context.space, &context.space.start()).0;
+    if bound == NO_SOLUTION {
+        return Ending { stopped: None, lower_bound: bound };
+    }
     // The cheapest that a path cut by the depth limit could have been.
-    let mut cheapest_cut = u64::MAX;
-    let (mut reachability, mut last_expanded) = (Reachability::new(context), 0);
-    let reason = loop {
-        if Iteration::<S, H, BY_MOVES>::counts_moves()
-            && bound > context.monitor.depth_limit() as u64
-        {
-            break StopReason::Depth;
+    let (mut cheapest_cut, mut last_expanded) = (u64::MAX, 0);
+    let mut run = || loop {
+        if Iteration::<S, H, BY_MOVES>::counts_moves() && bound > monitor.depth_limit() as u64 {
+            return Err(StopReason::Depth);
         }
-        context.monitor.reached(bound);
-        let before = context.monitor.stats().expanded;
-        let result = match run(Iteration { context, heuristic, bound }, last_expanded) {
-            Ok(result) => result,
-            Err(reason) => break reason,
+        monitor.reached(bound);
+        let before = monitor.stats().expanded;
+        let threads = most_threads.min((last_expanded / WORTH_A_THREAD) as usize);
+        let wanted = match threads {
+            0 | 1 => 1,
+            _ => (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64),
         };
-        if let Some(moves) = result.solution {
-            let cost = match replay(context.space, &moves) {
-                Ok((_, cost)) => cost,
-                Err(ReplayError::CostOverflow) => break StopReason::CostOverflow,
-                Err(ReplayError::IllegalMove(_)) => panic!("{BROKEN_PROMISE}"),
-            };
-            let optimal = cost == 0 || bounds_cost && cost <= cheapest_cut;
-            return Verdict::Solved(Solution::new(moves, cost, optimal));
+        let iteration = Iteration { context, heuristic, pruning, bound };
+        let subtrees = Subtrees::new(iteration, &reachability, wanted)?;
+        let highest = iterate(&subtrees, threads)?;
+        if subtrees.is_over() {
+            return Ok(());
         }
-        if result.was_cut {
+        let next = subtrees.next_bound();
+        if next.was_cut {
             cheapest_cut = cheapest_cut.min(bound);
         }
-        match result.next_bound {
+        match next.get().filter(|&next| next <= highest) {
             Some(next) => bound = next,
-            None if result.was_cut => break StopReason::Depth,
-            None if result.overflowed => break StopReason::CostOverflow,
-            None => return Verdict::Unsolvable,
+            None if next.was_cut => return Err(StopReason::Depth),
+            None if next.overflowed && highest == u64::MAX => return Err(StopReason::CostOverflow),
+            None => return Ok(()),
         }
-        last_expanded = context.monitor.stats().expanded - before;
-        match reachability.proves_unsolvable(last_expanded) {
-            Ok(true) => return Verdict::Unsolvable,
-            Ok(false) => {}
-            Err(reason) => break reason,
+        last_expanded = monitor.stats().expanded - before;
+        // One state at least, since the iterations of a small space may all be small.
+        subtrees.search_beside(SHARE)?;
+        if subtrees.is_over() {
+            return Ok(());
         }
     };
-    Verdict::Stopped { reason, lower_bound: if bounds_cost { bound.min(cheapest_cut) } else { 0 } }
+    let stopped = run().err();
+    let bounds_cost = has_unit_costs::<S>() || !BY_MOVES;
+    Ending { stopped, lower_bound: if bounds_cost { bound.min(cheapest_cut) } else { 0 } }
+}
+
+/// The solution from the earliest subtree that has given one.
+struct FirstSolution<M>(Mutex<Option<(usize, Solution<M>)>>);
+
+impl<M> FirstSolution<M> {
+    fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    fn offer(&self, root: usize, solution: Solution<M>) -> ControlFlow<()> {
+        let mut first = lock(&self.0);
+        if first.as_ref().is_none_or(|&(earlier, _)| root < earlier) {
+            *first = Some((root, solution));
+        }
+        ControlFlow::Break(())
+    }
+
+    /// A solution stands even if an earlier subtree was stopped: that could only hold an equal one.
+    fn verdict(&self, Ending { stopped, lower_bound }: Ending) -> Verdict<M> {
+        match (lock(&self.0).take(), stopped) {
+            (Some((_, solution)), _) => {
+                Verdict::Solved(Solution { optimal: solution.cost <= lower_bound, ..solution })
+            }
+            (None, Some(reason)) => Verdict::Stopped { reason, lower_bound },
+            (None, None) => Verdict::Unsolvable,
+        }
+    }
 }

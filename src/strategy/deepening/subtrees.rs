@@ -1,152 +1,183 @@
-//! An iteration as an ordered list of subtrees. Threads take them in order, and the earliest subtree
-//! with a solution wins, so the answer is the one that a single thread would give.
+//! An iteration as a list of subtrees in move order. Threads take them in order, and the earliest
+//! subtree with a solution wins, so the answer is the one that a single thread would give.
 
 use std::{
-    iter,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    mem,
+    ops::ControlFlow,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
-use super::iteration::{Iteration, IterationResult, NextBound, Node};
+use super::{
+    iteration::{Iteration, NextBound, Node, Parent},
+    reachability::Reachability,
+    worker::{Event, SLICE, Worker},
+};
 use crate::{
-    StateSpace, StopReason,
+    Solution, StateSpace, StopReason,
     heuristic::Heuristic,
-    run::{Lease, TaskCounter},
+    run::{Lease, TaskCounter, lock},
     space::heap_bytes_with_move,
 };
 
 /// A tree that stays thin this far down is not worth splitting further.
 const MOST_LEVELS: usize = 96;
+/// A thread takes a turn at the side search once it has expanded this many nodes.
+const TURN: u64 = 1 << 13;
 
-/// A node, and its parent's index in the level above.
+/// A node, and its parent's index in the level above or among the starts.
 type Level<S, Memo> = Vec<(Node<S, Memo>, usize)>;
 
-pub(super) struct Subtrees<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
-    iteration: Iteration<'a, S, H, BY_MOVES>,
+/// Takes a subtree's number and a solution in it. Breaking drops the rest of that subtree, and
+/// all later ones.
+pub(super) type OnGoal<'a, M> = &'a mut dyn FnMut(usize, Solution<M>) -> ControlFlow<()>;
+
+pub(super) struct Subtrees<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
+    pub(super) iteration: Iteration<'a, S, H, BY_MOVES>,
+    reachability: &'r Mutex<Reachability<'a, S>>,
+    starts: Vec<S::State>,
     /// The top of the tree. The last level holds the subtrees' roots.
     levels: Vec<Level<S, H::Memo>>,
-    next: NextBound,
+    next: Mutex<NextBound>,
     tasks: TaskCounter,
-    first_solved: AtomicUsize,
+    /// Subtrees from this one on are not needed, since the search is over.
+    cutoff: AtomicUsize,
     lease: Lease,
 }
 
-/// One thread's results: what was beyond the bound, and a subtree with the moves that solve it.
-pub(super) type WorkerResult<M> = Result<(NextBound, Option<(usize, Vec<M>)>), StopReason>;
-
-impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Subtrees<'a, S, H, BY_MOVES> {
+impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
+    Subtrees<'r, 'a, S, H, BY_MOVES>
+{
     /// Expands the top of the tree until there are `wanted` subtrees, if it is that wide.
     pub(super) fn new(
         iteration: Iteration<'a, S, H, BY_MOVES>,
+        reachability: &'r Mutex<Reachability<'a, S>>,
         wanted: usize,
     ) -> Result<Self, StopReason> {
         let (space, monitor) = (iteration.context.space, iteration.context.monitor);
-        let mut meter = monitor.meter();
-        let (mut next, mut level) = (NextBound::NONE, Vec::new());
-        meter.expand()?;
-        meter.generated(iteration.expand_start(&mut next, |node| level.push((node, 0))));
-        let (tasks, first_solved) = (TaskCounter::new(0..0), AtomicUsize::new(usize::MAX));
         let mut this = Self {
+            starts: vec![space.start()],
             iteration,
+            reachability,
             levels: Vec::new(),
-            next,
-            tasks,
-            first_solved,
+            next: Mutex::new(NextBound::NONE),
+            tasks: TaskCounter::new(0..0),
+            cutoff: AtomicUsize::new(usize::MAX),
             lease: monitor.lease(),
         };
         loop {
             let held = this.lease.bytes();
-            this.lease.own(level.capacity() * size_of::<(Node<S, H::Memo>, usize)>())?;
-            level.iter().try_for_each(|(node, _)| {
-                this.lease.own(heap_bytes_with_move(space, &node.state))
-            })?;
-            let is_enough = level.is_empty()
-                || level.len() >= wanted
+            this.add_level()?;
+            let roots = &this.levels[this.levels.len() - 1];
+            if !(1..wanted).contains(&roots.len())
                 || this.levels.len() == MOST_LEVELS
                 || this.lease.bytes() - held > monitor.free_bytes() / 256
-                || level.iter().any(|(node, _)| space.is_goal(&node.state));
-            this.tasks = TaskCounter::new(0..level.len());
-            this.levels.push(std::mem::take(&mut level));
-            if is_enough {
+                || roots.iter().any(|(node, _)| space.is_goal(&node.state))
+            {
+                this.tasks = TaskCounter::new(0..roots.len());
                 return Ok(this);
             }
-            let mut next = this.next;
-            for (index, (node, _)) in this.roots().iter().enumerate() {
-                if !(this.iteration.checks_cycles() && this.closes_cycle(index)) {
-                    meter.expand()?;
-                    meter.generated(
-                        this.iteration.expand(node, &mut next, |child| level.push((child, index))),
-                    );
-                }
-            }
-            this.next = next;
         }
     }
 
-    fn roots(&self) -> &Level<S, H::Memo> {
-        &self.levels[self.levels.len() - 1]
+    fn add_level(&mut self) -> Result<(), StopReason> {
+        let Iteration { context, heuristic, pruning, bound } = self.iteration;
+        let (space, mut meter) = (context.space, context.monitor.meter());
+        let mut lease = mem::replace(&mut self.lease, context.monitor.lease());
+        let (mut level, mut next) = (Vec::new(), lock(&self.next));
+        for index in 0..self.levels.last().map_or(self.starts.len(), Vec::len) {
+            let memo;
+            let parent = match self.levels.last() {
+                Some(_) if self.iteration.checks_cycles() && self.closes_cycle(index) => continue,
+                Some(roots) => roots[index].0.as_parent(),
+                None => {
+                    let (state, estimate);
+                    state = &self.starts[index];
+                    (estimate, memo) = heuristic.estimate(space, state);
+                    if space.is_goal(state) || !next.admits(0, estimate, bound) {
+                        continue;
+                    }
+                    let history = pruning.start(space, state);
+                    Parent { state, previous: None, memo: &memo, cost: 0, depth: 0, history }
+                }
+            };
+            let mut room = meter.expand();
+            room?;
+            meter.generated(self.iteration.expand(&parent, &mut next, |node| {
+                room = room
+                    .and_then(|()| lease.own(heap_bytes_with_move(space, &node.state)))
+                    .and_then(|()| lease.push(&mut level, (node, index)));
+            }));
+            room?;
+        }
+        self.levels.push(level);
+        self.lease = lease;
+        Ok(())
     }
 
-    /// A root and the nodes above it, upward.
-    fn path_up(&self, root: usize) -> impl Iterator<Item = &Node<S, H::Memo>> {
-        self.levels.iter().rev().scan(root, |index, level| {
-            let (node, parent) = &level[*index];
-            *index = *parent;
-            Some(node)
-        })
-    }
-
-    /// The states above a root, upward.
-    fn ancestors(&self, root: usize) -> impl Iterator<Item = S::State> {
-        self.path_up(root)
-            .skip(1)
-            .map(|node| node.state.clone())
-            .chain(iter::once(self.iteration.context.space.start()))
+    /// The number of a root's start, and the nodes from there down to the root.
+    fn way_to(&self, root: usize) -> (usize, Vec<&Node<S, H::Memo>>) {
+        let (mut index, mut nodes) = (root, Vec::new());
+        for level in self.levels.iter().rev() {
+            nodes.push(&level[index].0);
+            index = level[index].1;
+        }
+        nodes.reverse();
+        (index, nodes)
     }
 
     fn closes_cycle(&self, root: usize) -> bool {
-        self.ancestors(root).any(|state| state == self.roots()[root].0.state)
+        let (start, mut nodes) = self.way_to(root);
+        nodes.pop().is_some_and(|last| {
+            last.state == self.starts[start] || nodes.iter().any(|node| node.state == last.state)
+        })
     }
 
-    /// Searches subtrees until none is left that could hold the first solution.
-    pub(super) fn search(&self) -> WorkerResult<S::Move> {
-        self.search_until_stopped().map_err(|reason| self.iteration.context.monitor.stop(reason))
-    }
-
-    fn search_until_stopped(&self) -> WorkerResult<S::Move> {
-        let (space, mut worker) = (self.iteration.context.space, self.iteration.worker());
-        while let Some(root) =
-            self.tasks.take().filter(|&root| root < self.first_solved.load(Relaxed))
-        {
-            if self.iteration.checks_cycles() {
-                worker.ancestors.forget_oldest(space, worker.ancestors.len());
-                for state in self.ancestors(root) {
-                    worker.ancestors.add(space, state, ())?;
+    /// One thread's work: searches subtrees until none is left that is needed.
+    pub(super) fn search(&self, on_goal: OnGoal<'_, S::Move>) -> Result<(), StopReason> {
+        let (context, checks_cycles) = (self.iteration.context, self.iteration.checks_cycles());
+        let (mut worker, mut work) = (Worker::new(context.monitor), 0);
+        let is_needed = |root: &usize| *root < self.cutoff.load(Relaxed);
+        while let Some(root) = self.tasks.take().filter(is_needed) {
+            let (start, nodes) = self.way_to(root);
+            worker.enter(context.space, &self.starts[start], &nodes, checks_cycles)?;
+            while is_needed(&root) {
+                match worker.resume(&self.iteration)? {
+                    Event::Finished => break,
+                    Event::Paused => work += u64::from(SLICE),
+                    Event::Goal(cost) => {
+                        let solution = Solution::new(worker.path.moves(), cost, false);
+                        if on_goal(root, solution).is_break() {
+                            self.cutoff.fetch_min(root, Relaxed);
+                        }
+                    }
+                }
+                if work >= TURN {
+                    self.search_beside(mem::take(&mut work))?;
                 }
             }
-            let is_outrun = || self.first_solved.load(Relaxed) < root;
-            if let Some(moves) =
-                self.iteration.descend(&self.roots()[root].0, &mut worker, is_outrun)?
-            {
-                self.first_solved.fetch_min(root, Relaxed);
-                return Ok((worker.next, Some((root, moves))));
-            }
         }
-        Ok((worker.next, None))
+        lock(&self.next).merge(worker.next);
+        if self.is_over() { Ok(()) } else { self.search_beside(work) }
     }
 
-    /// Joins the threads' results. If any was stopped, an earlier solution may have been missed.
-    pub(super) fn conclude(
-        &self,
-        results: Vec<WorkerResult<S::Move>>,
-    ) -> Result<IterationResult<S::Move>, StopReason> {
-        let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let next = results.iter().fold(self.next, |all, share| all.merge(share.0));
-        let first = results.into_iter().filter_map(|share| share.1).min_by_key(|found| found.0);
-        Ok(next.with_solution(first.map(|(root, below)| {
-            let mut moves: Vec<_> = self.path_up(root).map(|node| node.step.clone()).collect();
-            moves.reverse();
-            moves.extend(below);
-            moves
-        })))
+    /// Gives the side search its share of `work`.
+    pub(super) fn search_beside(&self, work: u64) -> Result<(), StopReason> {
+        if lock(self.reachability).proves_unsolvable(work)? {
+            self.cutoff.store(0, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Whether a solution ended the search, or there is proven to be none.
+    pub(super) fn is_over(&self) -> bool {
+        self.cutoff.load(Relaxed) != usize::MAX
+    }
+
+    /// What lay beyond the bound, once every subtree is searched.
+    pub(super) fn next_bound(&self) -> NextBound {
+        *lock(&self.next)
     }
 }

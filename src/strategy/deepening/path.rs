@@ -1,0 +1,55 @@
+//! The moves down to the nodes on the stack. They are recorded on the way, so no state is asked
+//! for its successors a second time.
+//!
+//! Each move links to the one before it. That is the entry just below, unless nodes are expanded
+//! in batches, when the paths to several nodes are interleaved.
+
+use std::{iter, mem::needs_drop};
+
+use crate::{StopReason, run::Lease};
+
+pub(super) struct Path<M> {
+    /// A move, and where the moves before it end.
+    steps: Vec<(M, u32)>,
+    /// What each move owns on the heap, if moves can own anything.
+    owned: Vec<usize>,
+    lease: Lease,
+}
+
+impl<M: Clone> Path<M> {
+    pub(super) fn new(lease: Lease) -> Self {
+        Self { steps: Vec::new(), owned: Vec::new(), lease }
+    }
+
+    #[inline(always)]
+    pub(super) fn truncate(&mut self, len: u32) {
+        self.steps.truncate(len as usize);
+        if needs_drop::<M>() {
+            self.owned.drain(len as usize..).for_each(|bytes| self.lease.disown(bytes));
+        }
+    }
+
+    /// Adds a move after those that end at `parent`. It is taken to own `heap_bytes`.
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        step: M,
+        parent: u32,
+        heap_bytes: usize,
+    ) -> Result<(), StopReason> {
+        if needs_drop::<M>() {
+            self.lease.own(heap_bytes)?;
+            self.lease.push(&mut self.owned, heap_bytes)?;
+        }
+        self.lease.push(&mut self.steps, (step, parent))
+    }
+
+    /// The moves from the start to the one pushed last.
+    pub(super) fn moves(&self) -> Vec<M> {
+        let before = |&(_, parent): &(M, u32)| self.steps[..parent as usize].last();
+        let backward = iter::successors(self.steps.last(), |entry| before(entry));
+        let mut moves: Vec<_> = backward.map(|(step, _)| step.clone()).collect();
+        moves.reverse();
+        moves
+    }
+}

@@ -1,0 +1,170 @@
+//! Depth-first search of a subtree, on an explicit stack: the engine's hottest loop. It returns
+//! at each goal and every few hundred nodes, and goes on from there when it is called again.
+
+use super::{
+    batch::Batch,
+    iteration::{Iteration, NextBound, Node},
+    path::Path,
+};
+use crate::{
+    Meter, StateSpace, StopReason,
+    heuristic::Heuristic,
+    run::{Lease, Monitor},
+    space::heap_bytes_with_move,
+    store::HashedTable,
+};
+
+/// The nodes that are expanded between pauses.
+pub(super) const SLICE: u32 = 256;
+
+/// Why a worker has returned.
+pub(super) enum Event {
+    /// The path leads to a goal, at this cost.
+    Goal(u64),
+    Paused,
+    Finished,
+}
+
+/// One thread's working memory.
+pub(super) struct Worker<'a, S: StateSpace, Memo> {
+    pub(super) meter: Meter<'a>,
+    pub(super) next: NextBound,
+    /// The nodes until the next pause.
+    pub(super) left: u32,
+    pub(super) path: Path<S::Move>,
+    /// The nodes still to be visited, the next on top.
+    pub(super) stack: Vec<Node<S, Memo>>,
+    pub(super) batch: Batch<S, Memo>,
+    /// Pays for the stack and the batch.
+    pub(super) lease: Lease,
+    /// The states above the current one, where cycles are checked.
+    ancestors: HashedTable<S::State, ()>,
+}
+
+impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
+    pub(super) fn new(monitor: &'a Monitor<'a>) -> Self {
+        Self {
+            meter: monitor.meter(),
+            next: NextBound::NONE,
+            left: SLICE,
+            path: Path::new(monitor.lease()),
+            stack: Vec::new(),
+            batch: Batch::new(),
+            lease: monitor.lease(),
+            ancestors: HashedTable::new(monitor),
+        }
+    }
+
+    /// Turns to the subtree at the end of `nodes`, which lead down from `start`.
+    pub(super) fn enter(
+        &mut self,
+        space: &S,
+        start: &S::State,
+        nodes: &[&Node<S, Memo>],
+        checks_cycles: bool,
+    ) -> Result<(), StopReason> {
+        let (&root, above) = nodes.split_last().expect("a subtree has a root");
+        self.path.truncate(0);
+        for node in above {
+            self.path.push(node.step.clone(), node.parent, space.heap_bytes(&node.state))?;
+        }
+        if checks_cycles {
+            self.ancestors.forget_oldest(space, self.ancestors.len());
+            for state in [start].into_iter().chain(above.iter().map(|node| &node.state)) {
+                self.ancestors.add(space, state.clone(), ())?;
+            }
+        }
+        self.stack.clear();
+        self.lease.own(heap_bytes_with_move(space, &root.state))?;
+        self.lease.push(&mut self.stack, root.clone())
+    }
+
+    /// Searches on, until the next event.
+    pub(super) fn resume<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+        &mut self,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+    ) -> Result<Event, StopReason> {
+        if !BY_MOVES && Batch::suits(iteration.heuristic) {
+            self.in_batches(iteration)
+        } else {
+            self.one_by_one(iteration)
+        }
+    }
+
+    /// The first child within the bound stays in registers, and only its siblings are stacked.
+    #[inline(never)]
+    fn one_by_one<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+        &mut self,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+    ) -> Result<Event, StopReason> {
+        let Self { meter, path, stack, lease, ancestors, .. } = self;
+        let space = iteration.context.space;
+        let owned = |node: &Node<S, Memo>| heap_bytes_with_move(space, &node.state);
+        let Some(mut node) = stack.pop() else { return Ok(Event::Finished) };
+        let (mut next, mut left) = (self.next, self.left);
+        let event = loop {
+            if left == 0 {
+                lease.push(stack, node)?;
+                left = SLICE;
+                break Event::Paused;
+            }
+            left -= 1;
+            lease.disown(owned(&node));
+            if space.is_goal(&node.state) {
+                path.truncate(node.parent);
+                path.push(node.step, node.parent, space.heap_bytes(&node.state))?;
+                break Event::Goal(node.cost);
+            }
+            if !iteration.checks_cycles() || is_off_path(space, ancestors, &node)? {
+                meter.expand()?;
+                let (below, mut first_child, mut room) = (stack.len(), None, Ok(()));
+                let generated = iteration.expand(
+                    &node.as_parent(),
+                    &mut next,
+                    #[inline(always)]
+                    |child| {
+                        let kept = lease.own(owned(&child)).and_then(|()| match first_child {
+                            None => {
+                                first_child = Some(child);
+                                Ok(())
+                            }
+                            Some(_) => lease.push(stack, child),
+                        });
+                        if kept.is_err() {
+                            room = kept;
+                        }
+                    },
+                );
+                meter.generated(generated);
+                room?;
+                if let Some(child) = first_child {
+                    if stack.len() > below + 1 {
+                        stack[below..].reverse();
+                    }
+                    path.truncate(node.parent);
+                    path.push(node.step, node.parent, space.heap_bytes(&node.state))?;
+                    node = child;
+                    continue;
+                }
+            }
+            match stack.pop() {
+                Some(sibling) => node = sibling,
+                None => break Event::Finished,
+            }
+        };
+        (self.next, self.left) = (next, left);
+        Ok(event)
+    }
+}
+
+/// Makes `node` the last of `ancestors`, unless it is one of them already.
+fn is_off_path<S: StateSpace, Memo>(
+    space: &S,
+    ancestors: &mut HashedTable<S::State, ()>,
+    node: &Node<S, Memo>,
+) -> Result<bool, StopReason> {
+    while ancestors.len() > node.parent as usize + 1 {
+        ancestors.pop(space);
+    }
+    Ok(ancestors.add(space, node.state.clone(), ())?.1)
+}

@@ -1,0 +1,129 @@
+//! What only iterative deepening does: its side search, its path, and its batches.
+
+use std::{
+    collections::HashSet,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use tremaux::{
+    Cancel, Heuristic, Limits, Search, StateSpace, StopReason, from_fn, from_weighted_fn,
+    heuristic::NO_SOLUTION,
+};
+use tremaux_puzzles::tiles::{Goal, Manhattan, Tiles};
+
+#[test]
+fn the_side_search_advances_within_an_iteration() {
+    // The first iteration alone has 3^40 paths.
+    let space = from_fn(0_u8, |_| [1, 2, 3], |_| false);
+    let search = Search::new(&space).limits(Limits::new().nodes(100_000));
+    assert!(search.idastar(&|&n: &u8| if n == 0 { 40 } else { 0 }).is_unsolvable());
+}
+
+#[test]
+fn the_side_search_keeps_its_share_of_the_work() {
+    // 20,160 states, at 256 expansions for each.
+    let puzzle = Tiles::<u64>::new(4, &[2, 1, 3, 4, 5, 6, 7, 0], Goal::BlankLast).unwrap();
+    let search = Search::new(&puzzle).threaded().prune(false);
+    assert!(search.limits(Limits::new().nodes(6_000_000)).iddfs().is_unsolvable());
+}
+
+#[test]
+fn successors_may_come_in_a_new_order_each_time() {
+    for _ in 0..20 {
+        let next = |&n: &u32| HashSet::from([n + 1, n + 3, n * 2]);
+        let space = from_fn(1, next, |&n| n == 50);
+        let moves = Search::new(&space).iddfs().into_solution().unwrap().moves;
+        let path = [&[1], &moves[..]].concat();
+        assert!(path.windows(2).all(|step| next(&step[0]).contains(&step[1])));
+        assert_eq!((moves.len(), moves.last()), (6, Some(&50)));
+    }
+}
+
+#[test]
+fn one_states_successors_count_against_the_limit() {
+    let limits = Limits::new().memory(1 << 20);
+    let plain = from_fn(0_u64, |_| 1..1_000_000, |_| false);
+    let outcome = Search::new(&plain).limits(limits.clone()).idastar(&|&n: &u64| u64::from(n == 0));
+    assert_eq!(outcome.stop_reason(), Some(StopReason::Memory));
+
+    let next =
+        |state: &Vec<u8>| (0..if state.is_empty() { 1 } else { 200 }).map(|n| vec![n; 9_999]);
+    let owning = from_fn(Vec::new(), next, |_| false).with_heap_bytes(Vec::capacity);
+    let outcome = Search::new(&owning).limits(limits).iddfs();
+    assert_eq!(outcome.stop_reason(), Some(StopReason::Memory));
+}
+
+#[test]
+fn an_estimate_can_say_that_there_is_no_solution() {
+    // Free moves too, where the cost and the estimate add up without overflow.
+    for cost in [0, 1] {
+        let space = from_weighted_fn(0_u64, |&n| [(n + 1, cost), (n + 2, 1)], |_| false);
+        let search = Search::new(&space).limits(Limits::new().nodes(10_000));
+        assert!(search.idastar(&|&n: &u64| if n < 5 { 0 } else { NO_SOLUTION }).is_unsolvable());
+        assert!(search.idastar(&|_: &u64| NO_SOLUTION).is_unsolvable());
+    }
+}
+
+#[test]
+fn a_stopped_search_keeps_the_solution_of_another_thread() {
+    // A binary tree, whose last leaf at depth 16 is the goal. The thread that meets the first leaf
+    // waits there until another has met the goal, and is then cancelled.
+    let (cancel, is_found) = (Cancel::new(), AtomicBool::new(false));
+    let is_goal = |&n: &u32| {
+        is_found.fetch_or(n == (2 << 16) - 1, Relaxed);
+        while n == 1 << 16 && !cancel.is_cancelled() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            if is_found.load(Relaxed) {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                cancel.cancel();
+            }
+        }
+        n == (2 << 16) - 1
+    };
+    let space = from_fn(1, |&n| [2 * n, 2 * n + 1], is_goal);
+    let limits = Limits::new().threads(2).cancelled_by(&cancel);
+    let solution = Search::new(&space).threaded().limits(limits).iddfs().into_solution().unwrap();
+    assert_eq!((solution.cost, solution.optimal, cancel.is_cancelled()), (16, true, true));
+}
+
+/// A heuristic that asks for batches, and passes its estimate along as the entry.
+pub struct Batched<H>(pub H);
+
+impl<S: StateSpace, H: Heuristic<S>> Heuristic<S> for Batched<H> {
+    type Memo = ();
+
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
+        (self.0.estimate(space, state).0, ())
+    }
+
+    fn prefetches(&self) -> bool {
+        true
+    }
+
+    fn prefetch(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
+        self.estimate(space, child).0
+    }
+
+    fn update_prefetched(
+        &self,
+        _: &S,
+        _: &(),
+        _: &S::Move,
+        _: &S::State,
+        _: u64,
+        entry: u64,
+    ) -> (u64, ()) {
+        (entry, ())
+    }
+}
+
+#[test]
+fn batches_give_the_same_moves() {
+    let (mut random, mut tiles) = (fastrand::Rng::with_seed(1), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    for _ in 0..100 {
+        random.shuffle(&mut tiles);
+        let puzzle = Tiles::<u64>::new(3, &tiles, Goal::BlankLast).unwrap();
+        let (search, manhattan) = (Search::new(&puzzle).threaded(), Manhattan::new(&puzzle));
+        assert_eq!(search.idastar(&manhattan).verdict, search.idastar(&Batched(manhattan)).verdict);
+    }
+}
