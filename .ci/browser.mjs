@@ -14,6 +14,7 @@ import { chromium } from "playwright-core";
 /** @typedef {import("playwright-core").BrowserContextOptions} Options */
 
 const TILES = ["solve", "tiles", "4 1 3 / 7 2 6 / 0 5 8"];
+const PHONE = { viewport: { width: 390, height: 844 } };
 const MARKUP = `</title></script><img src=x onerror="alert(1)"> & 'co' <!--`;
 
 const folder = mkdtempSync(join(tmpdir(), "tremaux-"));
@@ -26,6 +27,10 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
+/** @type {(...words: string[]) => string} */
+const tremaux = (...words) =>
+  execFileSync(process.env.TREMAUX ?? "tremaux", words, { stdio: "pipe", encoding: "utf8" });
+
 /**
  * Has tremaux write a file, and checks it in a page. Any error, dialog or request fails the test.
  * @param {string[]} words The command, up to the file's name.
@@ -34,8 +39,7 @@ after(async () => {
  */
 async function visit(words, check, options = {}) {
   const path = join(folder, words.at(-1) === "--svg" ? "out.svg" : "out.html");
-  const command = [...words, path, "--cache-dir", folder];
-  execFileSync(process.env.TREMAUX ?? "tremaux", command, { stdio: "pipe" });
+  tremaux(...words, path, "--cache-dir", folder);
   const page = await browser.newPage({ offline: true, ...options });
   const address = pathToFileURL(path).href;
   /** @type {string[]} */
@@ -89,7 +93,7 @@ test("the buttons and the list of moves step through a solution", () =>
     await press(page, "Previous move");
     await shows(page, "Move 1 of 6: 7", "41326758");
     await press(page, "To the end");
-    await shows(page, "Move 6 of 6: 8", "12345678");
+    await shows(page, "Move 6 of 6: 8 · Solved", "12345678");
     await press(page, "2");
     await shows(page, "Move 4 of 6: 2", "12346758");
     await press(page, "To the start");
@@ -122,7 +126,7 @@ test("play runs to the end, pauses, and starts again", () =>
     await page.getByRole("heading").click();
     await page.keyboard.press("Space");
     await page.clock.runFor(5000);
-    await shows(page, "Move 6 of 6: 8", "12345678");
+    await shows(page, "Move 6 of 6: 8 · Solved", "12345678");
     await page.getByRole("combobox", { name: "Speed" }).selectOption("1");
     await press(page, "Play");
     await page.clock.runFor(1500);
@@ -145,7 +149,7 @@ test("thousands of moves make a small page that seeks both ways", () =>
   visit(["solve", "matchsticks", "98", "--html"], async (page, path) => {
     assert.ok(statSync(path).size < 100_000);
     await page.keyboard.press("End");
-    await shows(page, "Move 2499 of 2499: 50To51", "←".repeat(49) + "→".repeat(49));
+    await shows(page, "Move 2499 of 2499: 50To51 · Solved", "←".repeat(49) + "→".repeat(49));
     await page.keyboard.press("Home");
     await shows(page, "Start", "→".repeat(49) + "←".repeat(49));
   }));
@@ -155,17 +159,114 @@ test("captured pieces leave, and come back", () => {
   return visit(["solve", "checkers", board, "--html"], async (page) => {
     const start = await labels(page);
     await page.keyboard.press("End");
-    await shows(page, "Move 3 of 3: 4,3>6,5", "KKKK");
+    await shows(page, "Move 3 of 3: 4,3>6,5 · Solved", "KKKK");
     await page.keyboard.press("Home");
     assert.deepEqual([start, await labels(page)], ["KooKoKK", "KooKoKK"]);
   });
+});
+
+/**
+ * Whether something matches `inner`, and all that does lies within the screen's width and `outer`.
+ * @type {(page: Page, inner: string, outer: string) => Promise<boolean>}
+ */
+const isInside = (page, inner, outer) =>
+  page.evaluate(([inner, outer]) => {
+    const boxes = (/** @type {string} */ selector) =>
+      [...document.querySelectorAll(selector)].map((element) => element.getBoundingClientRect());
+    const [{ left, right, top, bottom }] = boxes(outer);
+    const fits = (/** @type {DOMRect} */ box) =>
+      box.left >= Math.max(left, 0) - 1 && box.right <= Math.min(right, innerWidth) + 1 &&
+      box.top >= top - 1 && box.bottom <= bottom + 1;
+    return boxes(inner).length > 0 && boxes(inner).every(fits);
+  }, [inner, outer]);
+
+const TOUR = ["solve", "checkers", tremaux("generate", "checkers", "--size", "60")];
+const PANCAKES = Array.from({ length: 30 }, (_, at) => String(((at * 7) % 30) + 1));
+
+test("a phone shows the whole of a large board, or zooms in and follows the move", async () => {
+  for (const command of [TOUR, ["solve", "queens", "100"], ["solve", "pancake", ...PANCAKES]]) {
+    await visit([...command, "--html"], async (page) => {
+      await page.keyboard.press("End");
+      await labels(page);
+      assert.ok(await isInside(page, "#board, #marks use", ".stage"), command[1]);
+      if (command[1] === "pancake") return;
+      await press(page, "Zoom");
+      assert.ok(!(await isInside(page, "#board", ".stage")));
+      const moves = Number(await page.getByRole("slider").inputValue());
+      for (let move = 1; move <= moves; move += Math.ceil(moves / 12)) {
+        await page.getByRole("slider").fill(String(move));
+        assert.ok(await isInside(page, "#marks use", "#picture"), `${command[1]}, move ${move}`);
+      }
+    }, PHONE);
+  }
+});
+
+test("the keys work after a click on any control, and Space presses one reached with Tab", () =>
+  visit([...TILES, "--html"], async (page) => {
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    const speed = page.getByRole("combobox", { name: "Speed" });
+    await speed.focus();
+    await speed.selectOption("10");
+    await page.keyboard.press("ArrowRight");
+    await shows(page, "Move 1 of 6: 7", "41326758");
+    await page.keyboard.press("Space");
+    await page.clock.runFor(150);
+    await shows(page, "Move 2 of 6: 4", "13426758");
+    assert.equal(await speed.inputValue(), "10");
+    await press(page, "To the start");
+    await page.keyboard.press("Space");
+    await page.clock.runFor(250);
+    await page.keyboard.press("ArrowLeft");
+    await shows(page, "Move 1 of 6: 7", "41326758");
+    for (const key of ["Tab", "Space"]) await page.keyboard.press(key);
+    await shows(page, "Start", "41372658");
+  }));
+
+test("the piece that moved is marked, the goal and notation are stated, and the end is solved", () =>
+  visit([...TOUR, "--html"], async (page) => {
+    assert.match(await page.locator("header").innerText(), /Goal: Capture every.*Notation: A move such as/s);
+    assert.equal(await page.locator("#marks use").count(), 0);
+    await page.getByRole("slider").fill("5");
+    const status = (await page.getByRole("status").textContent()) ?? "";
+    const [row, column] = status.split(">")[1].split(",").map((it) => (Number(it) - 1) * 40);
+    assert.equal(await page.locator("#marks use").getAttribute("transform"), `translate(${column} ${row})`);
+    assert.ok(await isInside(page, "#marks use", "#ring"));
+    await page.keyboard.press("End");
+    assert.match((await page.getByRole("status").textContent()) ?? "", /Solved$/);
+  }, PHONE));
+
+test("a move is found by its number", () =>
+  visit(["solve", "matchsticks", "98", "--html"], async (page) => {
+    const name = JSON.parse(tremaux("solve", "matchsticks", "98", "--json")).moves[999];
+    const box = page.getByRole("spinbutton", { name: "Go to move" });
+    await box.click();
+    await page.keyboard.type("1000");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.getByRole("status").textContent(), `Move 1000 of 2499: ${name}`);
+    assert.equal(await page.locator("li:has([aria-current])").innerText(), `1000.${name}`);
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await box.inputValue(), "1001");
+    await box.fill("99999");
+    await box.press("Enter");
+    assert.equal(await box.inputValue(), "2499");
+  }));
+
+test("a picture of one move has a board before and after it, under the whole title", async () => {
+  for (const title of ["WOMEN'S WORLD CHAMPIONSHIP", "MAMMOTH WORKLOAD ".repeat(9), "W".repeat(90)]) {
+    await visit(["solve", "tiles", "1 2 3 / 4 5 6 / 7 0 8", "--title", title, "--svg"], async (page) => {
+      assert.equal(await page.locator("text.title").textContent(), title);
+      assert.ok(await isInside(page, "text.words:not(:empty)", ".card"), title);
+      assert.deepEqual([await page.locator('use[href="#b0"]').count(), await page.locator(".stop").count()], [2, 0]);
+    });
+  }
 });
 
 test("a title full of markup stays text", async () => {
   await visit([...TILES, "--title", MARKUP, "--html"], async (page) => {
     assert.deepEqual([await page.title(), await page.locator("h1").textContent()], [MARKUP, MARKUP]);
     await page.keyboard.press("End");
-    await shows(page, "Move 6 of 6: 8", "12345678");
+    await shows(page, "Move 6 of 6: 8 · Solved", "12345678");
   });
   await visit([...TILES, "--title", MARKUP, "--svg"], async (page) => {
     assert.equal(await page.locator("text.title").textContent(), MARKUP);

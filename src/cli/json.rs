@@ -63,7 +63,7 @@ pub(super) fn ending(stopped: Option<StopReason>, effort: &Stats) -> Row {
         .with("stats", stats(effort))
 }
 
-/// The fields of `solve` but `moves` and `final`.
+/// The fields of `solve` but `moves`, `final` and `answer`.
 pub(super) fn answer(answer: &Answer<'_>) -> Row {
     let outcome = answer.outcome();
     let solution = outcome.solution();

@@ -38,6 +38,7 @@ const FIELDS: &[&str] = &[
     "cost",
     "optimal",
     "final",
+    "answer",
     "stop_reason",
     "lower_bound",
     "stats",
@@ -88,7 +89,8 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
 }
 
 pub(super) fn row(answer: &Answer<'_>) -> Row {
-    json::answer(answer).with("moves", json::Moves(answer)).with("final", answer.final_text())
+    let row = json::answer(answer).with("moves", json::Moves(answer));
+    row.with("final", answer.final_text()).with("answer", answer.answer_text())
 }
 
 /// A request that the examples refuse too is a mistake in the command, not in one instance.

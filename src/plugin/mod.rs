@@ -5,6 +5,7 @@
 //! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
 
 mod builder;
+mod colour;
 mod definition;
 pub(crate) mod guide;
 pub(crate) mod instance;
@@ -24,6 +25,7 @@ pub(crate) mod verify;
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
 pub use crate::input::{Ahead, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word};
 pub use builder::InstanceBuilder;
+pub use colour::Colour;
 pub use definition::Definition;
 pub use instance::{Answer, Instance};
 pub use notation::Notation;

@@ -29,6 +29,13 @@ pub trait Notation: Shareable + Send + 'static {
         None
     }
 
+    /// A drawing of `state` as `step` left it, for what the state does not record: where a
+    /// Sokoban's player stands, say, if states keep only the player's region.
+    fn draw_after(&self, step: &Self::Move, state: &Self::State) -> Option<Picture> {
+        let _ = step;
+        self.draw(state)
+    }
+
     /// The whole output for a solution, or for `None` if there is none, where the puzzle has a
     /// fixed answer format.
     fn answer_text(&self, moves: Option<&[Self::Move]>) -> Option<String> {

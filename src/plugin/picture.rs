@@ -1,5 +1,7 @@
 //! A state as pieces on a grid, which the host draws in a terminal, in SVG or in a web page.
 
+use super::colour::Colour;
+
 /// Past this, nothing could be made out, and drawing each move would take minutes.
 pub(crate) const MOST_CELLS: usize = 1 << 16;
 
@@ -67,8 +69,11 @@ pub(crate) struct Look {
     pub(crate) shape: Shape,
     pub(crate) rows: usize,
     pub(crate) columns: usize,
+    /// The cells within those rows and columns, in reading order. Empty if it covers them all.
+    pub(crate) cells: Vec<(usize, usize)>,
     pub(crate) label: String,
     pub(crate) role: Role,
+    pub(crate) colour: Option<Colour>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +86,7 @@ pub(crate) enum Shape {
     Line,
 }
 
-/// The part that a piece plays, which decides its colour.
+/// The part that a piece plays, which decides its colour unless it [has its own](Piece::colour).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
@@ -130,7 +135,7 @@ impl Picture {
     /// Adds pieces. The host refuses to draw a picture with a piece beyond its edge.
     pub fn pieces(mut self, pieces: impl IntoIterator<Item = Piece>) -> Self {
         if self.board.is_drawable() {
-            self.pieces.extend(pieces);
+            self.pieces.extend(pieces.into_iter().filter(|piece| piece.look.rows > 0));
         }
         self
     }
@@ -139,6 +144,18 @@ impl Picture {
 impl Board {
     pub(crate) fn is_drawable(&self) -> bool {
         self.rows.max(1).saturating_mul(self.columns.max(1)) <= MOST_CELLS
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Look {
+    /// Each unbroken run of its cells in a row: the row, the first column, and the length.
+    pub(crate) fn runs(&self) -> Vec<(usize, usize, usize)> {
+        if self.cells.is_empty() {
+            return (0..self.rows).map(|row| (row, 0, self.columns)).collect();
+        }
+        let runs = self.cells.chunk_by(|&(row, column), &next| next == (row, column + 1));
+        runs.map(|run| (run[0].0, run[0].1, run.len())).collect()
     }
 }
 
@@ -154,6 +171,35 @@ impl Piece {
     /// A piece that fills its cells, such as a tile or a car.
     pub fn block(row: usize, column: usize) -> Self {
         Self::new(Shape::Block, row, column)
+    }
+
+    /// A block of any shape, from the row and column of each cell that it covers. With no cells,
+    /// nothing is drawn.
+    ///
+    /// ```
+    /// use tremaux::plugin::{Colour, Piece};
+    ///
+    /// let tromino = Piece::polyomino([(2, 0), (3, 0), (3, 1)]).colour(Colour::Green);
+    /// assert_eq!(Piece::polyomino([(1, 5), (1, 4)]), Piece::block(1, 4).span(1, 2));
+    /// ```
+    pub fn polyomino(cells: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_unstable();
+        cells.dedup();
+        let top = cells.first().map_or(0, |&(row, _)| row);
+        let left = cells.iter().map(|&(_, column)| column).min().unwrap_or(0);
+        let mut piece = Self::block(top, left);
+        let look = &mut piece.look;
+        (look.rows, look.columns) = (0, 0);
+        for (row, column) in &mut cells {
+            (*row, *column) = (*row - top, *column - left);
+            look.rows = row.saturating_add(1);
+            look.columns = look.columns.max(column.saturating_add(1));
+        }
+        if cells.len() < look.rows.saturating_mul(look.columns) {
+            look.cells = cells;
+        }
+        piece
     }
 
     /// A round piece, such as a peg or a chessman.
@@ -179,14 +225,22 @@ impl Piece {
         self
     }
 
+    /// Gives the piece a colour of its own, in place of its role's.
+    pub fn colour(mut self, colour: Colour) -> Self {
+        self.look.colour = Some(colour);
+        self
+    }
+
     /// Makes the piece cover this many rows and columns, down and to the right.
     pub fn span(mut self, rows: usize, columns: usize) -> Self {
+        self.look.cells.clear();
         (self.look.rows, self.look.columns) = (rows.max(1), columns.max(1));
         self
     }
 
     fn new(shape: Shape, row: usize, column: usize) -> Self {
-        let look = Look { shape, rows: 1, columns: 1, label: String::new(), role: Role::Plain };
+        let (cells, label, role, colour) = Default::default();
+        let look = Look { shape, rows: 1, columns: 1, cells, label, role, colour };
         Self { row, column, look }
     }
 }
@@ -200,6 +254,15 @@ mod tests {
         use Cell::{Dark, Light};
         let picture = Picture::new(2, 3).cells(Cell::chequered);
         assert_eq!(picture.board.cells, [Light, Dark, Light, Dark, Light, Dark]);
+    }
+
+    #[test]
+    fn a_polyomino_is_the_same_wherever_it_stands_and_however_it_is_listed() {
+        let (here, there) = ([(0, 1), (1, 0), (1, 1), (1, 1)], [(6, 4), (5, 4), (6, 3)]);
+        let (here, there) = (Piece::polyomino(here), Piece::polyomino(there));
+        assert_eq!((&here.look, there.row, there.column), (&there.look, 5, 3));
+        assert_eq!(here.look.cells, [(0, 1), (1, 0), (1, 1)]);
+        assert!(Picture::new(2, 2).pieces([Piece::polyomino([])]).pieces.is_empty());
     }
 
     #[test]

@@ -16,7 +16,7 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub(crate) fn of<S: Notation>(space: &S, step: Option<&S::Move>, state: &S::State) -> Self {
-        let picture = space.draw(state);
+        let picture = step.map_or_else(|| space.draw(state), |step| space.draw_after(step, state));
         let text = picture.is_none().then(|| space.state_text(state));
         Self { step: step.map(|step| space.move_text(step)), picture, text }
     }

@@ -44,7 +44,7 @@ fn a_cell_has_the_fields_and_the_counts_of_solve() {
         .remove(0)
     });
     for (name, value) in solved.as_object().unwrap() {
-        if !["moves", "final", "stats"].contains(&name.as_str()) {
+        if !["moves", "final", "answer", "stats"].contains(&name.as_str()) {
             assert_eq!(cell.get(name), Some(value), "{name}");
         }
     }

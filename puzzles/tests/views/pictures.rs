@@ -59,6 +59,24 @@ fn a_checkers_picture_numbers_the_king_s_landings() {
 }
 
 #[test]
+fn one_move_is_shown_as_before_and_after() {
+    let desk = desk();
+    desk.run("solve tiles --svg out.svg", "1 2 / 0 3", 0);
+    let svg = desk.read("out.svg");
+    assert_eq!((texts(&svg, "move"), texts(&svg, "order").len()), (vec!["3".to_owned()], 0));
+}
+
+#[test]
+fn json_carries_a_puzzle_s_own_answer() {
+    let desk = desk();
+    let printed = desk.run("solve checkers", CHECKERS, 0).out;
+    let row = desk.run("solve checkers --json", CHECKERS, 0).rows().remove(0);
+    assert_eq!(row["answer"].as_str().unwrap().trim_end(), printed.trim_end());
+    let row = desk.run("solve tiles --json", TILES, 0).rows().remove(0);
+    assert_eq!(row.get("answer"), Some(&serde_json::Value::Null));
+}
+
+#[test]
 fn thousands_of_moves_make_small_files() {
     let desk = desk();
     desk.run("solve matchsticks --html out.html --svg out.svg", "98", 0);

@@ -29,6 +29,7 @@ pub(super) fn render(
     let caption = Caption {
         title: printable(&format!("Search strategies on {puzzle}")),
         facts: printable(&headline(results)),
+        notes: Vec::new(),
     };
     let body = html! {
         @if was_interrupted { p class="panel alert" { "Interrupted: not every cell was run." } }

@@ -73,7 +73,7 @@ impl Animation {
             if !look.label.bytes().all(|byte| byte.is_ascii_graphic()) {
                 look.label = printable(&look.label);
             }
-            let bytes = look.label.len();
+            let bytes = look.label.len() + look.cells.len();
             let (look, is_new) = self.looks.insert_full(look);
             self.detail += if is_new { bytes } else { 0 };
             placements.push(Placement { look, row, column });
@@ -147,6 +147,12 @@ impl Animation {
             tour.push(change.from.and(change.to)?);
         }
         (tour.len() > 1 && self.boards.len() == 1 && !self.is_text()).then_some(tour)
+    }
+
+    /// Whether a change is the move's doing, and not only a new role for a piece that stayed put.
+    pub(super) fn is_marked(&self, change: &Change) -> bool {
+        let seen = |it: Placement| (it.row, it.column, self.looks[it.look].colour);
+        !self.is_text() && change.from.map(seen) != change.to.map(seen)
     }
 
     /// Whether moves only ever add pieces, so that the last picture holds the whole solution.

@@ -4,9 +4,12 @@
 
 mod animation;
 mod bars;
+mod contour;
+mod lettering;
 mod motion;
 mod numbering;
 mod page;
+mod palette;
 mod player;
 mod sprites;
 mod svg;
@@ -27,7 +30,7 @@ use super::{
     output_files::{self, OutputFiles},
     words,
 };
-use crate::plugin::{Answer, Instance};
+use crate::plugin::{Answer, Instance, Puzzle};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
@@ -56,6 +59,8 @@ impl ViewArgs {
 pub(super) struct Caption {
     pub(super) title: String,
     pub(super) facts: String,
+    /// Headings and what they say, for a page.
+    pub(super) notes: Vec<(&'static str, String)>,
 }
 
 type Render = fn(&Animation, &Caption) -> String;
@@ -66,6 +71,7 @@ pub(super) struct Views {
     outputs: OutputFiles,
     files: Vec<(PathBuf, Render)>,
     title: String,
+    notes: Vec<(&'static str, String)>,
 }
 
 impl Views {
@@ -80,7 +86,7 @@ impl Views {
             return Err(Failure::usage("--title is for --html and --svg"));
         }
         let title = printable(args.title.as_deref().unwrap_or(call.puzzle.name()));
-        Ok(Self { shows: args.show, outputs, files, title })
+        Ok(Self { shows: args.show, outputs, files, title, notes: notes(call.puzzle) })
     }
 
     /// Refuses, before the search, an instance whose start is too large to draw.
@@ -128,7 +134,7 @@ impl Views {
         };
         let (length, proof) = words::length_and_proof(instance, solution);
         let facts = format!("{length}, {proof}, by {}", answer.strategy());
-        let caption = Caption { title, facts };
+        let caption = Caption { title, facts, notes: self.notes.clone() };
         // Each file is tried, whatever becomes of another, or of whoever reads the output.
         let write = |(file, render): &(PathBuf, Render)| {
             let path = numbering::claim(&self.outputs, file, reply.number)?;
@@ -146,6 +152,15 @@ impl Views {
     fn is_idle(&self) -> bool {
         !self.shows && self.files.is_empty()
     }
+}
+
+/// The goal, and the part of the puzzle's help that explains moves, or else all of it.
+fn notes(puzzle: &dyn Puzzle) -> Vec<(&'static str, String)> {
+    let help = puzzle.help();
+    let notes =
+        [("Goal", puzzle.summary()), ("Notation", &help[help.find("A move").unwrap_or(0)..])];
+    let stated = notes.into_iter().filter(|(_, text)| !text.is_empty());
+    stated.map(|(heading, text)| (heading, printable(text))).collect()
 }
 
 fn refusal(message: String) -> Failure {

@@ -2,6 +2,8 @@
 //!
 //! A piece that appears is taken to be one that vanished with the same shape and label. Of
 //! several, it is the farthest, so that a jump reads as a jump and not as a step and a loss.
+//! But a piece that differs only in colour from one that vanished in the same place is a sticker,
+//! as on a cube's net, and changes colour where it is.
 
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -58,19 +60,32 @@ impl PieceTracker {
                 arrivals.insert(placement);
             }
         }
-        // A label identifies a piece whatever its role. With no label, only the role does.
+        // A label identifies a piece whatever its colour. With no label, only the colour does.
         let kind = |placement: Placement| {
-            let Look { shape, rows, columns, label, role } = &looks[placement.look];
-            (shape, rows, columns, label, label.is_empty().then_some(role))
+            let Look { shape, rows, columns, cells, label, role, colour } = &looks[placement.look];
+            (shape, rows, columns, cells, label, label.is_empty().then_some((role, colour)))
         };
+        let sticker = |Placement { look, row, column }: Placement| {
+            let Look { shape, rows, columns, cells, label, colour, .. } = &looks[look];
+            (label.is_empty() && colour.is_some())
+                .then_some((row, column, shape, rows, columns, cells))
+        };
+        let mut changes = Vec::new();
+        let mut stickers: HashMap<_, _> =
+            arrivals.iter().filter_map(|&to| Some((sticker(to)?, to))).collect();
         let mut before: Vec<_> = before.into_iter().collect();
         before.sort_by_key(|&(_, piece)| piece);
         let mut vanished: HashMap<_, Vec<_>> = HashMap::new();
         for (placement, piece) in before {
-            vanished.entry(kind(placement)).or_default().push((placement, piece));
+            if let Some(to) = sticker(placement).and_then(|place| stickers.remove(&place)) {
+                self.placed.insert(to, piece);
+                changes.push(Change { piece, from: Some(placement), to: Some(to) });
+            } else {
+                vanished.entry(kind(placement)).or_default().push((placement, piece));
+            }
         }
 
-        let mut changes = Vec::new();
+        arrivals.retain(|to| !self.placed.contains_key(to));
         for to in arrivals {
             let origin = vanished.get_mut(&kind(to)).and_then(|like| take_farthest(like, to));
             let piece = origin.map_or_else(|| self.new_number(), |(_, piece)| piece);
@@ -109,7 +124,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::super::animation::tests::animation;
-    use crate::plugin::{Picture, Piece, Role};
+    use crate::plugin::{Colour, Picture, Piece, Role};
 
     fn last_move(before: &[Piece], after: &[Piece]) -> Vec<(Option<usize>, Option<usize>)> {
         let animation =
@@ -132,15 +147,29 @@ mod tests {
         assert_eq!(last_move(&[tile(1)], &[tile(0).role(Role::Home)]), [(Some(1), Some(0))]);
     }
 
+    #[test]
+    fn a_coloured_piece_moves_but_a_sticker_changes_colour() {
+        let [red, blue] =
+            [Colour::Red, Colour::Blue].map(|it| move |column| Piece::block(0, column).colour(it));
+        let slid = last_move(&[red(0), blue(4)], &[red(3), blue(1)]);
+        assert_eq!(slid, [(Some(0), Some(3)), (Some(4), Some(1))]);
+        let turned = last_move(&[red(0), blue(4)], &[blue(0), red(4)]);
+        assert_eq!(turned, [(Some(0), Some(0)), (Some(4), Some(4))]);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
         fn playing_the_changes_gives_back_every_picture(
-            frames in vec(vec((0..3_usize, 0..3_usize, 0..3_u8), 0..12), 1..8)
+            frames in vec(vec((0..3_usize, 0..3_usize, 0..4_u8), 0..12), 1..8)
         ) {
             let pieces = |frame: &Vec<(usize, usize, u8)>| -> Vec<Piece> {
-                frame.iter().map(|&(row, column, label)| Piece::disc(row, column).label(label)).collect()
+                let piece = |&(row, column, kind): &(usize, usize, u8)| match kind {
+                    0 | 1 => Piece::disc(row, column).label(kind),
+                    _ => Piece::disc(row, column).colour(Colour::nth(kind.into())),
+                };
+                frame.iter().map(piece).collect()
             };
             let animation = animation(frames.iter().map(|frame| Picture::new(3, 3).pieces(pieces(frame))));
             for (number, _, placements) in animation.frames() {

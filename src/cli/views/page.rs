@@ -25,7 +25,13 @@ pub(in crate::cli) fn page(caption: &Caption, styles: &[&'static str], body: &Ma
             }
             body {
                 main {
-                    header { h1 { (caption.title) } p { (caption.facts) } }
+                    header {
+                        h1 { (caption.title) }
+                        p { (caption.facts) }
+                        @for (heading, text) in &caption.notes {
+                            p class="note" { b { (heading) ":" } " " (text) }
+                        }
+                    }
                     (body)
                 }
             }

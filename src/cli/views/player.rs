@@ -29,6 +29,10 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
             (stage(animation))
             div class="controls" {
                 p id="status" role="status" { "Start" }
+                label class="goto" {
+                    "Go to move "
+                    input id="number" type="number" min="0" max=(moves) value="0" autocomplete="off";
+                }
                 input id="slider" type="range" min="0" max=(moves) value="0" aria-label="Move"
                     autocomplete="off";
                 div class="buttons" {
@@ -38,10 +42,13 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
                     (button("next", "Next move", "M9 4.5 7.5 6l6 6-6 6L9 19.5l7.5-7.5z"))
                     (button("last", "To the end", "M16 5h2v14h-2zM5 5v14l10-7z"))
                 }
-                select id="speed" aria-label="Speed" {
-                    @for option in SPEEDS {
-                        option value=(option) selected[option == speed] {
-                            (option) @if option == 1 { " move" } @else { " moves" } " a second"
+                div class="settings" {
+                    button id="zoom" type="button" aria-pressed="false" hidden { "Zoom" }
+                    select id="speed" aria-label="Speed" {
+                        @for option in SPEEDS {
+                            option value=(option) selected[option == speed] {
+                                (option) @if option == 1 { " move" } @else { " moves" } " a second"
+                            }
                         }
                     }
                 }
@@ -87,17 +94,27 @@ fn folded(animation: &Animation) -> Option<Animation> {
 fn stage(animation: &Animation) -> Markup {
     let (rows, columns) = animation.extent();
     let (width, height) = (columns * CELL + 2 * RIM, rows * CELL + 2 * RIM);
-    let largest_cell = if animation.is_text() { 32 } else { 104 };
+    // A board shrinks to fit, but text that did so could not be read.
+    let (least_cell, largest_cell) = if animation.is_text() { (7, 32) } else { (0, 104) };
     let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     html! {
         div class="stage" {
             svg id="picture" role="img" aria-label="The puzzle" aria-describedby="status"
                 viewBox={ "-" (RIM) " -" (RIM) " " (width) " " (height) }
-                style={ "min-width:" (columns * 7) "px;max-width:" (columns * largest_cell) "px" } {
+                style={ "min-width:" (columns * least_cell) "px;max-width:" (columns * largest_cell) "px;"
+                    "aspect-ratio:" (width) "/" (height) } {
                 (sprites::definitions(animation))
+                defs {
+                    @for (index, look) in animation.looks.iter().enumerate() {
+                        g id={ "o" (index) } { (sprites::outline(look, (0, 0), "outline")) }
+                    }
+                }
                 use id="board" href="#b0" {}
                 polyline id="trail" class="trail" {}
+                g id="origins" {}
                 g id="pieces" { (sprites::place_pieces(start)) }
+                g id="marks" {}
+                rect id="ring" {}
             }
         }
     }
@@ -113,9 +130,10 @@ fn button(id: &str, name: &str, icon: &str) -> Markup {
 
 /// The animation as `player.js` describes it.
 fn data(animation: &Animation) -> String {
-    let change = |&Change { piece, to, .. }: &Change| match to {
-        Some(placement) => vec![piece, placement.look, placement.row, placement.column],
-        None => vec![piece],
+    let change = |change: &Change| {
+        let place = change.to.into_iter().flat_map(|to| [to.look, to.row, to.column]);
+        let unmarked = (change.to.is_some() && !animation.is_marked(change)).then_some(1);
+        [change.piece].into_iter().chain(place).chain(unmarked).collect::<Vec<_>>()
     };
     let steps = animation.steps.iter().map(|step| {
         json!([step.name, step.board, step.changes.iter().map(change).collect::<Vec<_>>()])
@@ -126,6 +144,9 @@ fn data(animation: &Animation) -> String {
     let trail = json!(
         tour.iter().map(|&placement| sprites::centre(animation, placement)).collect::<Vec<_>>()
     );
+    let sizes = json!(animation.looks.iter().map(|it| [it.rows, it.columns]).collect::<Vec<_>>());
+    let is_text = animation.is_text();
+    let fields = format!(r#""cell":{CELL},"isText":{is_text},"sizes":{sizes},"trail":{trail}"#);
     // With no `<`, no text can end the script element that holds this.
-    format!(r#"{{"cell":{CELL},"trail":{trail},"steps":[{steps}]}}"#).replace('<', "\\u003c")
+    format!(r#"{{{fields},"steps":[{steps}]}}"#).replace('<', "\\u003c")
 }

@@ -1,10 +1,12 @@
 //! Boards and pieces as SVG. Each is defined once and placed by reference, in a picture and in the
 //! player alike. `sprites.css` colours them.
 
+use std::cmp::Reverse;
+
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::{animation::Animation, motion::Placement};
+use super::{animation::Animation, contour, motion::Placement, palette::shade};
 use crate::plugin::{
     Cell, Role,
     picture::{Board, Look, Shape},
@@ -49,13 +51,42 @@ pub(super) fn centre(animation: &Animation, placement: Placement) -> (usize, usi
 }
 
 /// A piece's shape alone, with its top left cell at this row and column.
-pub(super) fn outline(look: &Look, (row, column): (usize, usize), class: &str) -> Markup {
+pub(super) fn outline(look: &Look, place: (usize, usize), class: &str) -> Markup {
+    styled_outline(look, place, class, None)
+}
+
+fn styled_outline(
+    look: &Look,
+    (row, column): (usize, usize),
+    class: &str,
+    style: Option<&str>,
+) -> Markup {
     let gap = if look.shape == Shape::Disc { 5 } else { 2 };
     let (width, height) = (look.columns * CELL - 2 * gap, look.rows * CELL - 2 * gap);
     let radius = if look.shape == Shape::Disc { width.min(height) / 2 } else { 7 };
     html! {
-        rect class=(class) x=(column * CELL + gap) y=(row * CELL + gap)
-            width=(width) height=(height) rx=(radius) {}
+        @if look.cells.is_empty() {
+            rect class=(class) style=[style] x=(column * CELL + gap) y=(row * CELL + gap)
+                width=(width) height=(height) rx=(radius) {}
+        } @else {
+            path class=(class) style=[style] d=(contour::path(&look.cells, CELL, gap))
+                transform={ "translate(" (column * CELL) " " (row * CELL) ")" }
+                stroke-linejoin="round" {}
+        }
+    }
+}
+
+/// The middle and the width of the place for a label: the whole of a rectangle, or else the longest
+/// run of cells, and of those the nearest the middle row.
+fn label_area(look: &Look) -> ((usize, usize), usize) {
+    let fit = |&(row, _, length): &(usize, usize, usize)| {
+        (length, Reverse((2 * row + 1).abs_diff(look.rows)))
+    };
+    match look.runs().into_iter().max_by_key(fit).filter(|_| !look.cells.is_empty()) {
+        Some((row, column, length)) => {
+            ((column * CELL + length * CELL / 2, row * CELL + CELL / 2), length * CELL)
+        }
+        None => ((look.columns * CELL / 2, look.rows * CELL / 2), look.columns * CELL),
     }
 }
 
@@ -67,23 +98,26 @@ fn piece(look: &Look) -> Markup {
         Role::Home => "home",
         Role::Fixed => "fixed",
     };
-    let (width, height) = (look.columns * CELL, look.rows * CELL);
-    let label = |class: &str, room: usize, largest: usize| {
+    let (((x, y), width), own) = (label_area(look), look.colour.map(shade));
+    let label = |class: &str, style: Option<&str>, room: usize, largest: usize| {
         // A bold character is about two thirds as wide as it is high.
         let size = (room * 3 / 2 / look.label.width().max(1)).clamp(1, largest);
         html! {
             @if !look.label.is_empty() {
-                text class={ "label " (class) "-" (role) } x=(width / 2)
-                    y=(height / 2 + size * 9 / 25) font-size=(size) { (look.label) }
+                text class={ "label " (class) "-" (role) } style=[style] x=(x)
+                    y=(y + size * 9 / 25) font-size=(size) { (look.label) }
             }
         }
     };
+    // With a grey edge, any colour shows on a light board and on a dark one.
+    let paint = own.as_ref().map(|it| format!("fill:{};stroke:#6a7079", it.fill));
+    let contrast = own.map(|it| if it.is_dark { "fill:#fff" } else { "fill:#23272e" });
     match look.shape {
         Shape::Block | Shape::Disc => html! {
-            (outline(look, (0, 0), &format!("body {role}")))
-            (label("on", width - 14, 23))
+            (styled_outline(look, (0, 0), &format!("body {role}"), paint.as_deref()))
+            (label("on", contrast, width - 14, 23))
         },
-        Shape::Text => label("ink", width - 6, 24),
+        Shape::Text => label("ink", paint.as_deref(), width - 6, 24),
         // Renderers disagree on how to keep ordinary spaces.
         Shape::Line => html! { text class="line" y="30" { (look.label.replace(' ', "\u{a0}")) } },
     }

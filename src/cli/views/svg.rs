@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     Caption,
     animation::{Animation, Step},
+    lettering,
     motion::Placement,
     numbering::SIGNATURE,
     sprites::{self, CELL, RIM},
@@ -21,8 +22,10 @@ const MARGIN: usize = 20;
 const HEADER: usize = 68;
 const GAP: usize = 16;
 const STORYBOARD_WIDTH: usize = 760;
-/// No character of a caption is much wider than this.
-const CHARACTER: usize = 8;
+// The sizes of the fonts, as in `svg.css`, and the height of a line of the title.
+const TITLE_FONT: usize = 17;
+const FONT: usize = 12;
+const TITLE_LINE: usize = 22;
 
 /// What stands under the title, with its size in pixels.
 struct Body {
@@ -34,15 +37,18 @@ struct Body {
 }
 
 pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
-    let body = match animation.tour() {
+    let body = match animation.tour().filter(|_| reads_as_tour(animation)) {
         Some(stops) => tour(animation, &stops),
         None if animation.only_fills() => finished_board(animation),
         None => storyboard(animation),
     };
-    let words = (caption.title.width() * 11).max(caption.facts.width().max(body.key.width()) * 7);
-    let inner = body.width.max(words);
+    let title = lettering::wrap(&caption.title, TITLE_FONT, body.width.max(STORYBOARD_WIDTH));
+    let title_widths = title.iter().map(|line| lettering::width(line, TITLE_FONT));
+    let other_widths = [&caption.facts, &body.key].map(|text| lettering::width(text, FONT));
+    let inner = title_widths.chain(other_widths).fold(body.width, usize::max);
+    let header = HEADER + (title.len() - 1) * TITLE_LINE;
     let footer = if body.key.is_empty() { 0 } else { 24 };
-    let (width, height) = (inner + 2 * MARGIN, HEADER + body.height + footer + MARGIN);
+    let (width, height) = (inner + 2 * MARGIN, header + body.height + footer + MARGIN);
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } role="img" {
@@ -50,15 +56,24 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
             style { (PreEscaped(sprites::STYLE)) (PreEscaped(include_str!("svg.css"))) }
             (sprites::definitions(animation))
             rect class="card" x=".5" y=".5" width=(width - 1) height=(height - 1) rx="10" {}
-            text class="words title" x=(MARGIN) y="34" { (caption.title) }
-            text class="words" x=(MARGIN) y="53" { (caption.facts) }
-            g transform={ "translate(" ((width - body.width) / 2) " " (HEADER) ")" } {
+            text class="words title" x=(MARGIN) y="34" {
+                (title[0])
+                @for line in &title[1..] { tspan x=(MARGIN) dy=(TITLE_LINE) { (line) } }
+            }
+            text class="words" x=(MARGIN) y=(header - 15) { (caption.facts) }
+            g transform={ "translate(" ((width - body.width) / 2) " " (header) ")" } {
                 (body.markup)
             }
             text class="words" x=(MARGIN) y=(height - MARGIN + 2) { (body.key) }
         }
     };
     format!("{SIGNATURE}\n{}\n", svg.into_string())
+}
+
+/// One move is clearer as before and after, and the numbers of moves would pass for those of pieces.
+fn reads_as_tour(animation: &Animation) -> bool {
+    let is_numbered = animation.looks.iter().any(|look| look.label.contains(char::is_numeric));
+    animation.moves().len() > 1 && !is_numbered
 }
 
 /// The size at which boards are drawn.
@@ -153,8 +168,9 @@ fn storyboard(animation: &Animation) -> Body {
     let stride = moves.div_ceil(MOST_PANELS - 1).max(1);
     let frames: Vec<_> =
         animation.frames_where(|number| number % stride == 0 || number == moves).collect();
-    let widest_name = frames.iter().map(|(_, step, _)| step.name.width()).max().unwrap_or(0);
-    let caption = (moves.to_string().len() + 2 + widest_name).max(5) * CHARACTER;
+    let captions = frames.iter().map(|(number, step, _)| format!("{number}: {} ", step.name));
+    let widths = captions.chain(["Start ".to_owned()]).map(|text| lettering::width(&text, FONT));
+    let caption = widths.max().unwrap_or(0);
 
     // Boards of one row stand under each other, so that each column shows one cell through time.
     let is_stacked = animation.extent().0 == 1;
@@ -193,9 +209,9 @@ fn panel(
     placements: &[Placement],
     marks_changes: bool,
 ) -> Markup {
-    let changes = if marks_changes && !animation.is_text() { &step.changes[..] } else { &[] };
+    let changes = if marks_changes { &step.changes[..] } else { &[] };
     let place = |placement: Placement| (placement.row, placement.column);
-    let moved = || changes.iter().filter(|change| change.from.map(place) != change.to.map(place));
+    let moved = || changes.iter().filter(|change| animation.is_marked(change));
     let mark = |placement: Placement, class| {
         sprites::outline(&animation.looks[placement.look], place(placement), class)
     };

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{animation::Animation, motion::Placement};
+use super::{animation::Animation, motion::Placement, palette::shade};
 use crate::plugin::{
     Cell, Role,
     picture::{Board, Look, Shape},
@@ -44,8 +44,9 @@ fn cell_width(animation: &Animation) -> usize {
     let needed = |space: usize| {
         let widths = animation.looks.iter().map(|look| {
             let label = look.label.width().max(1);
+            let shortest_run = look.runs().iter().map(|&(.., length)| length).min().unwrap_or(1);
             match look.shape {
-                Shape::Block => (label + 2).div_ceil(look.columns),
+                Shape::Block => (label + 2).div_ceil(shortest_run),
                 Shape::Disc | Shape::Text => (label + space).div_ceil(look.columns),
                 Shape::Line => 1,
             }
@@ -66,8 +67,15 @@ impl Painter<'_> {
     fn rows(&self, board: &Board, placements: &[Placement]) -> Vec<String> {
         let mut owners = vec![None; board.cells.len()];
         for placement in placements {
-            for row in placement.row..placement.row + self.animation.looks[placement.look].rows {
-                owners[row * board.columns + placement.column] = Some(placement);
+            let look = &self.animation.looks[placement.look];
+            for (row, column, length) in look.runs() {
+                let is_above = |&(below, at): &(usize, usize)| {
+                    below == row + 1 && (column..column + length).contains(&at)
+                };
+                let is_bottom = row + 1 == look.rows
+                    || !look.cells.is_empty() && !look.cells.iter().any(is_above);
+                let at = (placement.row + row) * board.columns + placement.column + column;
+                owners[at] = Some((look, length, is_bottom));
             }
         }
         let (box_rows, box_columns) = board.boxes.unwrap_or((usize::MAX, usize::MAX));
@@ -82,14 +90,13 @@ impl Painter<'_> {
                     text += "  ";
                 }
                 let at = row * board.columns + column;
-                let Some(placement) = owners[at] else {
+                let Some((look, length, is_bottom)) = owners[at] else {
                     text += &self.cell(board.cells[at]);
                     column += 1;
                     continue;
                 };
-                let look = &self.animation.looks[placement.look];
-                text += &self.piece(look, row + 1 == placement.row + look.rows, board.cells[at]);
-                column += look.columns;
+                text += &self.piece(look, length, is_bottom, board.cells[at]);
+                column += length;
             }
             rows.push(text.trim_end().to_owned());
         }
@@ -106,31 +113,37 @@ impl Painter<'_> {
         self.styled(&centred(mark, self.cell_width), ground(cell).fg_color(colour(245)))
     }
 
-    /// One row of a piece.
-    fn piece(&self, look: &Look, is_last_row: bool, under: Cell) -> String {
-        let width = look.columns * self.cell_width;
-        let paint = colour(match look.role {
+    /// One run of a piece's cells.
+    fn piece(&self, look: &Look, length: usize, is_bottom: bool, under: Cell) -> String {
+        let (width, own) = (length * self.cell_width, look.colour.map(shade));
+        let by_role = match look.role {
             Role::Plain => 214,
             Role::Hero => 203,
             Role::Rival => 75,
             Role::Home => 78,
             Role::Fixed => 250,
-        });
+        };
+        let paint = colour(own.as_ref().map_or(by_role, |it| it.index));
         let ink = ground(under).fg_color(paint);
+        let label = match &own {
+            Some(own) if look.label.is_empty() && !self.has_colour => own.initial,
+            _ => &look.label,
+        };
         match look.shape {
-            Shape::Line => look.label.clone(),
+            Shape::Line => label.to_owned(),
             Shape::Block if self.has_colour => {
+                let contrast = if own.is_some_and(|it| it.is_dark) { 231 } else { 16 };
+                let face = Style::new().bg_color(paint).fg_color(colour(contrast));
                 // The underline parts a block from the one below it.
-                let face = Style::new().bg_color(paint).fg_color(colour(16));
-                let face = if is_last_row { face.underline() } else { face };
-                let label = self.styled(&centred(&look.label, width - 2), face);
+                let face = if is_bottom { face.underline() } else { face };
+                let label = self.styled(&centred(label, width - 2), face);
                 [self.styled("▐", ink), label, self.styled("▌", ink)].concat()
             }
-            Shape::Block => format!("[{}]", centred(&look.label, width - 2)),
-            Shape::Disc if look.label.is_empty() => {
+            Shape::Block => format!("[{}]", centred(label, width - 2)),
+            Shape::Disc if label.is_empty() => {
                 self.styled(&centred(if self.has_colour { "●" } else { "o" }, width), ink)
             }
-            Shape::Disc | Shape::Text => self.styled(&centred(&look.label, width), ink.bold()),
+            Shape::Disc | Shape::Text => self.styled(&centred(label, width), ink.bold()),
         }
     }
 
@@ -166,7 +179,7 @@ fn centred(text: &str, width: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::{super::animation::tests::animation, *};
-    use crate::plugin::{Picture, Piece};
+    use crate::plugin::{Colour, Picture, Piece};
 
     fn shown(picture: Picture, has_colour: bool) -> String {
         let mut out = Vec::new();
@@ -179,6 +192,15 @@ mod tests {
         let pieces = [Piece::block(0, 0).span(2, 1).label("車"), Piece::block(0, 1).span(1, 2)];
         let text = shown(Picture::new(2, 3).pieces(pieces), false);
         assert_eq!(text, "\nStart\n[車][      ]\n[車]  .   .\n");
+    }
+
+    #[test]
+    fn interlocked_pieces_keep_their_shapes_and_colours() {
+        let cup = Piece::polyomino([(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)]).colour(Colour::Red);
+        let picture = Picture::new(2, 3).pieces([cup, Piece::block(0, 1).colour(Colour::White)]);
+        assert_eq!(shown(picture.clone(), false), "\nStart\n[R][W][R]\n[   R   ]\n");
+        let coloured = shown(picture, true);
+        assert_eq!(["48;5;160m", "48;5;231m"].map(|it| coloured.matches(it).count()), [3, 1]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! `bench` and the views on a plugin that misbehaves. `bench` runs its own program again for each
 //! cell, so this program is both the tests and, when they start it, the plugin's binary.
 
+mod carpet;
 mod plugin;
 #[path = "../support.rs"]
 mod support;
@@ -21,7 +22,7 @@ macro_rules! trials {
 
 fn main() -> ExitCode {
     if env::args().any(|word| word == "--cache-dir") {
-        return tremaux::cli::main(&[&plugin::Stairs(0)]);
+        return tremaux::cli::main(&[&plugin::Stairs(0), &carpet::Carpet]);
     }
     let trials = trials![
         a_crash_costs_only_its_own_cell,
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         what_a_plugin_prints_is_no_result,
         a_cell_that_ignores_the_time_limit_is_killed,
         with_no_drawing_the_state_s_text_is_shown,
+        a_drawing_sees_the_move_and_keeps_its_shapes_and_colours,
         #[cfg(target_os = "linux")]
         signals::a_signal_keeps_the_results_and_leaves_no_child,
         #[cfg(target_os = "linux")]
@@ -83,6 +85,17 @@ fn with_no_drawing_the_state_s_text_is_shown() {
     let lines = texts(&desk.read("out.svg"), "line").join("|").replace('\u{a0}', " ");
     assert_eq!(lines, "stairs|  <at 0>|  <at 2>");
     assert_eq!(desk.read("out.html").matches("</script>").count(), 2);
+}
+
+fn a_drawing_sees_the_move_and_keeps_its_shapes_and_colours() {
+    let desk = desk();
+    let run = desk.run("solve carpet 0 --show --svg out.svg --html out.html", "", 0);
+    assert!(run.out.contains("Start\n .  .  .  .\n"), "{}", run.out);
+    assert!(run.out.ends_with("2: b\n[  R ][B] b\n[R][  B ] .\n"), "{}", run.out);
+    let svg = desk.read("out.svg");
+    for (fill, path) in [("#d02a2a", "M2 2 78 2 78 38 38 38"), ("#2a6fdb", "M2 42 42 42 42 2")] {
+        assert!(svg.contains(&format!("fill:{fill};stroke:#6a7079\" d=\"{path}")), "{svg}");
+    }
 }
 
 #[cfg(target_os = "linux")]
