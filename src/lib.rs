@@ -53,6 +53,7 @@ pub mod graph;
 pub mod heuristic;
 mod input;
 pub mod plugin;
+mod printable;
 pub mod pruning;
 mod run;
 mod search;

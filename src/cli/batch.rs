@@ -143,6 +143,7 @@ pub(super) fn each(
         // Looking ahead in a stream would hold this answer back until the next instance came.
         reply.is_one_of_many = reply.number > 1 || is_stream(call) || instances.peek().is_some();
         reply.title = instance.as_ref().ok().and_then(Instance::title).map(str::to_owned);
+        instance.iter().flat_map(Instance::notes).for_each(|note| reply.remark("note", note));
         let result = interrupt::cancellable(|| {
             let answered = without_panic(|| answer(&instance?, &mut reply));
             let result = answered.or_else(|failure| reply.fail(failure));

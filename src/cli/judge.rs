@@ -60,6 +60,7 @@ fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {
             "the input holds more than one instance; `tremaux solve {name}` takes many"
         )));
     }
+    instance.notes().iter().for_each(|note| output::remark(&format!("note: {note}")));
     let answer = instance.solve(&LimitArgs::default().request(None))?;
     if let Some(reason) = answer.outcome().stop_reason() {
         output::remark(&format!("no answer: {}.", words::stopped(reason)));

@@ -2,7 +2,6 @@
 //! for both, go to standard error.
 
 use std::{
-    borrow::Cow,
     io::{self, BufWriter, ErrorKind, Write},
     sync::Mutex,
 };
@@ -13,7 +12,7 @@ use super::{
     exit::{Exit, Failure},
     words,
 };
-use crate::{Progress, run::lock};
+use crate::{Progress, printable::printable, run::lock};
 
 /// Made at the first report, so that a quick search never touches the terminal.
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
@@ -58,19 +57,6 @@ pub(super) fn write_failure(error: &io::Error) -> Failure {
 pub(super) fn remark(text: &str) {
     clear_progress();
     let _ = io::stderr().write_all(format!("{}\n", printable(text)).as_bytes());
-}
-
-/// `text` with the characters that would steer a terminal spelt out.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    if !text.contains(steers) {
-        return text.into();
-    }
-    let spelt = |letter: char| match steers(letter) {
-        true => letter.escape_default().to_string(),
-        false => letter.to_string(),
-    };
-    text.chars().map(spelt).collect()
 }
 
 pub(super) fn show_progress(progress: &Progress) {

@@ -50,10 +50,9 @@ impl StorageArgs {
         else {
             return Ok(storage);
         };
-        let hosts = read_small(hosts)?;
-        let hosts = String::from_utf8_lossy(&hosts);
-        let lines = hosts.trim_start_matches('\u{feff}').split(['\n', '\r']);
-        let hosts = lines.filter_map(|line| line.split('#').next()).map(str::trim);
+        let hosts = crate::input::decode(read_small(hosts)?)
+            .map_err(|error| Failure::usage(format!("{}: {error}", hosts.display())))?;
+        let hosts = hosts.lines().filter_map(|line| line.split('#').next()).map(str::trim);
         // An editor's last line end is no part of the secret.
         let secret = read_small(secret)?;
         let mut cluster =

@@ -12,7 +12,7 @@ use super::{
     json::Row,
     words,
 };
-use crate::plugin::Verification;
+use crate::{input::decode, plugin::Verification};
 
 pub(super) const COMMAND: Command = Command {
     name: "verify",
@@ -67,8 +67,8 @@ fn moves(args: Args) -> Result<String, Failure> {
         (None, Some(path)) => path,
         _ => return Err(Failure::usage("verify needs one of --moves and --moves-file")),
     };
-    let mut text = String::new();
-    let mut read = |source: &mut dyn Read| source.take(LARGEST_FILE + 1).read_to_string(&mut text);
+    let mut bytes = Vec::new();
+    let mut read = |source: &mut dyn Read| source.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
     let read = match path.as_os_str() == "-" {
         true => read(&mut std::io::stdin()),
         false => File::open(&path).and_then(|mut file| read(&mut file)),
@@ -77,5 +77,5 @@ fn moves(args: Args) -> Result<String, Failure> {
         let most = LARGEST_FILE >> 20;
         return Err(Failure::usage(format!("{} is larger than {most} MiB", path.display())));
     }
-    Ok(text)
+    decode(bytes).map_err(|error| Failure::usage(format!("{}: {error}", path.display())))
 }

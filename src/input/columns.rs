@@ -19,7 +19,7 @@ pub(super) struct Layout {
 
 /// One way to read a row: `words[start..end]` is the instance.
 #[derive(Clone, Copy)]
-struct Reading<'w, 'l> {
+struct Split<'w, 'l> {
     words: &'w [Word<'l>],
     start: usize,
     end: usize,
@@ -33,7 +33,7 @@ fn mark(word: Word<'_>, wide: usize) -> &str {
     }
 }
 
-impl<'w, 'l> Reading<'w, 'l> {
+impl<'w, 'l> Split<'w, 'l> {
     fn instance(self) -> &'w [Word<'l>] {
         &self.words[self.start..self.end]
     }
@@ -99,39 +99,39 @@ impl Input {
     ) -> Result<&'w [Word<'l>], InputError> {
         let runs = (0..=MOST_LEADING_COLUMNS)
             .flat_map(|start| (start + 1..=words.len()).map(move |end| (start, end)));
-        let readings: Vec<_> = runs
-            .map(|(start, end)| Reading { words, start, end })
-            .filter(|reading| reading.is_plausible())
+        let splits: Vec<_> = runs
+            .map(|(start, end)| Split { words, start, end })
+            .filter(|split| split.is_plausible())
             .collect();
-        let is_usual = |reading: &Reading<'_, '_>| reading.layout() == self.layout;
-        let mut valid = readings.clone();
+        let is_usual = |split: &Split<'_, '_>| split.layout() == self.layout;
+        let mut valid = splits.clone();
         valid.retain(|r| (may_be_bare || r.is_marked() || is_usual(r)) && fits(r.instance()));
         if valid.is_empty() {
-            let usual = readings.iter().find(|r| r.cuts().count() > 0 && is_usual(r));
+            let usual = splits.iter().find(|r| r.cuts().count() > 0 && is_usual(r));
             let marked =
-                readings.iter().filter(|r| r.is_marked() && 2 * (r.end - r.start) > words.len());
+                splits.iter().filter(|r| r.is_marked() && 2 * (r.end - r.start) > words.len());
             let likeliest = usual.or_else(|| marked.max_by_key(|r| r.cuts().count()));
-            return Ok(likeliest.map_or(words, |reading| reading.instance()));
+            return Ok(likeliest.map_or(words, |split| split.instance()));
         }
-        let follows_on = |r: &Reading<'_, '_>| self.layout != Layout::default() && is_usual(r);
-        let is_firm = |r: &Reading<'_, '_>| {
+        let follows_on = |r: &Split<'_, '_>| self.layout != Layout::default() && is_usual(r);
+        let is_firm = |r: &Split<'_, '_>| {
             r.end - r.start == words.len()
                 || words.len() - r.end <= MOST_BARE_ANSWERS
                     && r.cuts().all(|(after, _)| !mark(after, usize::MAX).is_empty())
         };
         prefer(&mut valid, follows_on);
-        prefer(&mut valid, |reading| reading.is_marked());
+        prefer(&mut valid, |split| split.is_marked());
         prefer(&mut valid, is_firm);
-        let [reading] = valid[..] else {
+        let [split] = valid[..] else {
             return Err(words[0].error(
                 "this row can be read in two ways; put `:` after a row number, and `#` before an answer",
             ));
         };
-        self.layout = reading.layout();
-        if reading.start > 0 {
-            self.title.get_or_insert_with(|| title(words[0].text()));
+        self.layout = split.layout();
+        if split.start > 0 {
+            self.reading.title.get_or_insert_with(|| title(words[0].text()));
         }
-        Ok(reading.instance())
+        Ok(split.instance())
     }
 }
 

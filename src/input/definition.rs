@@ -1,14 +1,11 @@
 //! The lines of a file that defines a puzzle, such as a map or a list of rules. Such a file is read
 //! whole, and none of its lines is taken for a title or a rule.
 
-use std::{
-    cell::RefCell,
-    io::{Cursor, Read},
-};
+use std::{cell::RefCell, io::Read};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{InputError, Line, source::Source};
+use super::{InputError, Line, source::decode};
 
 /// A map of 4,096 x 4,096 cells takes half of this in UTF-16.
 const MOST_MIB: u64 = 64;
@@ -68,10 +65,5 @@ pub(crate) fn read_definition(file: impl Read) -> Result<String, InputError> {
     if read.map_err(|error| InputError::new(error.to_string()))? as u64 > MOST_MIB << 20 {
         return Err(InputError::new(format!("a definition may take at most {MOST_MIB} MiB")));
     }
-    let (mut source, mut text) = (Source::open(Cursor::new(bytes))?, String::new());
-    while let Some(line) = source.next_line()? {
-        text.extend([line.drawn(), "\n"]);
-        source.renew_limits();
-    }
-    Ok(text)
+    decode(bytes)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::printable::one_line;
+
 /// The characters shown on each side of a fault in a long line.
 const CONTEXT: usize = 50;
 
@@ -33,7 +35,7 @@ impl InputError {
     /// the instance's line. [`Line::error`](super::Line::error) and
     /// [`Word::error`](super::Word::error) also show the place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: printable(message.into().chars()), file: None, line: None, place: None }
+        Self { message: one_line(&message.into()), file: None, line: None, place: None }
     }
 
     /// The cause alone.
@@ -55,10 +57,10 @@ impl InputError {
     }
 
     pub(crate) fn in_file(self, name: &str) -> Self {
-        Self { file: self.file.or_else(|| Some(printable(name.chars()).into())), ..self }
+        Self { file: self.file.or_else(|| Some(one_line(name).into())), ..self }
     }
 
-    pub(super) fn or_on_line(self, line: usize) -> Self {
+    pub(crate) fn or_on_line(self, line: usize) -> Self {
         Self { line: self.line.or(Some(line)), ..self }
     }
 
@@ -67,7 +69,8 @@ impl InputError {
         let (before, after) = text.split_at(offset);
         let skipped = before.chars().count();
         let dots = if skipped > CONTEXT { "..." } else { "" };
-        let before = printable(before.chars().skip(skipped.saturating_sub(CONTEXT)));
+        let before =
+            one_line(&String::from_iter(before.chars().skip(skipped.saturating_sub(CONTEXT))));
         let place = Place {
             column: skipped + 1,
             caret: dots.len() + before.chars().count(),
@@ -97,19 +100,5 @@ impl fmt::Display for InputError {
 /// At most `most` characters of `text`, safe to print.
 pub(super) fn clipped(text: &str, most: usize) -> String {
     let dots = if text.chars().nth(most).is_some() { "..." } else { "" };
-    printable(text.chars().take(most)) + dots
-}
-
-/// Spells out the characters that would steer a terminal or reorder its text.
-fn printable(text: impl Iterator<Item = char>) -> String {
-    let mut shown = String::new();
-    for c in text {
-        let reorders = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        match c {
-            '\t' => shown.push(' '),
-            _ if c.is_control() || reorders => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    shown
+    one_line(&String::from_iter(text.chars().take(most))) + dots
 }

@@ -4,34 +4,71 @@ use std::{
     fmt::Display,
     ops::{Range, RangeInclusive},
     str::FromStr,
+    sync::Arc,
 };
 
-use super::{InputError, error::clipped};
+use super::error::{InputError, clipped};
+
+pub(super) const LONGEST_TITLE: usize = 200;
 
 /// A line of an instance. Odd spaces, dashes, quotes and full-width forms have become ASCII.
 #[derive(Clone, Debug)]
 pub struct Line {
     number: usize,
-    plain: String,
-    /// The text as it was written, if that differs.
-    written: Option<Box<str>>,
+    raw: Arc<String>,
+    plain: Arc<String>,
     /// What is left of `plain` without a label or a comment.
-    span: Range<usize>,
+    pub(super) span: Range<usize>,
+    pub(super) separators: Separators,
+    pub(super) role: Role,
     pub(super) follows_gap: bool,
-    pub(super) title: Option<String>,
+    pub(super) label: Option<String>,
 }
 
-/// A run of characters between separators: spaces, `, ; | /`, brackets and quotes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Content,
+    /// What looked like a gap, and proved to be a row of blanks.
+    BlankRow,
+    Gap,
+    Comment,
+    Title,
+    /// `Name: value`, straight after an instance.
+    Remark,
+}
+
+/// A run of characters between separators. The usual ones are spaces, `, ; | /`, brackets and
+/// quotes.
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'a> {
     line: &'a Line,
-    start: usize,
-    end: usize,
+    pub(super) start: usize,
+    pub(super) end: usize,
 }
 
-pub(super) fn is_separator(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ',' | ';' | '|' | '/' | '"' | '\'' | '`')
-        || matches!(c, '(' | ')' | '[' | ']' | '{' | '}')
+/// A set of ASCII characters, a bit each.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Separators([u64; 2]);
+
+impl Separators {
+    pub(super) const NONE: Self = Self([0; 2]);
+    pub(super) const USUAL: Self = Self::NONE.set(" \t,;|/\"'`()[]{}", true);
+
+    pub(super) const fn set(mut self, marks: &str, is_in: bool) -> Self {
+        let mut index = 0;
+        while index < marks.len() {
+            let mark = marks.as_bytes()[index] as usize;
+            self.0[mark / 64] &= !(1 << (mark % 64));
+            self.0[mark / 64] |= (is_in as u64) << (mark % 64);
+            index += 1;
+        }
+        self
+    }
+
+    pub(super) fn has(self, c: char) -> bool {
+        self.0.get(c as usize / 64).is_some_and(|bits| bits >> (c as usize % 64) & 1 != 0)
+    }
 }
 
 /// Undoes what word processors, web pages and input methods do to a character.
@@ -56,15 +93,23 @@ fn push_plain(text: &mut String, c: char) {
 }
 
 impl Line {
-    pub(super) fn new(number: usize, text: String) -> Self {
-        let (plain, written) = if text.is_ascii() && !text.contains('\u{1A}') {
-            (text, None)
+    pub(crate) fn new(number: usize, text: String) -> Self {
+        let raw = Arc::new(text);
+        let plain = if raw.is_ascii() && !raw.contains('\u{1A}') {
+            Arc::clone(&raw)
         } else {
-            let mut plain = String::with_capacity(text.len());
-            text.chars().for_each(|c| push_plain(&mut plain, c));
-            (plain, Some(text.into()))
+            let mut plain = String::with_capacity(raw.len());
+            raw.chars().for_each(|c| push_plain(&mut plain, c));
+            Arc::new(plain)
         };
-        Self { number, span: 0..plain.len(), plain, written, follows_gap: false, title: None }
+        let (span, separators, role) = (0..plain.len(), Separators::USUAL, Role::Content);
+        Self { number, raw, plain, span, separators, role, follows_gap: false, label: None }
+    }
+
+    /// The whole line as it was written, with its label, its comment and its own characters.
+    #[must_use]
+    pub fn raw(&self) -> &str {
+        &self.raw
     }
 
     /// The text, without a label, a comment or the spaces around it.
@@ -89,10 +134,27 @@ impl Line {
     pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
         let (bytes, mut end) = (&self.plain.as_bytes()[..self.span.end], self.span.start);
         std::iter::from_fn(move || {
-            let splits = |&byte: &u8| is_separator(byte.into());
+            let splits = |&byte: &u8| self.separators.has(byte.into());
             let start = end + bytes[end..].iter().position(|byte| !splits(byte))?;
             end = bytes[start..].iter().position(splits).map_or(bytes.len(), |at| start + at);
             Some(Word { line: self, start, end })
+        })
+    }
+
+    /// The fields of a table's row, between commas, semicolons, tabs or bars. A field may be empty.
+    pub fn fields(&self) -> impl Iterator<Item = Word<'_>> + Clone {
+        let (mut text, mut start) = (self.drawn(), self.span.start);
+        let mark = [',', ';', '|'].into_iter().find(|&mark| text.contains(mark)).unwrap_or('\t');
+        // Markdown has a bar at each end too.
+        if let Some(inner) = text.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|')) {
+            (start, text) = (start + text.len() - text.trim_start().len() + 1, inner);
+        }
+        text.split(mark).map(move |field| {
+            let trimmed = field.trim_start_matches(|c| self.separators.has(c));
+            let first = start + field.len() - trimmed.len();
+            let length = trimmed.trim_end_matches(|c| self.separators.has(c)).len();
+            start += field.len() + 1;
+            Word { line: self, start: first, end: first + length }
         })
     }
 
@@ -112,8 +174,7 @@ impl Line {
     /// An error that points at a byte offset in [`drawn`](Self::drawn), or just past the text.
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> InputError {
         let offset = self.span.start + offset.min(self.drawn().trim_end().len());
-        let text = self.written.as_deref().unwrap_or(&self.plain);
-        let mut plain = String::new();
+        let (text, mut plain) = (self.raw(), String::new());
         let found = text.char_indices().find(|&(_, c)| {
             push_plain(&mut plain, c);
             plain.len() > offset
@@ -122,8 +183,12 @@ impl Line {
         InputError::new(message).showing(self.number, text, offset)
     }
 
-    pub(super) fn number(&self) -> usize {
+    pub(crate) fn number(&self) -> usize {
         self.number
+    }
+
+    pub(crate) fn was_gap(&self) -> bool {
+        self.role == Role::BlankRow
     }
 
     /// Keeps only this part of [`drawn`](Self::drawn).
@@ -133,13 +198,13 @@ impl Line {
 
     /// The whole line as a title, in the characters that it was written in.
     pub(super) fn as_title(&self) -> String {
-        title(self.written.as_deref().unwrap_or(&self.plain))
+        title(self.raw())
     }
 }
 
 pub(super) fn title(text: &str) -> String {
     let is_padding = |c: char| c.is_whitespace() || ",;:|\"=\u{FEFF}".contains(c);
-    clipped(text.trim_matches(is_padding), 200)
+    clipped(text.trim_matches(is_padding), LONGEST_TITLE)
 }
 
 impl<'a> Word<'a> {
@@ -153,7 +218,7 @@ impl<'a> Word<'a> {
     #[must_use]
     pub fn gap(self) -> &'a str {
         let before = &self.line.plain[self.line.span.start..self.start];
-        &before[before.trim_end_matches(is_separator).len()..]
+        &before[before.trim_end_matches(|c| self.line.separators.has(c)).len()..]
     }
 
     /// Each character as a word of its own.
@@ -193,14 +258,32 @@ impl<'a> Word<'a> {
         self.error(format!("expected {what}, found `{}`", clipped(self.text(), 40)))
     }
 
-    pub(super) fn error_after(self, message: String) -> InputError {
-        self.line.error_at(self.end - self.line.span.start, message)
-    }
-
     pub(super) fn digits(self) -> Option<&'a str> {
         let digits = self.text().strip_suffix(".0").unwrap_or(self.text());
         let unsigned = digits.strip_prefix('-').unwrap_or(digits);
         (!unsigned.is_empty() && unsigned.bytes().all(|byte| byte.is_ascii_digit()))
             .then_some(digits)
+    }
+}
+
+/// Lines as another process is sent them. `Line` is public, and so has no such traits of its own.
+#[cfg(feature = "cli")]
+pub(super) mod stored {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Line;
+
+    pub(crate) fn serialize<S: Serializer>(lines: &[Line], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(lines.iter().map(|it| (it.raw(), &it.span, it.separators, it.follows_gap)))
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Line>, D::Error> {
+        let line = |(number, (raw, span, separators, follows_gap))| Line {
+            span,
+            separators,
+            follows_gap,
+            ..Line::new(number, raw)
+        };
+        Ok((1..).zip(Vec::deserialize(from)?).map(line).collect())
     }
 }

@@ -5,38 +5,35 @@
 mod columns;
 mod definition;
 mod error;
-#[cfg(feature = "cli")]
-mod excerpt;
 mod grid;
 mod line;
+mod queue;
+mod roles;
+mod rows;
 mod source;
 mod syntax;
 
-use std::{collections::VecDeque, fmt, io, mem, ops::RangeInclusive, str::FromStr};
-
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use std::{fmt, io, mem, ops::RangeInclusive, str::FromStr};
 
 pub(crate) use self::definition::read_definition;
 #[cfg(feature = "cli")]
-pub(crate) use self::excerpt::Excerpt;
-use self::{columns::Layout, source::Source, syntax::Role};
+pub(crate) use self::source::decode;
+use self::{columns::Layout, queue::Queue, source::Source};
 pub use self::{
     definition::DefinitionFile,
     error::InputError,
     grid::Grid,
     line::{Line, Word},
+    queue::Ahead,
     syntax::Syntax,
 };
-use crate::plugin::{Instance, Options, Puzzle};
+use crate::printable::one_line;
 
-/// After this many bad instances in a row, the input is taken to be something else.
-const MOST_ERRORS: usize = 10_000;
-const MOST_GAPS: usize = 64;
 const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
 
 /// Text that holds instances. It takes care of encodings, line ends, comments, titles and size
-/// limits, and a [`Puzzle`] takes from it one instance's [number](Self::number),
-/// [line](Self::line) or [grid](Self::grid).
+/// limits, and a [`Puzzle`](crate::plugin::Puzzle) takes from it one instance's
+/// [number](Self::number), [line](Self::line), [block](Self::block) or [grid](Self::grid).
 ///
 /// ```
 /// use tremaux::plugin::{Input, Syntax};
@@ -51,38 +48,27 @@ const END: &str = "the end of the line (put `:` after a row number, and `#` befo
 /// # Ok::<(), tremaux::plugin::InputError>(())
 /// ```
 pub struct Input {
-    /// `None` once it has ended or failed.
-    source: Option<Source>,
-    failure: Option<InputError>,
-    syntax: Syntax,
-    ahead: VecDeque<Line>,
-    /// What has been passed since the last line in `ahead`.
-    gap: bool,
-    /// The latest gaps, which may yet prove to be a spreadsheet's rows with every field empty.
-    gaps: VecDeque<Line>,
-    heading: Option<Line>,
-    has_titles: bool,
+    queue: Queue,
+    reading: Reading,
+    /// The title line above the instance. Its own label or id comes first.
+    heading: Option<String>,
+    /// Of the latest row of a list.
     layout: Layout,
-    /// Of the instance being read: its title, and each line taken, by its number and its hash.
-    title: Option<String>,
-    taken: Vec<(usize, u64)>,
-    taken_before: usize,
-    /// Whether a line was asked for and there was none.
-    ran_dry: bool,
-    /// The lines taken, and whether each follows a gap, while an excerpt is being made.
-    kept: Option<Vec<(String, bool)>>,
 }
 
-/// How far [`Input::peek`] looks. The less far, the sooner an instance from a pipe is answered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ahead {
-    /// As `InBlock`, but without waiting for text that has not arrived.
-    AtHand,
-    /// Up to a blank line, a rule or a title.
-    InBlock,
-    /// Up to a title.
-    PastGaps,
+/// What one instance has taken from the input.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Reading {
+    #[cfg_attr(feature = "cli", serde(with = "line::stored"))]
+    pub(crate) lines: Vec<Line>,
+    pub(crate) title: Option<String>,
+    pub(crate) notes: Vec<String>,
+    /// Whether a line was asked for and there was none.
+    pub(crate) met_the_end: bool,
+    /// Of the row before, on which the reading of this one can depend.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
+    layout: Layout,
 }
 
 impl Input {
@@ -101,75 +87,15 @@ impl Input {
     }
 
     fn of(source: Source) -> Self {
-        Self {
-            source: Some(source),
-            failure: None,
-            syntax: Syntax::TEXT,
-            ahead: VecDeque::new(),
-            gap: false,
-            gaps: VecDeque::new(),
-            heading: None,
-            has_titles: false,
-            layout: Layout::default(),
-            title: None,
-            taken: Vec::new(),
-            taken_before: 0,
-            ran_dry: false,
-            kept: None,
-        }
-    }
-
-    /// Each instance in turn, or what is wrong with it. Empty input gives one error.
-    pub fn instances<'a>(
-        mut self,
-        puzzle: &'a dyn Puzzle,
-        options: &'a Options,
-    ) -> impl Iterator<Item = Result<Instance, InputError>> + 'a {
-        let mut next = self.reader(puzzle, options);
-        std::iter::from_fn(move || next(&mut self))
-    }
-
-    /// What reads each instance in turn from this input.
-    fn reader<'a>(
-        &mut self,
-        puzzle: &'a dyn Puzzle,
-        options: &'a Options,
-    ) -> impl FnMut(&mut Self) -> Option<Result<Instance, InputError>> + use<'a> {
-        self.syntax = Syntax::like(puzzle.examples());
-        let (mut errors, mut is_over) = (0, false);
-        move |input| {
-            if is_over {
-                return None;
-            }
-            let result = puzzle.parse(input, options);
-            let Some(&(line, _)) = input.taken.first() else {
-                is_over = true;
-                return (!input.ran_dry || input.taken_before == 0).then_some(result);
-            };
-            let digest = input
-                .taken
-                .iter()
-                .fold(0, |all, line| xxh3_64_with_seed(&line.1.to_le_bytes(), all));
-            let title = input.finish_instance();
-            errors = if result.is_ok() { 0 } else { errors + 1 };
-            if errors == MOST_ERRORS {
-                let message = format!("{MOST_ERRORS} bad instances in a row; the rest is not read");
-                input.fail(InputError::new(message).or_on_line(line));
-                input.ahead.clear();
-            }
-            Some(
-                result
-                    .map(|instance| instance.read_as(title, digest))
-                    .map_err(|e| e.or_on_line(line)),
-            )
-        }
+        let (reading, heading, layout) = Default::default();
+        Self { queue: Queue::new(source), reading, heading, layout }
     }
 
     /// Says what this puzzle's lines are made of, so that titles can be told from them. Call it
     /// before taking a line. Without it, the syntax is that of the puzzle's examples if they are
     /// all numbers, and [`Syntax::TEXT`] if not.
     pub fn expect(&mut self, syntax: Syntax) {
-        self.syntax = syntax;
+        self.queue.syntax = syntax;
     }
 
     /// Takes the instance's next line.
@@ -177,36 +103,70 @@ impl Input {
     /// # Errors
     /// If the input ends, cannot be read or passes a limit.
     pub fn line(&mut self) -> Result<Line, InputError> {
-        while self.ahead.is_empty() && self.read_line() {}
-        let Some(mut line) = self.ahead.pop_front().or_else(|| self.heading.take()) else {
-            self.ran_dry = self.failure.is_none();
-            return Err(self.failure.take().unwrap_or_else(|| match self.taken.last() {
-                Some(&(last, _)) => {
-                    InputError::new("expected more lines after this").or_on_line(last)
-                }
-                None => InputError::new("expected an instance, but the input has none"),
-            }));
-        };
-        self.title = self.title.take().or(line.title.take());
-        self.taken.push((line.number(), xxh3_64(line.drawn().trim_end().as_bytes())));
-        if let Some(kept) = &mut self.kept {
-            kept.push((line.drawn().to_owned(), line.follows_gap));
-        }
+        let Some((heading, mut line)) = self.queue.take() else { return Err(self.end()) };
+        self.heading = self.heading.take().or(heading);
+        self.reading.title = self.reading.title.take().or(line.label.take());
+        self.reading.lines.push(line.clone());
         Ok(line)
     }
 
     /// The next line, if it could belong to the same instance, without taking it.
     pub fn peek(&mut self, ahead: Ahead) -> Option<&Line> {
-        let stops_at_gap = ahead != Ahead::PastGaps;
-        while self.ahead.is_empty()
-            && self.heading.is_none()
-            && !(stops_at_gap && self.gap)
-            && (ahead != Ahead::AtHand || self.source.as_ref()?.has_line_at_hand())
-            && self.read_line()
-        {}
-        self.ahead
-            .front()
-            .filter(|line| line.title.is_none() && !(stops_at_gap && line.follows_gap))
+        self.queue.peek(ahead)
+    }
+
+    /// Takes the next line, and those below it up to a blank line, a rule or a title.
+    ///
+    /// # Errors
+    /// As for [`line`](Self::line).
+    pub fn block(&mut self) -> Result<Vec<Line>, InputError> {
+        self.lines_while(|input| input.peek(Ahead::InBlock).is_some())
+    }
+
+    /// Takes every line that is left, for a file that is one instance.
+    ///
+    /// # Errors
+    /// As for [`line`](Self::line).
+    pub fn lines(&mut self) -> Result<Vec<Line>, InputError> {
+        self.lines_while(|input| input.queue.has_more())
+    }
+
+    fn lines_while(&mut self, goes_on: fn(&mut Self) -> bool) -> Result<Vec<Line>, InputError> {
+        let mut lines = vec![self.line()?];
+        while goes_on(self) {
+            lines.push(self.line()?);
+        }
+        self.queue.failure.take().map_or(Ok(lines), Err)
+    }
+
+    /// Takes all the text that is left as it was written, comments and blank lines included, for a
+    /// parser of your own. Each line ends with `\n`.
+    ///
+    /// # Errors
+    /// As for [`line`](Self::line).
+    pub fn text(&mut self) -> Result<String, InputError> {
+        let lines = self.queue.take_all();
+        let text = lines.iter().flat_map(|line| [line.raw(), "\n"]).collect();
+        let is_whole = !lines.is_empty() && self.queue.failure.is_none();
+        self.reading.lines.extend(lines);
+        if is_whole { Ok(text) } else { Err(self.end()) }
+    }
+
+    /// The title of the instance being read, so far.
+    #[must_use]
+    pub fn title(&self) -> Option<&str> {
+        self.reading.title.as_deref().or(self.heading.as_deref())
+    }
+
+    /// Names the instance being read, in place of any title that it has.
+    pub fn set_title(&mut self, title: &str) {
+        self.reading.title = Some(error::clipped(title.trim(), line::LONGEST_TITLE));
+    }
+
+    /// Says how the instance was read, where the user may have meant something else. The commands
+    /// print the note on standard error.
+    pub fn note(&mut self, note: &str) {
+        self.reading.notes.push(one_line(note));
     }
 
     /// Takes a line that is one number in `range`. `what` names it, as in "a size".
@@ -242,61 +202,46 @@ impl Input {
         words.next().map_or(Ok(numbers), |extra| Err(extra.expected(END)))
     }
 
+    /// Why there is no next line.
+    fn end(&mut self) -> InputError {
+        self.reading.met_the_end = self.queue.failure.is_none();
+        self.queue.failure.take().unwrap_or_else(|| match self.reading.lines.last() {
+            Some(last) => {
+                InputError::new("expected more lines after this").or_on_line(last.number())
+            }
+            None => InputError::new("expected an instance, but the input has none"),
+        })
+    }
+
     fn put_back(&mut self, line: Line) {
-        self.taken.pop();
-        self.kept.as_mut().and_then(Vec::pop);
-        self.ahead.push_front(line);
+        self.reading.lines.pop();
+        self.queue.put_back(line);
     }
 
-    fn finish_instance(&mut self) -> Option<String> {
-        self.source.iter_mut().for_each(Source::renew_limits);
-        (self.taken_before, self.ran_dry) = (self.taken.len(), false);
-        self.taken.clear();
-        self.title.take()
+    pub(crate) fn finish_instance(&mut self) -> Reading {
+        self.queue.finish_instance();
+        let next = Reading { layout: self.layout.clone(), ..Reading::default() };
+        let reading = mem::replace(&mut self.reading, next);
+        Reading { title: reading.title.or(self.heading.take()), ..reading }
     }
 
-    fn fail(&mut self, error: InputError) {
-        (self.source, self.heading, self.failure) = (None, None, Some(error));
+    /// Reads no more: `error` is all that is left.
+    pub(crate) fn abandon(&mut self, error: InputError) {
+        self.queue.fail(error);
+        self.queue.lines.clear();
     }
 
-    /// Reads one line and files it. Returns false if there is none.
-    fn read_line(&mut self) -> bool {
-        match self.source.as_mut().map_or(Ok(None), Source::next_line) {
-            Ok(Some(line)) => self.file(line),
-            Ok(None) => self.source = None,
-            Err(error) => self.fail(error),
-        }
-        self.source.is_some()
-    }
-
-    fn file(&mut self, mut line: Line) {
-        // Words in the midst of an untitled list of one-line instances are a bad instance.
-        let lines_so_far = if self.taken.is_empty() { self.taken_before } else { self.taken.len() };
-        let is_in_list = lines_so_far == 1 && !self.gap && !self.has_titles;
-        match self.syntax.classify(&mut line) {
-            Role::Comment => {}
-            Role::Gap => {
-                self.gap = true;
-                if self.syntax.empty_field.is_some() {
-                    self.gaps.drain(..self.gaps.len().saturating_sub(MOST_GAPS));
-                    self.gaps.push_back(line);
-                }
-            }
-            Role::Title if !is_in_list || line.text().ends_with(':') => {
-                (self.heading, self.has_titles) = (Some(line), true);
-            }
-            Role::Title | Role::Content => {
-                let heading = self.heading.take().map(|heading| heading.as_title());
-                line.title = line.title.or(heading);
-                line.follows_gap = mem::take(&mut self.gap);
-                self.ahead.push_back(line);
-            }
-        }
+    /// An input that gives the lines of `reading` again.
+    #[cfg(feature = "cli")]
+    pub(crate) fn replay(reading: Reading) -> Self {
+        let mut input = Self { layout: reading.layout, ..Self::new("") };
+        input.queue.lines = reading.lines.into();
+        input
     }
 }
 
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input").field("ahead", &self.ahead).finish_non_exhaustive()
+        f.debug_struct("Input").field("ahead", &self.queue.lines).finish_non_exhaustive()
     }
 }

@@ -5,12 +5,13 @@
 use std::{
     collections::VecDeque,
     io::{self, BufRead, BufReader, Cursor, Read},
+    mem,
 };
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{InputError, Line};
+use super::{error::InputError, line::Line};
 
 /// For one instance and what comes before it. 4,096 rows of 4,096 quoted cells take 64 MiB.
 const MOST_MIB: usize = 80;
@@ -20,10 +21,22 @@ const CHUNK: usize = 1 << 16;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
+/// A whole file's text, with `\n` after each line. The caller has bounded its size.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
+    let (mut source, mut text) = (Source::open(Cursor::new(bytes))?, String::new());
+    (source.lines_left, source.bytes_left) = (usize::MAX, usize::MAX);
+    while let Some(line) = source.next_line()? {
+        text.extend([line.raw(), "\n"]);
+    }
+    Ok(text)
+}
+
 pub(super) struct Source {
     reader: BufReader<Box<dyn Read>>,
     /// Whether the last line ended with a carriage return, which a line feed may yet complete.
     after_return: bool,
+    /// Whether the last read filled the buffer, as a file's do until its end.
+    was_full: bool,
     /// The rest of a line that held Unicode's own line ends.
     split_off: VecDeque<String>,
     number: usize,
@@ -36,6 +49,7 @@ impl Source {
         Self {
             reader: BufReader::with_capacity(CHUNK, Box::new(reader)),
             after_return: false,
+            was_full: false,
             split_off: VecDeque::new(),
             number: 0,
             lines_left: MOST_LINES,
@@ -43,20 +57,21 @@ impl Source {
         }
     }
 
-    /// Waits for the first bytes, which tell the encoding.
+    /// Waits for the first line, which tells the encoding.
     pub(super) fn open(reader: impl Read + 'static) -> Result<Self, InputError> {
         let (mut reader, mut start) = (BufReader::with_capacity(CHUNK, reader), Vec::new());
-        while start.len() < 2 {
+        let has_ended = loop {
             let chunk = next_chunk(&mut reader)?;
-            if chunk.is_empty() {
-                return Ok(Self::of_utf8(Cursor::new(start)));
-            }
-            let length = chunk.len();
+            let (length, has_line) = (chunk.len(), chunk.iter().any(|&byte| is_line_end(byte)));
             start.extend_from_slice(chunk);
             reader.consume(length);
-        }
+            if length == 0 || start.len() >= CHUNK || has_line && start.len() >= 2 {
+                break length == 0;
+            }
+        };
         let encoding = utf16(&start);
-        let bytes = Cursor::new(start).chain(reader);
+        // A terminal would wait for a second end of input.
+        let bytes = Cursor::new(start).chain(reader.take(if has_ended { 0 } else { u64::MAX }));
         Ok(match encoding {
             Some(_) => {
                 Self::of_utf8(DecodeReaderBytesBuilder::new().encoding(encoding).build(bytes))
@@ -74,7 +89,7 @@ impl Source {
     pub(super) fn has_line_at_hand(&self) -> bool {
         let waiting = self.reader.buffer();
         let rest = waiting.strip_prefix(b"\n").filter(|_| self.after_return).unwrap_or(waiting);
-        !self.split_off.is_empty() || !rest.is_empty()
+        !self.split_off.is_empty() || !rest.is_empty() || self.was_full
     }
 
     /// The next line, or `None` at the end. Nothing more can be read after an error.
@@ -110,21 +125,21 @@ impl Source {
 
     fn next_bytes(&mut self) -> Result<Option<Vec<u8>>, InputError> {
         let mut line = Vec::new();
+        // CR CR LF is what Windows makes of a CRLF that it converts again.
+        if mem::take(&mut self.after_return) {
+            let has_second = self.skip(b'\r')?;
+            if !self.skip(b'\n')? && has_second {
+                self.after_return = true;
+                return Ok(Some(line));
+            }
+        }
         loop {
-            let chunk = next_chunk(&mut self.reader)?;
+            self.fill()?;
+            let chunk = self.reader.buffer();
             if chunk.is_empty() {
-                // A terminal would wait for a second end of input.
-                *self.reader.get_mut() = Box::new(io::empty());
                 return Ok((!line.is_empty()).then_some(line));
             }
-            // CR CR LF is what Windows makes of a CRLF that it converts again.
-            if std::mem::take(&mut self.after_return)
-                && let Some(rest) = [&b"\n"[..], b"\r\n"].iter().find(|end| chunk.starts_with(end))
-            {
-                self.reader.consume(rest.len());
-                continue;
-            }
-            let end = chunk.iter().position(|byte| matches!(byte, 0 | b'\n'..=b'\r'));
+            let end = chunk.iter().position(|&byte| byte == 0 || is_line_end(byte));
             let (length, ending) = (end.unwrap_or(chunk.len()), end.map(|end| chunk[end]));
             self.bytes_left = self.bytes_left.checked_sub(length).ok_or_else(|| {
                 InputError::new(format!("an instance may take at most {MOST_MIB} MiB of text"))
@@ -139,6 +154,28 @@ impl Source {
             }
         }
     }
+
+    fn skip(&mut self, byte: u8) -> Result<bool, InputError> {
+        self.fill()?;
+        let is_next = self.reader.buffer().first() == Some(&byte);
+        self.reader.consume(is_next.into());
+        Ok(is_next)
+    }
+
+    fn fill(&mut self) -> Result<(), InputError> {
+        if self.reader.buffer().is_empty() {
+            let length = next_chunk(&mut self.reader)?.len();
+            self.was_full = length == CHUNK;
+            if length == 0 {
+                *self.reader.get_mut() = Box::new(io::empty());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n'..=b'\r')
 }
 
 fn next_chunk(reader: &mut BufReader<impl Read>) -> Result<&[u8], InputError> {

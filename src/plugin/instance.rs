@@ -6,6 +6,7 @@ use std::{fmt, ops::ControlFlow};
 use super::{
     Overview, Request, Verification,
     model::{AnyModel, INFORMED},
+    reading::Origin,
     route::{Frame, Route},
     spelling::unknown_name,
 };
@@ -13,14 +14,6 @@ use crate::{Census, Count, Error, Outcome, Storage};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
 pub struct Instance(pub(crate) Box<dyn AnyModel>, pub(crate) Origin);
-
-/// What the input said beyond the puzzle itself.
-#[derive(Default)]
-pub(crate) struct Origin {
-    title: Option<String>,
-    /// A hash of the instance's lines. Checkpoints hold its value.
-    digest: u64,
-}
 
 /// What [`Instance::solve`] found. A solution has been replayed against the rules.
 pub struct Answer<'a> {
@@ -33,16 +26,6 @@ pub struct Answer<'a> {
 }
 
 impl Instance {
-    /// The title, label or row number that the input gave it, if any.
-    #[must_use]
-    pub fn title(&self) -> Option<&str> {
-        self.1.title.as_deref()
-    }
-
-    pub(crate) fn read_as(self, title: Option<String>, digest: u64) -> Self {
-        Self(self.0, Origin { title, digest })
-    }
-
     /// The strategies that this instance supports, with the default first.
     #[must_use]
     pub fn strategies(&self) -> Vec<&'static str> {

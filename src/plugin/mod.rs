@@ -16,6 +16,7 @@ mod overview;
 pub(crate) mod picture;
 pub(crate) mod playing;
 mod puzzle;
+mod reading;
 mod request;
 pub(crate) mod route;
 pub(crate) mod seeded;
@@ -38,7 +39,7 @@ pub use seeded::generate;
 pub use verify::Verification;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    crate::input::Excerpt,
     model::{BLIND, INFORMED},
+    reading::Excerpt,
     spelling::unknown_name,
 };

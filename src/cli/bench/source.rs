@@ -101,6 +101,9 @@ fn read(
                     "bench takes at most {MOST_INSTANCES} instances"
                 )));
             }
+            for note in read.iter().flat_map(|(instance, _)| instance.notes()) {
+                output::remark(&format!("note: instance {}: {note}", cases.len() + 1));
+            }
             cases.push(Case::of(read));
         }
     }

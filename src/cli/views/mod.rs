@@ -15,6 +15,7 @@ mod sprites;
 mod svg;
 mod terminal;
 
+pub(super) use crate::printable::one_line as printable;
 use std::{io, path::PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
@@ -165,9 +166,4 @@ fn notes(puzzle: &dyn Puzzle) -> Vec<(&'static str, String)> {
 
 fn refusal(message: String) -> Failure {
     Failure { exit: Exit::BadInput, message, ends_batch: false }
-}
-
-/// `text` on one line, with nothing that would steer a terminal or that XML forbids.
-pub(super) fn printable(text: &str) -> String {
-    output::printable(text).replace(['\n', '\t'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -1,0 +1,234 @@
+//! The one rule: a line that could belong to an instance goes to the puzzle.
+//!
+//! Only a mark drops a line, and only words make a title. A line that two slips of the hand could
+//! have made from an instance's is neither, so the puzzle reports it in its place.
+
+use super::{
+    line::{Line, Role, Separators, Word, title},
+    syntax::{Kind, Syntax, is_number},
+};
+
+/// A line with no more foreign characters than this is a near miss.
+const SLIPS: usize = 2;
+/// A line is judged by this many of its words, and a word by this many characters.
+const SAMPLE: usize = 200;
+const LONGEST_LABEL: usize = 80;
+/// Fewer digits in a row are a date or an id.
+const FEWEST_DIGITS: usize = 9;
+const RULE_MARKS: &str = "-+=*~_:";
+const SPREADSHEET_ERRORS: &[&str] = &["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
+
+impl Syntax {
+    /// Says what `line` is for. It loses its comment and its label.
+    pub(super) fn classify(&self, line: &mut Line) -> Role {
+        line.separators = self.separators.unwrap_or_else(|| self.usual_separators(line.text()));
+        if self.is_comment(line) {
+            return Role::Comment;
+        }
+        if line.text().is_empty() || self.is_rule(line) {
+            return Role::Gap;
+        }
+        if let Some(start) = self.comment_start(line) {
+            line.narrow(0..start);
+        }
+        let is_title = self.is_title.map_or_else(|| self.is_prose(line), |test| test(line))
+            && !is_numbered_row(line);
+        let is_labelled = !(is_title && self.kind == Kind::Cells) && self.take_label(line);
+        if is_title && !is_labelled { Role::Title } else { Role::Content }
+    }
+
+    /// The usual test for a title: the line is mostly words, and could not be part of an instance.
+    #[must_use]
+    pub fn is_prose(&self, line: &Line) -> bool {
+        let sample: Vec<_> = line.words().take(SAMPLE).collect();
+        let (words, others): (Vec<_>, Vec<_>) = sample.iter().partition(|&&it| self.is_word(it));
+        let numbers = others.iter().filter(|&&word| is_number(word)).count();
+        let is_mostly_words = match self.kind {
+            Kind::Text => return false,
+            _ if words.is_empty() => return self.is_heading_number(line),
+            // "8 queens" may well be meant as an instance.
+            Kind::Number if is_number(sample[0]) => words.len() > numbers,
+            Kind::Number | Kind::Numbers => words.len() >= numbers,
+            Kind::Cells => {
+                let cells = |word: &Word<'_>| {
+                    let cells = word.text().chars().filter_map(|c| self.cell(c)).count();
+                    if cells * 5 > word.text().len() * 4 { cells } else { 0 }
+                };
+                let letters: usize = words.iter().map(|word| word.text().len()).sum();
+                others.iter().map(cells).sum::<usize>() <= SLIPS + letters
+            }
+        };
+        is_mostly_words && self.foreign(line) > SLIPS && !self.holds_a_row(&sample)
+    }
+
+    /// How many characters could be no part of an instance. An ideograph is no slip, and counts twice.
+    fn foreign(&self, line: &Line) -> usize {
+        let has_numbers = matches!(self.kind, Kind::Number | Kind::Numbers);
+        let characters = line.words().flat_map(|word| word.text().chars()).take(SAMPLE);
+        let is_own = |c: char| self.cell(c).is_some() || has_numbers && c.is_ascii_digit();
+        characters.filter(|&c| !is_own(c)).map(|c| c.len_utf8().div_ceil(2)).sum()
+    }
+
+    /// Mostly letters that are not cells, and of more than one kind.
+    fn is_word(&self, word: Word<'_>) -> bool {
+        let sample = word.text().chars().take(SAMPLE);
+        let letters = sample.clone().filter(|&c| c.is_alphabetic() && self.cell(c).is_none());
+        letters.clone().count() * 2 >= sample.count()
+            && letters.clone().min() != letters.max()
+            && !is_number(word)
+    }
+
+    /// Whether a row or a whole instance stands among the words, however many they are.
+    fn holds_a_row(&self, words: &[Word<'_>]) -> bool {
+        let is_own = |word: &Word<'_>| match self.kind {
+            Kind::Cells => word.text().chars().all(|c| self.cell(c).is_some()),
+            _ => word.digits().is_some(),
+        };
+        let mut runs = words.split(|word| !is_own(word));
+        runs.any(|run| {
+            let mut text = run.iter().flat_map(|word| word.text().chars());
+            let is_small = |word: &Word<'_>| word.value().is_some_and(|it: usize| it <= run.len());
+            match self.kind {
+                Kind::Cells if text.clone().any(|c| c.is_ascii_digit()) => {
+                    text.count() >= FEWEST_DIGITS
+                }
+                Kind::Cells => {
+                    text.clone().count() > SLIPS && !text.all(|c| RULE_MARKS.contains(c))
+                }
+                Kind::Numbers if run.len() > SLIPS && run.iter().all(is_small) => true,
+                Kind::Numbers => run.iter().any(|word| word.text().len() == FEWEST_DIGITS),
+                Kind::Number | Kind::Text => false,
+            }
+        })
+    }
+
+    /// In free text, a `'` that no quotation opens is a prime, as in `R U' F'`.
+    fn usual_separators(&self, text: &str) -> Separators {
+        let opens =
+            |(at, _)| text[..at].chars().next_back().is_none_or(|c| Separators::USUAL.has(c));
+        Separators::USUAL.set("'", self.kind != Kind::Text || text.match_indices('\'').any(opens))
+    }
+
+    fn is_comment(&self, line: &Line) -> bool {
+        let starts = |text: &str, marks: &[&str]| marks.iter().any(|mark| text.starts_with(mark));
+        if let Some(marks) = self.comments {
+            return starts(line.text(), marks);
+        }
+        let text = line.text().trim_start_matches('"');
+        let Some(rest) = text.strip_prefix('#') else {
+            return starts(text, &["```", "sep="])
+                || text.starts_with("//") && self.cell('/').is_none();
+        };
+        if self.cell('#').is_none() {
+            return !starts(text, SPREADSHEET_ERRORS);
+        }
+        // Where `#` is a cell, a comment has words, or is set off from its mark as no row is.
+        let (foreign, words) = (self.foreign(line), line.words().take(SAMPLE));
+        let is_spaced_row =
+            words.clone().count() > 2 && words.clone().all(|it| it.text().len() == 1);
+        let cells = rest.chars().filter(|&c| c != ' ' && self.cell(c).is_some()).count();
+        foreign > SLIPS && words.clone().any(|word| self.is_word(word))
+            || rest.starts_with(' ')
+                && !rest.ends_with('#')
+                && !is_spaced_row
+                && foreign >= cells.max(1)
+    }
+
+    /// Bare separators, as a spreadsheet saves an empty row, or a line such as `---+---+---`.
+    fn is_rule(&self, line: &Line) -> bool {
+        let marks = line.words().flat_map(|word| word.text().chars());
+        if self.kind == Kind::Text || !marks.clone().all(|c| c == '.' || RULE_MARKS.contains(c)) {
+            return false;
+        }
+        let marks: String = marks.collect();
+        let is_dashed = marks.contains("---") && marks.matches('-').count() * 2 > marks.len();
+        let foreign = marks.chars().filter(|&c| self.cell(c).is_none()).count();
+        marks.is_empty()
+            || is_dashed
+                && (self.is_ruled && (foreign > 0 || !marks.contains("+-+"))
+                    || self.cell('-').is_none())
+            || foreign > SLIPS && !marks.contains('.')
+    }
+
+    /// Where a comment or an answer begins after the instance.
+    fn comment_start(&self, line: &Line) -> Option<usize> {
+        let text = line.drawn();
+        if let Some(marks) = self.comments {
+            return marks.iter().filter_map(|mark| text.find(mark)).min();
+        }
+        let arrows = ["->", "=>"].into_iter().filter(|_| self.kind != Kind::Text);
+        let signs = [('#', "#"), ('/', "//")].into_iter().filter(|it| self.cell(it.0).is_none());
+        // The search for one character is much the quicker.
+        let marks = arrows
+            .chain(signs.map(|it| it.1))
+            .filter(|mark| text.contains(&mark[mark.len() - 1..]));
+        let is_apart = |&at: &usize| {
+            let has_words = text[at + 1..].trim_start().starts_with(char::is_alphabetic);
+            (text[..at].ends_with(|c| line.separators.has(c))
+                || has_words && self.kind != Kind::Text)
+                && text[..at].contains(|c| !line.separators.has(c))
+        };
+        marks.filter_map(|mark| text.find(mark).filter(is_apart)).min()
+    }
+
+    /// Takes off the `Easy:`, `N =`, `7.` or `7)` before an instance.
+    fn take_label(&self, line: &mut Line) -> bool {
+        let text = line.drawn();
+        let is_number = |label: &str| label.trim().parse::<u32>().is_ok();
+        let ends_label = |&(at, c): &(usize, char)| match (c, text[at..].get(1..2)) {
+            _ if self.cell(c).is_some() => false,
+            (':' | '=' | '.' | ')', Some(" " | "\t")) if is_number(&text[..at]) => true,
+            (':' | '=', _) => text[..at].contains(char::is_alphabetic),
+            _ => false,
+        };
+        let mut marks = text.char_indices().take(LONGEST_LABEL).filter(|_| self.kind != Kind::Text);
+        let Some((end, _)) = marks.find(ends_label) else { return false };
+        let mut rest = line.clone();
+        rest.narrow(end + 1..text.len());
+        let is_cell = |word: &Word<'_>| word.digits().is_some() || word.text() == "_";
+        let numbers: Vec<_> = rest.words().take(2).take_while(is_cell).collect();
+        let is_instance = match self.kind {
+            Kind::Number => !numbers.is_empty(),
+            Kind::Numbers => numbers.len() == 2 || self.holds_a_row(&numbers),
+            Kind::Cells | Kind::Text => rest.words().next().is_some(),
+        };
+        if is_instance {
+            rest.label = Some(title(&text[..end]));
+            *line = rest;
+        }
+        is_instance
+    }
+
+    /// `7.` or `7)` alone above a grid, unless it could be a row.
+    fn is_heading_number(&self, line: &Line) -> bool {
+        let number = line.text().strip_suffix(['.', ':', ')']);
+        number.is_some_and(|number| number.len() <= 4 && number.parse::<u32>().is_ok())
+            && self.kind != Kind::Number
+            && !line.text().chars().all(|c| self.cell(c).is_some())
+    }
+}
+
+/// A table's row that begins with a number, whatever is in its other columns.
+fn is_numbered_row(line: &Line) -> bool {
+    let mut words = line.words();
+    words.next().is_some_and(is_number)
+        && words.next().is_some_and(|second| second.gap().contains(['\t', ',', ';']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_content(examples: &[&str], text: &str) -> bool {
+        Syntax::like(examples).classify(&mut Line::new(1, text.to_owned())) == Role::Content
+    }
+
+    #[test]
+    fn examples_decide_what_can_be_a_title_or_a_comment() {
+        assert!(!is_content(&["3 5 4"], "Two jugs") && is_content(&["3 5 4"], "3 five 4"));
+        assert!(is_content(&["cold warm"], "head tail") && !is_content(&["cold warm"], "# note"));
+        let maze = ["####\n#@.#\n####"];
+        assert!(is_content(&maze, "#. @#") && !is_content(&maze, "# the first level"));
+        assert!(is_content(&maze, "#$ *+ #"));
+    }
+}

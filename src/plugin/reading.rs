@@ -1,0 +1,112 @@
+//! From an [`Input`] to instances, each with what the input said beyond the puzzle itself.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Input, InputError, Instance, Line, Options, Puzzle, Syntax};
+use crate::input::Reading;
+
+/// After this many bad instances in a row, the input is taken to be something else.
+const MOST_ERRORS: usize = 10_000;
+
+/// What the input said beyond the puzzle itself.
+#[derive(Default)]
+pub(crate) struct Origin {
+    title: Option<String>,
+    notes: Vec<String>,
+    /// A hash of the instance's lines. Checkpoints hold its value.
+    pub(super) digest: u64,
+}
+
+impl Instance {
+    /// The title, label or row number that the input gave it, if any.
+    #[must_use]
+    pub fn title(&self) -> Option<&str> {
+        self.1.title.as_deref()
+    }
+
+    /// What the parser [noted](Input::note) about how it read the instance.
+    #[must_use]
+    pub fn notes(&self) -> &[String] {
+        &self.1.notes
+    }
+}
+
+impl Input {
+    /// Each instance in turn, or what is wrong with it. Empty input gives one error.
+    pub fn instances<'a>(
+        self,
+        puzzle: &'a dyn Puzzle,
+        options: &'a Options,
+    ) -> impl Iterator<Item = Result<Instance, InputError>> + 'a {
+        self.readings(puzzle, options).map(|read| Ok(read?.0))
+    }
+
+    fn readings<'a>(
+        mut self,
+        puzzle: &'a dyn Puzzle,
+        options: &'a Options,
+    ) -> impl Iterator<Item = Result<(Instance, Reading), InputError>> + 'a {
+        self.expect(Syntax::like(puzzle.examples()));
+        let (mut errors, mut is_first, mut is_over) = (0, true, false);
+        std::iter::from_fn(move || {
+            if is_over {
+                return None;
+            }
+            let (result, reading) = (puzzle.parse(&mut self, options), self.finish_instance());
+            let was_first = std::mem::take(&mut is_first);
+            let Some(line) = reading.lines.first().map(Line::number) else {
+                is_over = true;
+                return (was_first || !reading.met_the_end)
+                    .then(|| Ok(with_origin(result?, reading)));
+            };
+            errors = if result.is_ok() { 0 } else { errors + 1 };
+            if errors == MOST_ERRORS {
+                let message = format!("{MOST_ERRORS} bad instances in a row; the rest is not read");
+                self.abandon(InputError::new(message).or_on_line(line));
+            }
+            Some(result.map(|it| with_origin(it, reading)).map_err(|error| error.or_on_line(line)))
+        })
+    }
+}
+
+fn with_origin(mut instance: Instance, reading: Reading) -> (Instance, Reading) {
+    let lines = reading.lines.iter().filter(|line| !line.was_gap());
+    let hashes = lines.map(|line| xxh3_64(line.drawn().trim_end().as_bytes()));
+    let digest = hashes.fold(0, |all, line| xxh3_64_with_seed(&line.to_le_bytes(), all));
+    instance.1 = Origin { title: reading.title.clone(), notes: reading.notes.clone(), digest };
+    (instance, reading)
+}
+
+/// One instance's share of an input, for another process to read.
+#[cfg(feature = "cli")]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Excerpt(Reading);
+
+#[cfg(feature = "cli")]
+impl Input {
+    /// As [`instances`](Self::instances), each with its excerpt.
+    pub(crate) fn excerpts<'a>(
+        self,
+        puzzle: &'a dyn Puzzle,
+        options: &'a Options,
+    ) -> impl Iterator<Item = Result<(Instance, Excerpt), InputError>> + 'a {
+        self.readings(puzzle, options).map(|read| read.map(|(it, reading)| (it, Excerpt(reading))))
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Excerpt {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
+        self.0.lines.iter().map(Line::text)
+    }
+
+    pub(crate) fn read(
+        self,
+        puzzle: &dyn Puzzle,
+        options: &Options,
+    ) -> Result<Instance, InputError> {
+        let mut input = Input::replay(self.0);
+        input.expect(Syntax::like(puzzle.examples()));
+        puzzle.parse(&mut input, options)
+    }
+}
