@@ -3,35 +3,16 @@
 
 use bytes::BytesMut;
 
-use super::{Partition, Pool, disk::FileEntry};
-use crate::{Error, StopReason, run::TaskError};
+use super::{halt::Halt, partition::Partition, pool::Pool};
 
-/// Why a layer was left unfinished.
-#[derive(Debug)]
-pub(crate) enum Halt {
-    Stopped(StopReason),
-    Failed(Error),
-}
-
-impl From<StopReason> for Halt {
-    fn from(reason: StopReason) -> Self {
-        Self::Stopped(reason)
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-impl TaskError for Halt {
-    fn stop_reason(&self) -> Option<StopReason> {
-        match self {
-            Self::Stopped(reason) => Some(*reason),
-            Self::Failed(_) => None,
-        }
-    }
+/// What it takes to read a bucket set's file again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileEntry {
+    pub(crate) serial: u64,
+    pub(crate) bits: u32,
+    pub(crate) file_bytes: u64,
+    pub(crate) key_bytes: u64,
+    pub(crate) seed: u64,
 }
 
 /// What a bucket set is for.

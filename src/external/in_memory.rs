@@ -5,7 +5,10 @@ use std::{mem, sync::Mutex};
 use bytes::BytesMut;
 
 use super::{
-    Backend, BucketSet, BucketSink, Halt, Partition, Pool, Role, backend::Visit, pool::allocate,
+    backend::{Backend, BucketSet, BucketSink, Role, Visit},
+    halt::Halt,
+    partition::Partition,
+    pool::{Pool, allocate},
 };
 use crate::{
     StopReason,

@@ -9,7 +9,7 @@
 //! followed either order, those keys would cluster in one part of a growing set, at a quadratic
 //! cost. So the sets of each partition have a slot hash of their own.
 
-use super::{Partition, keys_in};
+use super::{buckets::keys_in, partition::Partition};
 use crate::{
     Key, StopReason,
     run::{Lease, Monitor},

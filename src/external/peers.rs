@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{BucketSink, Halt, Partition, Pool};
+use super::{backend::BucketSink, halt::Halt, partition::Partition, pool::Pool};
 
 /// One process among `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

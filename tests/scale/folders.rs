@@ -187,3 +187,20 @@ fn checkpoints_of_format_1_still_open() {
         assert_eq!(census.layers, expected, "{name}");
     }
 }
+
+/// On NFS a file with no name has one, and a lost machine leaves it behind.
+#[test]
+fn spill_files_of_a_lost_machine_are_deleted() {
+    let (space, parent) = (numbers(Ring(60_001)), tempdir().unwrap());
+    let folder = parent.path().join("made/for/it");
+    let storage = Storage::new("numbers").workdir(&folder);
+    assert!(search(&space, Limits::new().depth(3)).explore_in(&storage).is_ok());
+    let mut names =
+        fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let keys = names.find(|name| name.ends_with(".keys")).unwrap();
+    let spill = folder.join(format!("{}-spill", keys.rsplit_once('-').unwrap().0));
+    fs::create_dir(&spill).unwrap();
+    fs::write(spill.join(".nfs000000000001"), "keys").unwrap();
+    let census = search(&space, Limits::new().memory(MIB)).explore_in(&storage).unwrap();
+    assert_eq!((census.layers, spill.exists()), (layers(Ring(60_001)), false));
+}

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Error,
-    external::{Halt, Identity},
+    external::{halt::Halt, identity::Identity},
     run::Monitor,
 };
 

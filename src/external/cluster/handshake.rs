@@ -12,7 +12,7 @@ use std::{
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use crate::external::Identity;
+use crate::external::identity::Identity;
 
 /// Every version begins so, and is told apart by its identity.
 const OPENING: &[u8; 8] = b"tremaux\n";

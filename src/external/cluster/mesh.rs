@@ -13,7 +13,12 @@ use super::{
 };
 use crate::{
     Error, StopReason,
-    external::{BucketSink, Halt, Peers, Pool, Process, Scatter, Values},
+    external::{
+        backend::BucketSink,
+        halt::Halt,
+        peers::{Peers, Process, Scatter, Values},
+        pool::Pool,
+    },
     run::{Lease, Monitor},
 };
 

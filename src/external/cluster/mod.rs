@@ -27,7 +27,11 @@ use std::{
 use self::{mesh::Mesh, post::Post};
 use crate::{
     Error,
-    external::{Halt, Identity, Peers, Process},
+    external::{
+        halt::Halt,
+        identity::Identity,
+        peers::{Peers, Process},
+    },
     run::Monitor,
 };
 

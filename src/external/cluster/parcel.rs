@@ -5,7 +5,7 @@ use std::io::Write;
 
 use timely::{Accountable, bytes::arc::Bytes, dataflow::channels::ContainerBytes};
 
-use crate::{StopReason, external::Values};
+use crate::{StopReason, external::peers::Values};
 
 /// The reasons for which a census can stop. A note has one's place here, counted from 1.
 const REASONS: [StopReason; 4] =

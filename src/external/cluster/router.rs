@@ -13,7 +13,7 @@ use bytes::BytesMut;
 use super::parcel::add_block;
 use crate::{
     StopReason,
-    external::{BucketSink, Halt, Partition, Pool, Process},
+    external::{backend::BucketSink, halt::Halt, partition::Partition, peers::Process, pool::Pool},
     run::lock,
 };
 

@@ -10,9 +10,14 @@ use std::{
 use bytes::BytesMut;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{DiskBackend, FileEntry, LARGEST_BLOCK, spill_file::SpillFile};
+use super::spill_file::SpillFile;
 use crate::{
-    external::{BucketSet, BucketSink, Halt, Partition, backend::Visit},
+    external::{
+        backend::{BucketSet, BucketSink, FileEntry, Visit},
+        halt::Halt,
+        partition::Partition,
+        pool::Pool,
+    },
     run::{Lease, lock},
 };
 
@@ -21,13 +26,22 @@ type Link = [u64; 3];
 /// A bucket's last link, the size of all its keys, and a checksum of those four numbers.
 type DirectoryEntry = [u64; 5];
 
+/// The most bytes of keys in a block. It is part of the format.
+pub(super) const LARGEST_BLOCK: usize = 1023 * 64;
 const LINK_BYTES: usize = size_of::<Link>();
 const ENTRY_BYTES: usize = size_of::<DirectoryEntry>();
 /// Readers keep buffers as large as what they are handed, so they are handed this much at most.
 const VISIT_BYTES: usize = 8 << 10;
 
+/// What the files of one search have in common.
+pub(super) struct Shared {
+    pub(super) key_bytes: usize,
+    pub(super) pool: Pool,
+    pub(super) lease: Lease,
+}
+
 pub(super) struct BucketFile<'a> {
-    backend: &'a DiskBackend,
+    shared: &'a Shared,
     file: SpillFile,
     partition: Partition,
     file_entry: FileEntry,
@@ -38,23 +52,23 @@ pub(super) struct BucketFile<'a> {
 
 impl<'a> BucketFile<'a> {
     pub(super) fn new(
-        backend: &'a DiskBackend,
+        shared: &'a Shared,
         file: SpillFile,
         serial: u64,
         partition: Partition,
     ) -> Result<Self, Halt> {
-        // A seed of its own keeps a file from being mistaken for one of the same name from another run.
+        // With a seed of its own, another run's file of the same name fails the checksums.
         let seed = RandomState::new().hash_one(serial);
         let file_entry =
             FileEntry { serial, bits: partition.bits, file_bytes: 0, key_bytes: 0, seed };
-        let mut lease = backend.lease.sibling();
+        let mut lease = shared.lease.sibling();
         let heads = lease.filled(partition.buckets(), Mutex::default)?;
-        Ok(Self { backend, file, partition, file_entry, heads, lease })
+        Ok(Self { shared, file, partition, file_entry, heads, lease })
     }
 
-    pub(super) fn sealed(backend: &'a DiskBackend, file: SpillFile, file_entry: FileEntry) -> Self {
-        let (partition, lease) = (Partition::new(file_entry.bits), backend.lease.sibling());
-        Self { backend, file, partition, file_entry, heads: Vec::new(), lease }
+    pub(super) fn sealed(shared: &'a Shared, file: SpillFile, file_entry: FileEntry) -> Self {
+        let (partition, lease) = (Partition::new(file_entry.bits), shared.lease.sibling());
+        Self { shared, file, partition, file_entry, heads: Vec::new(), lease }
     }
 
     fn entry_of(
@@ -98,7 +112,7 @@ impl BucketSink for BucketFile<'_> {
         let checksum = self.checksum(link, &block);
         *last = [self.file.append(&[link, &block])?, size, checksum];
         *bytes += size;
-        self.backend.pool.give_back(block);
+        self.shared.pool.give_back(block);
         Ok(())
     }
 }
@@ -142,7 +156,7 @@ impl BucketSet for BucketFile<'_> {
                     .file
                     .damaged(&format!("the block at byte {offset} fails its checksum")));
             }
-            keys.chunks(VISIT_BYTES - VISIT_BYTES % self.backend.key_bytes)
+            keys.chunks(VISIT_BYTES - VISIT_BYTES % self.shared.key_bytes)
                 .try_for_each(&mut *visit)?;
             link = bytemuck::pod_read_unaligned::<Link>(next).map(u64::from_le);
         }

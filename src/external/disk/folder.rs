@@ -1,38 +1,35 @@
-//! A work folder: who may use it, and how a checkpoint replaces the last.
+//! The work folder of a census: whose it is, and how a checkpoint replaces the last.
 //!
-//! Nothing is written until the folder is known to be this search's. A commit syncs the new files,
-//! renames a new manifest over the old, and only then deletes what that no longer names, so a kill
-//! at any instant leaves one whole checkpoint and some files for the next run to delete.
+//! A commit syncs the new files, renames a new manifest over the old, and only then deletes what
+//! that no longer names. So a kill at any instant leaves one whole checkpoint, and some files for
+//! the next run to delete.
 
 use std::{
     collections::BTreeSet,
-    fs::{self, File},
-    io::{self, ErrorKind, Write},
+    fs,
     path::{Path, PathBuf},
 };
 
-use fs4::{FileExt, TryLockError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    FileNames, cannot,
-    manifest::{FileEntry, Manifest, Snapshot},
+    manifest::{Manifest, Snapshot},
+    work_folder::{IN_USE, WorkFolder, cannot, list, refusal},
 };
 use crate::{
     Error,
-    external::{Halt, Identity, Process},
+    external::{backend::FileEntry, halt::Halt, identity::Identity, peers::Process},
 };
 
 const MANIFEST: &str = "tremaux.checkpoint";
-const LOCK: &str = "tremaux.lock";
-const IN_USE: &str = "is in use by another process";
 
 pub(crate) struct Folder {
+    folder: WorkFolder,
     names: FileNames,
-    lock: Option<File>,
     manifest: Manifest,
     /// Whether `manifest` came from the folder.
     is_stored: bool,
+    is_claimed: bool,
 }
 
 impl Folder {
@@ -50,7 +47,6 @@ impl Folder {
         let snapshots = vec![Snapshot::default()];
         let manifest = Manifest { identity: identity.clone(), sizes: Vec::new(), snapshots };
         let names = FileNames { folder: path, prefix };
-        let mut folder = Self { names, lock: None, manifest, is_stored: false };
         if root.as_os_str().is_empty() {
             return Err(Error::Refused("the work folder's name is empty".to_owned()).into());
         }
@@ -60,7 +56,8 @@ impl Folder {
         if !is_alone && root.join(MANIFEST).exists() {
             return Err(refusal(root, "belongs to another search: that one runs in one process"));
         }
-        folder.lock(false)?;
+        let folder = WorkFolder::inspect(names.folder.clone())?;
+        let mut folder = Self { folder, names, manifest, is_stored: false, is_claimed: false };
         if let Some(stored) = folder.read_manifest()? {
             if let Some(difference) = identity.difference(&stored.identity) {
                 return Err(folder.refusal(&format!("belongs to another search: {difference}")));
@@ -78,12 +75,15 @@ impl Folder {
     /// Takes the folder, to go on from one of its [`stages`](Self::stages). Returns the sizes of
     /// the layers until then, and the bucket sets.
     pub(crate) fn resume(&mut self, stage: usize) -> Result<(Vec<u64>, Vec<FileEntry>), Halt> {
-        if self.lock.is_none() {
-            fs::create_dir_all(&self.names.folder).map_err(|cause| self.unusable(cause))?;
-            self.lock(true)?;
-            if self.read_manifest()?.as_ref() != self.is_stored.then_some(&self.manifest) {
-                return Err(self.refusal(IN_USE));
-            }
+        if self.folder.claim()?
+            && self.read_manifest()?.as_ref() != self.is_stored.then_some(&self.manifest)
+        {
+            return Err(self.refusal(IN_USE));
+        }
+        self.is_claimed = true;
+        let spill = self.names.spill_folder();
+        if spill.exists() {
+            fs::remove_dir_all(&spill).map_err(cannot("delete", &spill))?;
         }
         self.keep_only(stage)?;
         Ok((self.manifest.sizes.clone(), self.manifest.snapshots[0].bucket_sets.clone()))
@@ -132,22 +132,7 @@ impl Folder {
     }
 
     pub(super) fn refusal(&self, clause: &str) -> Halt {
-        refusal(&self.names.folder, clause)
-    }
-
-    /// The system drops the lock however the process ends.
-    fn lock(&mut self, creates: bool) -> Result<(), Halt> {
-        let path = self.names.folder.join(LOCK);
-        let file = match File::options().write(true).create(creates).truncate(false).open(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound && !creates => return Ok(()),
-            opened => opened.map_err(|cause| self.unusable(cause))?,
-        };
-        match FileExt::try_lock(&file) {
-            Ok(()) => self.lock = Some(file),
-            Err(TryLockError::WouldBlock) => return Err(self.refusal(IN_USE)),
-            Err(TryLockError::Error(cause)) => return Err(cannot("lock", &path)(cause)),
-        }
-        Ok(())
+        self.folder.refusal(clause)
     }
 
     fn read_manifest(&self) -> Result<Option<Manifest>, Halt> {
@@ -155,66 +140,64 @@ impl Folder {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.starts_with("tremaux-") && name.ends_with(".keys")
         };
-        match fs::read(self.names.folder.join(MANIFEST)) {
-            Ok(bytes) => Manifest::parse(&bytes).map(Some).map_err(|clause| self.refusal(&clause)),
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(self.unusable(cause)),
-            Err(_) if list(&self.names.folder).iter().any(holds_keys) => {
+        match self.folder.read(MANIFEST)? {
+            Some(bytes) => {
+                Manifest::parse(&bytes).map(Some).map_err(|clause| self.refusal(&clause))
+            }
+            None if list(&self.names.folder).iter().any(holds_keys) => {
                 Err(self.refusal(&format!("is damaged: it has layers, but no {MANIFEST}")))
             }
-            Err(_) => Ok(None),
+            None => Ok(None),
         }
     }
 
     fn write_manifest(&mut self) -> Result<(), Halt> {
-        let (draft, path) = (self.names.draft(), self.names.folder.join(MANIFEST));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(self.manifest.to_text().as_bytes())?;
-            file.sync_all()?;
-            // The new files' names must be on the disk before the manifest that needs them.
-            sync_folder(&self.names.folder)?;
-            fs::rename(&draft, &path)?;
-            sync_folder(&self.names.folder)
-        };
-        write().inspect_err(|_| _ = fs::remove_file(&draft)).map_err(cannot("write", &path))?;
+        self.folder.replace(MANIFEST, &self.names.draft(), &self.manifest.to_text())?;
         self.is_stored = true;
         Ok(())
     }
+}
 
-    /// A path that can never serve is the caller's mistake. Anything else is the disk's.
-    fn unusable(&self, cause: io::Error) -> Halt {
-        use ErrorKind::*;
-        match cause.kind() {
-            NotFound | NotADirectory | IsADirectory | AlreadyExists | PermissionDenied
-            | ReadOnlyFilesystem | InvalidFilename | InvalidInput => {
-                self.refusal(&format!("cannot be used: {cause}"))
-            }
-            _ => cannot("use the work folder", &self.names.folder)(cause),
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if self.is_claimed {
+            // If this fails, the next run deletes it.
+            _ = fs::remove_dir(self.names.spill_folder());
         }
     }
 }
 
-fn refusal(folder: &Path, clause: &str) -> Halt {
-    Error::Refused(format!("the work folder {} {clause}", folder.display())).into()
+/// The files that a search may delete. Their names hold a hash of its identity.
+#[derive(Clone)]
+pub(super) struct FileNames {
+    folder: PathBuf,
+    prefix: String,
 }
 
-/// What a folder holds, as far as it can be listed.
-fn list(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+impl FileNames {
+    pub(super) fn keys(&self, serial: u64) -> PathBuf {
+        self.folder.join(format!("{}{serial}.keys", self.prefix))
+    }
+
+    /// The number that [`keys`](Self::keys) turns into `path`, if there is one.
+    fn serial_of(&self, path: &Path) -> Option<u64> {
+        let digits = path.file_stem()?.to_str()?.strip_prefix(&self.prefix)?;
+        digits.parse().ok().filter(|&serial| self.keys(serial) == path)
+    }
+
+    /// The folder of the anonymous files. On NFS they do have names, which we cannot choose, and a
+    /// lost machine leaves them behind.
+    pub(super) fn spill_folder(&self) -> PathBuf {
+        self.folder.join(format!("{}spill", self.prefix))
+    }
+
+    /// The next manifest, until it is complete.
+    fn draft(&self) -> PathBuf {
+        self.folder.join(format!("{}draft", self.prefix))
+    }
 }
 
 fn is_of_a_rank(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with("rank-") && path.join(MANIFEST).exists()
-}
-
-/// Only Unix can open a folder, and some of its file systems have no way to sync one.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    if !cfg!(unix) {
-        return Ok(());
-    }
-    File::open(folder)?.sync_all().or_else(|cause| match cause.kind() {
-        ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
-        _ => Err(cause),
-    })
 }

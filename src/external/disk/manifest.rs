@@ -3,22 +3,10 @@
 
 use std::fmt::{self, Display};
 
-use xxhash_rust::xxh3::xxh3_64;
+use super::text_file::Format;
+use crate::external::{backend::FileEntry, identity::Identity};
 
-use crate::external::Identity;
-
-const HEADING: &str = "tremaux checkpoint ";
-const VERSION: u32 = 1;
-
-/// What it takes to read a bucket set's file again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct FileEntry {
-    pub(super) serial: u64,
-    pub(super) bits: u32,
-    pub(super) file_bytes: u64,
-    pub(super) key_bytes: u64,
-    pub(super) seed: u64,
-}
+const FORMAT: Format = Format { heading: "tremaux checkpoint ", version: 1 };
 
 /// A point to resume from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,36 +28,18 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub(super) fn to_text(&self) -> String {
-        let body = self.to_string();
-        format!("{body}checksum {:016x}\n", xxh3_64(body.as_bytes()))
+        FORMAT.write(&self.identity, &self.to_string())
     }
 
     /// Fails with a clause about the folder.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = |cause| format!("is damaged: its checkpoint file {cause}");
-        let text = String::from_utf8_lossy(bytes);
-        let version = text.lines().next().and_then(|line| line.strip_prefix(HEADING)?.parse().ok());
-        match version {
-            Some(VERSION) => {}
-            None => return Err(damaged("does not begin as one")),
-            Some(other) => {
-                return Err(format!(
-                    "has a checkpoint of format {other}, and this version reads format {VERSION}"
-                ));
-            }
-        }
-        let checked = text.rsplit_once("checksum ");
-        match checked.filter(|(body, sum)| *sum == format!("{:016x}\n", xxh3_64(body.as_bytes()))) {
-            Some((body, _)) => Self::parse_body(body).ok_or_else(|| damaged("makes no sense")),
-            None => Err(damaged("fails its checksum")),
-        }
+        let (identity, (sizes, snapshots)) = FORMAT.read(bytes, Self::parse_body)?;
+        Ok(Self { identity, sizes, snapshots })
     }
 
-    fn parse_body(body: &str) -> Option<Self> {
-        let (heading, rest) = body.split_once("\n\n")?;
-        let identity = Identity::from_text(&format!("{}\n", heading.split_once('\n')?.1));
+    fn parse_body(body: &str) -> Option<(Vec<u64>, Vec<Snapshot>)> {
         let (mut sizes, mut snapshots) = (Vec::new(), Vec::<Snapshot>::new());
-        for line in rest.lines() {
+        for line in body.lines() {
             let mut words = line.split(' ');
             let kind = words.next()?;
             let numbers: Vec<u64> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
@@ -91,14 +61,14 @@ impl Manifest {
             has_more != snapshot.bucket_sets.is_empty()
         };
         let is_sound = !snapshots.is_empty() && snapshots.iter().all(is_whole);
-        is_sound.then_some(Self { identity, sizes, snapshots })
+        is_sound.then_some((sizes, snapshots))
     }
 }
 
-/// All but the checksum.
+/// The body.
 impl Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{HEADING}{VERSION}\n{}\nsizes", self.identity.text())?;
+        write!(f, "sizes")?;
         self.sizes.iter().try_for_each(|size| write!(f, " {size}"))?;
         writeln!(f)?;
         for snapshot in &self.snapshots {

@@ -9,10 +9,10 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use super::cannot;
+use super::work_folder::cannot;
 use crate::{
     Error,
-    external::Halt,
+    external::halt::Halt,
     run::{Lease, lock},
 };
 
@@ -23,7 +23,7 @@ const SYNC_EVERY: u64 = 8 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Durability {
-    /// The file has no name, so not even a kill leaves it behind.
+    /// The file has no name, so on a local disk not even a kill leaves it behind.
     Anonymous,
     /// The file is deleted on drop.
     Unsynced,
@@ -155,7 +155,9 @@ impl SpillFile {
     fn file_of(&self, end: &mut WriteEnd) -> Result<Arc<File>, Halt> {
         let file = match (end.file.take(), self.durability) {
             (Some(file), _) => Ok(file),
-            (None, Durability::Anonymous) => tempfile::tempfile_in(&self.path).map(Arc::new),
+            (None, Durability::Anonymous) => fs::create_dir_all(&self.path)
+                .and_then(|()| tempfile::tempfile_in(&self.path))
+                .map(Arc::new),
             (None, _) => File::create_new(&self.path).map(Arc::new),
         };
         Ok(Arc::clone(end.file.insert(file.map_err(self.cannot_write())?)))

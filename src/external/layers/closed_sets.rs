@@ -2,10 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::ResourcePlan;
+use super::resources::ResourcePlan;
 use crate::{
     Key, StopReason,
-    external::{BucketSet, Halt, KeySet, Partition, keys_in},
+    external::{
+        backend::BucketSet, buckets::keys_in, halt::Halt, key_set::KeySet, partition::Partition,
+    },
     run::{Lease, Monitor, lock},
 };
 

@@ -3,10 +3,16 @@
 //! On disk, a bucket too large for a thread's set is divided by further bits of the
 //! hash, and its parts are deduplicated in the same way. So no size of layer needs more memory.
 
-use super::{ResourcePlan, closed_sets::ClosedSets};
+use super::{closed_sets::ClosedSets, resources::ResourcePlan};
 use crate::{
     Key,
-    external::{BucketSet, BucketWriter, Halt, KeySet, Partition, Role, Visit, keys_in},
+    external::{
+        backend::{BucketSet, Role, Visit},
+        buckets::{BucketWriter, keys_in},
+        halt::Halt,
+        key_set::KeySet,
+        partition::Partition,
+    },
     run::TaskCounter,
 };
 

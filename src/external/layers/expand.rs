@@ -1,17 +1,75 @@
-//! The first phase of a step: scatter the newest layer's successors into buckets.
+//! A step of the search, and its first phase: scatter the newest layer's successors into buckets.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Layers;
+use super::{history::History, resources::ResourcePlan};
 use crate::{
     Key, Packed,
-    external::{BucketSet, BucketSink, BucketWriter, Halt, keys_in},
+    external::{
+        backend::{Backend, BucketSet, BucketSink, Role},
+        buckets::{BucketWriter, keys_in},
+        halt::Halt,
+        peers::{Peers, Process},
+    },
     run::TaskCounter,
+    search::Context,
+    space::census_shape,
 };
 
-impl<S: Packed + Sync> Layers<'_, S> {
+/// The part of the search that knows the puzzle. The rest knows keys only, so it is compiled once
+/// for each key type.
+pub(super) struct Layers<'a, S: Packed> {
+    pub(super) context: Context<'a, S>,
+    pub(super) history: History<'a, S::Key>,
+}
+
+impl<'a, S: Packed + Sync> Layers<'a, S> {
+    /// If `keeps_all`, old layers are kept, to reconstruct a path.
+    pub(super) fn new(
+        context: Context<'a, S>,
+        backend: &'a dyn Backend,
+        process: Process,
+        keeps_all: bool,
+    ) -> Self {
+        let plan = ResourcePlan::new(context.monitor, backend, process);
+        // A class that comes again at a greater depth spoils a count, but not a shortest path.
+        let shape = census_shape(context.space, context.uses_symmetry && !keeps_all);
+        Self { context, history: History::new(plan, shape, keeps_all) }
+    }
+
+    /// Makes the next layer, unless a successor `is_wanted`: then returns its first parent.
+    pub(super) fn advance(
+        &mut self,
+        peers: &dyn Peers,
+        is_wanted: impl Fn(&S::State) -> bool + Sync,
+    ) -> Result<Option<S::Key>, Halt> {
+        let backend = self.history.plan.backend;
+        let candidates = backend.new_bucket_set(Role::Candidates, self.history.next_partition());
+        let candidates = candidates.map_err(|halt| peers.abort_phase(halt))?;
+        let mut parent = None;
+        peers.exchange(
+            &*candidates,
+            backend.pool(),
+            &mut |sink| match self.history.sizes.len() {
+                0 => self.add_start(sink),
+                _ => self.expand(sink, &is_wanted).map(|hit| parent = hit),
+            },
+        )?;
+        if parent.is_none() {
+            self.history.add_layer(peers, candidates)?;
+        }
+        Ok(parent)
+    }
+
+    /// The candidate for layer 0.
+    fn add_start(&self, candidates: &dyn BucketSink) -> Result<(), Halt> {
+        let mut writer = BucketWriter::new(candidates, self.history.plan.backend.pool())?;
+        writer.push(self.context.space.pack(&self.context.canonical(self.context.space.start())));
+        writer.close_all()
+    }
+
     /// Returns the first key with a successor that `is_wanted`; `candidates` is then incomplete.
-    pub(super) fn expand(
+    fn expand(
         &self,
         candidates: &dyn BucketSink,
         is_wanted: impl Fn(&S::State) -> bool + Sync,

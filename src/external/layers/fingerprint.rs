@@ -7,8 +7,7 @@ use std::collections::BTreeSet;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Context;
-use crate::{Packed, external::Partition};
+use crate::{Packed, external::partition::Partition, search::Context};
 
 const ROUNDS: usize = 8;
 /// The least keys of each round are the ones expanded for the next.

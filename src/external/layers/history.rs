@@ -5,13 +5,19 @@
 //! fit. After that they are read from the old layers, but only in the buckets that have candidates.
 
 use super::{
-    ResourcePlan,
     closed_sets::ClosedSets,
     deduplicate::{Deduplication, scatter},
+    resources::ResourcePlan,
 };
 use crate::{
     Key, Shape,
-    external::{BucketSet, BucketWriter, Halt, Partition, Peers, Role},
+    external::{
+        backend::{BucketSet, Role},
+        buckets::BucketWriter,
+        halt::Halt,
+        partition::Partition,
+        peers::Peers,
+    },
     run::{Lease, TaskCounter},
 };
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::{
-    external::{Backend, Halt, Partition, Process},
+    external::{backend::Backend, halt::Halt, partition::Partition, peers::Process},
     run::{Monitor, in_parallel},
 };
 

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Context, census::count, fingerprint::fingerprint};
+use super::{census::count, fingerprint::fingerprint};
 use crate::{
     Census, Error, Limits, Packed, Search, Shape, StateSpace,
-    external::{Halt, Identity, SingleProcess},
+    external::{halt::Halt, identity::Identity, peers::SingleProcess},
     mode::{self, Mode, Shareable},
     run::ASSUMED_MEMORY,
+    search::Context,
 };
 
 /// Where a census keeps its states: in a work folder, across the machines of a cluster, or both.

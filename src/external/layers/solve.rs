@@ -1,19 +1,44 @@
-//! Layers hold bare keys. A solution is found afterward, by looking in each layer for a parent.
+//! A shortest solution. Layers hold bare keys, so the path is reconstructed afterward, by looking
+//! in each layer for a parent.
 
-use super::{
-    Layers,
-    expand::{FirstHit, earlier, first_of},
-};
+use super::expand::{FirstHit, Layers, earlier, first_of};
 use crate::{
-    Packed, Shape, Verdict,
-    external::{BucketSet, Halt, keys_in},
-    search::BROKEN_PROMISE,
+    Packed, Shape, StopReason, Verdict,
+    external::{
+        backend::BucketSet,
+        buckets::keys_in,
+        halt::Halt,
+        in_memory::MemoryBackend,
+        peers::{Process, SingleProcess},
+    },
+    search::{BROKEN_PROMISE, Context},
     space::has_unit_costs,
 };
 
+pub(crate) fn solve<S: Packed + Sync>(context: Context<'_, S>) -> Verdict<S::Move> {
+    let backend = MemoryBackend::new(context.monitor);
+    let mut layers = Layers::new(context, &backend, Process::SINGLE, true);
+    let mut search = || -> Result<Verdict<S::Move>, Halt> {
+        while !layers.history.is_complete() {
+            if layers.history.sizes.len() > context.monitor.depth_limit() {
+                return Err(StopReason::Depth.into());
+            }
+            if let Some(parent) =
+                layers.advance(&SingleProcess, |state| context.space.is_goal(state))?
+            {
+                return layers.reconstruct(parent);
+            }
+        }
+        Ok(Verdict::Unsolvable)
+    };
+    search().unwrap_or_else(|halt| {
+        context.stopped_before(layers.history.sizes.len().max(1), halt.in_memory())
+    })
+}
+
 impl<S: Packed + Sync> Layers<'_, S> {
     /// The solution through `last`, a key of the newest layer that has a goal as a successor.
-    pub(super) fn reconstruct(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
+    fn reconstruct(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
         let (context, space) = (self.context, self.context.space);
         let mut path = Vec::new();
         context.canonical_children(&space.unpack(last), |child| {
