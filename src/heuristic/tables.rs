@@ -6,7 +6,6 @@ use std::{
     io::ErrorKind,
     path::PathBuf,
     sync::{Arc, Mutex},
-    time::Instant,
 };
 
 use indexmap::IndexMap;
@@ -14,7 +13,7 @@ use indexmap::IndexMap;
 use super::{Abstraction, PatternDb, build, cache_file};
 use crate::{
     Limits, Progress, Ranked, StateSpace, StopReason,
-    run::{ASSUMED_MEMORY, Monitor, Observer, lock},
+    run::{ASSUMED_MEMORY, Instant, Monitor, Observer, lock},
 };
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;

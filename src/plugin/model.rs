@@ -1,6 +1,6 @@
 //! An instance with its types intact, behind the object-safe trait that hides them.
 
-use std::{marker::PhantomData, ops::ControlFlow, time::Instant};
+use std::{marker::PhantomData, ops::ControlFlow};
 
 use super::{
     Answer, GraphSummary, Notation, Overview, Request, Verification,
@@ -16,6 +16,7 @@ use crate::{
     graph::Analysis,
     heuristic::Tables,
     mode::Mode,
+    run::Instant,
     space::has_unit_costs,
     strategy::Abilities,
 };

@@ -42,7 +42,8 @@ impl Limits {
         Self::default()
     }
 
-    /// Stops after this much wall-clock time.
+    /// Stops after this much wall-clock time. On `wasm32-unknown-unknown` there is no clock unless
+    /// the feature `web-time` is on, and each expanded state counts as a microsecond instead.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }

@@ -1,5 +1,6 @@
 //! What every search shares: limits going in, progress along the way, an outcome coming out.
 
+mod clock;
 mod error;
 mod limits;
 mod memory;
@@ -7,6 +8,7 @@ mod monitor;
 mod outcome;
 mod threads;
 
+pub(crate) use clock::Instant;
 pub use error::Error;
 pub(crate) use limits::ASSUMED_MEMORY;
 pub use limits::{Cancel, Limits};

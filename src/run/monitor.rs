@@ -7,10 +7,14 @@ use std::{
         Arc, Mutex, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::{Lease, Limits, Stats, StopReason, memory::Ledger};
+use super::{
+    Lease, Limits, Stats, StopReason,
+    clock::{HAS_CLOCK, Instant},
+    memory::Ledger,
+};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 const CHECK_EVERY: Duration = Duration::from_micros(500);
@@ -125,7 +129,11 @@ impl<'a> Monitor<'a> {
         if self.limits.cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled()) {
             return Err(self.stop(StopReason::Cancelled));
         }
-        if self.limits.time.is_some_and(|limit| now - self.started >= limit) {
+        let spent = || match HAS_CLOCK {
+            true => now - self.started,
+            false => Duration::from_micros(self.expanded.load(Relaxed)),
+        };
+        if self.limits.time.is_some_and(|limit| spent() >= limit) {
             return Err(self.stop(StopReason::Time));
         }
         if let Some(observer) = &self.observer

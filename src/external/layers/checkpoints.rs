@@ -1,9 +1,6 @@
 //! When a census commits its layers to the work folder, and from which it resumes.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{path::Path, time::Duration};
 
 use super::history::History;
 use crate::{
@@ -14,7 +11,7 @@ use crate::{
         identity::Identity,
         peers::{Peers, Values},
     },
-    run::Monitor,
+    run::{Instant, Monitor},
 };
 
 /// Layers that are finished sooner than this after a commit are committed with the next one.
