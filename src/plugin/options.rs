@@ -73,6 +73,25 @@ impl Options {
         loaded.map(|loaded| loaded.value.downcast().map_err(clash)).transpose()
     }
 
+    /// The puzzle's name, and those of its options that are not at their defaults: a name for
+    /// [`Storage`](crate::Storage). A later version can add an option and still open the checkpoints
+    /// of this one. A file is given by its digest, so it may move but not change.
+    #[must_use]
+    pub fn describe(&self, puzzle: &dyn Puzzle) -> String {
+        let mut options = puzzle.options();
+        options.sort_by_key(|option| option.name);
+        options.iter().fold(puzzle.name().to_owned(), |text, option| {
+            let given = self.get(option.name).filter(|value| option.choices.first() != Some(value));
+            match (option.file.and_then(|format| self.loaded(format).ok()?), given) {
+                (Some(file), _) => {
+                    format!("{text} --{} (contents {:016x})", option.name, file.digest)
+                }
+                (None, Some(value)) => format!("{text} --{} {value}", option.name),
+                (None, None) => text,
+            }
+        })
+    }
+
     pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
         let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
             return Ok(None);
@@ -115,24 +134,6 @@ impl Options {
         let files = lock(&self.files);
         let named = files.texts.iter().filter(|(name, _)| self.get(name).is_some());
         named.map(|(name, text)| (name.clone(), text.to_string())).collect()
-    }
-
-    /// The puzzle's name, and those of its options that are not at their defaults. A later version
-    /// can then add an option and still open the checkpoints of this one. A file is given by its
-    /// digest, so it may move but not change.
-    pub(crate) fn describe(&self, puzzle: &dyn Puzzle) -> String {
-        let mut options = puzzle.options();
-        options.sort_by_key(|option| option.name);
-        options.iter().fold(puzzle.name().to_owned(), |text, option| {
-            let given = self.get(option.name).filter(|value| option.choices.first() != Some(value));
-            match (option.file.and_then(|format| self.loaded(format).ok()?), given) {
-                (Some(file), _) => {
-                    format!("{text} --{} (contents {:016x})", option.name, file.digest)
-                }
-                (None, Some(value)) => format!("{text} --{} {value}", option.name),
-                (None, None) => text,
-            }
-        })
     }
 }
 
