@@ -9,8 +9,12 @@ mod suite;
 
 use std::{
     env,
-    net::TcpListener,
+    io::{Read, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
     process::{Command, ExitCode},
+    sync::{Arc, mpsc},
+    thread,
+    time::{Duration, Instant},
 };
 
 use tremaux::{Cluster, Limits, Search, Storage};
@@ -39,9 +43,12 @@ fn main() -> ExitCode {
     suite.within(&on_disk, DISK_MIB as f64);
 
     let one = suite.time("depth 24", "1 process", || states(one_thread(), &storage()));
-    let two = suite.time("depth 24", "2 processes", two_processes);
+    let two = suite.time("depth 24", "2 processes", || two_processes(|first| first));
     suite.faster(&two, &one, 1.3);
     suite.leaner(&two, &one, 1.334);
+    let near = suite.time("depth 24", "relayed", || relayed(Duration::ZERO));
+    let far = suite.time("depth 24", "10 ms away", || relayed(Duration::from_millis(10)));
+    suite.faster(&far, &near, 0.5);
     suite.finish()
 }
 
@@ -64,13 +71,51 @@ fn as_rank(rank: usize, hosts: &str) -> u64 {
     states(one_thread(), &storage().cluster(cluster))
 }
 
-/// The time includes starting the second process and meeting it.
-fn two_processes() -> u64 {
-    let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"));
-    let hosts = free.map(|port| port.local_addr().expect("an address").to_string()).join(" ");
+/// Rank 1 calls rank 0 at the address that `route` gives. The time includes starting rank 1.
+fn two_processes(route: impl FnOnce(SocketAddr) -> SocketAddr) -> u64 {
+    let [first, second] = [listen(), listen()].map(|(_, address)| address);
     let program = env::current_exe().expect("this program");
-    let mut second = Command::new(program).env(SECOND_OF, &hosts).spawn().expect("a process");
-    let states = as_rank(0, &hosts);
-    assert!(second.wait().expect("rank 1 ends").success());
+    let hosts = format!("{} {second}", route(first));
+    let mut other = Command::new(program).env(SECOND_OF, hosts).spawn().expect("a process");
+    let states = as_rank(0, &format!("{first} {second}"));
+    assert!(other.wait().expect("rank 1 ends").success());
     states
+}
+
+fn listen() -> (TcpListener, SocketAddr) {
+    let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
+    let address = listener.local_addr().expect("an address");
+    (listener, address)
+}
+
+/// Two processes, with a relay between them that holds every byte for `delay`, each way.
+fn relayed(delay: Duration) -> u64 {
+    let (relay, address) = listen();
+    two_processes(|first| {
+        thread::spawn(move || {
+            let join =
+                |caller: TcpStream| Some([caller, TcpStream::connect(first).ok()?].map(Arc::new));
+            let [caller, called] = relay.incoming().flatten().find_map(join).expect("a call");
+            forward(caller.clone(), called.clone(), delay);
+            forward(called, caller, delay);
+        });
+        address
+    })
+}
+
+fn forward(from: Arc<TcpStream>, to: Arc<TcpStream>, delay: Duration) {
+    let (sender, held) = mpsc::channel();
+    to.set_nodelay(true).expect("a socket");
+    thread::spawn(move || {
+        let mut buffer = vec![0; 1 << 18];
+        while let Ok(read @ 1..) = (&*from).read(&mut buffer) {
+            _ = sender.send((Instant::now() + delay, buffer[..read].to_vec()));
+        }
+    });
+    thread::spawn(move || {
+        for (due, bytes) in held {
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            _ = (&*to).write_all(&bytes);
+        }
+    });
 }

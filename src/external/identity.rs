@@ -16,6 +16,12 @@ impl Identity {
         self
     }
 
+    /// These facts, and then those of `other`.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn and(self, other: &Self) -> Self {
+        Self(self.0 + &other.0)
+    }
+
     /// Reads what [`text`](Self::text) gave, here or elsewhere.
     pub(crate) fn from_text(text: &str) -> Self {
         let is_plain = |c: char| c == '\n' || c == ' ' || c.is_ascii_graphic();

@@ -31,6 +31,13 @@ impl Process {
         };
         first(self.rank)..first(self.rank + 1)
     }
+
+    /// The rank that has `bucket` among its [`owned`](Self::owned).
+    #[cfg(any(test, feature = "cluster"))]
+    pub(crate) fn owner(self, partition: Partition, bucket: usize) -> usize {
+        let coarsest = self.coarsest_partition();
+        ((bucket >> (partition.bits - coarsest.bits)) * self.count) >> coarsest.bits
+    }
 }
 
 /// What a process tells the others at the end of a phase.
@@ -51,7 +58,13 @@ pub(crate) trait Peers {
     ) -> Result<Vec<Values>, Halt>;
 
     /// A phase after which each bucket that any process scattered to is in its owner's `sink`.
-    fn exchange(&self, sink: &dyn BucketSink, pool: &Pool, work: Scatter<'_>) -> Result<(), Halt>;
+    fn exchange(
+        &self,
+        sink: &dyn BucketSink,
+        pool: &Pool,
+        key_bytes: usize,
+        work: Scatter<'_>,
+    ) -> Result<(), Halt>;
 
     /// Takes part in the next phase only to stop it. A process whose preparation failed calls this,
     /// so that its peers do not wait for it.
@@ -77,7 +90,13 @@ impl Peers for SingleProcess {
         Ok(vec![work()?])
     }
 
-    fn exchange(&self, sink: &dyn BucketSink, _: &Pool, work: Scatter<'_>) -> Result<(), Halt> {
+    fn exchange(
+        &self,
+        sink: &dyn BucketSink,
+        _: &Pool,
+        _: usize,
+        work: Scatter<'_>,
+    ) -> Result<(), Halt> {
         work(sink)
     }
 }
@@ -97,6 +116,9 @@ mod tests {
             );
             for process in processes {
                 let owned = process.owned(coarsest);
+                assert!(
+                    process.owned(finer).all(|bucket| process.owner(finer, bucket) == process.rank)
+                );
                 assert_eq!(process.owned(finer), owned.start * 8..owned.end * 8);
                 assert!(owned.len() * count * 100 <= coarsest.buckets() * 107, "{process:?}");
             }

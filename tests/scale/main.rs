@@ -6,4 +6,6 @@ mod cluster;
 mod disk;
 mod folders;
 mod growth;
+#[cfg(feature = "cluster")]
+mod relay;
 mod spaces;

@@ -193,11 +193,11 @@ fn stray_connections_are_dropped_and_learn_nothing() {
     let silent: Vec<_> = (0..100).map(|_| hosts.call_first()).collect();
     hosts.call_first().write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
 
-    // The right opening, then a challenge and a wrong answer.
+    // The right opening, and then no handshake.
     let (mut guesser, mut reply) = (hosts.call_first(), Vec::new());
-    guesser.write_all(&[&b"tremaux\n"[..], &[7; 64]].concat()).unwrap();
+    guesser.write_all(&[&b"tremaux2"[..], &[7; 56]].concat()).unwrap();
     guesser.read_to_end(&mut reply).unwrap();
-    assert_eq!(reply[8 + 32..], [0; 32], "only a challenge and a refusal are sent");
+    assert_eq!(reply, [0; 0], "a stranger is told nothing");
 
     hosts.write("other", "another secret");
     hosts.start_with(1, "tiles 3x3", "hosts", "other").end().assert_error(2, "another secret");
@@ -205,6 +205,16 @@ fn stray_connections_are_dropped_and_learn_nothing() {
     let second = hosts.start_with(1, "tiles 3x3", "hosts", "same");
     assert_eq!(layers(vec![first, second], 0).iter().sum::<u64>(), 181_440);
     drop(silent);
+}
+
+#[test]
+fn a_peer_of_the_first_protocol_is_named() {
+    let hosts = Hosts::new(2);
+    let old = TcpListener::bind(&hosts.addresses[0]).unwrap();
+    let new = hosts.start(1, "tiles 3x3");
+    let (mut caller, _) = old.accept().unwrap();
+    caller.write_all(&[&b"tremaux\n"[..], &[7; 32]].concat()).unwrap();
+    new.end().assert_error(2, &format!("{} speaks version 1 of the protocol", hosts.name(0)));
 }
 
 #[test]

@@ -5,3 +5,5 @@
 mod cluster;
 mod disk;
 mod process;
+#[cfg(all(feature = "cluster", target_os = "linux"))]
+mod recipes;

@@ -35,8 +35,7 @@ pub fn explore_after(setup: &str, folder: &Path, words: &str) -> Process {
     let script = format!("{setup}\nexec \"$0\" explore {words} --json");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_tremaux")]).current_dir(folder);
-    shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    Process(Some(shell.spawn().unwrap()))
+    Process::spawn(shell.stdin(Stdio::null()))
 }
 
 /// The layers that one process finds in memory.
@@ -58,6 +57,10 @@ pub fn await_layers(folder: &Path, layers: usize) {
 }
 
 impl Process {
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
     pub fn id(&self) -> u32 {
         self.0.as_ref().unwrap().id()
     }

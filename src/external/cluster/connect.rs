@@ -15,8 +15,9 @@ use std::{
 };
 
 use super::{
-    Cluster,
-    handshake::{Greeting, Side, shake},
+    channel::Channel,
+    handshake::{Greeting, Handshake, STEP_TIMEOUT, Side, shake},
+    members::Cluster,
 };
 use crate::{
     Error,
@@ -26,23 +27,21 @@ use crate::{
 
 const POLL_EVERY: Duration = Duration::from_millis(2);
 const CALL_EVERY: Duration = Duration::from_millis(20);
-/// The longest wait for one step of making a connection.
-const STEP_TIMEOUT: Duration = Duration::from_secs(5);
-/// After a mismatch, the ranks not yet met are given this long to hear of it.
+/// After a mismatch, the ranks not yet connected are given this long to learn of it.
 const GRACE: Duration = Duration::from_secs(3);
 /// Unproven callers beyond the real ones. One more drops the oldest.
-const MOST_STRANGERS: usize = 64;
+const MOST_UNAUTHENTICATED: usize = 64;
 
 /// What a handshake's thread reports.
 enum Event {
     /// A peer proved the secret. `called` is the rank that this process called, if it did.
-    Met { socket: Arc<TcpStream>, greeting: Greeting, called: Option<usize> },
+    Connected { channel: Box<Channel>, greeting: Greeting, called: Option<usize> },
     /// A call failed, and will be made again.
     Unanswered(usize, io::Error),
-    /// The rank that was called has another secret.
-    Declined(usize),
-    /// A caller has another secret. It may be anybody, so that must not end the meeting.
-    WrongSecret,
+    /// The rank that was called is not trusted, and why.
+    Declined(usize, &'static str),
+    /// A caller is not trusted, and why. It may be anybody, so the wait for the peers goes on.
+    Dropped(&'static str),
 }
 
 /// A connection to each rank but this one.
@@ -50,7 +49,7 @@ pub(super) fn connect_all(
     cluster: &Cluster,
     identity: &Identity,
     monitor: &Monitor<'_>,
-) -> Result<Vec<Option<Arc<TcpStream>>>, Halt> {
+) -> Result<Vec<Option<Channel>>, Halt> {
     let own = &cluster.hosts[cluster.rank];
     let listener = TcpListener::bind(own.as_str())
         .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
@@ -69,7 +68,7 @@ pub(super) fn connect_all(
         monitor.check()?;
         if let Ok((socket, _)) = listener.accept() {
             let socket = Arc::new(socket);
-            unauthenticated.admit(&socket, MOST_STRANGERS + cluster.hosts.len());
+            unauthenticated.admit(&socket, MOST_UNAUTHENTICATED + cluster.hosts.len());
             connector.spawn(move |connector| connector.answer(socket))?;
         } else if let Ok(item) = events.recv_timeout(POLL_EVERY) {
             connections.record(item, &mut unauthenticated);
@@ -83,11 +82,11 @@ struct Connections<'a> {
     cluster: &'a Cluster,
     identity: &'a Identity,
     deadline: Instant,
-    sockets: Vec<Option<Arc<TcpStream>>>,
+    channels: Vec<Option<Channel>>,
     is_heard_from: Vec<bool>,
     last_errors: Vec<Option<io::Error>>,
     mismatch: Option<String>,
-    has_seen_wrong_secret: bool,
+    dropped: Option<&'static str>,
 }
 
 impl<'a> Connections<'a> {
@@ -97,29 +96,29 @@ impl<'a> Connections<'a> {
             cluster,
             identity,
             deadline: Instant::now() + cluster.timeout,
-            sockets: vec![None; ranks.len()],
+            channels: ranks.clone().map(|_| None).collect(),
             is_heard_from: ranks.clone().map(|rank| rank == cluster.rank).collect(),
             last_errors: ranks.map(|_| None).collect(),
             mismatch: None,
-            has_seen_wrong_secret: false,
+            dropped: None,
         }
     }
 
     fn missing(&self) -> impl Iterator<Item = usize> {
-        (0..self.sockets.len()).filter(|&rank| !self.is_heard_from[rank])
+        (0..self.channels.len()).filter(|&rank| !self.is_heard_from[rank])
     }
 
-    fn record(&mut self, events: Event, unauthenticated: &mut Unauthenticated) {
-        let (rank, fault) = match events {
+    fn record(&mut self, event: Event, unauthenticated: &mut Unauthenticated) {
+        let (rank, fault) = match event {
             Event::Unanswered(rank, cause) => return self.last_errors[rank] = Some(cause),
-            Event::WrongSecret => return self.has_seen_wrong_secret = true,
-            Event::Declined(rank) => (rank, Some("has another secret".to_owned())),
-            Event::Met { socket, greeting, called } => {
-                unauthenticated.release(&socket);
+            Event::Dropped(clause) => return self.dropped = Some(clause),
+            Event::Declined(rank, clause) => (rank, Some(clause.to_owned())),
+            Event::Connected { channel, greeting, called } => {
+                unauthenticated.release(&channel.socket);
                 let (rank, fault) =
                     (called.unwrap_or(greeting.rank), self.fault(&greeting, called));
                 if fault.is_none() {
-                    self.sockets[rank] = Some(socket);
+                    self.channels[rank] = Some(*channel);
                 }
                 (rank, fault)
             }
@@ -139,7 +138,7 @@ impl<'a> Connections<'a> {
             Some(rank) => peer.rank == rank,
             None => {
                 peer.called == self.cluster.rank
-                    && (self.cluster.rank + 1..self.sockets.len()).contains(&peer.rank)
+                    && (self.cluster.rank + 1..self.channels.len()).contains(&peer.rank)
             }
         };
         match self.identity.difference(&peer.identity) {
@@ -148,7 +147,7 @@ impl<'a> Connections<'a> {
         }
     }
 
-    fn outcome(self) -> Result<Vec<Option<Arc<TcpStream>>>, Error> {
+    fn outcome(self) -> Result<Vec<Option<Channel>>, Error> {
         if let Some(mismatch) = self.mismatch {
             return Err(Error::Refused(mismatch));
         }
@@ -158,13 +157,12 @@ impl<'a> Connections<'a> {
         };
         let missing = self.missing().map(describe).collect::<Vec<_>>().join(", ");
         if missing.is_empty() {
-            return Ok(self.sockets);
+            return Ok(self.channels);
         }
-        let hint = if self.has_seen_wrong_secret {
-            "; a caller with another secret was dropped"
-        } else {
-            ""
-        };
+        let hint = self
+            .dropped
+            .map(|clause| format!("; a caller that {clause} was dropped"))
+            .unwrap_or_default();
         Err(Error::Failed(format!("waited {:?} in vain for {missing}{hint}", self.cluster.timeout)))
     }
 }
@@ -198,7 +196,7 @@ impl Drop for Unauthenticated {
     }
 }
 
-/// Makes handshakes on threads that end by themselves once nobody listens for their news.
+/// Makes handshakes on threads that end by themselves once nobody waits for their events.
 #[derive(Clone)]
 struct Connector {
     cluster: Arc<Cluster>,
@@ -213,21 +211,19 @@ impl Connector {
     ) -> Result<(), Error> {
         let connector = self.clone();
         let report =
-            move || handshake(&connector).map(|events| connector.reporter.send(events).is_ok());
+            move || handshake(&connector).map(|event| connector.reporter.send(event).is_ok());
         let thread = thread::Builder::new().spawn(report);
         thread.map(drop).map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))
     }
 
     fn call(&self, rank: usize) -> Option<Event> {
         loop {
-            let attempt = connect(&self.cluster.hosts[rank]).and_then(|socket| {
-                Ok((self.shake(&socket, Side::Caller, rank)?, Arc::new(socket)))
-            });
-            match attempt {
-                Ok((Some(greeting), socket)) => {
-                    return Some(Event::Met { socket, greeting, called: Some(rank) });
+            let socket = connect(&self.cluster.hosts[rank]);
+            match socket.and_then(|socket| self.shake(Arc::new(socket), Side::Caller, rank)) {
+                Ok(Handshake::Trusted(channel, greeting)) => {
+                    return Some(Event::Connected { channel, greeting, called: Some(rank) });
                 }
-                Ok((None, _)) => return Some(Event::Declined(rank)),
+                Ok(Handshake::Declined(clause)) => return Some(Event::Declined(rank, clause)),
                 Err(cause) => self.reporter.send(Event::Unanswered(rank, cause)).ok()?,
             }
             thread::sleep(CALL_EVERY);
@@ -235,19 +231,15 @@ impl Connector {
     }
 
     fn answer(&self, socket: Arc<TcpStream>) -> Option<Event> {
-        let greeting = self.shake(&socket, Side::Listener, self.cluster.rank).ok()?;
-        Some(greeting.map_or(Event::WrongSecret, |greeting| Event::Met {
-            socket,
-            greeting,
-            called: None,
-        }))
+        Some(match self.shake(socket, Side::Listener, self.cluster.rank).ok()? {
+            Handshake::Trusted(channel, greeting) => {
+                Event::Connected { channel, greeting, called: None }
+            }
+            Handshake::Declined(clause) => Event::Dropped(clause),
+        })
     }
 
-    fn shake(&self, socket: &TcpStream, side: Side, called: usize) -> io::Result<Option<Greeting>> {
-        socket.set_nonblocking(false)?;
-        socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(STEP_TIMEOUT))?;
-        socket.set_write_timeout(Some(STEP_TIMEOUT))?;
+    fn shake(&self, socket: Arc<TcpStream>, side: Side, called: usize) -> io::Result<Handshake> {
         let own = Greeting { rank: self.cluster.rank, called, identity: self.identity.clone() };
         shake(socket, side, &self.cluster.secret, &own)
     }

@@ -1,28 +1,36 @@
 //! What two processes say before they trust each other.
 //!
-//! Each sends a random challenge. The caller answers first, with an HMAC of both challenges under
-//! the secret; the listener answers only a caller who was right. The two answers differ, so neither
-//! can be played back. Then each says who it is and what it searches.
+//! They make a Noise handshake, keyed by the shared secret. The caller goes first, so a listener
+//! tells a stranger nothing that depends on the secret. Then each says, in private, who it is and
+//! what it searches. Versions of the protocol are compared there, so this much must never change.
 
 use std::{
     io::{self, ErrorKind, Read, Write},
     net::TcpStream,
+    sync::Arc,
+    time::Duration,
 };
 
-use hmac::{Hmac, KeyInit, Mac};
-use sha2::Sha256;
+use sha2::{Digest, Sha256};
+use snow::{Builder, HandshakeState};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::channel::{Channel, damaged};
 use crate::external::identity::Identity;
 
-/// Every version begins so, and is told apart by its identity.
-const OPENING: &[u8; 8] = b"tremaux\n";
-const LONGEST_IDENTITY: u32 = 1 << 24;
+/// The longest wait for one step of making a connection.
+pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(5);
 
-type Challenge = [u8; 32];
-type Answer = [u8; 32];
+const NOISE: &str = "Noise_NNpsk0_25519_AESGCM_SHA256";
+const OPENING: &[u8; 8] = b"tremaux2";
+/// How version 1 of the protocol began, which had another handshake.
+const FIRST_OPENING: &[u8; 8] = b"tremaux\n";
 
-/// What a listener sends in place of its answer, to a caller whose own was wrong.
-const DECLINED: Answer = [0; 32];
+/// Either message of the handshake: a public key and a tag.
+type Message = [u8; 48];
+
+/// What a listener answers to a caller with another secret.
+const DECLINED: Message = [0; 48];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -37,51 +45,82 @@ pub(super) struct Greeting {
     pub(super) identity: Identity,
 }
 
-/// The other side's greeting, or `None` if it has another secret.
+pub(super) enum Handshake {
+    Trusted(Box<Channel>, Greeting),
+    /// Why the other side is not trusted, as a clause about it.
+    Declined(&'static str),
+}
+
 pub(super) fn shake(
-    mut socket: &TcpStream,
+    socket: Arc<TcpStream>,
     side: Side,
     secret: &[u8],
     own: &Greeting,
-) -> io::Result<Option<Greeting>> {
-    let mut challenge = Challenge::default();
-    getrandom::fill(&mut challenge).map_err(|cause| io::Error::other(cause.to_string()))?;
-    socket.write_all(&[&OPENING[..], &challenge].concat())?;
-    if &read(socket)? != OPENING {
-        return Err(io::Error::new(ErrorKind::InvalidData, "another program answers there"));
+) -> io::Result<Handshake> {
+    socket.set_nonblocking(false)?;
+    socket.set_nodelay(true)?;
+    socket.set_read_timeout(Some(STEP_TIMEOUT))?;
+    socket.set_write_timeout(Some(STEP_TIMEOUT))?;
+    let mut noise = start(side, secret).map_err(io::Error::other)?;
+    if side == Side::Caller {
+        send_next(&socket, &mut noise)?;
     }
-    let theirs: Challenge = read(socket)?;
-    let challenges = if side == Side::Caller { [challenge, theirs] } else { [theirs, challenge] };
-    let answer_of = |side: Side| {
-        let mac = Hmac::<Sha256>::new_from_slice(secret).expect("HMAC takes keys of any length");
-        mac.chain_update(OPENING).chain_update([side as u8]).chain_update(challenges.as_flattened())
+    let Some(message) = receive(&socket)? else {
+        return Ok(Handshake::Declined("speaks version 1 of the protocol"));
     };
-    let own_answer: Answer = answer_of(side).finalize().into_bytes().into();
-    let is_right =
-        |other| Ok::<_, io::Error>(answer_of(other).verify_slice(&read::<32>(socket)?).is_ok());
-    let is_trusted = match side {
-        Side::Caller => {
-            socket.write_all(&own_answer)?;
-            is_right(Side::Listener)?
-        }
-        Side::Listener => {
-            let is_trusted = is_right(Side::Caller)?;
-            socket.write_all(if is_trusted { &own_answer } else { &DECLINED })?;
-            is_trusted
-        }
-    };
-    is_trusted.then(|| greet(socket, own)).transpose()
+    let is_trusted = noise.read_message(&message, &mut []).is_ok();
+    match side {
+        Side::Listener if is_trusted => send_next(&socket, &mut noise)?,
+        Side::Listener => send(&socket, &DECLINED)?,
+        Side::Caller => {}
+    }
+    if !is_trusted {
+        return Ok(Handshake::Declined("has another secret"));
+    }
+    let keys = noise.into_stateless_transport_mode().map_err(io::Error::other)?;
+    let mut channel = Box::new(Channel::new(socket, keys));
+    // A caller's first message could be a recording. Its greeting cannot.
+    greet(&mut channel, own).map(|greeting| Handshake::Trusted(channel, greeting))
 }
 
-fn greet(mut socket: &TcpStream, own: &Greeting) -> io::Result<Greeting> {
-    let text = own.identity.text().as_bytes();
-    let numbers = [own.rank, own.called, text.len()].map(|number| (number as u32).to_le_bytes());
-    socket.write_all(&[numbers.as_flattened(), text].concat())?;
-    let number = || read(socket).map(u32::from_le_bytes);
-    let (rank, called) = (number()? as usize, number()? as usize);
-    let mut text = vec![0; number()?.min(LONGEST_IDENTITY) as usize];
-    socket.read_exact(&mut text)?;
-    Ok(Greeting { rank, called, identity: Identity::from_text(&String::from_utf8_lossy(&text)) })
+fn start(side: Side, secret: &[u8]) -> Result<HandshakeState, snow::Error> {
+    let key = Sha256::digest(secret).into();
+    let builder = Builder::new(NOISE.parse()?).prologue(OPENING)?.psk(0, &key)?;
+    if side == Side::Caller { builder.build_initiator() } else { builder.build_responder() }
+}
+
+fn send_next(socket: &TcpStream, noise: &mut HandshakeState) -> io::Result<()> {
+    let mut message = DECLINED;
+    noise.write_message(&[], &mut message).map_err(io::Error::other)?;
+    send(socket, &message)
+}
+
+/// The checksum only tells a damaged message from one under another secret.
+fn send(mut socket: &TcpStream, message: &Message) -> io::Result<()> {
+    socket.write_all(&[&OPENING[..], message, &xxh3_64(message).to_le_bytes()].concat())
+}
+
+/// The other side's message, or `None` if it speaks version 1.
+fn receive(socket: &TcpStream) -> io::Result<Option<Message>> {
+    match &read(socket)? {
+        OPENING => {}
+        FIRST_OPENING => return Ok(None),
+        _ => return Err(io::Error::new(ErrorKind::InvalidData, "another program answers there")),
+    }
+    let (message, checksum): (Message, _) = (read(socket)?, u64::from_le_bytes(read(socket)?));
+    if checksum == xxh3_64(&message) { Ok(Some(message)) } else { Err(damaged()) }
+}
+
+fn greet(channel: &mut Channel, own: &Greeting) -> io::Result<Greeting> {
+    let text = format!("{} {} {}", own.rank, own.called, own.identity.text());
+    channel.writer.write(0, text.as_bytes())?;
+    let mut bytes = Vec::new();
+    channel.reader.read(&mut bytes, STEP_TIMEOUT)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut parts = text.splitn(3, ' ');
+    let mut number = || parts.next().and_then(|part| part.parse().ok()).ok_or_else(damaged);
+    let (rank, called) = (number()?, number()?);
+    Ok(Greeting { rank, called, identity: Identity::from_text(parts.next().unwrap_or_default()) })
 }
 
 fn read<const N: usize>(mut socket: &TcpStream) -> io::Result<[u8; N]> {

@@ -1,60 +1,78 @@
-//! The connection to one peer, as timely is allowed to see it.
+//! The connection to one peer, as timely sees it: a stream that never fails.
 //!
-//! Timely waits for ever on a silent socket and panics on a broken one. So its bytes travel in
-//! frames, among heartbeats that a thread sends however busy the search is. When the peer is lost,
-//! the cause is recorded for the search, and timely is shown an orderly end.
+//! Timely waits for ever on a silent socket and panics on a broken one. So each of its writes, which
+//! hold whole messages, travels as one record, among heartbeats that a thread sends however busy the
+//! search is. When the peer is lost, the cause is kept for the search, and timely sees a normal end.
 
 use std::{
-    io::{self, BufReader, BufWriter, ErrorKind, Read, Write},
+    io::{self, ErrorKind, Read, Write},
     net::{Shutdown, TcpStream},
+    ops::Range,
     sync::{Arc, Mutex, OnceLock},
     thread,
     time::Duration,
 };
 
-use timely::communication::allocator::zero_copy::stream::Stream;
+use timely::communication::{allocator::zero_copy::stream::Stream, networking::MessageHeader};
 
+use super::channel::{Channel, RecordReader, RecordWriter};
 use crate::{Error, run::lock};
 
 const BEAT_EVERY: Duration = Duration::from_millis(200);
 
-/// A frame is one of these bytes, a length in four, and that many more.
+/// The kinds of record. One of data with no bytes is a heartbeat; any other kind is the last.
 const DATA: u8 = 0;
 const REFUSED: u8 = 1;
 const FAILED: u8 = 2;
-
-/// Timely's message header is six big-endian values. The fifth is the length, and zero ends a stream.
-const HEADER_BYTES: usize = 48;
-const LENGTH_AT: usize = 32;
-const LONGEST_MESSAGE: u64 = 1 << 26;
+const FINISHED: u8 = 3;
 
 /// The first thing that went wrong with any peer.
-pub(super) type Fault = Arc<OnceLock<(u8, String)>>;
+#[derive(Clone, Default)]
+pub(super) struct Fault(Arc<OnceLock<(u8, String)>>);
 
-pub(super) fn error_of(fault: &Fault) -> Option<Error> {
-    let (kind, text) = fault.get()?.clone();
-    Some(if kind == REFUSED { Error::Refused(text) } else { Error::Failed(text) })
+impl Fault {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        match self.0.get().cloned() {
+            None => Ok(()),
+            Some((REFUSED, text)) => Err(Error::Refused(text)),
+            Some((_, text)) => Err(Error::Failed(text)),
+        }
+    }
 }
 
 pub(super) struct Link {
     peer: String,
     socket: Arc<TcpStream>,
     timeout: Duration,
-    /// Held while a frame is written.
-    is_writable: Mutex<bool>,
+    /// `None` after the last record, or a failed one.
+    writer: Mutex<Option<RecordWriter>>,
+    reader: Mutex<RecordReader>,
+    /// What ends a stream of timely's.
+    end_marker: Vec<u8>,
     fault: Fault,
 }
 
 impl Link {
     pub(super) fn open(
         peer: String,
-        socket: Arc<TcpStream>,
+        Channel { socket, writer, reader }: Channel,
         timeout: Duration,
         fault: Fault,
     ) -> io::Result<Arc<Self>> {
         socket.set_read_timeout(Some(timeout))?;
         socket.set_write_timeout(None)?;
-        let link = Arc::new(Self { peer, socket, timeout, is_writable: Mutex::new(true), fault });
+        let mut end_marker = Vec::new();
+        MessageHeader {
+            channel: 0,
+            source: 0,
+            target_lower: 0,
+            target_upper: 0,
+            length: 0,
+            seqno: 0,
+        }
+        .write_to(&mut end_marker)?;
+        let (writer, reader) = (Mutex::new(Some(writer)), Mutex::new(reader));
+        let link = Arc::new(Self { peer, socket, timeout, writer, reader, end_marker, fault });
         let beating = Arc::downgrade(&link);
         thread::Builder::new().spawn(move || {
             while beating.upgrade().is_some_and(|link| link.send(DATA, &[])) {
@@ -68,127 +86,84 @@ impl Link {
     pub(super) fn give_up(&self, error: &Error) {
         let kind = if matches!(error, Error::Refused(_)) { REFUSED } else { FAILED };
         self.send(kind, error.to_string().as_bytes());
-        self.end_writing();
     }
 
-    /// A failure is left for the reader to report, which may first read the reason for it.
+    /// Returns whether more can be sent. A failure is left for the reader to report, which may
+    /// first read the reason for it.
     fn send(&self, kind: u8, bytes: &[u8]) -> bool {
-        let write = || {
-            let mut writer = BufWriter::new(&*self.socket);
-            writer.write_all(&[kind])?;
-            writer.write_all(&(bytes.len() as u32).to_le_bytes())?;
-            writer.write_all(bytes)?;
-            writer.flush()
+        let mut writer = lock(&self.writer);
+        writer.take_if(|writer| writer.write(kind, bytes).is_err() || kind != DATA);
+        writer.is_some()
+    }
+
+    /// Reads the next data into `buffer` and returns its length, or `None` if no more will come.
+    fn receive(&self, buffer: &mut Vec<u8>) -> Option<usize> {
+        let fault = loop {
+            match lock(&self.reader).read(buffer, self.timeout) {
+                Ok((DATA, 0)) => {}
+                Ok((DATA, len)) => return Some(len),
+                Ok((FINISHED, _)) => return None,
+                Ok((kind, len)) => {
+                    let text =
+                        String::from_utf8_lossy(&buffer[..len]).replace(char::is_control, " ");
+                    break (kind, format!("{} gave up: {text}", self.peer));
+                }
+                Err(cause) => {
+                    break (FAILED, format!("lost {}: {}", self.peer, self.explain(&cause)));
+                }
+            }
         };
-        let mut is_writable = lock(&self.is_writable);
-        *is_writable = *is_writable && write().is_ok();
-        *is_writable
+        self.fault.0.get_or_init(|| fault);
+        // This also frees a writer that waits for a frozen peer.
+        _ = self.socket.shutdown(Shutdown::Both);
+        None
     }
 
-    fn end_writing(&self) {
-        *lock(&self.is_writable) = false;
-        _ = self.socket.shutdown(Shutdown::Write);
-    }
-
-    /// Closing the socket also frees a writer that waits for a frozen peer.
-    fn lose(&self, cause: &io::Error) {
-        let cause = match cause.kind() {
+    fn explain(&self, cause: &io::Error) -> String {
+        match cause.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => {
                 format!("it was silent for {:?}", self.timeout)
             }
             ErrorKind::UnexpectedEof => "it closed the connection".to_owned(),
             _ => cause.to_string(),
-        };
-        self.fault.get_or_init(|| (FAILED, format!("lost {}: {cause}", self.peer)));
-        _ = self.socket.shutdown(Shutdown::Both);
-    }
-}
-
-/// A link's raw bytes.
-struct Incoming(Arc<Link>);
-
-impl Read for Incoming {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (&*self.0.socket).read(buffer)
-    }
-}
-
-/// What the data frames carry.
-struct Payload {
-    frames: BufReader<Incoming>,
-    left_in_frame: usize,
-}
-
-impl Read for Payload {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.left_in_frame == 0 {
-            let mut head = [0; 5];
-            self.frames.read_exact(&mut head)?;
-            let [kind, length @ ..] = head;
-            let length = u32::from_le_bytes(length);
-            if kind != DATA {
-                let mut text = Vec::new();
-                self.frames.by_ref().take(length.into()).read_to_end(&mut text)?;
-                let text = String::from_utf8_lossy(&text).replace(char::is_control, " ");
-                let link = &self.frames.get_ref().0;
-                link.fault.get_or_init(|| (kind, format!("{} gave up: {text}", link.peer)));
-                return Err(ErrorKind::ConnectionAborted.into());
-            }
-            self.left_in_frame = length as usize;
         }
-        let wanted = buffer.len().min(self.left_in_frame);
-        let read = self.frames.read(&mut buffer[..wanted])?;
-        self.left_in_frame -= read;
-        Ok(read)
     }
 }
 
-/// A stream that never fails. It gives out whole messages only, so it can end after any of them.
-pub(super) struct Shield {
+/// One of timely's handles on a link. It reads from one, and writes to another.
+pub(super) struct LinkStream {
     link: Arc<Link>,
-    payload: Payload,
-    message: Vec<u8>,
-    given: usize,
+    record: Vec<u8>,
+    unread: Range<usize>,
     has_ended: bool,
 }
 
-impl Shield {
+impl LinkStream {
     pub(super) fn new(link: Arc<Link>) -> Self {
-        let payload =
-            Payload { frames: BufReader::new(Incoming(Arc::clone(&link))), left_in_frame: 0 };
-        Self { link, payload, message: Vec::new(), given: 0, has_ended: false }
-    }
-
-    fn next_message(&mut self) -> io::Result<()> {
-        self.message.resize(HEADER_BYTES, 0);
-        self.payload.read_exact(&mut self.message)?;
-        let length = u64::from_be(bytemuck::pod_read_unaligned(&self.message[LENGTH_AT..][..8]));
-        if length > LONGEST_MESSAGE {
-            return Err(io::Error::new(ErrorKind::InvalidData, "it sent a garbled message"));
-        }
-        self.message.resize(HEADER_BYTES + length as usize, 0);
-        self.payload.read_exact(&mut self.message[HEADER_BYTES..])
+        Self { link, record: Vec::new(), unread: 0..0, has_ended: false }
     }
 }
 
-impl Read for Shield {
+impl Read for LinkStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.given == self.message.len() && !self.has_ended {
-            if let Err(cause) = self.next_message() {
-                self.link.lose(&cause);
-                self.message = vec![0; HEADER_BYTES];
-            }
-            (self.given, self.has_ended) = (0, self.message.len() == HEADER_BYTES);
+        if self.unread.is_empty() && !self.has_ended {
+            let len = self.link.receive(&mut self.record).unwrap_or_else(|| {
+                self.has_ended = true;
+                self.record.clone_from(&self.link.end_marker);
+                self.record.len()
+            });
+            self.unread = 0..len;
         }
-        let read = (&self.message[self.given..]).read(buffer)?;
-        self.given += read;
+        let read = (&self.record[self.unread.clone()]).read(buffer)?;
+        self.unread.start += read;
         Ok(read)
     }
 }
 
-impl Write for Shield {
+impl Write for LinkStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.link.send(DATA, bytes);
+        // The reader makes the end marker itself, so there is just one however the stream ends.
+        self.link.send(if bytes == self.link.end_marker { FINISHED } else { DATA }, bytes);
         Ok(bytes.len())
     }
 
@@ -197,7 +172,7 @@ impl Write for Shield {
     }
 }
 
-impl Stream for Shield {
+impl Stream for LinkStream {
     fn try_clone(&self) -> io::Result<Self> {
         Ok(Self::new(Arc::clone(&self.link)))
     }
@@ -207,8 +182,8 @@ impl Stream for Shield {
         Ok(())
     }
 
+    /// The last record has said so already.
     fn shutdown(&self, _: Shutdown) -> io::Result<()> {
-        self.link.end_writing();
         Ok(())
     }
 }

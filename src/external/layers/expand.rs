@@ -50,6 +50,7 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
         peers.exchange(
             &*candidates,
             backend.pool(),
+            size_of::<S::Key>(),
             &mut |sink| match self.history.sizes.len() {
                 0 => self.add_start(sink),
                 _ => self.expand(sink, &is_wanted).map(|hit| parent = hit),

@@ -144,9 +144,12 @@ pub(crate) fn census_in<S: Packed + Sync>(
             .with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
         let own = identity.with("rank", cluster.process().rank);
         let workdir = storage.workdir.as_deref().map(|root| (root, &own));
-        return cluster.run(context.monitor, shared, size_of::<S::Key>(), &mut |peers| {
-            count(context, peers, workdir, sizes)
-        });
+        return crate::external::cluster::run_with_peers(
+            cluster,
+            context.monitor,
+            shared,
+            &mut |peers| count(context, peers, workdir, sizes),
+        );
     }
     count(context, &SingleProcess, storage.workdir.as_deref().map(|root| (root, &identity)), sizes)
 }
