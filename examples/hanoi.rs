@@ -129,6 +129,10 @@ struct Misplaced;
 impl Heuristic<Hanoi> for Misplaced {
     type Memo = u64;
 
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
     fn estimate(&self, _: &Hanoi, pegs: &Pegs) -> (u64, u64) {
         let count = pegs.iter().filter(|&&peg| peg != LAST).count() as u64;
         (count, count)

@@ -63,7 +63,7 @@ mod run;
 mod search;
 mod space;
 mod store;
-mod strategy;
+pub mod strategy;
 
 #[cfg(feature = "cluster")]
 pub use external::Cluster;
@@ -74,14 +74,15 @@ pub use heuristic::Heuristic;
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
 pub use run::{
-    Cancel, Census, Count, Error, Limits, Meter, Outcome, Progress, Solution, Stats, StopReason,
-    Verdict,
+    Cancel, Census, Count, Error, Lease, Limits, Meter, Outcome, Progress, Solution, Stats,
+    StopReason, Verdict,
 };
+pub use search::{Search, mode};
 pub use space::{
-    Backward, Cost, FnSpace, InPlace, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
-    WeightedFnSpace, from_fn, from_weighted_fn, replay, replay_in_place,
+    Backward, Cost, FnSpace, InPlace, Integer, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
+    WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut, replay,
+    replay_in_place,
 };
-pub use strategy::{Search, mode};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

@@ -16,20 +16,25 @@ pub mod tiles;
 
 use std::ops::RangeInclusive;
 
-use tremaux::plugin::{InputError, Puzzle};
+use tremaux::{
+    plugin::{InputError, Offering, Puzzle},
+    strategy::Strategies,
+};
 
-/// The one list. The command line, the tests and the benchmarks all draw on it.
-pub const ALL: &[&dyn Puzzle] = &[
-    &matchsticks::Plugin,
-    &checkers::Plugin,
-    &tiles::Plugin,
-    &pancake::Plugin,
-    &rush_hour::Plugin,
-    &pegs::Plugin,
-    &sudoku::Plugin,
-    &queens::Plugin,
-    &grid::Plugin,
-];
+macro_rules! puzzles {
+    ($($module:ident),*) => {
+        /// Every puzzle. The command line, the tests and the benchmarks all draw on it.
+        pub const ALL: &[&dyn Puzzle] = &[$(&$module::Plugin),*];
+
+        /// [`ALL`], with the strategies `X` beside the built-in ones.
+        #[must_use]
+        pub fn offering<X: Strategies>() -> &'static [&'static dyn Puzzle] {
+            const { &[$(&Offering::<_, X>::new($module::Plugin)),*] }
+        }
+    };
+}
+
+puzzles!(matchsticks, checkers, tiles, pancake, rush_hour, pegs, sudoku, queens, grid);
 
 /// Reads the `--size` of an instance to generate.
 fn size(text: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize, InputError> {

@@ -7,12 +7,8 @@ use super::{
     trial::{Trial, share},
 };
 use crate::{
-    Limits, Outcome, Verdict,
-    mode::Mode,
-    plugin::{
-        Notation, Request,
-        model::{AnyModel, INFORMED, Model},
-    },
+    Error, Limits, Verdict,
+    plugin::{Answer, Instance, Request, erased::DynMove, menu::Choice},
     run::Monitor,
 };
 
@@ -20,10 +16,10 @@ use crate::{
 const NODES_PER_STATE: u64 = 4;
 
 /// What each search said. Only the cheapest solution's moves are kept.
-pub(super) struct Searches<Move> {
+pub(super) struct Searches {
     claims: Vec<Claim>,
     fault: Option<String>,
-    cheapest: Option<(u64, Vec<Move>)>,
+    cheapest: Option<(u64, Vec<DynMove>)>,
 }
 
 /// What is known of the least cost, where having no solution counts as [`NEVER`].
@@ -35,22 +31,23 @@ struct Claim {
 
 const NEVER: u128 = u128::MAX;
 
-pub(super) fn search<S: Notation, M: Mode<S>>(
-    model: &Model<S, M>,
-    heuristics: &[Made<S, M>],
+pub(super) fn search(
+    instance: &Instance,
+    heuristics: &[Made<'_>],
     request: &Request,
     limits: &Limits,
     monitor: &Monitor<'_>,
-) -> Searches<S::Move> {
+) -> Searches {
     let mut runs = Vec::new();
-    for strategy in guarded(|| model.strategies()).unwrap_or_default() {
-        if !INFORMED.contains(&strategy) {
-            runs.push((strategy, strategy.to_owned(), None));
+    for strategy in instance.strategy_table() {
+        if !strategy.uses_heuristic() || heuristics.is_empty() {
+            runs.push((Choice::plain(&strategy, None), strategy.name.to_owned(), None));
             continue;
         }
-        for Made { name, guide, .. } in heuristics {
-            if let Ok(Some(guide)) = guide {
-                runs.push((strategy, format!("{strategy} with {name}"), Some(guide)));
+        for Made { name, heuristic, .. } in heuristics {
+            if let Ok(Some(heuristic)) = heuristic {
+                let by = format!("{} with {name}", strategy.name);
+                runs.push((Choice::plain(&strategy, Some(name)), by, Some(heuristic)));
             }
         }
     }
@@ -61,7 +58,7 @@ pub(super) fn search<S: Notation, M: Mode<S>>(
     for (prunes, suffix) in [(true, ""), (false, ", unpruned,")] {
         let request = Request { observer: request.observer.clone(), ..Request::new() };
         let request = request.limits(limits.clone()).prune(prunes);
-        for (strategy, name, guide) in &runs {
+        for (choice, name, heuristic) in &runs {
             let by = format!("{name}{suffix}");
             // Even a search that stops at once may first expand a large state.
             if monitor.check().is_err() {
@@ -69,13 +66,11 @@ pub(super) fn search<S: Notation, M: Mode<S>>(
                 continue;
             }
             let added = guarded(|| {
-                let outcome = match guide {
-                    Some(guide) => {
-                        guide.solve(&model.search(&request, limits.clone()), strategy, &request)
-                    }
-                    None => model.run(strategy, None, &request),
+                let answer = match heuristic {
+                    Some(heuristic) => heuristic.solve(choice, &request),
+                    None => instance.typed.solve_blind(choice, &request),
                 };
-                searches.add(model, &by, outcome)
+                searches.add(&by, answer)
             });
             if let Err(fault) = added.and_then(|added| added) {
                 searches.fault.get_or_insert(format!("{by} ends in {fault}"));
@@ -85,37 +80,32 @@ pub(super) fn search<S: Notation, M: Mode<S>>(
     searches
 }
 
-impl<Move: Clone> Searches<Move> {
-    fn add<S: Notation<Move = Move>, M: Mode<S>>(
-        &mut self,
-        model: &Model<S, M>,
-        by: &str,
-        outcome: Outcome<Move>,
-    ) -> Result<(), String> {
-        let (at_least, at_most) = match outcome.verdict {
-            Verdict::Solved(solution) => {
-                let cost = solution.cost;
-                let replayed = model.checked_route(solution.moves.clone(), Some(cost));
-                replayed.map_err(|cause| format!("a solution that does not replay: {cause}"))?;
+impl Searches {
+    fn add(&mut self, by: &str, answer: Result<Answer<'_>, Error>) -> Result<(), String> {
+        let answer = answer.map_err(|error| format!("a fault: {error}"))?;
+        let lower_bound = answer.outcome().lower_bound().unwrap_or(0);
+        let (at_least, at_most) = match (&answer.outcome().verdict, &answer.solution) {
+            (Verdict::Solved(summary), Some(solution)) => {
+                let cost = summary.cost;
                 if self.cheapest.as_ref().is_none_or(|&(least, _)| cost < least) {
-                    self.cheapest = Some((cost, solution.moves));
+                    self.cheapest = Some((cost, solution.erased_moves()));
                 }
-                (if solution.optimal { cost.into() } else { 0 }, cost.into())
+                (if summary.optimal { cost } else { lower_bound }.into(), cost.into())
             }
-            Verdict::Unsolvable => (NEVER, NEVER),
-            Verdict::Stopped { lower_bound, .. } => (lower_bound.into(), NEVER),
+            (Verdict::Unsolvable, _) => (NEVER, NEVER),
+            _ => (lower_bound.into(), NEVER),
         };
         self.claims.push(Claim { by: by.to_owned(), at_least, at_most });
         Ok(())
     }
 
     /// The cheapest solution found, or no moves.
-    pub(super) fn solution(&self) -> &[Move] {
+    pub(super) fn solution(&self) -> &[DynMove] {
         self.cheapest.as_ref().map_or(&[], |(_, moves)| moves)
     }
 
     /// Holds the searches against each other, and against the sample.
-    pub(super) fn compare<S: Notation>(&self, trial: &Trial<'_, S>) -> Tested {
+    pub(super) fn compare(&self, trial: &Trial<'_>) -> Tested {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }

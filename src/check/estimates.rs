@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Limits,
     heuristic::Tables,
-    plugin::{Notation, guide::Guide, model::Model},
+    plugin::{Instance, dyn_heuristic::DynHeuristic},
 };
 
 /// Updates are chained over this many moves, since a wrong memo shows only in a later bound.
@@ -18,19 +18,19 @@ const CHAIN: usize = 4;
 const MOST_AUDITED: usize = 2_000;
 
 /// A heuristic, made for a trial.
-pub(super) struct Made<S: Notation, M> {
+pub(super) struct Made<'a> {
     pub(super) name: &'static str,
     /// `None` if a limit stopped it from being made.
-    pub(super) guide: Result<Option<Box<dyn Guide<S, M>>>, String>,
+    pub(super) heuristic: Result<Option<Box<dyn DynHeuristic<'a> + 'a>>, String>,
     /// The same, made with whatever tables earlier instances left under the same keys.
-    twin: Option<Box<dyn Guide<S, M>>>,
+    twin: Option<Box<dyn DynHeuristic<'a> + 'a>>,
 }
 
-pub(super) fn make<S: Notation, M>(
-    model: &Model<S, M>,
+pub(super) fn make<'a>(
+    instance: &'a Instance,
     setting: &Setting<'_>,
     limits: &Limits,
-) -> Vec<Made<S, M>> {
+) -> Vec<Made<'a>> {
     let limited = |tables: &Tables| {
         tables.clone().limits(share(limits, 3)).observed_by(setting.request.observer.clone())
     };
@@ -38,18 +38,18 @@ pub(super) fn make<S: Notation, M>(
         Some(_) => limited(&Tables::new()),
         None => limited(&setting.request.tables),
     };
-    let made = model.heuristics.iter().map(|(name, make)| {
-        let guide = guarded(|| make(&model.space, &own).ok());
-        let twin = |tables| guarded(|| make(&model.space, &limited(tables)).ok()).ok().flatten();
-        Made { name, guide, twin: setting.earlier_tables.and_then(twin) }
+    let made = instance.heuristics().into_iter().map(|name| {
+        let make = |tables: &Tables| guarded(|| instance.typed.make_heuristic(name, tables).ok());
+        let (heuristic, twin) = (make(&own), |tables| make(&limited(tables)).ok().flatten());
+        Made { name, heuristic, twin: setting.earlier_tables.and_then(twin) }
     });
     made.collect()
 }
 
-pub(super) fn test<S: Notation, M>(trial: &mut Trial<'_, S>, heuristics: &[Made<S, M>]) {
-    for Made { name, guide, twin } in heuristics {
-        let guide = match guide {
-            Ok(Some(guide)) => guide.as_ref(),
+pub(super) fn test(trial: &mut Trial<'_>, heuristics: &[Made<'_>]) {
+    for Made { name, heuristic, twin } in heuristics {
+        let heuristic = match heuristic {
+            Ok(Some(heuristic)) => heuristic.as_ref(),
             Ok(None) => {
                 for law in [Law::Admissible, Law::Updates] {
                     trial.report.record(law, Ok(Some(Coverage::Skipped)));
@@ -61,29 +61,29 @@ pub(super) fn test<S: Notation, M>(trial: &mut Trial<'_, S>, heuristics: &[Made<
                 continue;
             }
         };
-        trial.test(Law::Admissible, |trial| admissible(trial, name, guide));
-        trial.test(Law::Updates, |trial| updates(trial, name, guide));
+        trial.test(Law::Admissible, |trial| admissible(trial, name, heuristic));
+        trial.test(Law::Updates, |trial| updates(trial, name, heuristic));
         let mut has_tables = false;
         trial.test(Law::Abstraction, |trial| {
             let coverage = trial.each_of(MOST_AUDITED, &mut |node| {
-                let audit = guide.audit(trial.sample.space, &trial.sample.states[node]);
+                let audit = heuristic.audit(&trial.sample.states[node]);
                 has_tables |= audit.is_some();
                 audit.unwrap_or(Ok(())).map_err(|fault| format!("in `{name}`, {fault}"))
             })?;
             Ok(coverage.filter(|_| has_tables))
         });
         if let Some(twin) = twin.as_deref().filter(|_| has_tables) {
-            trial.test(Law::TableKeys, |trial| table_keys(trial, name, guide, twin));
+            trial.test(Law::TableKeys, |trial| table_keys(trial, name, heuristic, twin));
         }
     }
 }
 
-fn admissible<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guide<S, M>) -> Tested {
+fn admissible(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
-        let form = space.canonicalize(state.clone());
-        let estimate = guide.estimate(space, state, &[]).max(guide.estimate(space, &form, &[]));
+        let form = space.canonicalize(state);
+        let estimate = heuristic.estimate(state, &[]).max(heuristic.estimate(&form, &[]));
         let cost = trial.distances[node].filter(|&cost| cost < estimate.into())?;
         Some((node, format!("`{name}` estimates {estimate}, but a goal can be reached for {cost}")))
     });
@@ -92,7 +92,7 @@ fn admissible<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guid
     if is_blind { Ok(Some(Coverage::Skipped)) } else { trial.unless(fault) }
 }
 
-fn updates<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guide<S, M>) -> Tested {
+fn updates(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     trial.each(&mut |node| {
         let (mut origin, mut path) = (node, Vec::new());
@@ -102,9 +102,9 @@ fn updates<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guide<S
         }
         sample.out_of(node).try_for_each(|(step, to)| {
             path.push((step, &sample.states[to]));
-            let updated = guide.estimate(space, &sample.states[origin], &path);
+            let updated = heuristic.estimate(&sample.states[origin], &path);
             path.pop();
-            let fresh = guide.estimate(space, &sample.states[to], &[]);
+            let fresh = heuristic.estimate(&sample.states[to], &[]);
             ensure(updated == fresh, || {
                 let step = word(space, step);
                 format!("`{step}` updates `{name}` to {updated}, but a fresh estimate is {fresh}")
@@ -113,17 +113,17 @@ fn updates<S: Notation, M>(trial: &Trial<'_, S>, name: &str, guide: &dyn Guide<S
     })
 }
 
-fn table_keys<S: Notation, M>(
-    trial: &Trial<'_, S>,
+fn table_keys(
+    trial: &Trial<'_>,
     name: &str,
-    guide: &dyn Guide<S, M>,
-    twin: &dyn Guide<S, M>,
+    heuristic: &dyn DynHeuristic<'_>,
+    twin: &dyn DynHeuristic<'_>,
 ) -> Tested {
     trial.each(&mut |node| {
-        let estimate = |guide: &dyn Guide<S, M>| {
-            guide.estimate(trial.sample.space, &trial.sample.states[node], &[])
+        let estimate = |heuristic: &dyn DynHeuristic<'_>| {
+            heuristic.estimate(&trial.sample.states[node], &[])
         };
-        let (own, reused) = (estimate(guide), estimate(twin));
+        let (own, reused) = (estimate(heuristic), estimate(twin));
         ensure(own == reused, || {
             format!("`{name}` estimates {own}, but {reused} from an earlier example's table with the same key")
         })

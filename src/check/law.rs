@@ -36,7 +36,7 @@ macro_rules! laws {
 
 laws! {
     Examples "examples" "There are examples, and each is one instance."
-    Names "names" "Strategies and heuristics have distinct names, and the preferred one exists."
+    Names "names" "Strategies and heuristics have distinct names, and the preferred ones exist."
     Deterministic "deterministic" "Equal states always give the same moves, costs and goal test."
     DistinctMoves "distinct-moves" "The moves out of a state differ."
     EqHash "eq-hash" "A state equals its copy, and equal states hash alike."

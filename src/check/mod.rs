@@ -16,14 +16,10 @@ pub use self::{
     law::Law,
     report::{Coverage, Finding, Report},
 };
-pub(crate) use self::{
-    opt_ins::OptIns,
-    text::Likeness,
-    trial::{Setting, run},
-};
 use self::{
     report::{Tested, ensure, guarded, short},
     text::Reader,
+    trial::Setting,
 };
 use crate::heuristic::Tables;
 use crate::plugin::{Input, InputError, Instance, Options, Puzzle, Request, generate};
@@ -83,7 +79,7 @@ impl<'a> Checker<'a> {
             for example in examples {
                 let name = format!("in the example `{}`{flag}", short(example));
                 match guarded(|| reader.read_one(example)) {
-                    Ok(Ok(instance)) => report.merge(instance.0.check(&setting), &name),
+                    Ok(Ok(instance)) => report.merge(trial::run(&instance, &setting), &name),
                     Ok(Err(fault)) if flag.is_empty() => report.record(Law::Examples, Err(fault)),
                     // An example need not suit every choice.
                     Ok(Err(_)) => {}
@@ -111,7 +107,7 @@ impl<'a> Checker<'a> {
         let reader = Some(Reader { puzzle: self.puzzle, options: &self.options });
         let setting = Setting { request: &self.request, reader, earlier_tables: None };
         for (number, instance) in (1_u64..).zip(input.instances(self.puzzle, &self.options)) {
-            report.merge(instance?.0.check(&setting), &format!("in instance {number}"));
+            report.merge(trial::run(&instance?, &setting), &format!("in instance {number}"));
             if report.stopped == Some(crate::StopReason::Cancelled) {
                 break;
             }
@@ -167,7 +163,7 @@ impl Instance {
     /// As [`check`], for one instance with no [`Puzzle`] behind it, and so without the laws of
     /// input text. `request` is used as by [`Checker::request`].
     pub fn check(&self, request: &Request) -> Report {
-        self.0.check(&Setting { request, reader: None, earlier_tables: None })
+        trial::run(self, &Setting { request, reader: None, earlier_tables: None })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The laws of the opt-in traits. The builder stores each test where the trait's bound is known.
+//! The laws of the opt-in traits.
 
 use super::{
     Law,
@@ -6,95 +6,65 @@ use super::{
     sample::{show, successors, word},
     trial::Trial,
 };
-use crate::{Backward, InPlace, Packed, Ranked, plugin::Notation};
+use crate::plugin::erased::{
+    DynBackward, DynInPlace, DynPacked, DynRanked, DynSpace, DynState, Erased,
+};
 
-type Test<S> = fn(&Trial<'_, S>) -> Tested;
-
-/// The tests for what an instance has opted in to.
-pub(crate) struct OptIns<S: Notation>(Vec<(Law, Test<S>)>);
-
-impl<S: Notation> OptIns<S> {
-    pub(crate) fn new() -> Self {
-        Self(Vec::new())
+pub(super) fn test(trial: &mut Trial<'_>, erased: Erased<'_>) {
+    if let Some(packed) = erased.packed {
+        trial.test(Law::Pack, |trial| pack(trial, packed));
     }
-
-    pub(crate) fn packed(&mut self)
-    where
-        S: Packed,
-    {
-        self.0.push((Law::Pack, pack));
+    if let Some(ranked) = erased.ranked {
+        trial.test(Law::Rank, |trial| rank(trial, ranked));
     }
-
-    pub(crate) fn ranked(&mut self)
-    where
-        S: Ranked,
-    {
-        self.0.push((Law::Rank, rank));
+    if let Some(rules) = erased.in_place {
+        trial.test(Law::InPlace, |trial| in_place(trial, rules));
+        trial.test(Law::Undo, |trial| undo(trial, rules));
     }
-
-    pub(crate) fn in_place(&mut self)
-    where
-        S: InPlace,
-    {
-        self.0.extend([(Law::InPlace, in_place as Test<S>), (Law::Undo, undo)]);
-    }
-
-    pub(crate) fn backward(&mut self)
-    where
-        S: Backward,
-    {
-        self.0.extend([(Law::Predecessors, predecessors as Test<S>), (Law::Goals, goals)]);
-    }
-
-    pub(super) fn test(&self, trial: &mut Trial<'_, S>) {
-        self.0.iter().for_each(|&(law, test)| trial.test(law, test));
+    if let Some(backward) = erased.backward {
+        trial.test(Law::Predecessors, |trial| predecessors(trial, backward));
+        trial.test(Law::Goals, |trial| goals(trial, backward));
     }
 }
 
-fn each_state<S: Notation>(
-    trial: &Trial<'_, S>,
-    test: fn(&S, &S::State) -> Result<(), String>,
+fn each_state(
+    trial: &Trial<'_>,
+    test: impl Fn(&dyn DynSpace, &DynState) -> Result<(), String>,
 ) -> Tested {
     trial.each(&mut |node| test(trial.sample.space, &trial.sample.states[node]))
 }
 
-fn pack<S: Notation + Packed>(trial: &Trial<'_, S>) -> Tested {
+fn pack(trial: &Trial<'_>, packed: &dyn DynPacked) -> Tested {
     each_state(trial, |space, state| {
         // Tables hold canonical forms, which need not be reachable.
-        [state, &space.canonicalize(state.clone())].into_iter().try_for_each(|state| {
-            let (key, back) = (space.pack(state), space.unpack(space.pack(state)));
-            ensure(back == *state && space.pack(&back) == key, || {
-                format!(
-                    "{} packs to {key:?}, which unpacks to {}",
-                    show(space, state),
-                    show(space, &back)
-                )
+        [state, &space.canonicalize(state)].into_iter().try_for_each(|state| {
+            let (back, has_same_key) = packed.round_trip(state);
+            ensure(back == *state && has_same_key, || {
+                let (key, back) = (packed.key_text(state), show(space, &back));
+                format!("{} packs to {key}, which unpacks to {back}", show(space, state))
             })
         })
     })
 }
 
-fn rank<S: Notation + Ranked>(trial: &Trial<'_, S>) -> Tested {
-    if trial.sample.space.rank_count().is_none() {
-        return Ok(None);
-    }
+fn rank(trial: &Trial<'_>, ranked: &dyn DynRanked) -> Tested {
+    let Some(count) = ranked.rank_count() else { return Ok(None) };
     each_state(trial, |space, state| {
-        let (rank, count) = (space.rank(state), space.rank_count().unwrap_or(0));
+        let rank = ranked.rank(state);
         ensure(rank < count, || format!("its rank is {rank}, but there are only {count}"))?;
-        let back = space.unrank(rank);
+        let back = ranked.unrank(rank);
         ensure(back == *state, || format!("its rank, {rank}, unranks to {}", show(space, &back)))
     })
 }
 
-fn in_place<S: Notation + InPlace>(trial: &Trial<'_, S>) -> Tested {
+fn in_place(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     trial.each(&mut |node| {
-        let mut moves = Vec::new();
-        space.moves(&sample.states[node], |step| moves.push(step));
+        let moves = rules.moves(&sample.states[node]);
         ensure(moves == sample.moves[node], || "`moves` and `successors` differ".to_owned())?;
         sample.out_of(node).try_for_each(|(step, to)| {
             let mut state = sample.states[node].clone();
-            space.apply(&mut state, step);
+            rules.apply(&mut state, step);
             ensure(state == sample.states[to], || {
                 let (got, due) = (show(space, &state), show(space, &sample.states[to]));
                 format!("applying `{}` gives {got}, not {due}", word(space, step))
@@ -103,43 +73,37 @@ fn in_place<S: Notation + InPlace>(trial: &Trial<'_, S>) -> Tested {
     })
 }
 
-fn undo<S: Notation + InPlace>(trial: &Trial<'_, S>) -> Tested {
+fn undo(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     trial.each(&mut |node| {
         // One state for all the moves, as in a search, so that what `Eq` leaves out shows too.
-        let mut state = sample.states[node].clone();
-        sample.out_of(node).try_for_each(|(step, _)| {
-            let undo = space.apply(&mut state, step);
-            space.undo(&mut state, step, undo);
-            let mut moves = Vec::new();
-            space.moves(&state, |step| moves.push(step));
-            let mut before = Vec::new();
-            space.moves(&sample.states[node], |step| before.push(step));
-            ensure(state == sample.states[node] && moves == before, || {
+        let (mut state, before) = (sample.states[node].clone(), rules.moves(&sample.states[node]));
+        sample.until_stopped(&sample.moves[node]).try_for_each(|step| {
+            rules.apply_and_undo(&mut state, step);
+            ensure(state == sample.states[node] && rules.moves(&state) == before, || {
                 format!("undoing `{}` leaves {}", word(space, step), show(space, &state))
             })
         })
     })
 }
 
-fn predecessors<S: Notation + Backward>(trial: &Trial<'_, S>) -> Tested {
+fn predecessors(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     trial.each(&mut |node| {
         let state = &sample.states[node];
         for (step, child) in sample.until_stopped(successors(space, state)) {
             let mut is_listed = false;
-            space
-                .predecessors(&child, |back, parent| is_listed |= back == step && parent == *state);
+            backward.predecessors(&child, &mut |back, parent| is_listed |= back == step && parent == *state);
             ensure(is_listed, || {
                 let (step, child) = (word(space, &step), show(space, &child));
                 format!("`{step}` leads to {child}, whose predecessors lack that move from here")
             })?;
         }
         let mut parents = Vec::new();
-        space.predecessors(state, |step, parent| parents.push((step, parent)));
+        backward.predecessors(state, &mut |step, parent| parents.push((step, parent)));
         sample.until_stopped(parents).try_for_each(|(step, parent)| {
             let mut is_real = false;
-            space.successors(&parent, |next, child| is_real |= next == step && child == *state);
+            space.successors(&parent, &mut |next, child| is_real |= next == step && child == *state);
             ensure(is_real, || {
                 let (step, parent) = (word(space, &step), show(space, &parent));
                 format!("{parent} is listed as a predecessor, but `{step}` does not lead from it to here")
@@ -148,10 +112,10 @@ fn predecessors<S: Notation + Backward>(trial: &Trial<'_, S>) -> Tested {
     })
 }
 
-fn goals<S: Notation + Backward>(trial: &Trial<'_, S>) -> Tested {
+fn goals(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
     let (sample, space) = (&trial.sample, trial.sample.space);
     let (mut is_listed, mut stray) = (vec![false; sample.states.len()], None);
-    space.goals(|goal| {
+    backward.goals(&mut |goal| {
         if let Some(node) = sample.states.get_index_of(&goal) {
             is_listed[node] = true;
         }

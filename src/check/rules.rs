@@ -10,12 +10,12 @@ use super::{
     sample::{Sample, show, successors, word},
     trial::Trial,
 };
-use crate::{plugin::Notation, space::cost_of};
+use crate::plugin::erased::DynState;
 
 /// A table cannot find equal states that hash apart, so this many are compared in pairs.
 const PAIRED: usize = 1_000;
 
-pub(super) fn test<S: Notation>(trial: &mut Trial<'_, S>) {
+pub(super) fn test(trial: &mut Trial<'_>) {
     trial.test(Law::Deterministic, |trial| {
         trial.each(&mut |node| deterministic(&trial.sample, node))
     });
@@ -35,21 +35,21 @@ fn reachable(cost: u128) -> String {
 }
 
 /// Whether `state` gives what was recorded for `node`, which it equals.
-fn acts_as<S: Notation>(sample: &Sample<'_, S>, state: &S::State, node: usize) -> bool {
+fn acts_as(sample: &Sample<'_>, state: &DynState, node: usize) -> bool {
     let (space, mut place, mut is_same) = (sample.space, 0, true);
     let edges = sample.graph.edges(node);
-    space.successors(state, |step, child| {
+    space.successors(state, &mut |step, child| {
         is_same &= edges.get(place).is_some_and(|&(to, cost)| {
             step == sample.moves[node][place]
                 && child == sample.states[to]
-                && cost == cost_of(space, state, &step)
+                && cost == space.cost(state, &step)
         });
         place += 1;
     });
     is_same && place == edges.len() && space.is_goal(state) == sample.graph.nodes[node].is_goal
 }
 
-fn deterministic<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), String> {
+fn deterministic(sample: &Sample<'_>, node: usize) -> Result<(), String> {
     let (space, state) = (sample.space, &sample.states[node]);
     ensure(node > 0 || space.start() == *state, || "`start` gave another state".to_owned())?;
     ensure(acts_as(sample, state, node), || {
@@ -68,7 +68,7 @@ fn deterministic<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(),
     Ok(())
 }
 
-fn distinct<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), String> {
+fn distinct(sample: &Sample<'_>, node: usize) -> Result<(), String> {
     let moves = &sample.moves[node];
     match sample.until_stopped(0..moves.len()).find(|&place| moves[..place].contains(&moves[place]))
     {
@@ -77,9 +77,9 @@ fn distinct<S: Notation>(sample: &Sample<'_, S>, node: usize) -> Result<(), Stri
     }
 }
 
-fn eq_hash<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+fn eq_hash(trial: &Trial<'_>) -> Tested {
     let Sample { space, states, .. } = &trial.sample;
-    let hash = |state: &S::State| FxBuildHasher.hash_one(state);
+    let hash = |state: &DynState| FxBuildHasher.hash_one(state);
     let mut by_text = rustc_hash::FxHashMap::default();
     trial.each(&mut |node| {
         let (state, copy) = (&states[node], states[node].clone());
@@ -97,7 +97,7 @@ fn eq_hash<S: Notation>(trial: &Trial<'_, S>) -> Tested {
     })
 }
 
-fn undoes<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+fn undoes(trial: &Trial<'_>) -> Tested {
     let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
     let coverage = trial.each(&mut |node| {
         for (first, between) in sample.out_of(node) {
@@ -117,13 +117,12 @@ fn undoes<S: Notation>(trial: &Trial<'_, S>) -> Tested {
     Ok(coverage.filter(|_| is_claimed))
 }
 
-fn dead_ends<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+fn dead_ends(trial: &Trial<'_>) -> Tested {
     let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
     // Not only the expanded states: a goal at the sample's edge can be called a dead end too.
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
-        let is_dead =
-            space.is_dead_end(state) || space.is_dead_end(&space.canonicalize(state.clone()));
+        let is_dead = space.is_dead_end(state) || space.is_dead_end(&space.canonicalize(state));
         is_claimed |= is_dead;
         let cost = trial.distances[node].filter(|_| is_dead)?;
         Some((node, format!("it is called a dead end, but {}", reachable(cost))))
@@ -133,17 +132,17 @@ fn dead_ends<S: Notation>(trial: &Trial<'_, S>) -> Tested {
 
 /// If every state matches its canonical form move for move, then by induction the two are equally
 /// far from a goal, by equally many paths.
-fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
+fn symmetry(trial: &Trial<'_>) -> Tested {
     let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
-    let classes = |state: &S::State| -> Vec<_> {
-        let class = |(step, child)| (cost_of(space, state, &step), space.canonicalize(child));
+    let classes = |state: &DynState| -> Vec<_> {
+        let class = |(step, child)| (space.cost(state, &step), space.canonicalize(&child));
         sample.until_stopped(successors(space, state)).map(class).collect()
     };
     let keeps_depth = space.symmetry_keeps_depth() && space.shape().is_graded();
     let mut depths = rustc_hash::FxHashMap::default();
     let coverage = trial.each(&mut |node| {
         let state = &sample.states[node];
-        let form = space.canonicalize(state.clone());
+        let form = space.canonicalize(state);
         if keeps_depth {
             let parent = |&node: &usize| sample.graph.nodes[node].parent.map(|(parent, _)| parent);
             let depth = std::iter::successors(parent(&node), parent).count();
@@ -157,7 +156,7 @@ fn symmetry<S: Notation>(trial: &Trial<'_, S>) -> Tested {
         }
         is_claimed = true;
         let fault = |what: &str| format!("its canonical form {} {what}", show(space, &form));
-        ensure(space.canonicalize(form.clone()) == form, || fault("has another canonical form"))?;
+        ensure(space.canonicalize(&form) == form, || fault("has another canonical form"))?;
         ensure(space.is_goal(&form) == space.is_goal(state), || fault("differs in being a goal"))?;
         let (ours, mut theirs) = (classes(state), classes(&form));
         let is_matched = sample.until_stopped(&ours).all(|class| {

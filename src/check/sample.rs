@@ -2,7 +2,7 @@
 //! start, which give short counterexamples; those on and near a solution, where distances to a goal
 //! are known; and those on random walks, which go deep.
 
-use std::{cell::Cell, collections::VecDeque, mem};
+use std::{cell::Cell, collections::VecDeque};
 
 use indexmap::IndexSet;
 
@@ -11,20 +11,22 @@ use super::{
     report::{guarded, short},
 };
 use crate::{
-    plugin::{Notation, seeded},
+    plugin::{
+        erased::{DynMove, DynSpace, DynState},
+        seeded,
+    },
     run::Monitor,
-    space::cost_of,
 };
 
 const LONGEST_WALK: usize = 200;
 /// The moves shown at each end of a long path.
 const SHOWN_MOVES: usize = 6;
 
-pub(super) struct Sample<'a, S: Notation> {
-    pub(super) space: &'a S,
-    pub(super) states: IndexSet<S::State, rustc_hash::FxBuildHasher>,
+pub(super) struct Sample<'a> {
+    pub(super) space: &'a dyn DynSpace,
+    pub(super) states: IndexSet<DynState, rustc_hash::FxBuildHasher>,
     /// The moves out of each state, in step with its edges.
-    pub(super) moves: Vec<Vec<S::Move>>,
+    pub(super) moves: Vec<Vec<DynMove>>,
     pub(super) graph: Graph,
     /// The states whose moves were listed.
     pub(super) expanded: Vec<usize>,
@@ -43,8 +45,8 @@ pub(super) struct Budget<'a> {
     pub(super) monitor: &'a Monitor<'a>,
 }
 
-impl<'a, S: Notation> Sample<'a, S> {
-    pub(super) fn new(space: &'a S, monitor: &'a Monitor<'a>) -> Self {
+impl<'a> Sample<'a> {
+    pub(super) fn new(space: &'a dyn DynSpace, monitor: &'a Monitor<'a>) -> Self {
         Self {
             space,
             states: IndexSet::default(),
@@ -58,9 +60,9 @@ impl<'a, S: Notation> Sample<'a, S> {
         }
     }
 
-    pub(super) fn grow(&mut self, solution: &[S::Move], budget: &Budget<'_>) {
+    pub(super) fn grow(&mut self, solution: &[DynMove], budget: &Budget<'_>) {
         let start = self.space.start();
-        if mem::needs_drop::<S::State>() && self.space.heap_bytes(&start) == 0 {
+        if self.space.states_need_drop() && self.space.heap_bytes(&start) == 0 {
             self.unsaid_bytes = 8 * guarded(|| self.space.state_text(&start).len()).unwrap_or(0);
         }
         self.add(start, None);
@@ -119,17 +121,17 @@ impl<'a, S: Notation> Sample<'a, S> {
         }
         self.current.set(Some(node));
         let (mut children, mut bytes) = (Vec::new(), 0_usize);
-        self.space.successors(&self.states[node], |step, child| {
+        self.space.successors(&self.states[node], &mut |step, child| {
             bytes = bytes.saturating_add(self.size(&child));
             if bytes <= room {
-                children.push((cost_of(self.space, &self.states[node], &step), step, child));
+                children.push((self.space.cost(&self.states[node], &step), step, child));
             }
         });
         if bytes > room {
             return false;
         }
         let mut edges = Vec::with_capacity(children.len());
-        self.bytes += children.len() * 2 * (size_of::<S::Move>() + 32);
+        self.bytes += children.iter().map(|(_, step, _)| step.size() + 112).sum::<usize>();
         for (cost, step, child) in children {
             self.moves[node].push(step);
             edges.push((self.add(child, Some((node, edges.len()))), cost));
@@ -140,11 +142,11 @@ impl<'a, S: Notation> Sample<'a, S> {
     }
 
     /// With the room that vectors keep spare, and that the tests need for each state.
-    fn size(&self, state: &S::State) -> usize {
-        2 * size_of::<S::State>() + self.space.heap_bytes(state).max(self.unsaid_bytes) + 320
+    fn size(&self, state: &DynState) -> usize {
+        state.size() + self.space.heap_bytes(state).max(self.unsaid_bytes) + 368
     }
 
-    fn add(&mut self, state: S::State, parent: Option<(usize, usize)>) -> usize {
+    fn add(&mut self, state: DynState, parent: Option<(usize, usize)>) -> usize {
         if let Some(known) = self.states.get_index_of(&state) {
             return known;
         }
@@ -171,7 +173,7 @@ impl<'a, S: Notation> Sample<'a, S> {
     }
 
     /// The moves out of `node`, each with the state that it leads to, until the check is stopped.
-    pub(super) fn out_of(&self, node: usize) -> impl Iterator<Item = (&S::Move, usize)> {
+    pub(super) fn out_of(&self, node: usize) -> impl Iterator<Item = (&DynMove, usize)> {
         let targets = self.graph.edges(node).iter().map(|&(to, _)| to);
         self.until_stopped(self.moves[node].iter().zip(targets))
     }
@@ -203,17 +205,17 @@ impl<'a, S: Notation> Sample<'a, S> {
 }
 
 /// A state, for a counterexample.
-pub(super) fn show<S: Notation>(space: &S, state: &S::State) -> String {
+pub(super) fn show(space: &dyn DynSpace, state: &DynState) -> String {
     format!("`{}`", short(&space.state_text(state)))
 }
 
 /// A move, for a counterexample.
-pub(super) fn word<S: Notation>(space: &S, step: &S::Move) -> String {
+pub(super) fn word(space: &dyn DynSpace, step: &DynMove) -> String {
     short(&space.move_text(step))
 }
 
-pub(super) fn successors<S: Notation>(space: &S, state: &S::State) -> Vec<(S::Move, S::State)> {
+pub(super) fn successors(space: &dyn DynSpace, state: &DynState) -> Vec<(DynMove, DynState)> {
     let mut all = Vec::new();
-    space.successors(state, |step, child| all.push((step, child)));
+    space.successors(state, &mut |step, child| all.push((step, child)));
     all
 }

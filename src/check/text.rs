@@ -6,7 +6,10 @@ use super::{
     sample::successors,
     trial::Trial,
 };
-use crate::plugin::{Input, Instance, Notation, Options, Puzzle};
+use crate::plugin::{
+    Input, Instance, Options, Puzzle,
+    erased::{DynSpace, DynState},
+};
 
 /// Reading builds a whole instance, so fewer states are tried than for other laws.
 const MOST_READ: usize = 2_000;
@@ -34,14 +37,14 @@ impl Reader<'_> {
 
 /// What can be compared of two states whose types may differ.
 #[derive(PartialEq)]
-pub(crate) struct Likeness {
+struct Likeness {
     text: String,
     is_goal: bool,
     moves: Vec<String>,
 }
 
 impl Likeness {
-    pub(crate) fn of<S: Notation>(space: &S, state: &S::State) -> Self {
+    fn of(space: &dyn DynSpace, state: &DynState) -> Self {
         let mut moves: Vec<_> =
             successors(space, state).iter().map(|(step, _)| space.move_text(step)).collect();
         moves.sort_unstable();
@@ -49,7 +52,7 @@ impl Likeness {
     }
 }
 
-pub(super) fn test<S: Notation>(trial: &mut Trial<'_, S>, reader: Option<Reader<'_>>) {
+pub(super) fn test(trial: &mut Trial<'_>, reader: Option<Reader<'_>>) {
     let space = trial.sample.space;
     trial.test(Law::MoveText, |trial| {
         trial.each(&mut |node| {
@@ -76,7 +79,8 @@ pub(super) fn test<S: Notation>(trial: &mut Trial<'_, S>, reader: Option<Reader<
             is_claimed = true;
             let hint = "if input cannot say this state, return `None` from `instance_text`";
             let read = reader.read_one(&text).map_err(|fault| format!("{fault} ({hint})"))?;
-            let (ours, theirs) = (Likeness::of(space, state), read.0.start_likeness());
+            let other = read.typed.erased().space;
+            let (ours, theirs) = (Likeness::of(space, state), Likeness::of(other, &other.start()));
             ensure(ours == theirs, || match ours.text == theirs.text {
                 true => format!("`{}` reads back with other moves or another goal", short(&text)),
                 false => format!("`{}` reads back as `{}`", short(&text), short(&theirs.text)),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{
     Coverage, Law, Report, agreement, estimates,
     graph::Fault,
+    opt_ins,
     report::{Tested, guarded},
     rules,
     sample::{Budget, Sample, word},
@@ -13,11 +14,7 @@ use super::{
 use crate::{
     Limits, Shape,
     heuristic::Tables,
-    mode::Mode,
-    plugin::{
-        Notation, Request,
-        model::{AnyModel, Model},
-    },
+    plugin::{Instance, Request},
     run::Monitor,
 };
 
@@ -26,7 +23,7 @@ const TIME: Duration = Duration::from_secs(60);
 const MEMORY: usize = 512 << 20;
 
 /// What a trial has beyond its instance.
-pub(crate) struct Setting<'a> {
+pub(super) struct Setting<'a> {
     pub(super) request: &'a Request,
     /// Reads instance text, if the puzzle is known.
     pub(super) reader: Option<Reader<'a>>,
@@ -34,8 +31,8 @@ pub(crate) struct Setting<'a> {
     pub(super) earlier_tables: Option<&'a Tables>,
 }
 
-pub(super) struct Trial<'a, S: Notation> {
-    pub(super) sample: Sample<'a, S>,
+pub(super) struct Trial<'a> {
+    pub(super) sample: Sample<'a>,
     /// As [`Graph::distances`](super::graph::Graph::distances).
     pub(super) distances: Vec<Option<u128>>,
     pub(super) report: Report,
@@ -58,18 +55,18 @@ pub(super) fn share(limits: &Limits, parts: u32) -> Limits {
     Limits { time, memory: limits.memory.map(|bytes| bytes / 2), ..limits.clone() }
 }
 
-pub(crate) fn run<S: Notation, M: Mode<S>>(model: &Model<S, M>, setting: &Setting<'_>) -> Report {
+pub(super) fn run(instance: &Instance, setting: &Setting<'_>) -> Report {
     let limits = bounded(&setting.request.limits);
     let monitor = Monitor::new(&limits, None);
-    let guides = estimates::make(model, setting, &limits);
-    let searches = agreement::search(model, &guides, setting.request, &limits, &monitor);
-    let mut sample = Sample::new(&model.space, &monitor);
+    let heuristics = estimates::make(instance, setting, &limits);
+    let searches = agreement::search(instance, &heuristics, setting.request, &limits, &monitor);
+    let mut sample = Sample::new(instance.typed.erased().space, &monitor);
     let states = limits.nodes.and_then(|nodes| nodes.try_into().ok()).unwrap_or(usize::MAX);
     let budget = Budget { states, monitor: &Monitor::new(&share(&limits, 16), None) };
     let grown = guarded(|| sample.grow(searches.solution(), &budget));
     let distances = sample.graph.distances();
     let mut trial = Trial { sample, distances, report: Report::default() };
-    trial.test(Law::Names, |_| names(model).map(|()| Some(Coverage::Exhaustive)));
+    trial.test(Law::Names, |_| instance.menu.check_names().map(|()| Some(Coverage::Exhaustive)));
     if let Err(panic) = grown {
         // The other laws would only meet the same panic.
         let counterexample = trial.place(panic);
@@ -78,15 +75,15 @@ pub(crate) fn run<S: Notation, M: Mode<S>>(model: &Model<S, M>, setting: &Settin
     }
     rules::test(&mut trial);
     text::test(&mut trial, setting.reader);
-    model.opt_ins.test(&mut trial);
+    opt_ins::test(&mut trial, instance.typed.erased());
     shapes(&mut trial);
-    estimates::test(&mut trial, &guides);
+    estimates::test(&mut trial, &heuristics);
     trial.test(Law::Strategies, |trial| searches.compare(trial));
     trial.report.stopped = monitor.check().err();
     trial.report
 }
 
-impl<S: Notation> Trial<'_, S> {
+impl Trial<'_> {
     pub(super) fn test(&mut self, law: Law, test: impl FnOnce(&Self) -> Tested) {
         self.sample.current.set(None);
         let tested = guarded(|| test(self)).unwrap_or_else(|panic| Err(self.place(panic)));
@@ -130,21 +127,8 @@ impl<S: Notation> Trial<'_, S> {
     }
 }
 
-fn names<S: Notation, M: Mode<S>>(model: &Model<S, M>) -> Result<(), String> {
-    let strategies = model.strategies();
-    for names in [&strategies, &model.heuristics()] {
-        if let Some(at) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
-            return Err(format!("the name `{}` is used twice", names[at]));
-        }
-    }
-    match model.preferred.filter(|name| !strategies.contains(name)) {
-        Some(name) => Err(format!("it prefers `{name}`, which is not one of its strategies")),
-        None => Ok(()),
-    }
-}
-
-fn shapes<S: Notation>(trial: &mut Trial<'_, S>) {
-    let shape = |trial: &Trial<'_, S>| trial.sample.space.shape();
+fn shapes(trial: &mut Trial<'_>) {
+    let shape = |trial: &Trial<'_>| trial.sample.space.shape();
     trial.test(Law::Undirected, |trial| {
         let Sample { space, graph, moves, .. } = &trial.sample;
         let fault = |(node, place): (usize, usize)| {

@@ -1,4 +1,4 @@
-//! `count`: how many shortest solutions there are.
+//! `count`: how many solutions there are: the shortest, the cheapest, or all.
 
 use std::num::NonZero;
 
@@ -12,11 +12,14 @@ use super::{
     search_args::{SearchArgs, positive},
     words,
 };
-use crate::{Count, StopReason};
+use crate::{
+    Count, StopReason,
+    plugin::{By, Request},
+};
 
 pub(super) const COMMAND: Command = Command {
     name: "count",
-    about: "Count the solutions with the fewest moves",
+    about: "Count the solutions: the shortest, the cheapest, or all",
     examples: &["pancake 3 1 4 2", "queens 8", "sudoku -f grids.txt --stop-at 2"],
     args: Args::augment_args,
     run: Run::OnInstances(run),
@@ -24,8 +27,35 @@ pub(super) const COMMAND: Command = Command {
 
 const FIELDS: &[&str] = &["status", "stop_reason", "solutions", "stats"];
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(super) enum ByArg {
+    /// Those with the fewest moves
+    #[default]
+    Moves,
+    /// The cheapest
+    Cost,
+    /// Every solution on which no state repeats
+    Any,
+}
+
+impl From<ByArg> for By {
+    fn from(by: ByArg) -> Self {
+        match by {
+            ByArg::Moves => Self::Moves,
+            ByArg::Cost => Self::Cost,
+            ByArg::Any => Self::Any,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 struct Args {
+    /// Which solutions to count
+    #[arg(long, value_name = "WHAT", value_enum, default_value_t)]
+    by: ByArg,
+    /// The heuristic that bounds the search; `list` names each puzzle's
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
     /// Stop at this many solutions; 2 tells whether a solution is unique
     #[arg(long, value_name = "N", value_parser = positive::<NonZero<u64>>)]
     stop_at: Option<NonZero<u64>>,
@@ -36,12 +66,14 @@ struct Args {
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
     batch::each(call, FIELDS, |instance, reply| {
-        let count = instance.count(args.search.request(), args.stop_at.map(NonZero::get))?;
+        let request =
+            Request { heuristic: args.heuristic.clone(), ..args.search.request().clone() };
+        let count = instance.count_by(&request, args.by.into(), args.stop_at.map(NonZero::get))?;
         if reply.wants_json {
             let row = json::ending(count.stopped, &count.stats);
             reply.json(row.with("solutions", count.solutions.to_string()))?;
         } else {
-            reply.text(&summary(&count))?;
+            reply.text(&summary(&count, args.by))?;
         }
         Ok(exit(&count))
     })
@@ -55,10 +87,15 @@ pub(super) fn exit(count: &Count) -> Exit {
     }
 }
 
-pub(super) fn summary(count: &Count) -> String {
+pub(super) fn summary(count: &Count, by: ByArg) -> String {
+    let kind = match by {
+        ByArg::Moves => "shortest solution",
+        ByArg::Cost => "cheapest solution",
+        ByArg::Any => "solution",
+    };
     let solutions = match u64::try_from(&count.solutions) {
-        Ok(solutions) => words::counted(solutions, "shortest solution"),
-        Err(_) => format!("{} shortest solutions", count.solutions),
+        Ok(solutions) => words::counted(solutions, kind),
+        Err(_) => format!("{} {kind}s", count.solutions),
     };
     let found = match (count.stopped, count.solutions.bits()) {
         (None, 0) => "Unsolvable: 0 solutions.".to_owned(),

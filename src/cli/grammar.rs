@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, ValueHint, value_parser};
 use super::{
     COMMANDS, bench,
     exit::{Exit, Failure},
-    external, output,
+    external, output, strategy_args,
 };
 use crate::plugin::{Options, Puzzle, PuzzleOption, unknown_name};
 
@@ -78,6 +78,12 @@ pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
         return Err(Failure::usage(unknown_name(&program(), "puzzle", name, &known)));
     };
     let parser = parser.find_subcommand(command.name).expect("it has just been parsed");
+    if let Some((strategy, parameter)) = strategy_args::clash(parser, puzzle) {
+        return Err(Failure::system(format!(
+            "the strategy {strategy} must rename its parameter `{parameter}`, which {} has as an option",
+            command.name
+        )));
+    }
     let options = puzzle_options(puzzle, parser, matches)?;
     // A cell of `bench` is handed the files as its parent read them.
     if !bench::is_cell() {
@@ -148,6 +154,7 @@ fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     if let Run::Alone(_) = command.run {
         return parser;
     }
+    let parser = strategy_args::augment(parser, puzzles);
     let puzzles: Vec<_> =
         puzzles.iter().map(|&puzzle| puzzle_subcommand(command, &parser, puzzle)).collect();
     // Global, so that options may come before the puzzle's name as well as after it.

@@ -84,12 +84,20 @@ pub(super) fn answer(answer: &Answer<'_>) -> Row {
         .with("stats", stats(&outcome.stats))
 }
 
+/// All the fields of `solve`.
+pub(super) fn solution(found: &Answer<'_>) -> Row {
+    answer(found)
+        .with("moves", Moves(found))
+        .with("final", found.final_text())
+        .with("answer", found.answer_text())
+}
+
 /// A solution's moves, each made into text only as it is written.
-pub(super) struct Moves<'a>(pub(super) &'a Answer<'a>);
+struct Moves<'a>(&'a Answer<'a>);
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0.route {
+        match &self.0.solution {
             Some(route) => serializer.collect_seq(route.moves()),
             None => serializer.serialize_none(),
         }

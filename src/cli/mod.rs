@@ -34,6 +34,7 @@ mod search_args;
 mod solve;
 mod solve_all;
 mod storage_args;
+mod strategy_args;
 mod verify;
 mod views;
 mod words;

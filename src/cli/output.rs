@@ -60,7 +60,13 @@ pub(super) fn remark(text: &str) {
 }
 
 pub(super) fn show_progress(progress: &Progress) {
-    let Progress { stats, depth, building_table } = progress;
+    let Progress { stats, depth, building_table, best } = progress;
+    if let Some(best) = best {
+        return show_status(format!(
+            "best cost {best}, none below {depth}: {}",
+            words::effort(stats)
+        ));
+    }
     let work = if *building_table { "building a table" } else { "searching" };
     show_status(format!("{work}, depth {depth}: {}", words::effort(stats)));
 }

@@ -13,32 +13,6 @@ use bytesize::ByteSize;
 use super::{interrupt, memory, output};
 use crate::{Limits, heuristic::Tables, plugin::Request};
 
-// Which strategy to solve with. A doc comment here would replace the command's own help.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Strategy")]
-pub(super) struct StrategyArgs {
-    /// bfs, iddfs, backtracking, bidirectional, dijkstra, astar, idastar, beam, or the puzzle's
-    /// own [default: the puzzle's best]
-    #[arg(short, long, value_name = "NAME")]
-    pub(super) strategy: Option<String>,
-    /// For astar, idastar and beam; `list` names each puzzle's heuristics
-    #[arg(long, value_name = "NAME")]
-    pub(super) heuristic: Option<String>,
-    /// For astar: a quicker answer that costs at most W times the least
-    #[arg(long, value_name = "W")]
-    pub(super) weight: Option<f64>,
-    /// For beam: the states kept at each depth [default: 1000]
-    #[arg(long, value_name = "N")]
-    pub(super) width: Option<usize>,
-}
-
-impl StrategyArgs {
-    pub(super) fn choose(&self, request: Request) -> Request {
-        let (strategy, heuristic) = (self.strategy.clone(), self.heuristic.clone());
-        Request { strategy, heuristic, weight: self.weight, width: self.width, ..request }
-    }
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchArgs {

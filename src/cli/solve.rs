@@ -4,11 +4,13 @@ use clap::Args as _;
 
 use super::{
     batch::{self, Reply},
+    count::ByArg,
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
-    json::{self, Row},
-    search_args::{SearchArgs, StrategyArgs},
+    json,
+    search_args::SearchArgs,
     solve_all,
+    strategy_args::{self, StrategyArgs},
     views::{ViewArgs, Views},
     words,
 };
@@ -46,9 +48,12 @@ const FIELDS: &[&str] = &[
 
 #[derive(clap::Args)]
 struct Args {
-    /// Print every solution with the fewest moves, each as it is found
+    /// Print every solution with the fewest moves, or as --by says, each as it is found
     #[arg(long)]
     all: bool,
+    /// Which solutions --all prints [default: moves]
+    #[arg(long, value_name = "WHAT", requires = "all")]
+    by: Option<ByArg>,
     #[command(flatten)]
     strategy: StrategyArgs,
     #[command(flatten)]
@@ -63,16 +68,17 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         return Err(Failure::usage("--show, --html and --svg draw one solution, not --all"));
     }
     let views = Views::new(&args.views, call)?;
+    let parameters = strategy_args::given(call.matches, call.puzzle);
     batch::each(call, FIELDS, |instance, reply| {
-        let request = args.strategy.choose(args.search.request().clone());
-        refuse_once(call, instance, &request)?;
+        let request = args.strategy.choose(&parameters, args.search.request().clone());
         if args.all {
-            return solve_all::stream(instance, &request, reply);
+            return solve_all::stream(instance, &request, args.by.unwrap_or_default(), reply);
         }
+        refuse_once(call, instance, &request)?;
         views.admit(instance)?;
         let answer = instance.solve(&request)?;
         if reply.wants_json {
-            reply.json(row(&answer))?;
+            reply.json(json::solution(&answer))?;
         } else {
             print_answer(instance, &answer, reply)?;
         }
@@ -86,11 +92,6 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
             Verdict::Stopped { .. } => Exit::Stopped,
         }))
     })
-}
-
-pub(super) fn row(answer: &Answer<'_>) -> Row {
-    let row = json::answer(answer).with("moves", json::Moves(answer));
-    row.with("final", answer.final_text()).with("answer", answer.answer_text())
 }
 
 /// A request that the examples refuse too is a mistake in the command, not in one instance.
@@ -135,6 +136,9 @@ fn solved(instance: &Instance, solution: &Solution<()>, answer: &Answer<'_>) -> 
     }
     let (length, proof) = words::length_and_proof(instance, solution);
     let moves = answer.moves().unwrap_or_default().join(" ");
+    let bound = solution.lower_bound().filter(|_| !solution.optimal);
+    let bound = bound.map(|least| format!("; none costs less than {}", instance.cost_text(least)));
+    let proof = proof.to_owned() + &bound.unwrap_or_default();
     format!(
         "Solved in {length} ({proof}):\n{moves}\n{}",
         words::labelled("Final state", &answer.final_text().unwrap_or_default())

@@ -1,13 +1,12 @@
-//! `solve --all`: each shortest solution, printed as it is found.
+//! `solve --all`: each solution of some kind, printed as it is found.
 
 use std::ops::ControlFlow;
 
 use super::{
     batch::Reply,
-    count,
+    count::{self, ByArg},
     exit::{Exit, Failure},
     json::{self, Row},
-    solve,
 };
 use crate::{
     Error,
@@ -17,13 +16,14 @@ use crate::{
 pub(super) fn stream(
     instance: &Instance,
     request: &Request,
+    by: ByArg,
     reply: &mut Reply,
 ) -> Result<Exit, Failure> {
     let (mut number, mut written) = (0_u64, Ok(()));
-    let count = instance.each_shortest(request, |answer| {
+    let count = instance.each_by(request, by.into(), |answer| {
         number += 1;
         written = if reply.wants_json {
-            reply.json(solve::row(answer).with("stats", ()).with("solution", number))
+            reply.json(json::solution(answer).with("stats", ()).with("solution", number))
         } else if let Some(text) = answer.answer_text() {
             reply.fixed(&text)
         } else {
@@ -44,7 +44,7 @@ pub(super) fn stream(
         reply.json(ending.and(Row::of(&["solution"])))?;
     } else if !reply.wants_json {
         // On standard error, so that the output is solutions and nothing else.
-        reply.remark("note", count::summary(&count).lines().next().unwrap_or_default());
+        reply.remark("note", count::summary(&count, by).lines().next().unwrap_or_default());
     }
     Ok(exit)
 }

@@ -61,6 +61,7 @@ pub(super) fn stopped(reason: StopReason) -> String {
         StopReason::Cancelled => "Interrupted".to_owned(),
         StopReason::Width => "Stopped when the beam ran dry".to_owned(),
         StopReason::CostOverflow => "Stopped by costs too large for 64 bits".to_owned(),
+        StopReason::Negative => "Stopped by a negative cost or estimate".to_owned(),
         StopReason::Solutions => "Stopped at the count asked for".to_owned(),
     }
 }

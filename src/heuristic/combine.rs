@@ -46,6 +46,10 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         (a.0.max(b.0), (a.1, b.1))
     }
 
+    fn is_incremental(&self) -> bool {
+        self.0.is_incremental() && self.1.is_incremental()
+    }
+
     fn audit(&self, space: &S, state: &S::State) -> Audit {
         audit::combined([self.0.audit(space, state), self.1.audit(space, state)])
     }
@@ -71,6 +75,10 @@ impl<S: StateSpace, H: Heuristic<S>, const N: usize> Heuristic<S> for Sum<H, N> 
             #[inline(always)]
             |part| self.0[part].update(space, &memo[part], step, child),
         )
+    }
+
+    fn is_incremental(&self) -> bool {
+        self.0.iter().all(H::is_incremental)
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {

@@ -107,6 +107,13 @@ pub trait Heuristic<S: StateSpace> {
         self.update_within(space, memo, step, child, bound)
     }
 
+    /// Whether [`update`](Self::update) is much quicker than storing a state. With unit costs, A*
+    /// then stores a child only once the search has reached its estimate (partial expansion).
+    #[inline(always)]
+    fn is_incremental(&self) -> bool {
+        false
+    }
+
     /// For the law checker: what is wrong at `state` with the pattern databases inside.
     #[doc(hidden)]
     fn audit(&self, space: &S, state: &S::State) -> Audit {
@@ -121,5 +128,18 @@ impl<S: StateSpace, F: Fn(&S::State) -> u64> Heuristic<S> for F {
     #[inline(always)]
     fn estimate(&self, _: &S, state: &S::State) -> (u64, ()) {
         (self(state), ())
+    }
+}
+
+/// The estimate that knows nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Zero;
+
+impl<S: StateSpace> Heuristic<S> for Zero {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, _: &S, _: &S::State) -> (u64, ()) {
+        (0, ())
     }
 }

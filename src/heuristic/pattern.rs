@@ -72,6 +72,10 @@ impl<S: StateSpace, A: Abstraction<S>> Heuristic<S> for PatternDb<A> {
         (self.table[entry as usize].into(), entry)
     }
 
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
     fn audit(&self, space: &S, state: &S::State) -> Audit {
         let named = |fault| format!("for the table `{}`, {fault}", self.abstraction.key());
         Some(audit(&self.abstraction, space, state).map_err(named))

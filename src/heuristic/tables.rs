@@ -99,6 +99,11 @@ impl Tables {
         Ok(PatternDb { abstraction, table })
     }
 
+    /// The bytes in all the tables at hand.
+    pub(crate) fn bytes(&self) -> usize {
+        lock(&self.built).values().map(|table| table.len()).sum()
+    }
+
     /// Frees the tables that no heuristic is using, and returns the bytes in the rest.
     pub(crate) fn keep_only_used(&self) -> usize {
         let mut built = lock(&self.built);
@@ -128,7 +133,7 @@ impl Tables {
 
     /// A monitor for what the limits leave, once room is made for `needed` bytes.
     fn monitor(&self, needed: usize) -> Monitor<'static> {
-        let mut held: usize = lock(&self.built).values().map(|table| table.len()).sum();
+        let mut held = self.bytes();
         if self.limits.memory.is_some_and(|limit| held.saturating_add(needed) > limit) {
             held = self.keep_only_used();
         }

@@ -3,22 +3,29 @@
 use std::{fmt, marker::PhantomData};
 
 use super::{
-    Instance, Notation,
-    guide::{Guide, Guided},
-    model::Model,
-    playing::Playing,
+    dyn_heuristic::TypedHeuristic,
+    instance::Instance,
+    menu::Menu,
+    notation::Notation,
+    rules::Rules,
+    typed::{MakeHeuristic, Solver, TypedInstance},
 };
 use crate::{
     Backward, Heuristic, InPlace, Meter, Packed, Ranked, StopReason, Verdict,
-    check::OptIns,
     heuristic::Tables,
     mode::{self, Mode, ModeWith},
-    strategy::Abilities,
+    search::{Capabilities, Lookup, Strategies, StrategyContext, StrategyInfo, Threads},
+    space::has_unit_costs,
+    strategy::BuiltIn,
 };
 
 /// Says what an instance's space can do. Made by [`Instance::of`].
 #[must_use]
-pub struct InstanceBuilder<S: Notation, M = mode::Threaded>(Model<S, M>);
+pub struct InstanceBuilder<S: Notation, M = mode::Threaded, X = ()> {
+    typed: TypedInstance<S, M>,
+    menu: Menu,
+    outside: PhantomData<fn() -> X>,
+}
 
 impl Instance {
     /// Starts to describe an instance. `bfs`, `iddfs`, `backtracking` and `dijkstra` come free.
@@ -29,35 +36,56 @@ impl Instance {
     /// [`of`](Self::of), for a space that is searched as by [`Search::packed`](crate::Search::packed).
     pub fn packed<S: Notation + Packed>(space: S) -> InstanceBuilder<S, mode::Packed> {
         let mut builder = InstanceBuilder::new(space);
-        builder.0.opt_ins.packed();
+        builder.typed.packed = Some(|space| space);
         builder
     }
 }
 
-impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
+impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     fn new(space: S) -> Self {
-        Self(Model {
-            space,
-            abilities: Abilities::new(),
-            playing: Playing::by_copy(),
-            opt_ins: OptIns::new(),
-            bidirectional: None,
-            heuristics: Vec::new(),
+        let menu = Menu {
+            outside: <()>::list,
             solvers: Vec::new(),
+            heuristics: Vec::new(),
             preferred: None,
-            note: None,
-            mode: PhantomData,
-        })
+            preferred_heuristic: None,
+            is_packed: M::IS_PACKED,
+            is_backward: false,
+            has_costs: !has_unit_costs::<S>(),
+            has_one_length: space.solution_length().is_some(),
+        };
+        let typed = TypedInstance {
+            rules: Rules { space, capabilities: Capabilities::NONE, note: None },
+            find: BuiltIn::blind,
+            solvers: Vec::new(),
+            heuristics: Vec::new(),
+            packed: None,
+            ranked: None,
+            in_place: None,
+            backward: None,
+        };
+        Self { typed, menu, outside: PhantomData }
     }
 
+    /// Offers the strategies `X` beside the built-in ones: see [`OpenPuzzle`](super::OpenPuzzle).
+    ///
+    /// # Panics
+    /// If a heuristic has been added already, since `X` could then not be compiled for it.
+    pub fn offering<X: Strategies>(mut self) -> InstanceBuilder<S, M, X> {
+        assert!(self.menu.heuristics.is_empty(), "call `offering` before `heuristic`");
+        (self.typed.find, self.menu.outside) = (<(X, BuiltIn)>::blind, X::list);
+        InstanceBuilder { typed: self.typed, menu: self.menu, outside: PhantomData }
+    }
+}
+
+impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     /// Backtracks and replays without copying states.
     pub fn in_place(mut self) -> Self
     where
         S: InPlace,
     {
-        self.0.abilities = self.0.abilities.in_place();
-        self.0.playing = Playing::in_place();
-        self.0.opt_ins.in_place();
+        self.typed.rules.capabilities = self.typed.rules.capabilities.in_place();
+        self.typed.in_place = Some(|space| space);
         self
     }
 
@@ -66,8 +94,8 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     where
         S: Ranked,
     {
-        self.0.abilities = self.0.abilities.ranked();
-        self.0.opt_ins.ranked();
+        self.typed.rules.capabilities = self.typed.rules.capabilities.ranked();
+        self.typed.ranked = Some(|space| space);
         self
     }
 
@@ -76,12 +104,12 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
     where
         S: Backward,
     {
-        self.0.bidirectional = Some(|search| search.bidirectional());
-        self.0.opt_ins.backward();
+        self.typed.backward = Some((|space| space, BuiltIn::backward));
+        self.menu.is_backward = true;
         self
     }
 
-    /// Adds a heuristic, and with it `astar`, `idastar` and `beam`. It is made only when it is
+    /// Adds a heuristic, and with it the strategies that need one. It is made only when it is
     /// used. The first one added is the default.
     pub fn heuristic<H>(
         mut self,
@@ -92,50 +120,83 @@ impl<S: Notation, M: Mode<S> + 'static> InstanceBuilder<S, M> {
         H: Heuristic<S> + 'static,
         M: ModeWith<S, H>,
     {
-        let make = move |space: &S, tables: &Tables| {
-            Ok(Box::new(Guided(make(space, tables)?)) as Box<dyn Guide<S, M>>)
-        };
-        self.0.heuristics.push((name, Box::new(make)));
+        let make: Box<MakeHeuristic<S>> = Box::new(move |rules, tables| {
+            let (heuristic, find) =
+                (make(&rules.space, tables)?, <(X, BuiltIn)>::informed::<S, H, M>);
+            Ok(Box::new(TypedHeuristic { rules, name, heuristic, find }))
+        });
+        self.typed.heuristics.push((name, make));
+        self.menu.heuristics.push(name);
         self
     }
 
     /// Adds a solver of the puzzle's own, as a strategy. It obeys limits by calling the [`Meter`].
     pub fn solver(
-        mut self,
+        self,
         name: &'static str,
         solve: fn(&S, &mut Meter<'_>) -> Verdict<S::Move>,
     ) -> Self {
-        self.0.solvers.push((name, solve));
+        self.add_solver(
+            name,
+            Threads::One,
+            Box::new(move |context| Ok(solve(context.space(), &mut context.meter()))),
+        )
+    }
+
+    /// [`solver`](Self::solver), as a closure that gets what a [`Strategy`](crate::strategy::Strategy)
+    /// gets. It can also ask for [tables](StrategyContext::tables), and run
+    /// [nested searches](StrategyContext::search) of any space.
+    pub fn solver_with(
+        self,
+        name: &'static str,
+        solve: impl Fn(&StrategyContext<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        self.add_solver(name, Threads::Many, Box::new(solve))
+    }
+
+    fn add_solver(
+        mut self,
+        name: &'static str,
+        threads: Threads,
+        solve: Box<Solver<S, M>>,
+    ) -> Self {
+        self.menu
+            .solvers
+            .push(StrategyInfo::new(name, "the puzzle's own").blind().threads(threads));
+        self.typed.solvers.push((name, solve));
         self
     }
 
     /// Names the default strategy. Otherwise it is the first of: the puzzle's own solver, `astar`,
     /// `dijkstra` if moves have costs, `backtracking` if all solutions are equally long, and `bfs`.
     pub fn prefer(mut self, strategy: &'static str) -> Self {
-        self.0.preferred = Some(strategy);
+        self.menu.preferred = Some(strategy);
+        self
+    }
+
+    /// Makes the named heuristic the default, where that depends on the instance.
+    pub fn prefer_heuristic(mut self, name: &str) -> Self {
+        self.menu.preferred_heuristic = Some(name.to_owned());
         self
     }
 
     /// A remark to show if the instance proves unsolvable, such as a likely mistake in the input.
     pub fn if_unsolvable(mut self, note: impl Into<String>) -> Self {
-        self.0.note = Some(note.into());
+        self.typed.rules.note = Some(note.into());
         self
     }
 
     /// The finished instance.
     #[must_use]
     pub fn build(self) -> Instance {
-        Instance(Box::new(self.0), Default::default())
-    }
-
-    /// Makes the named heuristic the default, where that depends on the instance.
-    pub fn prefer_heuristic(mut self, name: &str) -> Self {
-        self.0.heuristics.sort_by_key(|&(other, _)| other != name);
-        self
+        Instance { typed: Box::new(self.typed), menu: self.menu, origin: Default::default() }
     }
 }
 
-impl<S: Notation, M> fmt::Debug for InstanceBuilder<S, M> {
+impl<S: Notation, M, X> fmt::Debug for InstanceBuilder<S, M, X> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("InstanceBuilder").finish_non_exhaustive()
     }

@@ -1,47 +1,73 @@
-//! One instance of a puzzle, whatever its types. Requests are checked here: an option that a
-//! strategy cannot honour is refused, never ignored.
+//! One instance of a puzzle, whatever its types.
 
 use std::{fmt, ops::ControlFlow};
 
 use super::{
-    Overview, Request, Verification,
-    model::{AnyModel, INFORMED},
-    reading::Origin,
-    route::{Frame, Route},
-    spelling::unknown_name,
+    answer::{Answer, Frame},
+    dyn_heuristic::DynHeuristic,
+    menu::{Choice, Menu},
+    overview::Overview,
+    request::{By, Request},
+    rules::Question,
+    typed::DynInstance,
+    verify::Verification,
 };
-use crate::{Census, Count, Error, Outcome, Storage};
+use crate::{
+    Census, Count, Error, Outcome, Stats, StopReason, Storage, Verdict, run::Instant,
+    search::StrategyInfo, strategy,
+};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
-pub struct Instance(pub(crate) Box<dyn AnyModel>, pub(crate) Origin);
+pub struct Instance {
+    pub(crate) typed: Box<dyn DynInstance>,
+    pub(crate) menu: Menu,
+    pub(super) origin: Origin,
+}
 
-/// What [`Instance::solve`] found. A solution has been replayed against the rules.
-pub struct Answer<'a> {
-    pub(crate) strategy: &'static str,
-    pub(crate) heuristic: Option<&'static str>,
-    pub(crate) outcome: Outcome<()>,
-    pub(crate) route: Option<Box<dyn Route + 'a>>,
-    pub(crate) unsolvable_text: Option<String>,
-    pub(crate) note: Option<&'a str>,
+/// What the input said beyond the puzzle itself.
+#[derive(Default)]
+pub(super) struct Origin {
+    pub(super) title: Option<String>,
+    pub(super) notes: Vec<String>,
+    /// A hash of the instance's lines. Checkpoints hold its value.
+    pub(super) digest: u64,
 }
 
 impl Instance {
+    /// The title, label or row number that the input gave it, if any.
+    #[must_use]
+    pub fn title(&self) -> Option<&str> {
+        self.origin.title.as_deref()
+    }
+
+    /// What the parser [noted](super::Input::note) about how it read the instance.
+    #[must_use]
+    pub fn notes(&self) -> &[String] {
+        &self.origin.notes
+    }
+
     /// The strategies that this instance supports, with the default first.
     #[must_use]
     pub fn strategies(&self) -> Vec<&'static str> {
-        self.0.strategies()
+        self.strategy_table().iter().map(|strategy| strategy.name).collect()
+    }
+
+    /// [`strategies`](Self::strategies), with what each says of itself.
+    #[must_use]
+    pub fn strategy_table(&self) -> Vec<StrategyInfo> {
+        self.menu.strategies()
     }
 
     /// Its heuristics, with the default first.
     #[must_use]
     pub fn heuristics(&self) -> Vec<&'static str> {
-        self.0.heuristics()
+        self.menu.heuristics()
     }
 
     /// A cost as the puzzle [shows it](super::Notation::cost_text).
     #[must_use]
     pub fn cost_text(&self, cost: u64) -> String {
-        self.0.cost_text(cost)
+        self.typed.erased().space.cost_text(cost)
     }
 
     /// Searches for a solution.
@@ -49,8 +75,29 @@ impl Instance {
     /// # Errors
     /// If the request names something unknown or inapplicable, or the solution does not replay.
     pub fn solve(&self, request: &Request) -> Result<Answer<'_>, Error> {
-        let (strategy, heuristic) = self.choose(request)?;
-        self.0.solve(strategy, heuristic, request)
+        let choice = self.choose(request)?;
+        let Some(name) = choice.heuristic else { return self.typed.solve_blind(&choice, request) };
+        // A start that is solved, or plainly hopeless, is no reason to build tables.
+        if let Some(answer) = self.typed.trivial_answer(&choice, request) {
+            return answer;
+        }
+        let (answer, tables) = self
+            .with_heuristic(name, request, |heuristic, request| heuristic.solve(&choice, request));
+        let mut answer = answer.unwrap_or_else(|reason| {
+            let outcome =
+                Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default());
+            let Choice { strategy, heuristic, .. } = choice;
+            Ok(Answer {
+                strategy,
+                heuristic,
+                outcome,
+                solution: None,
+                unsolvable_text: None,
+                note: None,
+            })
+        })?;
+        answer.outcome.stats = tables.added_to(answer.outcome.stats);
+        Ok(answer)
     }
 
     /// As [`Search::explore`](crate::Search::explore).
@@ -58,7 +105,7 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn explore(&self, request: &Request) -> Result<Census, Error> {
-        refuse_choices(request, "explore").map(|()| self.0.explore(request, false))
+        refuse_choices(request, "explore").map(|()| self.typed.explore(request, false))
     }
 
     /// As [`Search::explore_classes`](crate::Search::explore_classes).
@@ -66,7 +113,7 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn explore_classes(&self, request: &Request) -> Result<Census, Error> {
-        refuse_choices(request, "explore").map(|()| self.0.explore(request, true))
+        refuse_choices(request, "explore").map(|()| self.typed.explore(request, true))
     }
 
     /// As [`Search::explore_in`](crate::Search::explore_in).
@@ -74,8 +121,7 @@ impl Instance {
     /// # Errors
     /// As there, and if the instance is not [packed](Self::packed) or the request chooses a strategy.
     pub fn explore_in(&self, request: &Request, storage: &Storage) -> Result<Census, Error> {
-        refuse_choices(request, "explore")
-            .and_then(|()| self.0.explore_in(request, storage, self.1.digest, false))
+        self.census_in(request, storage, false)
     }
 
     /// As [`Search::explore_classes_in`](crate::Search::explore_classes_in).
@@ -87,8 +133,7 @@ impl Instance {
         request: &Request,
         storage: &Storage,
     ) -> Result<Census, Error> {
-        refuse_choices(request, "explore")
-            .and_then(|()| self.0.explore_in(request, storage, self.1.digest, true))
+        self.census_in(request, storage, true)
     }
 
     /// As [`Search::count`](crate::Search::count), or with `enough` as
@@ -97,13 +142,22 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn count(&self, request: &Request, enough: Option<u64>) -> Result<Count, Error> {
-        refuse_choices(request, "count").map(|()| self.0.count(request, enough))
+        self.count_by(request, By::Moves, enough)
+    }
+
+    /// [`count`](Self::count), for the solutions of any kind.
+    ///
+    /// # Errors
+    /// If the request chooses a strategy or its options.
+    pub fn count_by(&self, request: &Request, by: By, enough: Option<u64>) -> Result<Count, Error> {
+        refuse_strategy(request, "count")?;
+        self.ask(request, by, Question::Count(enough))
     }
 
     /// The start, as the views draw it.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
     pub(crate) fn first_frame(&self) -> Frame {
-        self.0.first_frame()
+        self.typed.first_frame()
     }
 
     /// As [`Search::each_shortest`](crate::Search::each_shortest). Each answer has been replayed,
@@ -114,12 +168,25 @@ impl Instance {
     pub fn each_shortest(
         &self,
         request: &Request,
+        visit: impl FnMut(&Answer<'_>) -> ControlFlow<()>,
+    ) -> Result<Count, Error> {
+        self.each_by(request, By::Moves, visit)
+    }
+
+    /// [`each_shortest`](Self::each_shortest), for the solutions of any kind.
+    ///
+    /// # Errors
+    /// As for `each_shortest`.
+    pub fn each_by(
+        &self,
+        request: &Request,
+        by: By,
         mut visit: impl FnMut(&Answer<'_>) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
-        let strategy = request.strategy.clone().filter(|name| name != "backtracking");
+        let strategy = request.strategy.clone().filter(|name| name != strategy::LISTER.name);
         let request = Request { strategy, ..request.clone() };
-        refuse_choices(&request, "listing all solutions always backtracks, so it")?;
-        self.0.each_shortest(&request, &mut visit)
+        refuse_strategy(&request, "listing all solutions always backtracks, so it")?;
+        self.ask(&request, by, Question::Each(&mut visit))
     }
 
     /// As [`Search::analyze`](crate::Search::analyze), with states as text.
@@ -127,137 +194,108 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn analyze(&self, request: &Request) -> Result<Overview<'_>, Error> {
-        refuse_choices(request, "analyze").map(|()| self.0.analyze(request))
+        refuse_choices(request, "analyze").map(|()| self.typed.analyze(request))
     }
 
     /// Plays `moves` from the start. They may be split by spaces, commas, semicolons or `|`, be a
     /// JSON list, or be in the puzzle's [answer format](super::Notation::moves_in_answer).
     pub fn verify(&self, moves: &str) -> Verification {
-        self.0.verify(moves)
+        self.typed.verify(moves)
     }
 
     /// Whether answers have a [fixed format](super::Notation::answer_text).
     #[cfg(feature = "cli")]
     pub(crate) fn has_fixed_format(&self) -> bool {
-        self.0.has_fixed_format()
+        self.typed.has_fixed_format()
     }
 
-    /// The strategy and heuristic that `request` comes to.
-    pub(crate) fn choose(
+    /// The strategy, heuristic and parameters that `request` comes to.
+    pub(crate) fn choose(&self, request: &Request) -> Result<Choice, Error> {
+        self.menu.choose(request)
+    }
+
+    fn census_in(
         &self,
         request: &Request,
-    ) -> Result<(&'static str, Option<&'static str>), Error> {
-        let (strategies, heuristics) = (self.strategies(), self.heuristics());
-        let named = request
-            .heuristic
-            .as_deref()
-            .map(|name| find("heuristic", name, &heuristics))
-            .transpose()?;
-        let implied = match request {
-            Request { width: Some(_), .. } => "beam",
-            Request { weight: Some(_), .. } => "astar",
-            _ if named.is_some() && !INFORMED.contains(&strategies[0]) => "astar",
-            _ => strategies[0],
-        };
-        let strategy =
-            find("strategy", request.strategy.as_deref().unwrap_or(implied), &strategies)?;
-        let is_informed = INFORMED.contains(&strategy);
-        let fault = match request {
-            _ if named.is_some() && !is_informed => {
-                format!("{strategy} uses no heuristic; astar, idastar and beam do")
-            }
-            Request { weight: Some(_), .. } if strategy != "astar" => {
-                format!("{strategy} takes no weight; astar does")
-            }
-            Request { width: Some(_), .. } if strategy != "beam" => {
-                format!("{strategy} takes no width; beam does")
-            }
-            Request { weight: Some(weight), .. } if !(1.0..f64::INFINITY).contains(weight) => {
-                format!("a weight must be a number from 1 up, not {weight}")
-            }
-            Request { width: Some(0), .. } => "a beam's width must be at least 1".to_owned(),
-            _ => {
-                return Ok((
-                    strategy,
-                    named.or(heuristics.first().copied()).filter(|_| is_informed),
-                ));
-            }
-        };
-        Err(Error::Refused(fault))
+        storage: &Storage,
+        by_classes: bool,
+    ) -> Result<Census, Error> {
+        refuse_choices(request, "explore")?;
+        let space = self.typed.erased().space;
+        let start = space.start();
+        // A state's text may leave out the board that it stands on.
+        let by_digest =
+            || format!("{}, from the input {:016x}", space.state_text(&start), self.origin.digest);
+        let text = space.instance_text(&start).unwrap_or_else(by_digest);
+        self.typed.explore_in(request, &storage.clone().starting_from(&text), by_classes)
     }
-}
 
-fn find(kind: &str, name: &str, known: &[&'static str]) -> Result<&'static str, Error> {
-    let found = known.iter().copied().find(|&known| known == name);
-    found.ok_or_else(|| Error::Refused(unknown_name("this puzzle", kind, name, known)))
-}
-
-pub(crate) fn refuse_choices(request: &Request, question: &str) -> Result<(), Error> {
-    match request {
-        Request { strategy: None, heuristic: None, weight: None, width: None, .. } => Ok(()),
-        _ => {
-            Err(Error::Refused(format!("{question} takes no strategy, heuristic, weight or width")))
+    fn ask(&self, request: &Request, by: By, question: Question<'_>) -> Result<Count, Error> {
+        // With unit costs the cheapest are the shortest, which are counted in less memory.
+        let by = if by == By::Cost && !self.menu.has_costs { By::Moves } else { by };
+        let named = self.menu.named_heuristic(request)?;
+        if named.is_some() && by != By::Cost {
+            return Err(Error::Refused("a heuristic bounds only the cost of solutions".to_owned()));
         }
+        let Some(name) = named.or(self.heuristics().first().copied()).filter(|_| by == By::Cost)
+        else {
+            return self.typed.ask(request, (by, question));
+        };
+        let (count, tables) = self.with_heuristic(name, request, |heuristic, request| {
+            heuristic.ask(request, (by, question))
+        });
+        let stopped = |reason| {
+            Ok(Count { solutions: 0_u8.into(), stopped: Some(reason), stats: Stats::default() })
+        };
+        count
+            .unwrap_or_else(stopped)
+            .map(|count| Count { stats: tables.added_to(count.stats), ..count })
+    }
+
+    /// Makes a heuristic, and runs `search` with what its tables leave of the limits.
+    fn with_heuristic<'a, T>(
+        &'a self,
+        name: &str,
+        request: &Request,
+        search: impl FnOnce(&dyn DynHeuristic<'a>, &Request) -> T,
+    ) -> (Result<T, StopReason>, TableCost) {
+        let (started, tables) = (Instant::now(), request.limited_tables());
+        let heuristic = self.typed.make_heuristic(name, &tables);
+        let cost = TableCost { time: started.elapsed(), bytes: tables.keep_only_used() };
+        let request = request.clone().limits(request.limits.clone().less(cost.time, cost.bytes));
+        (heuristic.map(|heuristic| search(&*heuristic, &request)), cost)
     }
 }
 
-impl Answer<'_> {
-    /// The strategy that ran.
-    #[must_use]
-    pub fn strategy(&self) -> &'static str {
-        self.strategy
-    }
+/// What a heuristic's tables took.
+struct TableCost {
+    time: std::time::Duration,
+    bytes: usize,
+}
 
-    /// The heuristic that it used, if any.
-    #[must_use]
-    pub fn heuristic(&self) -> Option<&'static str> {
-        self.heuristic
+impl TableCost {
+    fn added_to(&self, stats: Stats) -> Stats {
+        Stats { setup: self.time, peak_bytes: stats.peak_bytes + self.bytes, ..stats }
     }
+}
 
-    /// The verdict and statistics. A solution's moves are placeholders: see [`moves`](Self::moves).
-    pub fn outcome(&self) -> &Outcome<()> {
-        &self.outcome
+fn refuse_choices(request: &Request, question: &str) -> Result<(), Error> {
+    match request.heuristic {
+        Some(_) => Err(Error::Refused(format!("{question} takes no heuristic"))),
+        None => refuse_strategy(request, question),
     }
+}
 
-    /// The solution's moves as text, if there is one.
-    #[must_use]
-    pub fn moves(&self) -> Option<Vec<String>> {
-        self.route.as_ref().map(|route| route.moves().collect())
-    }
-
-    /// The state at the end of the solution, as text.
-    #[must_use]
-    pub fn final_text(&self) -> Option<String> {
-        self.route.as_ref().map(|route| route.final_text())
-    }
-
-    /// The answer in the puzzle's [fixed format](super::Notation::answer_text), if it has one and
-    /// the search was not stopped.
-    #[must_use]
-    pub fn answer_text(&self) -> Option<String> {
-        self.route
-            .as_ref()
-            .map_or_else(|| self.unsolvable_text.clone(), |route| route.answer_text())
-    }
-
-    /// The puzzle's [remark](super::InstanceBuilder::if_unsolvable) on an unsolvable instance.
-    #[must_use]
-    pub fn note(&self) -> Option<&str> {
-        self.note
+fn refuse_strategy(request: &Request, question: &str) -> Result<(), Error> {
+    match (&request.strategy, request.parameters.first()) {
+        (None, None) => Ok(()),
+        (Some(_), _) => Err(Error::Refused(format!("{question} takes no strategy"))),
+        (_, Some((name, _))) => Err(Error::Refused(format!("{question} takes no {name}"))),
     }
 }
 
 impl fmt::Debug for Instance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Instance").field("strategies", &self.strategies()).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Answer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Answer")
-            .field("strategy", &self.strategy)
-            .field("outcome", &self.outcome)
-            .finish_non_exhaustive()
     }
 }

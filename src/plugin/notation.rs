@@ -1,6 +1,6 @@
 //! How a space's moves and states are shown to people.
 
-use super::Picture;
+use super::picture::Picture;
 use crate::mode::Shareable;
 
 /// Text, and optionally pictures, for a space. Two methods are required.

@@ -7,7 +7,7 @@ use petgraph::{
     graph::NodeIndex,
 };
 
-use super::Notation;
+use super::notation::Notation;
 use crate::{Stats, StopReason, graph::StateGraph};
 
 /// What [`Instance::analyze`](super::Instance::analyze) found. For the graph itself, with its

@@ -42,6 +42,12 @@ pub trait Puzzle: Sync {
         let _ = (size, options, below);
         None
     }
+
+    /// The strategies that an [`Offering`](super::Offering) adds, for options and help.
+    #[doc(hidden)]
+    fn outside_strategies(&self) -> Vec<crate::strategy::StrategyInfo> {
+        Vec::new()
+    }
 }
 
 /// An option of one puzzle, such as `--goal`.

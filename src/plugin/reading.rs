@@ -2,34 +2,15 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Input, InputError, Instance, Line, Options, Puzzle, Syntax};
-use crate::input::Reading;
+use super::{
+    instance::{Instance, Origin},
+    options::Options,
+    puzzle::Puzzle,
+};
+use crate::input::{Input, InputError, Line, Reading, Syntax};
 
 /// After this many bad instances in a row, the input is taken to be something else.
 const MOST_ERRORS: usize = 10_000;
-
-/// What the input said beyond the puzzle itself.
-#[derive(Default)]
-pub(crate) struct Origin {
-    title: Option<String>,
-    notes: Vec<String>,
-    /// A hash of the instance's lines. Checkpoints hold its value.
-    pub(super) digest: u64,
-}
-
-impl Instance {
-    /// The title, label or row number that the input gave it, if any.
-    #[must_use]
-    pub fn title(&self) -> Option<&str> {
-        self.1.title.as_deref()
-    }
-
-    /// What the parser [noted](Input::note) about how it read the instance.
-    #[must_use]
-    pub fn notes(&self) -> &[String] {
-        &self.1.notes
-    }
-}
 
 impl Input {
     /// Each instance in turn, or what is wrong with it. Empty input gives one error.
@@ -73,7 +54,7 @@ fn with_origin(mut instance: Instance, reading: Reading) -> (Instance, Reading) 
     let lines = reading.lines.iter().filter(|line| !line.was_gap());
     let hashes = lines.map(|line| xxh3_64(line.drawn().trim_end().as_bytes()));
     let digest = hashes.fold(0, |all, line| xxh3_64_with_seed(&line.to_le_bytes(), all));
-    instance.1 = Origin { title: reading.title.clone(), notes: reading.notes.clone(), digest };
+    instance.origin = Origin { title: reading.title.clone(), notes: reading.notes.clone(), digest };
     (instance, reading)
 }
 

@@ -10,8 +10,7 @@ use crate::{Limits, Progress, heuristic::Tables, run::Observer};
 pub struct Request {
     pub(crate) strategy: Option<String>,
     pub(crate) heuristic: Option<String>,
-    pub(crate) weight: Option<f64>,
-    pub(crate) width: Option<usize>,
+    pub(crate) parameters: Vec<(String, f64)>,
     pub(crate) limits: Limits,
     pub(crate) keeps_all: bool,
     pub(crate) tables: Tables,
@@ -29,19 +28,27 @@ impl Request {
         Self { strategy: Some(name.to_owned()), ..self }
     }
 
-    /// One of [`Instance::heuristics`](super::Instance::heuristics), for `astar`, `idastar` or `beam`.
+    /// One of [`Instance::heuristics`](super::Instance::heuristics), for a strategy that takes one.
     pub fn heuristic(self, name: &str) -> Self {
         Self { heuristic: Some(name.to_owned()), ..self }
     }
 
     /// The heuristic's weight, for `astar`: at least 1.
     pub fn weight(self, weight: f64) -> Self {
-        Self { weight: Some(weight), ..self }
+        self.parameter("weight", weight)
     }
 
     /// The states kept at each depth, for `beam`. The default is 1,000.
     pub fn width(self, width: usize) -> Self {
-        Self { width: Some(width), ..self }
+        self.parameter("width", width as f64)
+    }
+
+    /// A value for one of the strategy's [parameters](crate::strategy::StrategyInfo::parameters).
+    /// With no strategy named, it chooses the first that takes the parameter.
+    pub fn parameter(mut self, name: &str, value: f64) -> Self {
+        self.parameters.retain(|(earlier, _)| earlier != name);
+        self.parameters.push((name.to_owned(), value));
+        self
     }
 
     /// The limits, which cover building tables as well as the search.
@@ -63,4 +70,22 @@ impl Request {
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Observer(Arc::new(report))), ..self }
     }
+
+    /// The tables, under this request's limits from now on.
+    pub(super) fn limited_tables(&self) -> Tables {
+        self.tables.clone().limits(self.limits.clone()).observed_by(self.observer.clone())
+    }
+}
+
+/// Which solutions to count or list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum By {
+    /// Those with the fewest moves.
+    #[default]
+    Moves,
+    /// Those of the least cost.
+    Cost,
+    /// Every solution on which no state repeats.
+    Any,
 }

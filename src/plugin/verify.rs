@@ -1,9 +1,8 @@
 //! Replays moves that someone wrote. Only the puzzle knows what a move looks like, so the text is
 //! matched against the legal moves at each state, and whatever stands between them is skipped.
 
-use std::cell::RefCell;
-
-use super::{Notation, playing::Playing};
+use super::notation::Notation;
+use crate::space::Play;
 
 /// What [`Instance::verify`](super::Instance::verify) found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,14 +20,14 @@ pub struct Verification {
 /// The most legal moves that an error lists, and the most characters of an illegal one.
 const SHOWN: usize = 24;
 
-pub(crate) fn verify<S: Notation>(space: &S, playing: &Playing<S>, text: &str) -> Verification {
+pub(super) fn verify<S: Notation>(space: &S, play: Play<S>, text: &str) -> Verification {
     let from_answer = space.moves_in_answer(text);
     let mut rest = from_answer.as_deref().unwrap_or(text);
     let (mut state, mut length) = (space.start(), 0);
     let error = loop {
-        let (moves, texts) = legal_moves(space, playing, &mut state);
+        let (moves, texts) = legal_moves(space, play, &mut state);
         if let Some((index, after)) = next_move(rest, &texts) {
-            (playing.play)(space, &mut state, &|legal| *legal == moves[index]);
+            play(space, &mut state, &mut |legal| *legal == moves[index]);
             rest = after;
         } else {
             let (word, after) = next_word(rest);
@@ -49,16 +48,16 @@ pub(crate) fn verify<S: Notation>(space: &S, playing: &Playing<S>, text: &str) -
 /// Listed by accepting none of them, which copies no state if the space plays in place.
 fn legal_moves<S: Notation>(
     space: &S,
-    playing: &Playing<S>,
+    play: Play<S>,
     state: &mut S::State,
 ) -> (Vec<S::Move>, Vec<String>) {
-    let moves = RefCell::new(Vec::new());
-    (playing.play)(space, state, &|step| {
-        moves.borrow_mut().push(step.clone());
+    let mut moves = Vec::new();
+    play(space, state, &mut |step| {
+        moves.push(step.clone());
         false
     });
-    let texts = moves.borrow().iter().map(|step| space.move_text(step)).collect();
-    (moves.into_inner(), texts)
+    let texts = moves.iter().map(|step| space.move_text(step)).collect();
+    (moves, texts)
 }
 
 fn separates(letter: char) -> bool {

@@ -10,27 +10,46 @@ use super::StopReason;
 /// What an allocator adds to each small allocation, at a guess that errs high.
 const ALLOCATION_OVERHEAD: usize = 24;
 
+/// A vector's first allocation, so that a short search makes few.
+const FIRST_BYTES: usize = 512;
+
 /// The bytes that one search holds.
+#[derive(Debug)]
 pub(super) struct Ledger {
     limit: usize,
     held: AtomicUsize,
     peak: AtomicUsize,
+    /// That of the search which this one is nested in. It holds these bytes too.
+    parent: Option<Arc<Self>>,
 }
 
 impl Ledger {
-    pub(super) fn new(limit: usize) -> Self {
-        Self { limit, held: AtomicUsize::new(0), peak: AtomicUsize::new(0) }
+    pub(super) fn new(limit: usize, parent: Option<Arc<Self>>) -> Self {
+        Self { limit, held: AtomicUsize::new(0), peak: AtomicUsize::new(0), parent }
     }
 
     pub(super) fn take(&self, bytes: usize) -> Result<(), StopReason> {
         let more = |held: usize| held.checked_add(bytes).filter(|&total| total <= self.limit);
         let held = self.held.fetch_update(Relaxed, Relaxed, more).or(Err(StopReason::Memory))?;
-        self.peak.fetch_max(held + bytes, Relaxed);
+        if let Some(parent) = &self.parent {
+            parent.take(bytes).inspect_err(|_| _ = self.held.fetch_sub(bytes, Relaxed))?;
+        }
+        if held + bytes > self.peak() {
+            self.peak.fetch_max(held + bytes, Relaxed);
+        }
         Ok(())
     }
 
+    fn give_back(&self, bytes: usize) {
+        if bytes > 0 {
+            self.held.fetch_sub(bytes, Relaxed);
+            self.parent.iter().for_each(|parent| parent.give_back(bytes));
+        }
+    }
+
     pub(super) fn free(&self) -> usize {
-        self.limit - self.held.load(Relaxed)
+        let own = self.limit - self.held.load(Relaxed);
+        self.parent.as_ref().map_or(own, |parent| own.min(parent.free()))
     }
 
     pub(super) fn peak(&self) -> usize {
@@ -38,8 +57,15 @@ impl Ledger {
     }
 }
 
+impl Drop for Ledger {
+    fn drop(&mut self) {
+        self.parent.iter().for_each(|parent| parent.give_back(self.held.load(Relaxed)));
+    }
+}
+
 /// One structure's claim on the memory limit, given back when it is dropped.
-pub(crate) struct Lease {
+#[derive(Debug)]
+pub struct Lease {
     ledger: Arc<Ledger>,
     bytes: usize,
     /// Claimed but not yet used, so that small claims need not touch the shared ledger.
@@ -65,15 +91,21 @@ impl Lease {
         self.ledger.free()
     }
 
-    pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), StopReason> {
+    /// Claims `bytes` more. Call it before allocating them.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
+    pub fn grow(&mut self, bytes: usize) -> Result<(), StopReason> {
         self.ledger.take(bytes)?;
         self.bytes += bytes;
         Ok(())
     }
 
-    pub(crate) fn shrink(&mut self, bytes: usize) {
+    /// Gives back `bytes`, or all that is claimed if that is less.
+    pub fn shrink(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.bytes);
         self.bytes -= bytes;
-        self.ledger.held.fetch_sub(bytes, Relaxed);
+        self.ledger.give_back(bytes);
     }
 
     /// Claims what a state owns on the heap.
@@ -84,7 +116,7 @@ impl Lease {
         }
         let bytes = heap_bytes.saturating_add(ALLOCATION_OVERHEAD);
         if bytes > self.spare {
-            let claim = bytes.max(self.bytes / 256);
+            let claim = (bytes - self.spare).max(self.bytes / 256);
             self.grow(claim)?;
             self.spare += claim;
         }
@@ -100,6 +132,12 @@ impl Lease {
         }
     }
 
+    /// Reverses every [`own`](Self::own), in a lease that otherwise pays for `kept` bytes.
+    #[inline(always)]
+    pub(crate) fn disown_all_but(&mut self, kept: usize) {
+        self.spare = self.bytes.saturating_sub(kept);
+    }
+
     /// Makes room for `extra` more items in a vector whose capacity this lease has paid for.
     #[inline(always)]
     pub(crate) fn room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), StopReason> {
@@ -111,8 +149,12 @@ impl Lease {
         outcome
     }
 
+    /// Pushes `item`, and claims whatever the vector grows by.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
     #[inline(always)]
-    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), StopReason> {
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), StopReason> {
         self.room(items, 1)?;
         items.push(item);
         Ok(())
@@ -125,7 +167,8 @@ impl Lease {
     fn enlarged<T>(&mut self, mut items: Vec<T>, extra: usize) -> (Vec<T>, Result<(), StopReason>) {
         let size = size_of::<T>().max(1);
         let needed = (items.len() + extra) - items.capacity();
-        let more = items.capacity().max(4).min(self.ledger.free() / 4 / size).max(needed);
+        let more =
+            items.capacity().max(FIRST_BYTES / size).min(self.ledger.free() / 4 / size).max(needed);
         let outcome = self.grow(more.saturating_mul(size)).and_then(|()| {
             items
                 .try_reserve_exact(items.capacity() - items.len() + more)
@@ -150,6 +193,6 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.ledger.held.fetch_sub(self.bytes, Relaxed);
+        self.ledger.give_back(self.bytes);
     }
 }

@@ -12,7 +12,7 @@ pub(crate) use clock::Instant;
 pub use error::Error;
 pub(crate) use limits::ASSUMED_MEMORY;
 pub use limits::{Cancel, Limits};
-pub(crate) use memory::Lease;
+pub use memory::Lease;
 pub use monitor::{Meter, Progress};
 pub(crate) use monitor::{Monitor, Observer};
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};

@@ -13,6 +13,7 @@ use std::{
 use super::{
     Lease, Limits, Stats, StopReason,
     clock::{HAS_CLOCK, Instant},
+    lock,
     memory::Ledger,
 };
 
@@ -30,6 +31,8 @@ pub struct Progress {
     pub depth: u64,
     /// Whether the work is a pattern database, not yet the search itself.
     pub building_table: bool,
+    /// The cost of the best solution so far, in an anytime search. `depth` is then a lower bound.
+    pub best: Option<u64>,
 }
 
 /// A callback for [`Progress`].
@@ -54,15 +57,31 @@ pub(crate) struct Monitor<'a> {
     expanded: AtomicU64,
     generated: AtomicU64,
     depth: AtomicU64,
+    best: Mutex<Option<u64>>,
     ledger: Arc<Ledger>,
     stopped: OnceLock<StopReason>,
+    /// The search that this one is nested in, whose limits and totals cover it too.
+    parent: Option<&'a Monitor<'a>>,
 }
 
 impl<'a> Monitor<'a> {
     pub(crate) fn new(limits: &Limits, observer: Option<&Observer<'a>>) -> Self {
-        let started = Instant::now();
+        Self::within(None, limits, observer)
+    }
+
+    pub(crate) fn within(
+        parent: Option<&'a Monitor<'a>>,
+        limits: &Limits,
+        observer: Option<&Observer<'a>>,
+    ) -> Self {
+        let (started, mut limits) = (Instant::now(), limits.clone());
+        if let Some(Self { limits: outer, .. }) = parent {
+            limits.depth = limits.depth.into_iter().chain(outer.depth).min();
+            limits.memory = limits.memory.into_iter().chain(outer.memory).min();
+            limits.threads = limits.threads.into_iter().chain(outer.threads).min();
+        }
+        let outer_ledger = parent.map(|parent| Arc::clone(&parent.ledger));
         Self {
-            limits: limits.clone(),
             observer: observer.cloned(),
             building_table: false,
             started,
@@ -71,8 +90,11 @@ impl<'a> Monitor<'a> {
             expanded: AtomicU64::new(0),
             generated: AtomicU64::new(0),
             depth: AtomicU64::new(0),
-            ledger: Arc::new(Ledger::new(limits.memory.unwrap_or(usize::MAX))),
+            ledger: Arc::new(Ledger::new(limits.memory.unwrap_or(usize::MAX), outer_ledger)),
+            best: Mutex::new(None),
             stopped: OnceLock::new(),
+            parent,
+            limits,
         }
     }
 
@@ -81,7 +103,7 @@ impl<'a> Monitor<'a> {
     }
 
     pub(crate) fn meter(&self) -> Meter<'_> {
-        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: Instant::now() }
+        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started }
     }
 
     /// An empty claim on the memory limit.
@@ -110,6 +132,21 @@ impl<'a> Monitor<'a> {
     /// Notes the depth or cost reached, for progress reports.
     pub(crate) fn reached(&self, depth: u64) {
         self.depth.store(depth, Relaxed);
+        self.parent.iter().for_each(|parent| parent.reached(depth));
+    }
+
+    /// Notes a better solution, and reports it at once.
+    pub(crate) fn improved(&self, cost: u64) {
+        *lock(&self.best) = Some(cost);
+        self.report();
+    }
+
+    fn report(&self) {
+        if let Some(observer) = &self.observer {
+            let (depth, best) = (self.depth.load(Relaxed), *lock(&self.best));
+            let building_table = self.building_table;
+            (observer.0)(&Progress { stats: self.stats(), depth, building_table, best });
+        }
     }
 
     /// Makes every thread stop at its next check. The first reason given is kept.
@@ -136,23 +173,32 @@ impl<'a> Monitor<'a> {
         if self.limits.time.is_some_and(|limit| spent() >= limit) {
             return Err(self.stop(StopReason::Time));
         }
-        if let Some(observer) = &self.observer
+        if self.observer.is_some()
             && let Ok(mut last) = self.last_report.try_lock()
             && now - *last >= REPORT_EVERY
         {
             *last = now;
-            let depth = self.depth.load(Relaxed);
-            (observer.0)(&Progress {
-                stats: self.stats(),
-                depth,
-                building_table: self.building_table,
-            });
+            self.report();
         }
-        Ok(())
+        self.parent.map_or(Ok(()), |parent| parent.check_at(now))
     }
 
-    /// Hands out up to `wanted` expansions from what the node limit leaves.
+    /// Whether anything but the search itself can stop it, or waits for reports.
+    fn needs_clock(&self) -> bool {
+        self.limits.time.is_some()
+            || self.limits.cancel.is_some()
+            || self.observer.is_some()
+            || self.parent.is_some()
+    }
+
+    /// Hands out up to `wanted` expansions from what the node limits leave.
     fn grant(&self, wanted: u64) -> Result<u64, StopReason> {
+        let own = self.grant_own(wanted)?;
+        let Some(parent) = self.parent else { return Ok(own) };
+        parent.grant(own).inspect(|&granted| self.take_back_own(own - granted))
+    }
+
+    fn grant_own(&self, wanted: u64) -> Result<u64, StopReason> {
         let Some(limit) = self.limits.nodes else { return Ok(wanted) };
         // Grants shrink near the limit, so that one thread does not hold what another needs.
         let share = |granted: u64| wanted.min((limit - granted).div_ceil(64));
@@ -160,6 +206,22 @@ impl<'a> Monitor<'a> {
         match self.granted.fetch_update(Relaxed, Relaxed, more) {
             Ok(granted) => Ok(share(granted)),
             Err(_) => Err(self.stop(StopReason::Nodes)),
+        }
+    }
+
+    fn take_back_own(&self, unused: u64) {
+        if self.limits.nodes.is_some() {
+            self.granted.fetch_sub(unused, Relaxed);
+        }
+    }
+
+    /// Adds a batch to the totals, and takes back what it left of its grant.
+    fn book(&self, expanded: u64, generated: u64, unused: u64) {
+        if expanded | generated | unused != 0 {
+            self.expanded.fetch_add(expanded, Relaxed);
+            self.generated.fetch_add(generated, Relaxed);
+            self.take_back_own(unused);
+            self.parent.iter().for_each(|parent| parent.book(expanded, generated, unused));
         }
     }
 
@@ -177,8 +239,7 @@ impl<'a> Monitor<'a> {
     /// Adds to the totals what other processes did.
     #[cfg(feature = "cluster")]
     pub(crate) fn add_work(&self, expanded: u64, generated: u64) {
-        self.expanded.fetch_add(expanded, Relaxed);
-        self.generated.fetch_add(generated, Relaxed);
+        self.book(expanded, generated, 0);
     }
 
     /// Books a finished batch and returns the size of the next.
@@ -190,8 +251,12 @@ impl<'a> Monitor<'a> {
         generated: u64,
         since: Instant,
     ) -> Result<(u64, Instant), StopReason> {
-        self.expanded.fetch_add(done, Relaxed);
-        self.generated.fetch_add(generated, Relaxed);
+        self.book(done, generated, 0);
+        if !self.needs_clock() {
+            // Reading the clock would be much of a short search.
+            self.check_at(since)?;
+            return Ok((self.grant((done * 4).clamp(64, LARGEST_BATCH))?, since));
+        }
         let now = Instant::now();
         self.check_at(now)?;
         let wanted = if now - since < CHECK_EVERY { done * 4 } else { done / 2 };
@@ -199,7 +264,7 @@ impl<'a> Monitor<'a> {
     }
 }
 
-/// The limit checker, as a plugin's [own solver](crate::plugin::InstanceBuilder::solver) sees it.
+/// Counts a search's work, and stops it at a limit.
 pub struct Meter<'a> {
     monitor: &'a Monitor<'a>,
     left: u64,
@@ -249,11 +314,7 @@ impl Meter<'_> {
 impl Drop for Meter<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.monitor.expanded.fetch_add(self.batch - self.left, Relaxed);
-        self.monitor.generated.fetch_add(self.generated, Relaxed);
-        if self.monitor.limits.nodes.is_some() {
-            self.monitor.granted.fetch_sub(self.left, Relaxed);
-        }
+        self.monitor.book(self.batch - self.left, self.generated, self.left);
     }
 }
 

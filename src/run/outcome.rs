@@ -13,6 +13,9 @@ pub struct Outcome<M> {
     pub verdict: Verdict<M>,
     /// What it took.
     pub stats: Stats,
+    /// If an informed search was stopped, the path to the state that looked nearest to a goal.
+    /// It ends at no goal.
+    pub closest: Option<Solution<M>>,
 }
 
 /// The three ways in which a search can end.
@@ -41,6 +44,10 @@ pub struct Solution<M> {
     pub cost: u64,
     /// Whether it is proven that no solution costs less.
     pub optimal: bool,
+    /// Which of the distinct [starts](crate::Search::starts) the moves begin at, from 0.
+    pub start: usize,
+    /// No solution costs less, as far as an anytime search has proven.
+    pub(crate) lower_bound: Option<u64>,
 }
 
 /// Why a search gave up.
@@ -63,6 +70,8 @@ pub enum StopReason {
     CostOverflow,
     /// As many solutions were counted as were asked for.
     Solutions,
+    /// A closure gave a negative cost or estimate.
+    Negative,
 }
 
 /// What a search took. With threads, these can differ a little between runs.
@@ -108,6 +117,10 @@ pub struct Count {
 }
 
 impl<M> Outcome<M> {
+    pub(crate) fn new(verdict: Verdict<M>, stats: Stats) -> Self {
+        Self { verdict, stats, closest: None }
+    }
+
     /// The solution, if one was found.
     pub fn solution(&self) -> Option<&Solution<M>> {
         match &self.verdict {
@@ -137,11 +150,12 @@ impl<M> Outcome<M> {
         }
     }
 
-    /// The least that a solution can cost, if the search gave up.
+    /// The least that a solution can cost, if the search gave up, or is an anytime search.
     pub fn lower_bound(&self) -> Option<u64> {
-        match self.verdict {
-            Verdict::Stopped { lower_bound, .. } => Some(lower_bound),
-            _ => None,
+        match &self.verdict {
+            Verdict::Stopped { lower_bound, .. } => Some(*lower_bound),
+            Verdict::Solved(solution) => solution.lower_bound,
+            Verdict::Unsolvable => None,
         }
     }
 }
@@ -149,7 +163,18 @@ impl<M> Outcome<M> {
 impl<M> Solution<M> {
     /// A solution, as a plugin's own solver reports it.
     pub fn new(moves: Vec<M>, cost: u64, optimal: bool) -> Self {
-        Self { moves, cost, optimal }
+        Self { moves, cost, optimal, start: 0, lower_bound: None }
+    }
+
+    /// The least that any solution can cost, if this one is from an anytime search.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.lower_bound
+    }
+
+    /// The same, with a placeholder for each move.
+    pub(crate) fn summary(&self) -> Solution<()> {
+        let Self { cost, optimal, start, lower_bound, .. } = *self;
+        Solution { moves: vec![(); self.moves.len()], cost, optimal, start, lower_bound }
     }
 }
 
@@ -173,6 +198,7 @@ impl fmt::Display for StopReason {
             Self::Width => "width",
             Self::CostOverflow => "overflow",
             Self::Solutions => "solutions",
+            Self::Negative => "negative",
         })
     }
 }

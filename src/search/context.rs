@@ -1,104 +1,222 @@
-//! What every strategy is handed: the space, its monitor, and which pruning is on.
+//! What a strategy is handed, and where it leaves what it has found before a limit stops it.
 
-use crate::{
-    Solution, StateSpace, StopReason, Verdict,
-    run::Monitor,
-    space::{cost_of, has_unit_costs},
+use std::{
+    cell::{Cell, RefCell},
+    fmt,
+    marker::PhantomData,
 };
 
-pub(crate) struct Context<'a, S> {
-    pub(crate) space: &'a S,
-    pub(crate) monitor: &'a Monitor<'a>,
-    pub(crate) skips_dead_ends: bool,
-    pub(crate) uses_symmetry: bool,
+use super::{
+    capabilities::Capabilities,
+    mode::{ByMode, Mode, Plain},
+    node_table::NodeTable,
+    problem::Problem,
+};
+use crate::{
+    Lease, Meter, Outcome, Solution, StateSpace, Stats, StopReason, Verdict,
+    heuristic::Tables,
+    space::{cost_of, has_unit_costs},
+    store::OpenList,
+};
+
+/// What a run has beyond its problem.
+pub(crate) struct Extras<'a, Move> {
+    /// A value for each of the strategy's parameters.
+    pub(crate) arguments: &'a [(&'static str, f64)],
+    pub(crate) tables: Option<&'a Tables>,
+    pub(crate) on_solution: Option<&'a dyn Fn(&Solution<Move>)>,
 }
 
-impl<S> Clone for Context<'_, S> {
-    fn clone(&self) -> Self {
-        *self
+impl<'a, Move> Extras<'a, Move> {
+    pub(crate) fn of(arguments: &'a [(&'static str, f64)]) -> Self {
+        Self { arguments, tables: None, on_solution: None }
     }
 }
 
-impl<S> Copy for Context<'_, S> {}
+/// One run of a [strategy](crate::strategy::Strategy), or of a puzzle's
+/// [own solver](crate::plugin::InstanceBuilder::solver_with).
+pub struct Context<'a, S: StateSpace, M = Plain> {
+    pub(crate) problem: Problem<'a, S>,
+    pub(crate) capabilities: Capabilities<S>,
+    extras: Extras<'a, S::Move>,
+    proven: Cell<u64>,
+    best: RefCell<Option<Solution<S::Move>>>,
+    closest: Cell<Option<Solution<S::Move>>>,
+    /// Pays for the tables that a solver has asked for.
+    table_lease: RefCell<Option<Lease>>,
+    mode: PhantomData<M>,
+}
 
-impl<S: StateSpace> Context<'_, S> {
-    #[inline(always)]
-    pub(crate) fn is_dead_end(&self, state: &S::State) -> bool {
-        self.skips_dead_ends && self.space.is_dead_end(state)
+impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
+    pub(super) fn new(
+        problem: Problem<'a, S>,
+        capabilities: Capabilities<S>,
+        extras: Extras<'a, S::Move>,
+    ) -> Self {
+        Self {
+            problem,
+            capabilities,
+            extras,
+            proven: Cell::new(0),
+            best: RefCell::new(None),
+            closest: Cell::new(None),
+            table_lease: RefCell::new(None),
+            mode: PhantomData,
+        }
     }
 
-    /// The form of `state` that tables hold.
+    /// The puzzle.
     #[inline(always)]
-    pub(crate) fn canonical(&self, state: S::State) -> S::State {
-        if self.uses_symmetry { self.space.canonicalize(state) } else { state }
+    pub fn space(&self) -> &'a S {
+        self.problem.space
     }
 
-    /// The successors that a table should hold. Returns how many there were before pruning.
+    /// The states to search from: the space's start, unless the search was given
+    /// [others](crate::Search::starts).
+    pub fn starts(&self) -> impl Iterator<Item = S::State> + use<'a, S, M> {
+        self.problem.starts()
+    }
+
+    /// What `step` costs from `state`.
     #[inline(always)]
-    pub(crate) fn canonical_children(
-        &self,
-        state: &S::State,
-        mut emit: impl FnMut(S::State),
-    ) -> u64 {
-        let mut generated = 0;
-        self.space.children(
-            state,
-            #[inline(always)]
-            |child| {
-                generated += 1;
-                if !self.is_dead_end(&child) {
-                    emit(self.canonical(child));
+    pub fn cost(&self, state: &S::State, step: &S::Move) -> u64 {
+        cost_of(self.problem.space, state, step)
+    }
+
+    /// Whether every move costs 1. A constant, once inlined.
+    #[inline(always)]
+    pub fn has_unit_costs(&self) -> bool {
+        has_unit_costs::<S>()
+    }
+
+    /// Whether all solutions are known to cost the same, so that any is optimal.
+    pub fn is_any_solution_optimal(&self) -> bool {
+        has_unit_costs::<S>() && self.problem.solution_length().is_some()
+    }
+
+    /// The space's dead-end test, unless pruning is off.
+    #[inline(always)]
+    pub fn is_dead_end(&self, state: &S::State) -> bool {
+        self.problem.is_dead_end(state)
+    }
+
+    /// The value of one of the strategy's parameters. It is within its range.
+    ///
+    /// # Panics
+    /// If the strategy declares none of this name.
+    pub fn parameter(&self, name: &str) -> f64 {
+        let found = self.extras.arguments.iter().find(|&&(known, _)| known == name);
+        found.unwrap_or_else(|| panic!("the strategy declares no parameter `{name}`")).1
+    }
+
+    /// A meter, to count expansions on.
+    pub fn meter(&self) -> Meter<'a> {
+        self.problem.monitor.meter()
+    }
+
+    /// An empty claim on the memory limit, for the strategy's own structures.
+    pub fn lease(&self) -> Lease {
+        self.problem.monitor.lease()
+    }
+
+    /// An empty table of the kind that A* uses. It holds keys if the space is packed.
+    pub fn node_table(&self) -> NodeTable<'a, S, M> {
+        NodeTable::new(self.problem)
+    }
+
+    /// An empty queue of the kind that A* uses.
+    pub fn open_list(&self) -> OpenList {
+        OpenList::new(self.problem.monitor, has_unit_costs::<S>())
+    }
+
+    /// Where a puzzle's own solver gets its pattern databases: those of the request, under its
+    /// limits. For a strategy they are empty.
+    pub fn tables(&self) -> Tables {
+        self.extras.tables.cloned().unwrap_or_default()
+    }
+
+    /// Calls the version of `work` that this mode allows.
+    pub(crate) fn dispatch<T: ByMode<S>>(&self, work: T) -> T::Output {
+        M::dispatch(work)
+    }
+
+    /// Counts the tables at hand against the memory limit.
+    pub(super) fn claim_tables(&self) -> Result<(), StopReason> {
+        let Some(tables) = self.extras.tables else { return Ok(()) };
+        let mut lease = self.table_lease.borrow_mut();
+        let lease = lease.insert(self.lease());
+        lease.grow(tables.bytes())
+    }
+
+    /// Notes that no solution costs less than `lower_bound`, for progress reports and the outcome.
+    pub fn prove(&self, lower_bound: u64) {
+        self.proven.set(self.proven.get().max(lower_bound));
+        self.problem.monitor.reached(self.proven.get());
+    }
+
+    /// Keeps `solution` and reports it, if it is the cheapest so far. The run then ends as solved
+    /// even if a limit stops it, and as optimal if the strategy finds nothing cheaper and returns
+    /// [`Verdict::Unsolvable`].
+    pub fn improve(&self, solution: Solution<S::Move>) {
+        if self.best_cost().is_none_or(|best| solution.cost < best) {
+            let solution = with_bound(solution, self.proven.get());
+            self.problem.monitor.improved(solution.cost);
+            self.extras.on_solution.iter().for_each(|report| report(&solution));
+            self.best.replace(Some(solution));
+        }
+    }
+
+    /// The cost of the best solution [so far](Self::improve).
+    pub fn best_cost(&self) -> Option<u64> {
+        self.best.borrow().as_ref().map(|best| best.cost)
+    }
+
+    /// Leaves the path to the most promising of `nodes` as [`Outcome::closest`]. Call it when a
+    /// limit is met.
+    pub fn keep_closest(&self, nodes: &NodeTable<'_, S, M>) {
+        self.set_closest(nodes.closest());
+    }
+
+    pub(crate) fn set_closest(&self, path: Option<Solution<S::Move>>) {
+        self.closest.set(path.map(|path| Solution { optimal: false, ..path }));
+    }
+
+    /// Joins what the strategy returned with what it left here.
+    pub(super) fn conclude(self, result: Result<Verdict<S::Move>, StopReason>) -> Outcome<S::Move> {
+        let proven = self.proven.get();
+        let verdict =
+            match result.unwrap_or_else(|reason| Verdict::Stopped { reason, lower_bound: 0 }) {
+                Verdict::Stopped { reason, lower_bound } => {
+                    Verdict::Stopped { reason, lower_bound: lower_bound.max(proven) }
                 }
-            },
-        );
-        generated
-    }
-
-    /// Whether enough children wait for their look-ups' cache misses to overlap. A batch is not
-    /// counted against the memory limit, so large states do not wait.
-    #[inline(always)]
-    pub(crate) fn is_full<T>(&self, batch: &[T], state: fn(&T) -> &S::State) -> bool {
-        let bytes = |item| size_of::<T>() + self.space.heap_bytes(state(item));
-        batch.len() >= 64 || batch.last().is_some_and(|last| bytes(last) > 1_024)
-    }
-
-    /// Turns the canonical states after the start into real moves from the real start. Tables
-    /// hold no moves, since a move out of a canonical state may not be one out of the real state.
-    pub(crate) fn follow(
-        &self,
-        path: impl IntoIterator<Item = S::State>,
-        optimal: bool,
-    ) -> Verdict<S::Move> {
-        let (mut state, mut moves, mut total) = (self.space.start(), Vec::new(), 0_u64);
-        for target in path {
-            let mut cheapest: Option<(u64, S::Move, S::State)> = None;
-            self.space.successors(&state, |step, child| {
-                let cost = cost_of(self.space, &state, &step);
-                if cheapest.as_ref().is_none_or(|best| cost < best.0)
-                    && self.canonical(child.clone()) == target
-                {
-                    cheapest = Some((cost, step, child));
-                }
-            });
-            let (cost, step, child) = cheapest.expect(BROKEN_PROMISE);
-            let Some(sum) = total.checked_add(cost) else {
-                return Verdict::Stopped { reason: StopReason::CostOverflow, lower_bound: 0 };
+                verdict => verdict,
             };
-            (state, total) = (child, sum);
-            moves.push(step);
-        }
-        Verdict::Solved(Solution::new(moves, total, optimal || total == 0))
-    }
-
-    /// The verdict of a search by moves that has shown every solution to need at least `moves`.
-    /// Weighted moves may be free, so that bounds nothing there.
-    pub(crate) fn stopped_before(&self, moves: usize, reason: StopReason) -> Verdict<S::Move> {
-        Verdict::Stopped {
-            reason,
-            lower_bound: if has_unit_costs::<S>() { moves as u64 } else { 0 },
-        }
+        let verdict = match (verdict, self.best.into_inner()) {
+            (Verdict::Unsolvable, Some(best)) => Verdict::Solved(with_bound(best, u64::MAX)),
+            (Verdict::Stopped { lower_bound, .. }, Some(best)) => {
+                Verdict::Solved(with_bound(best, lower_bound))
+            }
+            (verdict, _) => verdict,
+        };
+        let closest =
+            self.closest.into_inner().filter(|_| matches!(verdict, Verdict::Stopped { .. }));
+        Outcome { verdict, closest, stats: Stats::default() }
     }
 }
 
-pub(crate) const BROKEN_PROMISE: &str =
-    "a path that the search found does not replay: the space breaks one of its laws";
+fn with_bound<M>(solution: Solution<M>, proven: u64) -> Solution<M> {
+    let optimal = solution.optimal || solution.cost <= proven;
+    Solution {
+        optimal,
+        lower_bound: Some(if optimal { solution.cost } else { proven }),
+        ..solution
+    }
+}
+
+impl<S: StateSpace, M> fmt::Debug for Context<'_, S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("parameters", &self.extras.arguments)
+            .finish_non_exhaustive()
+    }
+}

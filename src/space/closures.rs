@@ -1,8 +1,9 @@
 //! A space from a start state and two closures. The move is the next state.
 
-use std::{fmt, hash::Hash};
+use std::{cell::RefCell, fmt, hash::Hash};
 
-use super::{Cost, StateSpace};
+use super::{Cost, Integer, StateSpace, integer::NumberFault};
+use crate::run::StopReason;
 
 /// A space in which every move costs 1. A solution lists the states after the start.
 ///
@@ -18,7 +19,7 @@ where
     N: Fn(&T) -> I,
     G: Fn(&T) -> bool,
 {
-    FnSpace { start, successors, is_goal, heap_bytes: None }
+    FnSpace { start, successors, is_goal, heap_bytes: None, fault: NumberFault::default() }
 }
 
 /// A space with costs. A solution lists the states after the start, each with its step's cost.
@@ -35,7 +36,79 @@ where
     N: Fn(&T) -> I,
     G: Fn(&T) -> bool,
 {
-    WeightedFnSpace(FnSpace { start, successors, is_goal, heap_bytes: None })
+    WeightedFnSpace(FnSpace {
+        start,
+        successors,
+        is_goal,
+        heap_bytes: None,
+        fault: NumberFault::default(),
+    })
+}
+
+/// [`from_fn`], for closures that change what they capture. It is searched on one thread.
+///
+/// ```
+/// let mut calls = 0;
+/// let successors = |&n: &u32| {
+///     calls += 1;
+///     [n + 1, n * 2]
+/// };
+/// let outcome = tremaux::Search::new(&tremaux::from_fn_mut(1, successors, |&n| n == 10)).bfs();
+/// assert_eq!(outcome.stats.expanded, calls);
+/// ```
+pub fn from_fn_mut<T, I, N, G>(
+    start: T,
+    successors: N,
+    is_goal: G,
+) -> FnSpace<T, impl Fn(&T) -> I, impl Fn(&T) -> bool>
+where
+    T: Clone + Eq + Hash,
+    I: IntoIterator<Item = T>,
+    N: FnMut(&T) -> I,
+    G: FnMut(&T) -> bool,
+{
+    from_fn(start, shared(successors), shared(is_goal))
+}
+
+/// [`from_weighted_fn`], for costs of any integer type and closures that change what they capture.
+/// It is searched on one thread. A negative cost ends a search as [`StopReason::Negative`].
+///
+/// ```
+/// use tremaux::{Search, StopReason, from_weighted_fn_mut};
+///
+/// let space = from_weighted_fn_mut(0_i32, |&n| [(n + 1, 2 - n)], |&n| n == 2);
+/// assert_eq!(Search::new(&space).dijkstra().solution().unwrap().cost, 3);
+///
+/// let space = from_weighted_fn_mut(0_i32, |&n| [(n + 1, 2 - n)], |&n| n == 9);
+/// assert_eq!(Search::new(&space).dijkstra().stop_reason(), Some(StopReason::Negative));
+/// ```
+pub fn from_weighted_fn_mut<T, C, I, N, G>(
+    start: T,
+    successors: N,
+    is_goal: G,
+) -> WeightedFnSpace<T, impl Fn(&T) -> I, impl Fn(&T) -> bool>
+where
+    T: Clone + Eq + Hash,
+    C: Integer,
+    I: IntoIterator<Item = (T, C)>,
+    N: FnMut(&T) -> I,
+    G: FnMut(&T) -> bool,
+{
+    let (successors, is_goal) = (shared(successors), shared(is_goal));
+    WeightedFnSpace(FnSpace {
+        start,
+        successors,
+        is_goal,
+        heap_bytes: None,
+        fault: NumberFault::default(),
+    })
+}
+
+/// No strategy calls a closure from inside the same closure, so the borrow never fails.
+fn shared<T, R>(closure: impl FnMut(&T) -> R) -> impl Fn(&T) -> R {
+    let closure = RefCell::new(closure);
+    #[inline(always)]
+    move |state| closure.borrow_mut()(state)
 }
 
 /// The space that [`from_fn`] makes.
@@ -45,6 +118,8 @@ pub struct FnSpace<T, N, G> {
     successors: N,
     is_goal: G,
     heap_bytes: Option<fn(&T) -> usize>,
+    /// Once it is set no state has successors, so that any search soon ends.
+    fault: NumberFault,
 }
 
 /// The space that [`from_weighted_fn`] makes.
@@ -56,6 +131,21 @@ impl<T, N, G> FnSpace<T, N, G> {
     #[must_use]
     pub fn with_heap_bytes(self, heap_bytes: fn(&T) -> usize) -> Self {
         Self { heap_bytes: Some(heap_bytes), ..self }
+    }
+
+    /// A heuristic from a closure that needs no type annotation, may change what it captures, and
+    /// gives any integer type. A negative estimate ends this and every later search of the space
+    /// as [`StopReason::Negative`].
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(0_i32, |&n| [n + 1, n + 7], |&n| n == 30);
+    /// let outcome = tremaux::Search::new(&space).astar(&space.heuristic(|n| (30 - n).max(0) / 7));
+    /// assert_eq!(outcome.solution().unwrap().cost, 6);
+    /// ```
+    pub fn heuristic<C: Integer>(&self, estimate: impl FnMut(&T) -> C) -> impl Fn(&T) -> u64 {
+        let estimate = shared(estimate);
+        #[inline(always)]
+        move |state| self.fault.convert(estimate(state)).unwrap_or(0)
     }
 
     #[inline(always)]
@@ -73,6 +163,11 @@ impl<T, N, G> WeightedFnSpace<T, N, G> {
     pub fn with_heap_bytes(self, heap_bytes: fn(&T) -> usize) -> Self {
         Self(self.0.with_heap_bytes(heap_bytes))
     }
+
+    /// As [`FnSpace::heuristic`].
+    pub fn heuristic<C: Integer>(&self, estimate: impl FnMut(&T) -> C) -> impl Fn(&T) -> u64 {
+        self.0.heuristic(estimate)
+    }
 }
 
 impl<T, I, N, G> StateSpace for FnSpace<T, N, G>
@@ -85,6 +180,21 @@ where
     type State = T;
     type Move = T;
 
+    const MOVES_ARE_STATES: bool = true;
+
+    fn move_to_state(child: T, _: u64) -> Option<T> {
+        Some(child)
+    }
+
+    fn state_of_move(step: &T) -> Option<&T> {
+        Some(step)
+    }
+
+    #[inline(always)]
+    fn number_fault(&self) -> Option<StopReason> {
+        self.fault.get()
+    }
+
     fn start(&self) -> T {
         self.start.clone()
     }
@@ -96,15 +206,19 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &T, mut emit: impl FnMut(T, T)) {
-        for child in (self.successors)(state) {
-            emit(child.clone(), child);
-        }
+        self.children(
+            state,
+            #[inline(always)]
+            |child| emit(child.clone(), child),
+        );
     }
 
     #[inline(always)]
     fn children(&self, state: &T, mut emit: impl FnMut(T)) {
-        for child in (self.successors)(state) {
-            emit(child);
+        if self.fault.get().is_none() {
+            for child in (self.successors)(state) {
+                emit(child);
+            }
         }
     }
 
@@ -123,15 +237,31 @@ where
     }
 }
 
-impl<T, I, N, G> StateSpace for WeightedFnSpace<T, N, G>
+impl<T, C, I, N, G> StateSpace for WeightedFnSpace<T, N, G>
 where
     T: Clone + Eq + Hash,
-    I: IntoIterator<Item = (T, u64)>,
+    C: Integer,
+    I: IntoIterator<Item = (T, C)>,
     N: Fn(&T) -> I,
     G: Fn(&T) -> bool,
 {
     type State = T;
     type Move = (T, u64);
+
+    const MOVES_ARE_STATES: bool = true;
+
+    fn move_to_state(child: T, cost: u64) -> Option<(T, u64)> {
+        Some((child, cost))
+    }
+
+    fn state_of_move(step: &(T, u64)) -> Option<&T> {
+        Some(&step.0)
+    }
+
+    #[inline(always)]
+    fn number_fault(&self) -> Option<StopReason> {
+        self.0.fault.get()
+    }
 
     fn start(&self) -> T {
         self.0.start.clone()
@@ -144,9 +274,11 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &T, mut emit: impl FnMut((T, u64), T)) {
-        for (child, cost) in (self.0.successors)(state) {
-            emit((child.clone(), cost), child);
-        }
+        self.priced_children(
+            state,
+            #[inline(always)]
+            |child, cost| emit((child.clone(), cost), child),
+        );
     }
 
     #[inline(always)]
@@ -160,8 +292,12 @@ where
 
     #[inline(always)]
     fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
-        for (child, cost) in (self.0.successors)(state) {
-            emit(child, cost);
+        if self.0.fault.get().is_none() {
+            for (child, cost) in (self.0.successors)(state) {
+                if let Some(cost) = self.0.fault.convert(cost) {
+                    emit(child, cost);
+                }
+            }
         }
     }
 

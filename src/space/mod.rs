@@ -2,18 +2,25 @@
 
 mod closures;
 mod cost;
+mod integer;
 mod key;
 mod opt_in;
 mod replay;
 
 use std::{hash::Hash, ops::Range};
 
-pub use closures::{FnSpace, WeightedFnSpace, from_fn, from_weighted_fn};
+pub use closures::{
+    FnSpace, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut,
+};
 pub use cost::Cost;
 pub(crate) use cost::{cost_of, has_unit_costs};
+pub use integer::Integer;
 pub use key::Key;
 pub use opt_in::{Backward, InPlace, Packed, Ranked};
+pub(crate) use replay::{Play, play_all, play_by_copy, play_in_place};
 pub use replay::{ReplayError, replay, replay_in_place};
+
+use crate::run::StopReason;
 
 /// A puzzle: a start, a goal test, and the moves out of each state.
 ///
@@ -24,6 +31,30 @@ pub trait StateSpace {
     type State: Clone + Eq + Hash;
     /// One step. The moves out of a state must differ from each other.
     type Move: Clone + PartialEq;
+
+    /// Whether a move is the next state itself, as it is for closures. A path is then turned into
+    /// moves by the next two, and `successors` is not called again.
+    #[doc(hidden)]
+    const MOVES_ARE_STATES: bool = false;
+
+    #[doc(hidden)]
+    fn move_to_state(child: Self::State, cost: u64) -> Option<Self::Move> {
+        let _ = (child, cost);
+        None
+    }
+
+    #[doc(hidden)]
+    fn state_of_move(step: &Self::Move) -> Option<&Self::State> {
+        let _ = step;
+        None
+    }
+
+    /// Why no answer can be trusted, once a closure has given a number that is no `u64`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn number_fault(&self) -> Option<StopReason> {
+        None
+    }
 
     /// The state that searches begin from.
     fn start(&self) -> Self::State;

@@ -19,17 +19,7 @@ pub enum ReplayError {
 /// # Errors
 /// If a move is not legal, or the cost overflows.
 pub fn replay<S: StateSpace>(space: &S, moves: &[S::Move]) -> Result<(S::State, u64), ReplayError> {
-    play_all(space, moves, |state, step| {
-        let mut next = None;
-        space.successors(state, |legal, child| {
-            if legal == *step {
-                next = Some(child);
-            }
-        });
-        let cost = next.is_some().then(|| cost_of(space, state, step))?;
-        *state = next?;
-        Some(cost)
-    })
+    play_all(space, space.start(), moves, play_by_copy)
 }
 
 /// [`replay`] without a copy of the state at each move.
@@ -40,24 +30,60 @@ pub fn replay_in_place<S: InPlace>(
     space: &S,
     moves: &[S::Move],
 ) -> Result<(S::State, u64), ReplayError> {
-    play_all(space, moves, |state, step| {
-        let mut is_legal = false;
-        space.moves(state, |legal| is_legal |= legal == *step);
-        let cost = is_legal.then(|| cost_of(space, state, step))?;
-        space.apply(state, step);
-        Some(cost)
-    })
+    play_all(space, space.start(), moves, play_in_place)
 }
 
-/// `play` makes one move and returns its cost, or `None` if it is illegal.
-fn play_all<S: StateSpace>(
+/// Plays the first legal move that the test accepts. Returns it, and its cost.
+pub(crate) type Play<S> = fn(
+    &S,
+    &mut <S as StateSpace>::State,
+    &mut dyn FnMut(&<S as StateSpace>::Move) -> bool,
+) -> Option<(<S as StateSpace>::Move, u64)>;
+
+pub(crate) fn play_by_copy<S: StateSpace>(
     space: &S,
+    state: &mut S::State,
+    is_wanted: &mut dyn FnMut(&S::Move) -> bool,
+) -> Option<(S::Move, u64)> {
+    let mut found = None;
+    space.successors(state, |step, child| {
+        if found.is_none() && is_wanted(&step) {
+            found = Some((step, child));
+        }
+    });
+    let (step, child) = found?;
+    let cost = cost_of(space, state, &step);
+    *state = child;
+    Some((step, cost))
+}
+
+pub(crate) fn play_in_place<S: InPlace>(
+    space: &S,
+    state: &mut S::State,
+    is_wanted: &mut dyn FnMut(&S::Move) -> bool,
+) -> Option<(S::Move, u64)> {
+    let mut found = None;
+    space.moves(state, |step| {
+        if found.is_none() && is_wanted(&step) {
+            found = Some(step);
+        }
+    });
+    let step = found?;
+    let cost = cost_of(space, state, &step);
+    space.apply(state, &step);
+    Some((step, cost))
+}
+
+pub(crate) fn play_all<S: StateSpace>(
+    space: &S,
+    mut state: S::State,
     moves: &[S::Move],
-    play: impl Fn(&mut S::State, &S::Move) -> Option<u64>,
+    play: Play<S>,
 ) -> Result<(S::State, u64), ReplayError> {
-    let (mut state, mut total) = (space.start(), 0_u64);
+    let mut total = 0_u64;
     for (index, step) in moves.iter().enumerate() {
-        let cost = play(&mut state, step).ok_or(ReplayError::IllegalMove(index))?;
+        let played = play(space, &mut state, &mut |legal| legal == step);
+        let (_, cost) = played.ok_or(ReplayError::IllegalMove(index))?;
         total = total.checked_add(cost).ok_or(ReplayError::CostOverflow)?;
     }
     Ok((state, total))

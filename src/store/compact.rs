@@ -6,7 +6,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Form, MOST_STATES};
+use super::{MOST_STATES, encoding::Encoding};
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
@@ -14,34 +14,41 @@ use crate::{
 
 /// Below this many slots the index is in the cache, and memory is no concern.
 const SMALL: usize = 1 << 16;
+const FIRST_SLOTS: usize = 128;
+const STRIDE_BYTES: usize = 32 << 10;
 
 /// A state that is ready to be looked up.
-pub(crate) struct Sought<S: StateSpace, F: Form<S>> {
-    pub(crate) stored: F::Stored,
-    /// `F::hash` of it.
+pub(crate) struct HashedState<S: StateSpace, E: Encoding<S>> {
+    pub(crate) stored: E::Stored,
+    /// `E::hash` of it.
     pub(crate) hash: u32,
 }
 
-impl<S: StateSpace, F: Form<S>> Sought<S, F> {
+impl<S: StateSpace, E: Encoding<S>> HashedState<S, E> {
     #[inline(always)]
     pub(crate) fn new(space: &S, state: S::State) -> Self {
-        let stored = F::store(space, state);
-        Self { hash: F::hash(&stored), stored }
+        let stored = E::store(space, state);
+        Self { hash: E::hash(&stored), stored }
+    }
+
+    #[inline(always)]
+    pub(crate) fn heap_bytes(&self, space: &S) -> usize {
+        E::heap_bytes(space, &self.stored)
     }
 }
 
 /// States with a value each, indexed by the order in which they were first seen.
-pub(crate) struct CompactTable<S: StateSpace, F: Form<S>, V> {
-    entries: Vec<(F::Stored, V)>,
+pub(crate) struct CompactTable<S: StateSpace, E: Encoding<S>, V> {
+    entries: Vec<(E::Stored, V)>,
     slots: Vec<u32>,
     /// The length at which the table must next grow.
     room: usize,
     lease: Lease,
 }
 
-impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
+impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
     pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
-        Self { entries: Vec::new(), slots: vec![0; 2], room: 0, lease: monitor.lease() }
+        Self { entries: Vec::new(), slots: Vec::new(), room: 0, lease: monitor.lease() }
     }
 
     /// Adds a state with `value` unless it is there. Returns its number and whether it is new.
@@ -49,17 +56,17 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
     pub(crate) fn add(
         &mut self,
         space: &S,
-        sought: Sought<S, F>,
+        wanted: HashedState<S, E>,
         value: V,
     ) -> Result<(u32, bool), StopReason> {
         if self.entries.len() == self.room {
             self.grow()?;
         }
-        match self.probe(&sought) {
+        match self.probe(&wanted) {
             Ok(number) => Ok((number, false)),
             Err((slot, tag)) => {
-                self.lease.own(F::heap_bytes(space, &sought.stored))?;
-                self.entries.push((sought.stored, value));
+                self.lease.own(E::heap_bytes(space, &wanted.stored))?;
+                self.entries.push((wanted.stored, value));
                 self.slots[slot] = tag | self.entries.len() as u32;
                 Ok((self.entries.len() as u32 - 1, true))
             }
@@ -67,8 +74,8 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, sought: &Sought<S, F>) -> Option<u32> {
-        self.probe(sought).ok()
+    pub(crate) fn find(&self, wanted: &HashedState<S, E>) -> Option<u32> {
+        if self.slots.is_empty() { None } else { self.probe(wanted).ok() }
     }
 
     /// Loads the slots for a batch of look-ups. Nothing waits for these loads, so they overlap.
@@ -97,7 +104,7 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
         number: u32,
         read: impl FnOnce(&S::State) -> R,
     ) -> R {
-        F::lend(space, &self.entries[number as usize].0, read)
+        E::lend(space, &self.entries[number as usize].0, read)
     }
 
     /// A hash's first slot, and its tag in place.
@@ -109,15 +116,15 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
 
     /// The state's number, or else the free slot for it and its tag.
     #[inline(always)]
-    fn probe(&self, sought: &Sought<S, F>) -> Result<u32, (usize, u32)> {
-        let ((mut slot, tag), mask) = (self.home(sought.hash), (self.slots.len() - 1) as u32);
+    fn probe(&self, wanted: &HashedState<S, E>) -> Result<u32, (usize, u32)> {
+        let ((mut slot, tag), mask) = (self.home(wanted.hash), (self.slots.len() - 1) as u32);
         loop {
             let entry = self.slots[slot];
             if entry == 0 {
                 return Err((slot, tag));
             }
             let number = (entry & mask) - 1;
-            if entry & !mask == tag && self.entries[number as usize].0 == sought.stored {
+            if entry & !mask == tag && self.entries[number as usize].0 == wanted.stored {
                 return Ok(number);
             }
             slot = (slot + 1) & mask as usize;
@@ -131,7 +138,11 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
         if self.entries.len() >= most_for(self.slots.len()) {
             self.grow_index()?;
         }
-        self.lease.room(&mut self.entries, 1)?;
+        // A small table's entries grow with its index, in few and long strides.
+        let stride =
+            (STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<(E::Stored, V)>().max(1)).max(1);
+        let wanted = stride.min(most_for(self.slots.len()) - self.entries.len());
+        self.lease.room(&mut self.entries, wanted)?;
         self.room = self.entries.capacity().min(most_for(self.slots.len()));
         Ok(())
     }
@@ -139,15 +150,20 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
     /// Rebuilds the index from the arena, so the old index is freed before the new one is made.
     fn grow_index(&mut self) -> Result<(), StopReason> {
         let old = self.slots.len();
-        let len = if old < SMALL / 2 { (old * 4).max(2_048) } else { old * 2 };
-        if len / 2 > MOST_STATES {
+        let len = match old {
+            0 => FIRST_SLOTS,
+            FIRST_SLOTS => 2_048,
+            _ if old < SMALL / 2 => old * 4,
+            _ => old * 2,
+        };
+        if len / 2 > MOST_STATES || (len - old) * size_of::<u32>() > self.lease.free() {
             return Err(StopReason::Memory);
         }
-        self.slots = vec![0; 2];
-        self.lease.shrink(if self.entries.is_empty() { 0 } else { old * size_of::<u32>() });
+        self.slots = Vec::new();
+        self.lease.shrink(old * size_of::<u32>());
         self.slots = self.lease.filled(len, || 0)?;
         for (number, (stored, _)) in (1..).zip(&self.entries) {
-            let (mut slot, tag) = self.home(F::hash(stored));
+            let (mut slot, tag) = self.home(E::hash(stored));
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & (len - 1);
             }
@@ -157,7 +173,7 @@ impl<S: StateSpace, F: Form<S>, V> CompactTable<S, F, V> {
     }
 }
 
-impl<S: StateSpace, F: Form<S>, V> Index<u32> for CompactTable<S, F, V> {
+impl<S: StateSpace, E: Encoding<S>, V> Index<u32> for CompactTable<S, E, V> {
     type Output = V;
 
     #[inline(always)]
@@ -166,7 +182,7 @@ impl<S: StateSpace, F: Form<S>, V> Index<u32> for CompactTable<S, F, V> {
     }
 }
 
-impl<S: StateSpace, F: Form<S>, V> IndexMut<u32> for CompactTable<S, F, V> {
+impl<S: StateSpace, E: Encoding<S>, V> IndexMut<u32> for CompactTable<S, E, V> {
     #[inline(always)]
     fn index_mut(&mut self, number: u32) -> &mut V {
         &mut self.entries[number as usize].1

@@ -1,17 +1,22 @@
 //! Where states are kept. Every store claims its memory before it grows.
 
+mod children;
 mod compact;
-mod form;
+mod encoding;
 mod hashed;
 mod open_list;
 mod stack;
+mod tree;
 mod two_bits;
 
-pub(crate) use compact::{CompactTable, Sought};
-pub(crate) use form::{AsKey, AsState, Form};
+pub(crate) use children::Children;
+pub(crate) use compact::HashedState;
+pub(crate) use encoding::{AsKey, AsState, Encoding};
 pub(crate) use hashed::HashedTable;
-pub(crate) use open_list::OpenList;
+pub use open_list::OpenList;
 pub(crate) use stack::Stack;
+pub use tree::Node;
+pub(crate) use tree::Tree;
 pub(crate) use two_bits::TwoBits;
 
 /// The most states in one table: a state's number leaves the top bit of a `u32` free.

@@ -1,5 +1,6 @@
-//! The priority queue of a best-first search. With unit costs few priorities are distinct, so
-//! each has a plain stack; with weights it is a binary heap.
+//! The priority queue of a best-first search: a binary heap, with its first entry kept apart,
+//! since the child that was pushed last is often the next to be popped. With unit costs few
+//! priorities are distinct, so a long list gives each a plain stack.
 
 use std::{
     cmp::Reverse,
@@ -7,76 +8,155 @@ use std::{
     mem,
 };
 
+use super::tree::Node;
 use crate::{
     StopReason,
     run::{Lease, Monitor},
 };
 
-/// What a map entry and its stack's first allocation take, roughly.
+/// What a map entry takes, roughly.
 const BUCKET_BYTES: usize = 96;
+/// Below this many entries a heap is quicker than allocating stacks.
+const FEW: usize = 256;
 
-/// Gives the lowest priority first, then the lowest tie-breaker, then the newest number.
-pub(crate) struct OpenList {
-    stacks: BTreeMap<(u64, u32), Vec<u32>>,
-    /// Priority, tie-breaker and inverted number, high bits first.
-    heap: BinaryHeap<Reverse<u128>>,
-    few_priorities: bool,
+/// Priority, tie-breaker and inverted node, high bits first.
+type Entry = u128;
+
+/// Nodes that wait to be expanded: the lowest priority first, then the lowest tie-breaker. The
+/// order is the same on every run. It claims its own memory.
+#[derive(Debug)]
+pub struct OpenList {
+    /// If there is one, it comes before all of `heap`.
+    first: Option<Entry>,
+    heap: BinaryHeap<Reverse<Entry>>,
+    stacks: BTreeMap<(u64, u32), Vec<Node>>,
+    has_few_priorities: bool,
+    uses_stacks: bool,
     len: usize,
     lease: Lease,
 }
 
 impl OpenList {
-    pub(crate) fn new(monitor: &Monitor<'_>, few_priorities: bool) -> Self {
-        let (stacks, heap) = (BTreeMap::new(), BinaryHeap::new());
-        Self { stacks, heap, few_priorities, len: 0, lease: monitor.lease() }
+    pub(crate) fn new(monitor: &Monitor<'_>, has_few_priorities: bool) -> Self {
+        Self {
+            first: None,
+            heap: BinaryHeap::new(),
+            stacks: BTreeMap::new(),
+            has_few_priorities,
+            uses_stacks: false,
+            len: 0,
+            lease: monitor.lease(),
+        }
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// How many entries there are. A node that was pushed twice has two.
+    #[must_use]
+    pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether there are none.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds an entry. Tie-breakers of 2<sup>32</sup> and more count as equal.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
     #[inline(always)]
-    pub(crate) fn push(&mut self, priority: u64, tie: u32, number: u32) -> Result<(), StopReason> {
-        self.len += 1;
-        if self.few_priorities {
-            let stack = self.stacks.entry((priority, tie)).or_default();
-            if stack.capacity() == 0 {
-                self.lease.own(BUCKET_BYTES)?;
+    pub fn push(&mut self, priority: u64, tie: u64, node: Node) -> Result<(), StopReason> {
+        let tie = u32::try_from(tie).unwrap_or(u32::MAX);
+        if !self.uses_stacks && self.heap.len() == self.heap.capacity() {
+            self.grow()?;
+        }
+        if self.uses_stacks {
+            self.push_on_stack(priority, tie, node)?;
+        } else {
+            let entry = u128::from(priority) << 64 | u128::from(tie) << 32 | u128::from(!node.0);
+            let is_first = self.least().is_none_or(|least| entry < least);
+            if let Some(later) = if is_first { self.first.replace(entry) } else { Some(entry) } {
+                self.heap.push(Reverse(later));
             }
-            return self.lease.push(stack, number);
         }
-        if self.heap.len() == self.heap.capacity() {
-            let mut items = mem::take(&mut self.heap).into_vec();
-            self.lease.room(&mut items, 1)?;
-            self.heap = items.into();
-        }
-        self.heap.push(Reverse(
-            u128::from(priority) << 64 | u128::from(tie) << 32 | u128::from(!number),
-        ));
+        self.len += 1;
         Ok(())
     }
 
     /// The lowest priority in the list.
+    #[must_use]
     #[inline(always)]
-    pub(crate) fn peek(&self) -> Option<u64> {
-        if self.few_priorities {
-            return self.stacks.first_key_value().map(|(&(priority, _), _)| priority);
+    pub fn peek(&self) -> Option<u64> {
+        match self.uses_stacks {
+            true => self.stacks.first_key_value().map(|(&(priority, _), _)| priority),
+            false => self.least().map(|entry| unpack(entry).0),
         }
-        self.heap.peek().map(|&Reverse(entry)| (entry >> 64) as u64)
     }
 
-    /// Takes the first number, with its priority.
+    /// Takes the first entry: its priority, and its node.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<(u64, u32)> {
+    pub fn pop(&mut self) -> Option<(u64, Node)> {
         self.len = self.len.checked_sub(1)?;
-        if !self.few_priorities {
-            return self.heap.pop().map(|Reverse(entry)| ((entry >> 64) as u64, !(entry as u32)));
+        if !self.uses_stacks {
+            let (priority, _, node) =
+                unpack(self.first.take().or_else(|| Some(self.heap.pop()?.0))?);
+            return Some((priority, node));
         }
         let mut first = self.stacks.first_entry()?;
-        let (priority, number) = (first.key().0, first.get_mut().pop()?);
+        let (priority, node) = (first.key().0, first.get_mut().pop()?);
         if first.get().is_empty() {
-            self.lease.disown(BUCKET_BYTES + first.remove().capacity() * size_of::<u32>());
+            self.lease.disown(BUCKET_BYTES);
+            self.lease.disown(first.remove().capacity() * size_of::<Node>());
         }
-        Some((priority, number))
+        Some((priority, node))
     }
+
+    #[inline(always)]
+    fn least(&self) -> Option<Entry> {
+        self.first.or_else(|| Some(self.heap.peek()?.0))
+    }
+
+    #[inline(always)]
+    fn push_on_stack(&mut self, priority: u64, tie: u32, node: Node) -> Result<(), StopReason> {
+        let stack = self.stacks.entry((priority, tie)).or_default();
+        if stack.len() == stack.capacity() {
+            grow_stack(stack, &mut self.lease)?;
+        }
+        stack.push(node);
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self) -> Result<(), StopReason> {
+        let mut entries = mem::take(&mut self.heap).into_vec();
+        if !self.has_few_priorities || entries.len() < FEW {
+            let grown = self.lease.room(&mut entries, 1);
+            self.heap = entries.into();
+            return grown;
+        }
+        self.uses_stacks = true;
+        entries.sort_unstable();
+        let last_to_first = entries.into_iter().map(|entry| entry.0).chain(self.first.take());
+        last_to_first
+            .map(unpack)
+            .try_for_each(|(priority, tie, node)| self.push_on_stack(priority, tie, node))
+    }
+}
+
+/// Stacks come and go, so they draw on what the lease has spare, and not on the shared ledger.
+#[cold]
+fn grow_stack(stack: &mut Vec<Node>, lease: &mut Lease) -> Result<(), StopReason> {
+    let (old, size) = (stack.capacity(), size_of::<Node>());
+    let more = old.min(lease.free() / 4 / size).max(8);
+    lease.own(if old == 0 { BUCKET_BYTES } else { 0 })?;
+    lease.disown(old * size);
+    lease.own((old + more) * size)?;
+    stack.try_reserve_exact(more).or(Err(StopReason::Memory))
+}
+
+#[inline(always)]
+fn unpack(entry: Entry) -> (u64, u32, Node) {
+    ((entry >> 64) as u64, (entry >> 32) as u32, Node(!(entry as u32)))
 }

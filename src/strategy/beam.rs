@@ -1,140 +1,283 @@
-//! Beam search: breadth-first, keeping only the most promising states of each layer.
-//! It is quick, and proves nothing once it has dropped a state.
+//! Beam search: breadth-first, keeping only the most promising states of each layer. It is quick,
+//! and proves little once it has dropped a state. It uses only what a strategy outside this crate
+//! can.
 
-use std::iter;
-
-use super::Context;
 use crate::{
-    StateSpace, StopReason, Verdict,
-    heuristic::Heuristic,
-    space::{cost_of, has_unit_costs},
-    store::HashedTable,
+    Heuristic, Lease, Meter, Outcome, Search, StateSpace, StopReason, Verdict,
+    heuristic::NO_SOLUTION,
+    mode::Mode,
+    search::{NodeTable, Parameter, Strategy, StrategyContext, StrategyInfo},
+    store::Node,
 };
 
-#[derive(Clone, Copy)]
-struct Link {
-    parent: u32,
-    cost: u64,
+pub(crate) struct Beam;
+
+impl Strategy for Beam {
+    const INFO: StrategyInfo = StrategyInfo::new("beam", "a solution, perhaps, in little memory")
+        .parameters(&[
+            Parameter::whole("width", 1_000, "the states kept at each depth").at_least(1.0)
+        ])
+        .informed();
+
+    fn solve<S: StateSpace>(
+        context: &StrategyContext<'_, S, impl Mode<S>>,
+        heuristic: &impl Heuristic<S>,
+    ) -> Result<Verdict<S::Move>, StopReason> {
+        first_solution(context, heuristic, context.parameter("width") as usize)
+    }
 }
 
-pub(crate) fn solve<S: StateSpace, H: Heuristic<S>>(
-    context: Context<'_, S>,
-    heuristic: &H,
+fn first_solution<S: StateSpace>(
+    context: &StrategyContext<'_, S, impl Mode<S>>,
+    heuristic: &impl Heuristic<S>,
     width: usize,
-) -> Verdict<S::Move> {
-    let mut beam = Beam {
-        context,
-        heuristic,
-        width,
-        kept: HashedTable::new(context.monitor),
-        lost: None,
-        whole_depth: 0,
-    };
-    let reason = match beam.find_goal() {
-        Ok(Some(goal)) => {
-            let back =
-                iter::successors(Some(goal), |&index| Some(beam.kept[index].parent as usize));
-            let path: Vec<_> = back.take_while(|&index| index != 0).collect();
-            let path = path.into_iter().rev().map(|index| beam.kept.state(index).clone());
-            // Where all solutions are equally long, any is a shortest.
-            return context
-                .follow(path, has_unit_costs::<S>() && context.space.solution_length().is_some());
+) -> Result<Verdict<S::Move>, StopReason> {
+    let mut beam = Layers::new(context, heuristic, width, Reopening::Never)?;
+    let mut search = || {
+        while !beam.is_empty() {
+            if let Some(goal) = beam.advance()? {
+                return beam
+                    .nodes
+                    .solution(goal, context.is_any_solution_optimal())
+                    .map(Verdict::Solved);
+            }
         }
-        Ok(None) => match beam.lost {
-            Some(reason) => reason,
-            None => return Verdict::Unsolvable,
-        },
-        Err(reason) => reason,
+        beam.least_dropped.map_or_else(|| beam.exhausted(), |_| Err(StopReason::Width))
     };
-    let by_layers = if has_unit_costs::<S>() { beam.whole_depth as u64 + 1 } else { 0 };
-    let lower_bound = heuristic.estimate(context.space, &context.space.start()).0.max(by_layers);
-    Verdict::Stopped { reason, lower_bound }
+    search().inspect_err(|_| context.keep_closest(&beam.nodes))
 }
 
-struct Beam<'a, S: StateSpace, H> {
-    context: Context<'a, S>,
-    heuristic: &'a H,
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
+    /// Beam search: keeps the `width` most promising states at each depth. Its solution is not
+    /// proven optimal, unless [all are equally long](StateSpace::solution_length), and a beam that
+    /// runs dry is [stopped](crate::StopReason::Width).
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(0_u64, |&n| [n + 1, n + 7], |&n| n == 30);
+    /// let outcome = tremaux::Search::new(&space).beam(&|&n: &u64| n.abs_diff(30), 4);
+    /// assert!(!outcome.solution().unwrap().optimal);
+    /// ```
+    pub fn beam(&self, heuristic: &impl Heuristic<S>, width: usize) -> Outcome<S::Move> {
+        self.solve_by(|context| first_solution(context, heuristic, width))
+    }
+}
+
+/// Whether a state goes into the beam again when a later layer reaches it more cheaply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reopening {
+    Never,
+    IfCheaper,
+}
+
+/// A successor that may get a place in the next layer.
+struct Candidate<State> {
+    state: State,
+    parent: Node,
+    step_cost: u64,
+}
+
+/// A beam, a layer at a time. It skips whatever cannot beat the context's best solution.
+pub(super) struct Layers<'a, 'b, S: StateSpace, M: Mode<S>, H> {
+    context: &'b StrategyContext<'a, S, M>,
+    heuristic: &'b H,
     width: usize,
+    reopening: Reopening,
     /// The states of every layer, so that the beam never goes round in a circle.
-    kept: HashedTable<S::State, Link>,
-    /// Why some state was dropped.
-    lost: Option<StopReason>,
-    /// The last layer that was seen whole and held no goal.
-    whole_depth: usize,
+    pub(super) nodes: NodeTable<'a, S, M>,
+    /// Each node, with its cost plus its estimate.
+    layer: Vec<(u64, Node)>,
+    pub(super) depth: usize,
+    /// The least total of a state that had no place in the beam.
+    pub(super) least_dropped: Option<u64>,
+    overflowed: bool,
+    meter: Meter<'a>,
+    lease: Lease,
 }
 
-impl<S: StateSpace, H: Heuristic<S>> Beam<'_, S, H> {
-    fn find_goal(&mut self) -> Result<Option<usize>, StopReason> {
-        let (context, space) = (self.context, self.context.space);
-        self.kept.add(space, context.canonical(space.start()), Link { parent: 0, cost: 0 })?;
-        let (mut layer, mut depth) = (0..1, 0);
-        while !layer.is_empty() {
-            if depth == context.monitor.depth_limit() {
-                return Err(StopReason::Depth);
+impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H> {
+    pub(super) fn new(
+        context: &'b StrategyContext<'a, S, M>,
+        heuristic: &'b H,
+        width: usize,
+        reopening: Reopening,
+    ) -> Result<Self, StopReason> {
+        let (mut nodes, mut layer, mut lease) = (context.node_table(), Vec::new(), context.lease());
+        for start in context.starts() {
+            if let Some(node) = nodes.add_start(start)?
+                && let Some(estimate) = nodes.estimate(heuristic, node)
+            {
+                lease.push(&mut layer, (estimate, node))?;
             }
-            depth += 1;
-            context.monitor.reached(depth as u64);
-            let candidates = self.candidates(layer.clone())?;
-            let goals = candidates.iter().filter(|(state, _)| space.is_goal(state));
-            if let Some((goal, &(link, _))) = goals.min_by_key(|(_, (link, _))| link.cost) {
-                return Ok(Some(self.kept.add(space, goal.clone(), link)?.0));
-            }
-            if self.lost.is_none() {
-                self.whole_depth = depth;
-            }
-            let mut lease = context.monitor.lease();
-            let mut ranking = Vec::new();
-            lease.room(&mut ranking, candidates.len())?;
-            ranking.extend(candidates.values().map(|&(_, priority)| priority).zip(0..));
-            if ranking.len() > self.width {
-                self.lost = Some(StopReason::Width);
-                ranking.select_nth_unstable(self.width);
-                ranking.truncate(self.width);
-            }
-            // Selection's order is unspecified, and answers must not depend on it.
-            ranking.sort_unstable();
-            for (_, index) in ranking {
-                self.kept.add(space, candidates.state(index).clone(), candidates[index].0)?;
-            }
-            layer = layer.end..self.kept.len();
         }
-        Ok(None)
+        let (meter, least_dropped) = (context.meter(), None);
+        let beam = Self {
+            context,
+            heuristic,
+            width,
+            reopening,
+            nodes,
+            layer,
+            depth: 0,
+            least_dropped,
+            overflowed: false,
+            meter,
+            lease,
+        };
+        context.prove(beam.least_in_layer().unwrap_or(0));
+        Ok(beam)
     }
 
-    /// The layer's distinct new successors, each with its cheapest link and its priority.
-    fn candidates(
+    pub(super) fn is_empty(&self) -> bool {
+        self.layer.is_empty()
+    }
+
+    /// Ends the beam, with nothing left to prove.
+    pub(super) fn abandon(&mut self) {
+        self.layer.clear();
+        self.least_dropped = None;
+    }
+
+    /// The least total of a state that is still to be expanded.
+    pub(super) fn least_in_layer(&self) -> Option<u64> {
+        self.layer.iter().map(|&(total, _)| total).min()
+    }
+
+    /// The verdict of a beam that ran dry and had dropped nothing.
+    pub(super) fn exhausted(&self) -> Result<Verdict<S::Move>, StopReason> {
+        if self.overflowed { Err(StopReason::CostOverflow) } else { self.nodes.exhausted() }
+    }
+
+    /// Makes the next layer. Returns the cheapest goal among the successors, if there is one.
+    pub(super) fn advance(&mut self) -> Result<Option<Node>, StopReason> {
+        if self.meter.depth_limit() == Some(self.depth) {
+            return Err(StopReason::Depth);
+        }
+        let mut successors = Successors {
+            candidates: Vec::new(),
+            ranking: Vec::new(),
+            goal: None,
+            lease: self.context.lease(),
+        };
+        for index in 0..self.layer.len() {
+            self.expand(self.layer[index].1, &mut successors)?;
+        }
+        let goal = match successors.goal.take() {
+            Some((_, goal)) => self.nodes.relax(goal.parent, goal.state, goal.step_cost)?,
+            None => None,
+        };
+        self.depth += 1;
+        if self.context.has_unit_costs() && self.least_dropped.is_none() {
+            self.context.prove(self.depth as u64 + u64::from(goal.is_none()));
+        }
+        self.select(successors).map(|()| goal)
+    }
+
+    fn expand(
         &mut self,
-        layer: std::ops::Range<usize>,
-    ) -> Result<HashedTable<S::State, (Link, u64)>, StopReason> {
-        let (context, space) = (self.context, self.context.space);
-        let (mut meter, mut candidates) =
-            (context.monitor.meter(), HashedTable::new(context.monitor));
-        let mut children = Vec::new();
-        for parent in layer {
-            meter.expand()?;
-            let state = self.kept.state(parent);
+        parent: Node,
+        successors: &mut Successors<S::State>,
+    ) -> Result<(), StopReason> {
+        self.meter.expand()?;
+        let (context, space, so_far) =
+            (self.context, self.context.space(), self.nodes.cost(parent));
+        let (best, mut result) = (context.best_cost(), Ok(()));
+        self.nodes.with_state(parent, |state| {
             let (_, memo) = self.heuristic.estimate(space, state);
-            space.successors(state, |step, child| children.push((step, child)));
-            meter.generated(children.len() as u64);
-            for (step, child) in children.drain(..).filter(|(_, child)| !context.is_dead_end(child))
-            {
-                let Some(cost) = self.kept[parent].cost.checked_add(cost_of(space, state, &step))
-                else {
-                    self.lost.get_or_insert(StopReason::CostOverflow);
-                    continue;
+            space.successors(state, |step, child| {
+                self.meter.generated(1);
+                if result.is_err() || context.is_dead_end(&child) {
+                    return;
+                }
+                let step_cost = context.cost(state, &step);
+                let Some(cost) = so_far.checked_add(step_cost) else {
+                    // Such a path could not beat any solution in hand.
+                    self.overflowed |= best.is_none();
+                    return;
                 };
-                let priority =
-                    cost.saturating_add(self.heuristic.update(space, &memo, &step, &child).0);
-                let (child, value) =
-                    (context.canonical(child), (Link { parent: parent as u32, cost }, priority));
-                if !self.kept.contains_key(&child) {
-                    let (index, _) = candidates.add(space, child, value)?;
-                    if cost < candidates[index].0.cost {
-                        *candidates.value_mut(index) = value;
-                    }
+                let is_goal = space.is_goal(&child);
+                let estimate =
+                    if is_goal { 0 } else { self.heuristic.update(space, &memo, &step, &child).0 };
+                let total = cost.saturating_add(estimate);
+                if estimate != NO_SOLUTION && best.is_none_or(|best| total < best) {
+                    let heap_bytes = space.heap_bytes(&child);
+                    let candidate = Candidate { state: child, parent, step_cost };
+                    result = successors.add(total, candidate, heap_bytes, is_goal);
+                }
+            });
+        });
+        result
+    }
+
+    /// Fills the layer with the most promising candidates that are not known already.
+    fn select(&mut self, mut successors: Successors<S::State>) -> Result<(), StopReason> {
+        self.layer.clear();
+        successors.ranking.sort_unstable();
+        let reopens = self.reopening == Reopening::IfCheaper;
+        for &(total, index) in &successors.ranking {
+            let Some(Candidate { state, parent, step_cost }) = successors.candidates[index].take()
+            else {
+                continue;
+            };
+            let is_full = self.layer.len() >= self.width;
+            // With unit costs a later path is never cheaper, so `relax` is test enough.
+            if is_full || !(reopens || self.context.has_unit_costs()) {
+                let cost = self.nodes.cost(parent).saturating_add(step_cost);
+                if self
+                    .nodes
+                    .find(&state)
+                    .is_some_and(|known| !reopens || self.nodes.cost(known) <= cost)
+                {
+                    continue;
                 }
             }
+            if is_full {
+                self.least_dropped =
+                    Some(self.least_dropped.map_or(total, |least| least.min(total)));
+                break;
+            }
+            if let Some(node) = self.nodes.relax(parent, state, step_cost)? {
+                self.lease.push(&mut self.layer, (total, node))?;
+            }
         }
-        Ok(candidates)
+        // The table remembers the least estimate that it is asked for, in case of a stop.
+        if let Some(&(_, node)) =
+            self.layer.iter().min_by_key(|&&(total, node)| total - self.nodes.cost(node))
+        {
+            self.nodes.estimate(self.heuristic, node);
+        }
+        Ok(())
+    }
+}
+
+/// The successors of a whole layer.
+struct Successors<State> {
+    candidates: Vec<Option<Candidate<State>>>,
+    /// Each candidate's total and index, which breaks ties the same way on every run.
+    ranking: Vec<(u64, usize)>,
+    /// The cheapest goal, and its cost.
+    goal: Option<(u64, Candidate<State>)>,
+    lease: Lease,
+}
+
+impl<State> Successors<State> {
+    #[inline(always)]
+    fn add(
+        &mut self,
+        total: u64,
+        candidate: Candidate<State>,
+        heap_bytes: usize,
+        is_goal: bool,
+    ) -> Result<(), StopReason> {
+        if is_goal {
+            if self.goal.as_ref().is_none_or(|&(least, _)| total < least) {
+                self.goal = Some((total, candidate));
+            }
+            return Ok(());
+        }
+        if heap_bytes > 0 {
+            self.lease.grow(heap_bytes)?;
+        }
+        self.lease.push(&mut self.ranking, (total, self.candidates.len()))?;
+        self.lease.push(&mut self.candidates, Some(candidate))
     }
 }

@@ -1,88 +1,102 @@
-//! Breadth-first search for any state. The order in which a table first saw its states is the queue.
+//! Breadth-first search. For any state, the order in which a tree first saw its states is the
+//! queue. Packed states go to [delayed duplicate detection](crate::external).
 
-use std::{iter, ops::Range};
+use std::ops::Range;
 
-use super::Context;
 use crate::{
-    Meter, StateSpace, StopReason, Verdict,
-    space::{census_shape, has_unit_costs},
-    store::{AsState, CompactTable, Form, HashedTable, Sought},
+    Heuristic, Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, external,
+    heuristic::Zero,
+    mode::{ByMode, Mode, Shareable},
+    search::{Problem, Strategy, StrategyContext, StrategyInfo, Threads},
+    space::has_unit_costs,
+    store::{AsState, Children, HashedState, Node, Tree},
 };
 
-pub(crate) fn solve<S: StateSpace>(context: Context<'_, S>) -> Verdict<S::Move> {
-    let mut depth = 0;
-    let mut search = || {
-        let (mut reached, mut meter) = (Reached::new(context)?, context.monitor.meter());
-        let mut layer = 0..1;
-        while !layer.is_empty() {
-            if depth == context.monitor.depth_limit() {
-                return Err(StopReason::Depth);
-            }
-            if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
-                return Ok(reached.path_to(goal));
-            }
-            (layer, depth) = (layer.end..reached.len(), depth + 1);
-            context.monitor.reached(depth as u64);
-        }
-        Ok(Verdict::Unsolvable)
-    };
-    search().unwrap_or_else(|reason| context.stopped_before(depth + 1, reason))
-}
+pub(crate) struct Bfs;
 
-/// Pushes the size of each finished layer, and forgets the layers that the space's shape allows.
-pub(crate) fn census<S: StateSpace>(
-    context: Context<'_, S>,
-    sizes: &mut Vec<u64>,
-) -> Result<(), StopReason> {
-    let (mut meter, mut lease) = (context.monitor.meter(), context.monitor.lease());
-    let mut states = HashedTable::new(context.monitor);
-    states.add(context.space, context.canonical(context.space.start()), ())?;
-    let (mut layer, mut children) = (0..1, Vec::new());
-    while !layer.is_empty() {
-        context.monitor.reached(sizes.len() as u64);
-        lease.push(sizes, layer.len() as u64)?;
-        if sizes.len() > context.monitor.depth_limit() {
-            return Err(StopReason::Depth);
-        }
-        for parent in layer.clone() {
-            meter.expand()?;
-            let state = states.state(parent);
-            meter.generated(context.canonical_children(state, |child| children.push(child)));
-            if context.is_full(&children, |child| child) || parent + 1 == layer.end {
-                children
-                    .drain(..)
-                    .try_for_each(|it| states.add(context.space, it, ()).map(drop))?;
-            }
-        }
-        let unneeded = census_shape(context.space, context.uses_symmetry).forgettable(&layer);
-        states.forget_oldest(context.space, unneeded);
-        layer = layer.end - unneeded..states.len();
+impl Strategy for Bfs {
+    const INFO: StrategyInfo = StrategyInfo::new("bfs", "the fewest moves, keeping every state")
+        .blind()
+        .threads(Threads::IfPacked);
+
+    fn solve<S: StateSpace>(
+        context: &StrategyContext<'_, S, impl Mode<S>>,
+        _: &impl Heuristic<S>,
+    ) -> Result<Verdict<S::Move>, StopReason> {
+        Ok(context.dispatch(FewestMoves(context.problem)))
     }
-    Ok(())
 }
 
-/// Each state so far, with the number of the state that it was first reached from.
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
+    /// Breadth-first search: the fewest moves, keeping every state that it meets.
+    ///
+    /// With weights the fewest moves may not be the cheapest, so the solution is not marked optimal.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(1_u32, |&n| [n + 1, n * 3], |&n| n == 100);
+    /// let outcome = tremaux::Search::new(&space).bfs();
+    /// assert_eq!(outcome.solution().unwrap().moves, [3, 9, 10, 11, 33, 99, 100]);
+    /// ```
+    pub fn bfs(&self) -> Outcome<S::Move> {
+        self.solve_by(|context| Bfs::solve(context, &Zero))
+    }
+}
+
+pub(super) struct FewestMoves<'a, S: StateSpace>(pub(super) Problem<'a, S>);
+
+impl<S: StateSpace> ByMode<S> for FewestMoves<'_, S> {
+    type Output = Verdict<S::Move>;
+
+    fn plain(self) -> Verdict<S::Move> {
+        let (problem, mut depth) = (self.0, 0);
+        let mut search = || {
+            let (mut reached, mut meter) = (Reached::new(problem)?, problem.monitor.meter());
+            let mut layer = 0..reached.len();
+            while !layer.is_empty() {
+                if depth == problem.monitor.depth_limit() {
+                    return Err(StopReason::Depth);
+                }
+                if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
+                    return problem
+                        .path_to(&reached.tree, goal, has_unit_costs::<S>())
+                        .map(Verdict::Solved);
+                }
+                (layer, depth) = (layer.end..reached.len(), depth + 1);
+                problem.monitor.reached(depth as u64);
+            }
+            Ok(Verdict::Unsolvable)
+        };
+        search().unwrap_or_else(|reason| problem.stopped_before(depth + 1, reason))
+    }
+
+    fn packed(self) -> Verdict<S::Move>
+    where
+        S: Shareable + Packed,
+    {
+        if self.0.other_starts.is_some() { self.plain() } else { external::solve(self.0) }
+    }
+}
+
+/// Each state so far, below the state that it was first reached from.
 pub(super) struct Reached<'a, S: StateSpace> {
-    context: Context<'a, S>,
-    parents: CompactTable<S, AsState, u32>,
-    batch: Vec<(S::State, u32)>,
-    hashes: Vec<u32>,
+    problem: Problem<'a, S>,
+    tree: Tree<S, AsState, ()>,
+    /// Each with its parent, and the cost of its move.
+    children: Children<(HashedState<S, AsState>, Node, u64)>,
 }
 
 impl<'a, S: StateSpace> Reached<'a, S> {
-    /// Only the start.
-    pub(super) fn new(context: Context<'a, S>) -> Result<Self, StopReason> {
-        let mut parents = CompactTable::new(context.monitor);
-        parents.add(
-            context.space,
-            Sought::new(context.space, context.canonical(context.space.start())),
-            0,
-        )?;
-        Ok(Self { context, parents, batch: Vec::new(), hashes: Vec::new() })
+    /// Only the starts.
+    pub(super) fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
+        let (space, mut tree) = (problem.space, Tree::new(problem.monitor));
+        for start in problem.starts() {
+            tree.add(space, HashedState::new(space, problem.canonical(start)), None, ())?;
+        }
+        Ok(Self { problem, tree, children: Children::new(problem.monitor) })
     }
 
     pub(super) fn len(&self) -> usize {
-        self.parents.len()
+        self.tree.len()
     }
 
     /// Adds the successors of the states numbered `parents`, up to the first goal.
@@ -90,46 +104,55 @@ impl<'a, S: StateSpace> Reached<'a, S> {
         &mut self,
         meter: &mut Meter<'_>,
         parents: Range<usize>,
-    ) -> Result<Option<u32>, StopReason> {
-        let context = self.context;
-        for parent in parents.start as u32..parents.end as u32 {
+    ) -> Result<Option<Node>, StopReason> {
+        let (problem, space) = (self.problem, self.problem.space);
+        for parent in (parents.start as u32..parents.end as u32).map(Node) {
             if let Err(reason) = meter.expand() {
-                return self.add_batch()?.ok_or(reason).map(Some);
+                return self.store()?.ok_or(reason).map(Some);
             }
-            meter.generated(self.parents.with_state(context.space, parent, |state| {
-                context.canonical_children(
+            meter.generated(self.tree.with_state(space, parent, |state| {
+                problem.priced_children(
                     state,
                     #[inline(always)]
-                    |child| self.batch.push((child, parent)),
+                    |child, cost| {
+                        let child = HashedState::new(space, child);
+                        self.children.push(child.heap_bytes(space), (child, parent, cost));
+                    },
                 )
             }));
-            if context.is_full(&self.batch, |(child, _)| child)
-                && let Some(goal) = self.add_batch()?
+            // Only a large table has cache misses to overlap.
+            if (!self.tree.is_large() || self.children.is_due())
+                && let Some(goal) = self.store()?
             {
                 return Ok(Some(goal));
             }
         }
-        self.add_batch()
+        self.store()
     }
 
-    fn add_batch(&mut self) -> Result<Option<u32>, StopReason> {
-        let (space, parents) = (self.context.space, &mut self.parents);
-        self.hashes.clear();
-        self.hashes.extend(self.batch.iter().map(|(child, _)| <AsState as Form<S>>::hash(child)));
-        parents.prefetch(self.hashes.iter().copied());
-        for ((stored, parent), &hash) in self.batch.drain(..).zip(&self.hashes) {
-            let (number, is_new) = parents.add(space, Sought { stored, hash }, parent)?;
-            if is_new && parents.with_state(space, number, |state| space.is_goal(state)) {
-                return Ok(Some(number));
+    #[inline(always)]
+    fn store(&mut self) -> Result<Option<Node>, StopReason> {
+        let (space, tree, mut goal) = (self.problem.space, &mut self.tree, None);
+        let keeps_costs = Tree::<S, AsState, ()>::keeps_step_costs();
+        tree.prefetch(self.children.iter().map(|(child, ..)| child.hash));
+        for (child, parent, cost) in self.children.drain()? {
+            let (node, is_new) = tree.add(space, child, Some((parent, cost)), ())?;
+            if is_new
+                && goal.is_none()
+                && tree.with_state(space, node, |state| space.is_goal(state))
+            {
+                goal = Some(node);
+                if !keeps_costs {
+                    break;
+                }
+            } else if keeps_costs
+                && cost < tree.step_cost(node)
+                && tree.parent(node) == Some(parent)
+            {
+                // Of two moves between the same states, a solution takes the cheaper.
+                tree.set_parent(node, Some((parent, cost)));
             }
         }
-        Ok(None)
-    }
-
-    fn path_to(&self, goal: u32) -> Verdict<S::Move> {
-        let back = iter::successors(Some(goal), |&number| Some(self.parents[number]));
-        let path: Vec<_> = back.take_while(|&number| number != 0).collect();
-        let state = |number| self.parents.with_state(self.context.space, number, Clone::clone);
-        self.context.follow(path.into_iter().rev().map(state), has_unit_costs::<S>())
+        Ok(goal)
     }
 }

@@ -9,7 +9,7 @@ use std::{iter, ops::Range};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Context;
+use crate::search::Problem;
 use crate::{
     Ranked, StopReason,
     run::{ASSUMED_MEMORY, Lease, TaskCounter, in_parallel},
@@ -28,18 +28,18 @@ const WORDS_PER_THIN_STATE: usize = 128;
 
 /// Pushes the size of each finished layer, or returns `None` if the bits would not fit.
 pub(crate) fn census<S: Ranked + Sync>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Option<Result<(), StopReason>> {
-    let ranks = context.space.rank_count()?;
-    let room = match context.monitor.memory_limit() {
+    let ranks = problem.space.rank_count()?;
+    let room = match problem.monitor.memory_limit() {
         usize::MAX => ASSUMED_MEMORY as u64,
         limit => (limit - limit / 16) as u64,
     };
     (TwoBits::bytes_for(ranks) <= room).then(|| {
-        let mut lease = context.monitor.lease();
-        match count_in_set(context, ranks, sizes, &mut lease)? {
-            Some((bits, found)) => count_in_bits(context, &bits, found, sizes, &mut lease),
+        let mut lease = problem.monitor.lease();
+        match count_in_set(problem, ranks, sizes, &mut lease)? {
+            Some((bits, found)) => count_in_bits(problem, &bits, found, sizes, &mut lease),
             None => Ok(()),
         }
     })
@@ -48,22 +48,22 @@ pub(crate) fn census<S: Ranked + Sync>(
 /// Counts while the states are few. If they outgrow the set, returns them as bits, with the last
 /// of `sizes` partly expanded, and how many of the next layer have been found.
 fn count_in_set<S: Ranked>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     ranks: u64,
     sizes: &mut Vec<u64>,
     lease: &mut Lease,
 ) -> Result<Option<(TwoBits, u64)>, StopReason> {
     let (space, mut meter, mut set_lease) =
-        (context.space, context.monitor.meter(), lease.sibling());
+        (problem.space, problem.monitor.meter(), lease.sibling());
     let mut seen = IndexSet::<u64, FxBuildHasher>::from_iter([space.rank(&space.start())]);
     let (mut layer, mut children) = (0..1, Vec::new());
     while !layer.is_empty() {
         let depth = sizes.len();
-        context.monitor.reached(depth as u64);
+        problem.monitor.reached(depth as u64);
         lease.push(sizes, layer.len() as u64)?;
         for parent in layer.clone() {
             if seen.len() as u64 > ranks / RANKS_PER_SET_ENTRY {
-                let bits = TwoBits::new(lease, ranks, context.monitor)?;
+                let bits = TwoBits::new(lease, ranks, problem.monitor)?;
                 // A state that is marked for two layers in a row is done.
                 seen[..layer.end].iter().for_each(|&rank| _ = bits.mark(rank, depth));
                 let others = seen[..parent].iter().chain(&seen[layer.end..]);
@@ -85,13 +85,13 @@ fn count_in_set<S: Ranked>(
 
 /// Goes on from the last of `sizes`, when `found` states of the next layer are marked already.
 fn count_in_bits<S: Ranked + Sync>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     bits: &TwoBits,
     mut found: u64,
     sizes: &mut Vec<u64>,
     lease: &mut Lease,
 ) -> Result<(), StopReason> {
-    let (monitor, task_count) = (context.monitor, bits.words().div_ceil(WORDS_PER_TASK));
+    let (monitor, task_count) = (problem.monitor, bits.words().div_ceil(WORDS_PER_TASK));
     let thin = bits.words() / WORDS_PER_THIN_STATE;
     let (mut listed, mut next) = (Vec::new(), Vec::new());
     loop {
@@ -107,9 +107,9 @@ fn count_in_bits<S: Ranked + Sync>(
                 true => &mut listed.iter().map(|&word| word..word + 1),
                 false => &mut iter::from_fn(scan),
             };
-            found += expand(context, bits, words, depth, &mut next)?;
+            found += expand(problem, bits, words, depth, &mut next)?;
         } else {
-            let work = || expand(context, bits, &mut iter::from_fn(scan), depth, &mut Vec::new());
+            let work = || expand(problem, bits, &mut iter::from_fn(scan), depth, &mut Vec::new());
             found += in_parallel(monitor, monitor.threads().min(task_count / 4), &work)?
                 .iter()
                 .sum::<u64>();
@@ -127,13 +127,13 @@ fn count_in_bits<S: Ranked + Sync>(
 /// Expands the states of layer `depth` that are in `words`, and returns how many states were new.
 /// Lists the word of each in `next`, as far as its capacity goes.
 fn expand<S: Ranked>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     bits: &TwoBits,
     words: &mut dyn Iterator<Item = Range<usize>>,
     depth: usize,
     next: &mut Vec<usize>,
 ) -> Result<u64, StopReason> {
-    let (space, mut meter) = (context.space, context.monitor.meter());
+    let (space, mut meter) = (problem.space, problem.monitor.meter());
     let (mut batch, mut found) = (Vec::new(), 0);
     let mut mark = |batch: &mut Vec<u64>| {
         bits.retain_unseen(batch);
@@ -143,7 +143,7 @@ fn expand<S: Ranked>(
     };
     for words in words {
         if words.len() > 1 {
-            context.monitor.check()?;
+            problem.monitor.check()?;
         }
         for word in words {
             for rank in bits.take(word, depth) {

@@ -6,7 +6,10 @@ mod jump_graph;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::{
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle},
+    strategy::Strategies,
+};
 
 pub use self::rules::{Checkers, Jump, Turn};
 
@@ -38,9 +41,8 @@ impl Puzzle for Plugin {
         ]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        let board = text::read(input)?;
-        Ok(Instance::of(board).in_place().solver("hierholzer", jump_graph::hierholzer).build())
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -53,5 +55,20 @@ impl Puzzle for Plugin {
             let cells = generate::board(side, below);
             text::write(side, |square| cells[square.index(side)])
         }))
+    }
+}
+
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        let board = text::read(input)?;
+        Ok(Instance::of(board)
+            .offering::<X>()
+            .in_place()
+            .solver("hierholzer", jump_graph::hierholzer)
+            .build())
     }
 }

@@ -7,7 +7,10 @@ mod moving_ai;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::{
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle, PuzzleOption},
+    strategy::Strategies,
+};
 
 pub use self::{
     map::{Direction, Map, Point},
@@ -49,22 +52,7 @@ impl Puzzle for Plugin {
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        let (directions, heuristic) = match options.get("directions") {
-            Some("4") => (Directions::Four, "manhattan"),
-            _ => (Directions::Eight, "octile"),
-        };
-        let named = options.load::<Map>()?;
-        let is_drawn = named.is_none();
-        let ([start, goal], map) = match named {
-            Some(map) => (moving_ai::query(input, &map)?, map),
-            None => maze::read(input).map(|(map, ends)| (ends, map.into()))?,
-        };
-        let instance = Instance::packed(Query { map, start, goal, directions, is_drawn });
-        Ok(instance
-            .ranked()
-            .backward()
-            .heuristic(heuristic, |query, _| Ok(query.distance()))
-            .build())
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -78,5 +66,31 @@ impl Puzzle for Plugin {
             (Some(map), None) => generate::query(&map, below),
             (Some(_), Some(_)) => Err(InputError::new("a map has its own size: leave out --size")),
         }))
+    }
+}
+
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        options: &Options,
+    ) -> Result<Instance, InputError> {
+        let (directions, heuristic) = match options.get("directions") {
+            Some("4") => (Directions::Four, "manhattan"),
+            _ => (Directions::Eight, "octile"),
+        };
+        let named = options.load::<Map>()?;
+        let is_drawn = named.is_none();
+        let ([start, goal], map) = match named {
+            Some(map) => (moving_ai::query(input, &map)?, map),
+            None => maze::read(input).map(|(map, ends)| (ends, map.into()))?,
+        };
+        let instance =
+            Instance::packed(Query { map, start, goal, directions, is_drawn }).offering::<X>();
+        Ok(instance
+            .ranked()
+            .backward()
+            .heuristic(heuristic, |query, _| Ok(query.distance()))
+            .build())
     }
 }

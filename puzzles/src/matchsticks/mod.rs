@@ -4,7 +4,10 @@ mod draw;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::{
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle},
+    strategy::Strategies,
+};
 
 pub use self::rules::{Hop, Matchsticks, Row};
 
@@ -30,8 +33,8 @@ impl Puzzle for Plugin {
         &["02", "04", "06", "08"]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        Ok(Instance::packed(text::read(input)?).build())
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -47,5 +50,15 @@ impl Puzzle for Plugin {
                 "the size is an even number of sticks from 2 to 98, not `{size}`"
             ))
         }))
+    }
+}
+
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        Ok(Instance::packed(text::read(input)?).offering::<X>().build())
     }
 }

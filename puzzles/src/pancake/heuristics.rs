@@ -31,6 +31,10 @@ fn gap(above: u8, below: u8) -> u32 {
 impl<const N: usize> Heuristic<Pancakes<N>> for Gaps {
     type Memo = u32;
 
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn estimate(&self, puzzle: &Pancakes<N>, stack: &Stack<N>) -> (u64, u32) {
         let gaps = (0..puzzle.height)

@@ -7,7 +7,8 @@ mod text;
 
 use tremaux::{
     mode::Mode,
-    plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle},
+    plugin::{Input, InputError, Instance, InstanceBuilder, OpenPuzzle, Options, Puzzle},
+    strategy::Strategies,
 };
 
 pub use self::{
@@ -38,26 +39,8 @@ impl Puzzle for Plugin {
         &["3 1 4 2", "5 3 6 1 4 2", "2 4 7 1 6 3 5"]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        let sizes = text::read(input)?;
-        let short = Pancakes::<16>::new(&sizes).map(|puzzle| {
-            finish(
-                Instance::packed(puzzle)
-                    .ranked()
-                    .heuristic("gap", |_, _| Ok(Gaps))
-                    .heuristic("pdb", pattern_databases),
-            )
-        });
-        let tall = || {
-            Pancakes::<64>::new(&sizes).map(|puzzle| {
-                finish(
-                    Instance::of(puzzle)
-                        .heuristic("gap", |_, _| Ok(Gaps))
-                        .heuristic("pdb", pattern_databases),
-                )
-            })
-        };
-        short.or_else(tall).ok_or_else(|| InputError::new("the numbers do not make a stack"))
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -74,8 +57,38 @@ impl Puzzle for Plugin {
     }
 }
 
-fn finish<const N: usize, M: Mode<Pancakes<N>> + 'static>(
-    instance: InstanceBuilder<Pancakes<N>, M>,
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        let sizes = text::read(input)?;
+        let short = Pancakes::<16>::new(&sizes).map(|puzzle| {
+            finish(
+                Instance::packed(puzzle)
+                    .offering::<X>()
+                    .ranked()
+                    .heuristic("gap", |_, _| Ok(Gaps))
+                    .heuristic("pdb", pattern_databases),
+            )
+        });
+        let tall = || {
+            Pancakes::<64>::new(&sizes).map(|puzzle| {
+                finish(
+                    Instance::of(puzzle)
+                        .offering::<X>()
+                        .heuristic("gap", |_, _| Ok(Gaps))
+                        .heuristic("pdb", pattern_databases),
+                )
+            })
+        };
+        short.or_else(tall).ok_or_else(|| InputError::new("the numbers do not make a stack"))
+    }
+}
+
+fn finish<const N: usize, M: Mode<Pancakes<N>>, X: Strategies>(
+    instance: InstanceBuilder<Pancakes<N>, M, X>,
 ) -> Instance {
     instance.backward().prefer("idastar").build()
 }

@@ -9,7 +9,8 @@ mod text;
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle, PuzzleOption},
+    strategy::Strategies,
 };
 
 pub use self::rules::{Bits, Jump, Pegs};
@@ -52,12 +53,7 @@ impl Puzzle for Plugin {
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        let (columns, spots) = read::board(input)?;
-        let finish = finish(options, columns, &spots)?;
-        Ok(match spots.len() {
-            ..=64 => register(Pegs::<u64>::of(columns, &spots, finish)),
-            _ => register(Pegs::<u128>::of(columns, &spots, finish)),
-        })
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -76,6 +72,21 @@ impl Puzzle for Plugin {
     }
 }
 
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        options: &Options,
+    ) -> Result<Instance, InputError> {
+        let (columns, spots) = read::board(input)?;
+        let finish = finish(options, columns, &spots)?;
+        Ok(match spots.len() {
+            ..=64 => register::<_, X>(Pegs::<u64>::of(columns, &spots, finish)),
+            _ => register::<_, X>(Pegs::<u128>::of(columns, &spots, finish)),
+        })
+    }
+}
+
 fn finish(options: &Options, columns: usize, spots: &[Spot]) -> Result<Option<usize>, InputError> {
     let Some(text) = options.get("finish") else { return Ok(None) };
     let (row, column) = read::place(text).map_err(InputError::new)?;
@@ -85,7 +96,7 @@ fn finish(options: &Options, columns: usize, spots: &[Spot]) -> Result<Option<us
     }
 }
 
-fn register<W: Bits>(board: Pegs<W>) -> Instance {
+fn register<W: Bits, X: Strategies>(board: Pegs<W>) -> Instance {
     let places: Vec<_> =
         cells_of(board.possible_finishes()).map(|cell| board.place_text(cell)).collect();
     let note = board.is_unsolvable().then(|| match &places[..] {
@@ -93,7 +104,8 @@ fn register<W: Bits>(board: Pegs<W>) -> Instance {
         _ => format!("by its position class, this start can end only at {}", places.join(" or ")),
     });
     let best = if board.start().count_ones() <= FEW_PEGS { "backtracking" } else { "beam" };
-    let instance = Instance::packed(board).heuristic("spread", |board, _| Ok(board.spread()));
+    let instance =
+        Instance::packed(board).offering::<X>().heuristic("spread", |board, _| Ok(board.spread()));
     note.into_iter()
         .fold(instance, |instance, note| instance.if_unsolvable(note))
         .prefer(best)

@@ -8,8 +8,12 @@ mod wide;
 
 use std::ops::RangeInclusive;
 
-use tremaux::plugin::{
-    Input, InputError, Instance, InstanceBuilder, Notation, Options, Puzzle, Syntax,
+use tremaux::{
+    mode::Threaded,
+    plugin::{
+        Input, InputError, Instance, InstanceBuilder, Notation, OpenPuzzle, Options, Puzzle, Syntax,
+    },
+    strategy::Strategies,
 };
 
 pub use self::rules::{Queens, Rows};
@@ -40,14 +44,8 @@ impl Puzzle for Plugin {
         &["8", "6", "4", "3"]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        input.expect(Syntax::NUMBER);
-        let side = input.number(SIDES, "a number of queens")?;
-        Ok(match (Queens::<1>::new(side), Queens::<4>::new(side)) {
-            (Some(board), _) => finish(Instance::of(board), side),
-            (_, Some(board)) => finish(Instance::of(board), side),
-            _ => finish(Instance::of(WideQueens { side }).in_place(), side),
-        })
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -62,7 +60,26 @@ impl Puzzle for Plugin {
     }
 }
 
-fn finish<S: Notation<Move = u16>>(instance: InstanceBuilder<S>, side: usize) -> Instance {
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        input.expect(Syntax::NUMBER);
+        let side = input.number(SIDES, "a number of queens")?;
+        Ok(match (Queens::<1>::new(side), Queens::<4>::new(side)) {
+            (Some(board), _) => finish(Instance::of(board).offering::<X>(), side),
+            (_, Some(board)) => finish(Instance::of(board).offering::<X>(), side),
+            _ => finish(Instance::of(WideQueens { side }).offering::<X>().in_place(), side),
+        })
+    }
+}
+
+fn finish<S: Notation<Move = u16>, X: Strategies>(
+    instance: InstanceBuilder<S, Threaded, X>,
+    side: usize,
+) -> Instance {
     let best = if side <= MOST_TO_SEARCH { "backtracking" } else { "staircase" };
     instance.solver("staircase", staircase::solve).prefer(best).build()
 }

@@ -7,7 +7,8 @@ mod text;
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Instance, Notation, Options, Puzzle},
+    plugin::{Input, InputError, Instance, Notation, OpenPuzzle, Options, Puzzle},
+    strategy::Strategies,
 };
 
 pub use self::rules::{Parking, RushHour, Slide};
@@ -40,9 +41,8 @@ impl Puzzle for Plugin {
         ]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        let instance = Instance::packed(text::read(input)?);
-        Ok(instance.heuristic("blockers", |puzzle, _| Ok(puzzle.blockers())).prefer("bfs").build())
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -54,5 +54,16 @@ impl Puzzle for Plugin {
         let cars = crate::size(size.unwrap_or("10"), generate::CARS, "a number of cars");
         let park = cars.map(|cars| generate::car_park(cars, below)).transpose()?;
         Some(park.map(|park| park.state_text(&park.start())))
+    }
+}
+
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        let instance = Instance::packed(text::read(input)?).offering::<X>();
+        Ok(instance.heuristic("blockers", |puzzle, _| Ok(puzzle.blockers())).prefer("bfs").build())
     }
 }

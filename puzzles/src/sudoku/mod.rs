@@ -5,7 +5,10 @@ mod generate;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::{
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle},
+    strategy::Strategies,
+};
 
 pub use self::rules::{Digits, Entry, Sudoku};
 
@@ -35,8 +38,8 @@ impl Puzzle for Plugin {
         ]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        Ok(Instance::of(text::read(input)?).in_place().build())
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -48,5 +51,15 @@ impl Puzzle for Plugin {
         let givens = crate::size(size.unwrap_or("28"), generate::GIVENS, "a number of givens");
         let grid = givens.map(|givens| generate::grid(givens, below)).transpose()?;
         Some(grid.map(|grid| text::write(&grid)))
+    }
+}
+
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
+        Ok(Instance::of(text::read(input)?).offering::<X>().in_place().build())
     }
 }

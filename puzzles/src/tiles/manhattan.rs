@@ -33,6 +33,10 @@ impl Manhattan {
 impl<W: Word> Heuristic<Tiles<W>> for Manhattan {
     type Memo = u32;
 
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn estimate(&self, _: &Tiles<W>, board: &Board<W>) -> (u64, u32) {
         // Cells beyond the board read as blanks, so the loop can have a fixed length.

@@ -12,7 +12,8 @@ mod text;
 
 use tremaux::{
     Heuristic, Limits, Search, StateSpace,
-    plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
+    plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle, PuzzleOption},
+    strategy::Strategies,
 };
 
 use self::goal::GoalOption;
@@ -58,12 +59,7 @@ impl Puzzle for Plugin {
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        let goal = GoalOption::of(options)?;
-        let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
-        let goal = goal.tiles(tiles.len() / columns, columns)?;
-        register::<u64, 3>(columns, &tiles, &goal)
-            .or_else(|| register::<u128, 5>(columns, &tiles, &goal))
-            .ok_or_else(|| InputError::new("the tiles do not make a board"))
+        self.parse_with::<()>(input, options)
     }
 
     fn generate(
@@ -92,6 +88,21 @@ impl Puzzle for Plugin {
     }
 }
 
+impl OpenPuzzle for Plugin {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        options: &Options,
+    ) -> Result<Instance, InputError> {
+        let goal = GoalOption::of(options)?;
+        let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
+        let goal = goal.tiles(tiles.len() / columns, columns)?;
+        register::<u64, 3, X>(columns, &tiles, &goal)
+            .or_else(|| register::<u128, 5, X>(columns, &tiles, &goal))
+            .ok_or_else(|| InputError::new("the tiles do not make a board"))
+    }
+}
+
 /// Tables take seconds to build the first time, which a nearly solved board does not repay. A low
 /// estimate is not enough to go by: a few swapped neighbours can need fifty moves.
 fn is_nearly_solved<W: Word>(puzzle: &Tiles<W>) -> bool {
@@ -101,7 +112,7 @@ fn is_nearly_solved<W: Word>(puzzle: &Tiles<W>) -> bool {
         && trial.idastar(&manhattan).stop_reason().is_none()
 }
 
-fn register<W: Word, const GROUPS: usize>(
+fn register<W: Word, const GROUPS: usize, X: Strategies>(
     columns: usize,
     tiles: &[u8],
     goal: &[u8],
@@ -111,6 +122,7 @@ fn register<W: Word, const GROUPS: usize>(
     // Narrow boards have long solutions and many short cycles, which IDA* would go round.
     let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
     let mut instance = Instance::packed(puzzle)
+        .offering::<X>()
         .ranked()
         .backward()
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))

@@ -10,8 +10,13 @@ use super::{Args, source::Case};
 use crate::{
     Limits,
     cli::{exit::Failure, output},
-    plugin::{BLIND, INFORMED, unknown_name},
+    plugin::unknown_name,
+    strategy,
 };
+
+fn informed() -> Vec<&'static str> {
+    strategy::table(Vec::new()).iter().filter(|it| it.uses_heuristic()).map(|it| it.name).collect()
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Contender {
@@ -33,8 +38,8 @@ impl Roster {
         let known_heuristics: IndexSet<_> =
             cases.iter().flat_map(|it| it.heuristics.clone()).collect();
         // A real strategy that the puzzle lacks is a result to record. A misspelt one is not.
-        let mut real: IndexSet<_> = BLIND.into_iter().chain(["bidirectional"]).collect();
-        real.extend(INFORMED.iter().chain(&offered));
+        let mut real: IndexSet<_> = strategy::table(Vec::new()).iter().map(|it| it.name).collect();
+        real.extend(&offered);
         // With no instance that can be read, nothing is known of the puzzle's own names.
         if !offered.is_empty() {
             check_names("strategy", &args.strategies, &real)?;
@@ -58,7 +63,8 @@ impl Roster {
 
         let mut contenders = IndexSet::new();
         for strategy in strategies {
-            for heuristic in if INFORMED.contains(&strategy) { &heuristics[..] } else { &[None] } {
+            for heuristic in if informed().contains(&strategy) { &heuristics[..] } else { &[None] }
+            {
                 contenders.extend(threads.iter().map(|&threads| Contender {
                     strategy: strategy.to_owned(),
                     heuristic: heuristic.map(str::to_owned),
@@ -96,7 +102,7 @@ fn check_names(kind: &str, names: &[String], known: &IndexSet<&str>) -> Result<(
 
 fn warn_of_idle_options(args: &Args, strategies: &[&str]) {
     for (option, is_given, takers) in [
-        ("--heuristic", !args.heuristics.is_empty(), &INFORMED[..]),
+        ("--heuristic", !args.heuristics.is_empty(), &informed()[..]),
         ("--weight", args.weight.is_some(), &["astar"]),
         ("--width", args.width.is_some(), &["beam"]),
     ] {

@@ -56,8 +56,15 @@ pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
         process::exit(Exit::Stopped.code().into());
     });
     let request = Request {
-        weight: args.weight.filter(|_| contender.strategy == "astar"),
-        width: args.width.filter(|_| contender.strategy == "beam").map(Into::into),
+        parameters: [
+            ("weight", args.weight, "astar"),
+            ("width", args.width.map(|it| it.get() as f64), "beam"),
+        ]
+        .into_iter()
+        .filter_map(|(name, value, taker)| {
+            Some((name.to_owned(), value.filter(|_| contender.strategy == taker)?))
+        })
+        .collect(),
         strategy: Some(contender.strategy),
         heuristic: contender.heuristic,
         ..args.limits.request(Some(contender.threads))
@@ -80,7 +87,7 @@ fn measure(instance: &Instance, mut request: Request, args: &Args) -> Result<(),
     // A search of no nodes builds the tables, and the request keeps them. So the cell that must
     // build a table has as long to search as those that later find it cached.
     let mut setup_seconds = 0.0;
-    if let (_, Some(_)) = instance.choose(&request)? {
+    if instance.choose(&request)?.heuristic.is_some() {
         let limits = Limits { nodes: Some(0), ..request.limits.clone() };
         let answer = instance.solve(&request.clone().limits(limits))?;
         setup_seconds = answer.outcome().stats.setup.as_secs_f64();

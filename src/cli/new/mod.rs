@@ -1,4 +1,4 @@
-//! `new`: a small working plugin crate, to be turned into one's own puzzle.
+//! `new`: a small working plugin crate, to be turned into one's own puzzle or strategy.
 
 use std::{
     env,
@@ -13,52 +13,69 @@ use super::{
     exit::{Exit, Failure},
     external,
     grammar::{Command, Run},
-    output,
+    output, strategy_args,
 };
 use crate::plugin::Puzzle;
 
 pub(super) const COMMAND: Command = Command {
     name: "new",
-    about: "Start a plugin crate for a puzzle of your own",
-    examples: &["jugs --engine ../tremaux"],
+    about: "Start a plugin crate for a puzzle or a strategy of your own",
+    examples: &["jugs --engine ../tremaux", "fringe --strategy"],
     args: Args::augment_args,
     run: Run::Alone(run),
 };
 
-/// No template is called `Cargo.toml`, since `cargo package` would leave its folder out.
-const FILES: [(&str, &str); 4] = [
-    ("Cargo.toml", include_str!("manifest.template")),
-    ("README.md", include_str!("readme.template")),
-    (".gitignore", "/target\n"),
-    ("src/main.rs", include_str!("main.template")),
+/// Each file's template, for a puzzle and for a strategy. None is called `Cargo.toml`, since
+/// `cargo package` would leave its folder out.
+const FILES: [(&str, [&str; 2]); 4] = [
+    ("Cargo.toml", [include_str!("manifest.template"); 2]),
+    ("README.md", [include_str!("readme.template"), include_str!("strategy_readme.template")]),
+    (".gitignore", ["/target\n"; 2]),
+    ("src/main.rs", [include_str!("main.template"), include_str!("strategy.template")]),
 ];
 
 #[derive(clap::Args)]
 struct Args {
-    /// The puzzle's name, and the folder to make; the binary is `tremaux-NAME`
+    /// The puzzle's or strategy's name, and the folder to make; the binary is `tremaux-NAME`
     name: String,
+    /// Start a strategy, which runs on every built-in puzzle
+    #[arg(long)]
+    strategy: bool,
     /// The engine's source [default: the checkout that this program was built from]
     #[arg(long, value_name = "PATH_OR_GIT_URL", value_hint = clap::ValueHint::DirPath)]
     engine: Option<String>,
 }
 
 fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
-    let Args { name, engine } = Args::from_arg_matches(matches)?;
+    let Args { name, strategy, engine } = Args::from_arg_matches(matches)?;
+    let kind = if strategy { "strategy" } else { "puzzle" };
     if !external::is_name(&name) {
         return Err(Failure::usage(format!(
-            "`{name}` cannot name a puzzle: start with a letter, and use up to 64 of a-z, 0-9, - and _"
+            "`{name}` cannot name a {kind}: start with a letter, and use up to 64 of a-z, 0-9, - and _"
         )));
     }
-    if puzzles.iter().any(|puzzle| puzzle.name() == name) {
-        return Err(Failure::usage(format!("there is a puzzle called `{name}` already")));
+    let is_taken = match strategy {
+        true => strategy_args::table(puzzles).iter().any(|strategy| strategy.name == name),
+        false => puzzles.iter().any(|puzzle| puzzle.name() == name),
+    };
+    if is_taken {
+        return Err(Failure::usage(format!("there is a {kind} called `{name}` already")));
     }
-    let (engine, folder) = (dependency(engine)?, Path::new(&name));
+    let (source, folder) = (Source::find(engine)?, Path::new(&name));
+    let engine = source.dependency();
+    let puzzles = strategy.then(|| source.of_puzzles()).transpose()?;
+    let puzzles =
+        puzzles.map(|source| format!("tremaux-puzzles = {{ {} }}\n", source.dependency()));
     let is_empty = || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     if folder.symlink_metadata().is_ok() && !is_empty() {
         return Err(Failure::usage(format!("`{name}` exists already, and nothing is overwritten")));
     }
-    for (file, template) in FILES {
-        let (path, text) = (folder.join(file), template.replace("{{name}}", &name));
+    for (file, templates) in FILES {
+        let text = templates[usize::from(strategy)].replace("{{name}}", &name);
+        let (path, text) = (
+            folder.join(file),
+            text.replace("{{puzzles}}", puzzles.as_deref().unwrap_or_default()),
+        );
         if let Err(error) = create(&path, &text.replace("{{engine}}", &engine)) {
             // The folder is left empty, so that the command can be tried again.
             FILES.iter().for_each(|(file, _)| drop(fs::remove_file(folder.join(file))));
@@ -66,10 +83,14 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
             return Err(Failure::writing(&path, &error));
         }
     }
+    let example = match strategy {
+        true => format!("tiles \"8 6 7 / 2 5 4 / 3 0 1\" -s {name}"),
+        false => format!("{name} \"3 5 4\""),
+    };
     output::print(&format!(
         "Made the plugin {name} (engine {engine}).\n\
-         The puzzle is in {name}/src/main.rs. Try:\n\n  \
-         cd {name}\n  cargo run -- solve {name} \"3 5 4\"\n  cargo test"
+         The {kind} is in {name}/src/main.rs. Try:\n\n  \
+         cd {name}\n  cargo run -- solve {example}\n  cargo test"
     ))?;
     Ok(Exit::Done)
 }
@@ -79,24 +100,45 @@ fn create(path: &Path, text: &str) -> io::Result<()> {
     File::create_new(path)?.write_all(text.as_bytes())
 }
 
-/// The manifest's words for where the engine is.
-fn dependency(engine: Option<String>) -> Result<String, Failure> {
-    let (key, place) = match engine {
-        Some(url) if url.contains("://") => ("git", url),
-        Some(path) if is_engine(Path::new(&path)) => ("path", absolute(Path::new(&path))?),
-        // Git's short form for ssh, `user@host:path`, which cargo does not take.
-        Some(short) if short.split_once(':').is_some_and(|(host, _)| host.contains('@')) => {
-            ("git", format!("ssh://{}", short.replacen(":/", ":", 1).replacen(':', "/", 1)))
-        }
-        Some(path) => {
-            return Err(Failure::usage(format!(
-                "`{path}` is neither a git URL nor the folder of the tremaux package"
-            )));
-        }
-        None => ("path", absolute(&nearest_engine()?)?),
-    };
-    // A JSON string is also a TOML string.
-    Ok(format!("{key} = {}", serde_json::Value::from(place)))
+/// Where a package is: `git` or `path`, and the place.
+struct Source(&'static str, String);
+
+impl Source {
+    fn find(engine: Option<String>) -> Result<Self, Failure> {
+        let (key, place) = match engine {
+            Some(url) if url.contains("://") => ("git", url),
+            Some(path) if is_engine(Path::new(&path)) => ("path", absolute(Path::new(&path))?),
+            // Git's short form for ssh, `user@host:path`, which cargo does not take.
+            Some(short) if short.split_once(':').is_some_and(|(host, _)| host.contains('@')) => {
+                ("git", format!("ssh://{}", short.replacen(":/", ":", 1).replacen(':', "/", 1)))
+            }
+            Some(path) => {
+                return Err(Failure::usage(format!(
+                    "`{path}` is neither a git URL nor the folder of the tremaux package"
+                )));
+            }
+            None => ("path", absolute(&nearest_engine()?)?),
+        };
+        Ok(Self(key, place))
+    }
+
+    /// The package of puzzles that goes with this engine.
+    fn of_puzzles(&self) -> Result<Self, Failure> {
+        let Self(key, place) = self;
+        Ok(Self(
+            key,
+            if *key == "path" {
+                absolute(&Path::new(place).join("puzzles"))?
+            } else {
+                place.clone()
+            },
+        ))
+    }
+
+    /// The manifest's words for it. A JSON string is also a TOML string.
+    fn dependency(&self) -> String {
+        format!("{} = {}", self.0, serde_json::Value::from(self.1.as_str()))
+    }
 }
 
 fn nearest_engine() -> Result<PathBuf, Failure> {

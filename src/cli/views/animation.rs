@@ -12,8 +12,8 @@ use super::{
 };
 use crate::plugin::{
     Cell, Picture, Piece,
+    answer::{DynSolution, Frame},
     picture::{Board, Look, MOST_CELLS, Shape},
-    route::{Frame, Route},
 };
 
 const MOST_MOVES: usize = 200_000;
@@ -44,7 +44,7 @@ pub(super) struct Step {
 
 impl Animation {
     /// Animates a solution, or says why it cannot be drawn.
-    pub(super) fn of(route: &dyn Route) -> Result<Self, String> {
+    pub(super) fn of(route: &dyn DynSolution) -> Result<Self, String> {
         let moves = route.moves().len();
         let (mut animation, mut result) = (Self::default(), Ok(()));
         route.each_frame(&mut |frame| {

@@ -116,7 +116,7 @@ impl Views {
     }
 
     fn draw(&self, instance: &Instance, answer: &Answer<'_>, reply: &Reply) -> Result<(), Failure> {
-        let (Some(route), Some(solution)) = (&answer.route, answer.outcome().solution()) else {
+        let (Some(route), Some(solution)) = (&answer.solution, answer.outcome().solution()) else {
             for (file, _) in &self.files {
                 let path = numbered(file, reply.number);
                 let text = format!("with no solution, {} is not written", path.display());

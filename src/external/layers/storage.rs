@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use super::{census::count, fingerprint::fingerprint};
 use crate::{
-    Census, Error, Limits, Packed, Search, Shape, StateSpace,
+    Limits, Packed, Shape,
     external::{halt::Halt, identity::Identity, peers::SingleProcess},
-    mode::{self, Mode, Shareable},
     run::ASSUMED_MEMORY,
     search::Context,
 };
@@ -76,7 +75,7 @@ impl Storage {
     }
 
     /// The limits of this process, for a search that has `limits`.
-    fn share_of(&self, limits: &Limits) -> Limits {
+    pub(crate) fn share_of(&self, limits: &Limits) -> Limits {
         let mut limits = limits.clone();
         limits.memory = limits.memory.or(self.workdir.is_some().then_some(ASSUMED_MEMORY));
         #[cfg(feature = "cluster")]
@@ -84,48 +83,6 @@ impl Storage {
             limits.nodes = limits.nodes.map(|nodes| nodes / cluster.process().count as u64);
         }
         limits
-    }
-}
-
-impl<S: Packed + Shareable> Search<'_, S, mode::Packed> {
-    /// [`explore`](Self::explore), on disk or across machines. The statistics are of this run
-    /// alone. In a cluster, every process gets the same layers.
-    ///
-    /// # Errors
-    /// [`Error::Refused`] if the work folder is another search's, in use or damaged, or a peer runs
-    /// another search. [`Error::Failed`] if the disk or the network fails, or a peer is lost.
-    pub fn explore_in(&self, storage: &Storage) -> Result<Census, Error> {
-        self.census_in(storage, false)
-    }
-
-    /// [`explore_classes`](Self::explore_classes), on disk or across machines.
-    ///
-    /// # Errors
-    /// As for [`explore_in`](Self::explore_in).
-    pub fn explore_classes_in(&self, storage: &Storage) -> Result<Census, Error> {
-        self.census_in(storage, true)
-    }
-}
-
-impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
-    pub(crate) fn census_in(
-        &self,
-        storage: &Storage,
-        uses_symmetry: bool,
-    ) -> Result<Census, Error> {
-        let mut layers = Vec::new();
-        let (ending, stats) = self.clone().limits(storage.share_of(&self.limits)).run(|context| {
-            M::census_in(
-                Context { skips_dead_ends: false, uses_symmetry, ..context },
-                storage,
-                &mut layers,
-            )
-        });
-        match ending {
-            Ok(()) => Ok(Census { layers, stopped: None, stats }),
-            Err(Halt::Stopped(reason)) => Ok(Census { layers, stopped: Some(reason), stats }),
-            Err(Halt::Failed(error)) => Err(error),
-        }
     }
 }
 

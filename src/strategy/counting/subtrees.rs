@@ -6,19 +6,27 @@ use std::{ops::ControlFlow, sync::Mutex};
 use indexmap::map::Slice;
 use num_bigint::BigUint;
 
-use super::{Question, paths::PathCounts, tally::Tally};
+use super::{paths::PathCounts, tally::Tally};
 use crate::{
     StateSpace, StopReason,
     run::{TaskCounter, lock},
-    store::Stack,
-    strategy::{
-        Context,
-        backtracking::{Recall, Walk},
+    search::{
+        Problem,
+        walk::{DuplicateCheck, Walk, Walker},
     },
+    store::Stack,
 };
 
+/// What to count by backtracking.
+pub(super) struct Question<S: StateSpace> {
+    /// The moves in a shortest solution, if there is one.
+    pub(super) length: usize,
+    pub(super) enough: Option<u64>,
+    pub(super) walker: Walker<S>,
+}
+
 pub(super) struct Subtrees<'a, S: StateSpace> {
-    context: Context<'a, S>,
+    problem: Problem<'a, S>,
     question: &'a Question<S>,
     /// Each root, with the number of paths that reach it.
     roots: &'a Slice<S::State, Tally>,
@@ -29,13 +37,13 @@ pub(super) struct Subtrees<'a, S: StateSpace> {
 
 impl<'a, S: StateSpace> Subtrees<'a, S> {
     pub(super) fn new(
-        context: Context<'a, S>,
+        problem: Problem<'a, S>,
         question: &'a Question<S>,
         paths: &'a PathCounts<'_, S>,
     ) -> Self {
         let (roots, moves_left) = (paths.layer(), question.length - paths.depth());
         Self {
-            context,
+            problem,
             question,
             roots,
             moves_left,
@@ -70,13 +78,13 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     fn report_each(&self, root: &S::State, paths: &Tally) -> Result<(), StopReason> {
         let (paths, enough) = (paths.exact(), self.question.enough.map(BigUint::from));
         let walk = Walk {
-            context: self.context,
-            root: root.clone(),
-            recall: Recall::Nothing,
+            problem: self.problem,
+            root: Some(root.clone()),
+            check: DuplicateCheck::Nothing,
             most_moves: self.moves_left,
         };
         let mut result = Ok(());
-        (self.question.walker.run)(walk, &mut |_, _| {
+        let ending = (self.question.walker.run)(walk, &mut |_| {
             let mut total = lock(&self.total);
             *total += &paths;
             if enough.as_ref().is_none_or(|enough| *total < *enough) {
@@ -85,19 +93,19 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             result = Err(StopReason::Solutions);
             ControlFlow::Break(())
         })?;
-        result
+        if ending.overflowed { result.and(Err(StopReason::CostOverflow)) } else { result }
     }
 
     #[inline(never)]
     fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
-        let (context, space) = (self.context, self.context.space);
-        let (mut meter, mut heap) = (context.monitor.meter(), context.monitor.lease());
-        let mut stack = Stack::new(context.monitor);
+        let (problem, space) = (self.problem, self.problem.space);
+        let (mut meter, mut heap) = (problem.monitor.meter(), problem.monitor.lease());
+        let mut stack = Stack::new(problem.monitor);
         let (mut state, mut moves_left) = (root.clone(), self.moves_left);
         loop {
             meter.expand()?;
             stack.make_room()?;
-            let (first, mut generated) = (stack.len(), 0);
+            let (mut claimed, mut generated) = (Ok(()), 0);
             if moves_left == 1 {
                 space.children(&state, |child| {
                     generated += 1;
@@ -109,14 +117,15 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
                     #[inline(always)]
                     |child| {
                         generated += 1;
-                        if !context.is_dead_end(&child) {
-                            stack.push((child, moves_left - 1));
+                        if !problem.is_dead_end(&child) {
+                            match heap.own(space.heap_bytes(&child)) {
+                                Ok(()) => stack.push((child, moves_left - 1)),
+                                refused => claimed = refused,
+                            }
                         }
                     },
                 );
-                stack[first..]
-                    .iter()
-                    .try_for_each(|(child, _)| heap.own(space.heap_bytes(child)))?;
+                claimed?;
             }
             meter.generated(generated);
             let Some(next) = stack.pop() else { return Ok(()) };

@@ -2,13 +2,29 @@
 
 use num_bigint::BigUint;
 
+use crate::{Lease, StopReason};
+
 #[derive(Clone)]
 pub(super) enum Tally {
     Small(u64),
     Large(Box<BigUint>),
 }
 
+impl Default for Tally {
+    fn default() -> Self {
+        Self::Small(0)
+    }
+}
+
 impl Tally {
+    /// [`add`](Self::add), with `lease` paying for a large sum.
+    #[inline(always)]
+    pub(super) fn add_within(&mut self, other: &Self, lease: &mut Lease) -> Result<(), StopReason> {
+        lease.disown(self.heap_bytes());
+        self.add(other);
+        lease.own(self.heap_bytes())
+    }
+
     #[inline(always)]
     pub(super) fn add(&mut self, other: &Self) {
         if let (Self::Small(a), Self::Small(b)) = (&mut *self, other)

@@ -4,8 +4,8 @@ use crate::{
     StateSpace,
     heuristic::{Heuristic, NO_SOLUTION},
     pruning::Pruning,
+    search::Context,
     space::{cost_of, has_unit_costs},
-    strategy::Context,
 };
 
 /// `BY_MOVES` bounds the number of moves, whatever they cost.

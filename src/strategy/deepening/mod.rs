@@ -17,7 +17,7 @@ use self::{
     reachability::{Reachability, SHARE},
     subtrees::Subtrees,
 };
-use super::Context;
+use crate::search::Context;
 use crate::{
     Solution, StateSpace, StopReason, Verdict,
     heuristic::{Heuristic, NO_SOLUTION},
@@ -91,7 +91,8 @@ fn deepen<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
 ) -> Ending {
     let (monitor, reachability) = (context.monitor, Mutex::new(Reachability::new(context)));
     let pruning = Pruning::new(context.skips_dead_ends, None);
-    let mut bound = heuristic.estimate(context.space, &context.space.start()).0;
+    let estimates = context.starts().map(|start| heuristic.estimate(context.space, &start).0);
+    let mut bound = estimates.min().unwrap_or(NO_SOLUTION);
     if bound == NO_SOLUTION {
         return Ending { stopped: None, lower_bound: bound };
     }

@@ -1,10 +1,7 @@
 //! Deepening never runs out of paths in a cyclic space. So a breadth-first search runs beside it,
 //! on a small share of the work, and proves "unsolvable" if it runs out of states.
 
-use crate::{
-    Shape, StateSpace, StopReason,
-    strategy::{Context, bfs::Reached},
-};
+use crate::{Shape, StateSpace, StopReason, search::Context, strategy::bfs::Reached};
 
 /// Depth-first expansions for each one here. These cost about ten times as much.
 pub(super) const SHARE: u64 = 256;
@@ -26,7 +23,7 @@ pub(super) struct Reachability<'a, S: StateSpace> {
 
 impl<'a, S: StateSpace> Reachability<'a, S> {
     pub(super) fn new(context: Context<'a, S>) -> Self {
-        let has_given_up = context.space.shape() == Shape::Tree;
+        let has_given_up = context.shape() == Shape::Tree;
         Self { context, reached: None, expanded: 0, credit: 0, has_given_up }
     }
 

@@ -58,7 +58,7 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
     ) -> Result<Self, StopReason> {
         let (space, monitor) = (iteration.context.space, iteration.context.monitor);
         let mut this = Self {
-            starts: vec![space.start()],
+            starts: iteration.context.starts().collect(),
             iteration,
             reachability,
             levels: Vec::new(),
@@ -148,7 +148,8 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
                     Event::Finished => break,
                     Event::Paused => work += u64::from(SLICE),
                     Event::Goal(cost) => {
-                        let solution = Solution::new(worker.path.moves(), cost, false);
+                        let solution =
+                            Solution { start, ..Solution::new(worker.path.moves(), cost, false) };
                         if on_goal(root, solution).is_break() {
                             self.cutoff.fetch_min(root, Relaxed);
                         }

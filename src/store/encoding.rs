@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::{Key, Packed, StateSpace};
 
 /// How a table keeps the states of `S`.
-pub(crate) trait Form<S: StateSpace> {
+pub trait Encoding<S: StateSpace> {
     type Stored: Eq;
 
     fn store(space: &S, state: S::State) -> Self::Stored;
@@ -16,9 +16,10 @@ pub(crate) trait Form<S: StateSpace> {
     fn heap_bytes(space: &S, stored: &Self::Stored) -> usize;
 }
 
-pub(crate) enum AsState {}
+#[derive(Debug)]
+pub enum AsState {}
 
-impl<S: StateSpace> Form<S> for AsState {
+impl<S: StateSpace> Encoding<S> for AsState {
     type Stored = S::State;
 
     #[inline(always)]
@@ -42,9 +43,10 @@ impl<S: StateSpace> Form<S> for AsState {
     }
 }
 
-pub(crate) enum AsKey {}
+#[derive(Debug)]
+pub enum AsKey {}
 
-impl<S: Packed> Form<S> for AsKey {
+impl<S: Packed> Encoding<S> for AsKey {
     type Stored = S::Key;
 
     #[inline(always)]

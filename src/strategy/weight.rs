@@ -2,13 +2,13 @@
 
 /// How much an estimate counts against cost so far, in 1024ths.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Weight(u64);
+pub(super) struct Weight(u64);
 
 impl Weight {
-    pub(crate) const ONE: Self = Self(1024);
+    pub(super) const ONE: Self = Self(1024);
 
     /// Rounds down, so that the cost stays within `weight` times the best.
-    pub(crate) fn new(weight: f64) -> Self {
+    pub(super) fn new(weight: f64) -> Self {
         assert!(weight >= 1.0, "a weight must be at least 1, not {weight}");
         Self((weight * 1024.0) as u64)
     }

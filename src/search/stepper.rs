@@ -4,7 +4,7 @@ use std::mem;
 
 use crate::{InPlace, StateSpace, space::heap_bytes_with_move};
 
-pub(crate) trait Stepper<S: StateSpace> {
+pub(super) trait Stepper<S: StateSpace> {
     const IS_IN_PLACE: bool;
     /// What waits on the stack beside a move.
     type Ahead;
@@ -17,7 +17,7 @@ pub(crate) trait Stepper<S: StateSpace> {
     fn leave(space: &S, state: &mut S::State, step: &S::Move, behind: Self::Behind);
 }
 
-pub(crate) struct ByCopy;
+pub(super) struct ByCopy;
 
 impl<S: StateSpace> Stepper<S> for ByCopy {
     const IS_IN_PLACE: bool = false;
@@ -45,7 +45,7 @@ impl<S: StateSpace> Stepper<S> for ByCopy {
     }
 }
 
-pub(crate) struct ByUndo;
+pub(super) struct ByUndo;
 
 impl<S: InPlace> Stepper<S> for ByUndo {
     const IS_IN_PLACE: bool = true;

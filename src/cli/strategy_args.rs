@@ -1,0 +1,148 @@
+//! The options that choose a strategy. Their help, their completions and an option for each
+//! parameter all come from the table of strategies.
+
+use std::ffi::OsStr;
+
+use clap::{
+    Arg, ArgAction,
+    builder::{PossibleValue, StringValueParser, TypedValueParser},
+};
+use indexmap::IndexMap;
+
+use crate::{
+    plugin::{Puzzle, Request},
+    strategy::{self, Parameter, StrategyInfo},
+};
+
+const HEADING: &str = "Strategy";
+
+// A doc comment here would replace the command's own help.
+#[derive(clap::Args)]
+#[command(next_help_heading = HEADING)]
+pub(super) struct StrategyArgs {
+    /// The strategy [default: the puzzle's best]
+    #[arg(short, long, value_name = "NAME")]
+    strategy: Option<String>,
+    /// For the strategies that take one; `list` names each puzzle's heuristics
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
+}
+
+impl StrategyArgs {
+    /// `parameters` are as from [`given`].
+    pub(super) fn choose(&self, parameters: &[(&str, Vec<f64>)], request: Request) -> Request {
+        let request = Request {
+            strategy: self.strategy.clone(),
+            heuristic: self.heuristic.clone(),
+            ..request
+        };
+        parameters
+            .iter()
+            .fold(request, |request, (name, values)| request.parameter(name, values[0]))
+    }
+}
+
+/// Every strategy that some instance of `puzzles` could offer, but for their own solvers.
+pub(super) fn table(puzzles: &[&dyn Puzzle]) -> Vec<StrategyInfo> {
+    let outside = puzzles.iter().flat_map(|puzzle| puzzle.outside_strategies());
+    let outside: IndexMap<_, _> = outside.map(|strategy| (strategy.name, strategy)).collect();
+    strategy::table(outside.into_values().collect())
+}
+
+/// Completes a command that has `--strategy`. If that takes a list, so does each parameter.
+pub(super) fn augment(mut command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
+    let Some(chooser) = option(&command, "strategy") else { return command };
+    let (id, delimiter, table) =
+        (chooser.get_id().clone(), chooser.get_value_delimiter(), table(puzzles));
+    let heading = chooser.get_help_heading().unwrap_or(HEADING).to_owned();
+    command = command.mut_arg(id, |arg| arg.value_parser(AnyName(table.clone())));
+    for (name, takers) in parameters(&table) {
+        let help = takers.iter().map(|(strategy, Parameter { help, default, .. })| {
+            format!("For {strategy}: {help} [default: {default}]")
+        });
+        let arg = Arg::new(id_of(name))
+            .long(name)
+            .value_name(if takers[0].1.is_whole { "N" } else { "NUMBER" })
+            .help(help.collect::<Vec<_>>().join("\n"))
+            .help_heading(heading.clone())
+            .value_delimiter(delimiter)
+            .allow_negative_numbers(true)
+            .action(if delimiter.is_some() { ArgAction::Append } else { ArgAction::Set });
+        // Where strategies differ on its range, the one that runs has the last word.
+        let parse = move |text: &str| {
+            let value = text.parse().map_err(|_| "expected a number".to_owned())?;
+            takers
+                .iter()
+                .map(|(_, parameter)| parameter.check(value))
+                .reduce(Result::or)
+                .unwrap_or(Ok(value))
+        };
+        if name != "help" && option(&command, name).is_none() {
+            command = command.arg(arg.value_parser(parse));
+        }
+    }
+    command
+}
+
+/// The values on the command line for each parameter that has any.
+pub(super) fn given(
+    matches: &clap::ArgMatches,
+    puzzle: &dyn Puzzle,
+) -> Vec<(&'static str, Vec<f64>)> {
+    let values =
+        |name| Some((name, matches.try_get_many::<f64>(&id_of(name)).ok()??.copied().collect()));
+    parameters(&table(&[puzzle])).into_keys().filter_map(values).collect()
+}
+
+/// A strategy, and one of its parameters that has the name of one of `command`'s own options.
+pub(super) fn clash(
+    command: &clap::Command,
+    puzzle: &dyn Puzzle,
+) -> Option<(&'static str, &'static str)> {
+    option(command, "strategy")?;
+    let is_taken = |name| option(command, name).is_none_or(|arg| *arg.get_id() != id_of(name));
+    let mut all = parameters(&puzzle.outside_strategies()).into_iter();
+    all.find(|&(name, _)| is_taken(name)).map(|(name, takers)| (takers[0].0, name))
+}
+
+/// Each parameter's name, with the strategies that take it.
+fn parameters(table: &[StrategyInfo]) -> IndexMap<&'static str, Vec<(&'static str, Parameter)>> {
+    let mut all = IndexMap::<_, Vec<_>>::new();
+    for strategy in table {
+        for &parameter in strategy.parameters {
+            all.entry(parameter.name).or_default().push((strategy.name, parameter));
+        }
+    }
+    all
+}
+
+fn option<'a>(command: &'a clap::Command, long: &str) -> Option<&'a Arg> {
+    command.get_arguments().find(|arg| arg.get_long() == Some(long))
+}
+
+fn id_of(parameter: &str) -> String {
+    format!("parameter {parameter}")
+}
+
+/// Shows and completes the table's names, and accepts any: a puzzle may have solvers of its own.
+#[derive(Clone)]
+struct AnyName(Vec<StrategyInfo>);
+
+impl TypedValueParser for AnyName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            self.0.iter().map(|strategy| PossibleValue::new(strategy.name).help(strategy.help)),
+        ))
+    }
+}

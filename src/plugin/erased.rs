@@ -1,0 +1,303 @@
+//! A space with its types erased: states and moves are boxed, and every call is dynamic. That is
+//! slow for a search, but the law checker is then compiled once, and not once for each puzzle.
+
+use std::{
+    any::Any,
+    hash::{Hash, Hasher},
+    mem,
+};
+
+use super::notation::Notation;
+use crate::{Backward, InPlace, Packed, Ranked, Shape, StateSpace, space::cost_of};
+
+trait MoveValue: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn copy(&self) -> DynMove;
+}
+
+impl<T: Any + Clone + PartialEq> MoveValue for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn copy(&self) -> DynMove {
+        DynMove::new(self.clone())
+    }
+}
+
+trait StateValue: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn copy(&self) -> DynState;
+    fn hash_into(&self, hasher: &mut dyn Hasher);
+}
+
+impl<T: Any + Clone + Eq + Hash> StateValue for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn copy(&self) -> DynState {
+        DynState::new(self.clone())
+    }
+
+    fn hash_into(&self, mut hasher: &mut dyn Hasher) {
+        self.hash(&mut hasher);
+    }
+}
+
+const ONE_SPACE: &str = "states and moves go back only to the space that made them";
+
+pub(crate) struct DynMove(Box<dyn MoveValue>);
+
+impl DynMove {
+    pub(super) fn new(step: impl Any + Clone + PartialEq) -> Self {
+        Self(Box::new(step))
+    }
+
+    pub(super) fn typed<T: Any>(&self) -> &T {
+        (&*self.0 as &dyn Any).downcast_ref().expect(ONE_SPACE)
+    }
+
+    /// The bytes in its box.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}
+
+impl Clone for DynMove {
+    fn clone(&self) -> Self {
+        MoveValue::copy(&*self.0)
+    }
+}
+
+impl PartialEq for DynMove {
+    fn eq(&self, other: &Self) -> bool {
+        MoveValue::equals(&*self.0, &*other.0 as &dyn Any)
+    }
+}
+
+pub(crate) struct DynState(Box<dyn StateValue>);
+
+impl DynState {
+    fn new(state: impl Any + Clone + Eq + Hash) -> Self {
+        Self(Box::new(state))
+    }
+
+    pub(super) fn typed<T: Any>(&self) -> &T {
+        (&*self.0 as &dyn Any).downcast_ref().expect(ONE_SPACE)
+    }
+
+    fn typed_mut<T: Any>(&mut self) -> &mut T {
+        (&mut *self.0 as &mut dyn Any).downcast_mut().expect(ONE_SPACE)
+    }
+
+    /// The bytes in its box.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}
+
+impl Clone for DynState {
+    fn clone(&self) -> Self {
+        StateValue::copy(&*self.0)
+    }
+}
+
+impl PartialEq for DynState {
+    fn eq(&self, other: &Self) -> bool {
+        StateValue::equals(&*self.0, &*other.0 as &dyn Any)
+    }
+}
+
+impl Eq for DynState {}
+
+impl Hash for DynState {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        StateValue::hash_into(&*self.0, hasher);
+    }
+}
+
+type Emit<'a> = &'a mut dyn FnMut(DynMove, DynState);
+
+/// A space, and those of its opt-ins that the instance registered.
+#[derive(Clone, Copy)]
+pub(crate) struct Erased<'a> {
+    pub(crate) space: &'a dyn DynSpace,
+    pub(crate) packed: Option<&'a dyn DynPacked>,
+    pub(crate) ranked: Option<&'a dyn DynRanked>,
+    pub(crate) in_place: Option<&'a dyn DynInPlace>,
+    pub(crate) backward: Option<&'a dyn DynBackward>,
+}
+
+/// [`StateSpace`] and [`Notation`], method for method.
+pub(crate) trait DynSpace {
+    fn start(&self) -> DynState;
+    fn is_goal(&self, state: &DynState) -> bool;
+    fn successors(&self, state: &DynState, emit: Emit<'_>);
+    fn cost(&self, state: &DynState, step: &DynMove) -> u64;
+    fn undoes(&self, previous: &DynMove, next: &DynMove) -> bool;
+    fn is_dead_end(&self, state: &DynState) -> bool;
+    fn is_unsolvable(&self) -> bool;
+    fn shape(&self) -> Shape;
+    fn solution_length(&self) -> Option<usize>;
+    fn canonicalize(&self, state: &DynState) -> DynState;
+    fn symmetry_keeps_depth(&self) -> bool;
+    fn heap_bytes(&self, state: &DynState) -> usize;
+    /// Whether a state can own memory at all.
+    fn states_need_drop(&self) -> bool;
+    fn move_text(&self, step: &DynMove) -> String;
+    fn state_text(&self, state: &DynState) -> String;
+    fn instance_text(&self, state: &DynState) -> Option<String>;
+    fn cost_text(&self, cost: u64) -> String;
+}
+
+impl<S: Notation> DynSpace for S {
+    fn start(&self) -> DynState {
+        DynState::new(StateSpace::start(self))
+    }
+
+    fn is_goal(&self, state: &DynState) -> bool {
+        StateSpace::is_goal(self, state.typed())
+    }
+
+    fn successors(&self, state: &DynState, emit: Emit<'_>) {
+        StateSpace::successors(self, state.typed(), |step, child| {
+            emit(DynMove::new(step), DynState::new(child))
+        });
+    }
+
+    fn cost(&self, state: &DynState, step: &DynMove) -> u64 {
+        cost_of(self, state.typed(), step.typed())
+    }
+
+    fn undoes(&self, previous: &DynMove, next: &DynMove) -> bool {
+        StateSpace::undoes(self, previous.typed(), next.typed())
+    }
+
+    fn is_dead_end(&self, state: &DynState) -> bool {
+        StateSpace::is_dead_end(self, state.typed())
+    }
+
+    fn is_unsolvable(&self) -> bool {
+        StateSpace::is_unsolvable(self)
+    }
+
+    fn shape(&self) -> Shape {
+        StateSpace::shape(self)
+    }
+
+    fn solution_length(&self) -> Option<usize> {
+        StateSpace::solution_length(self)
+    }
+
+    fn canonicalize(&self, state: &DynState) -> DynState {
+        DynState::new(StateSpace::canonicalize(self, state.typed::<S::State>().clone()))
+    }
+
+    fn symmetry_keeps_depth(&self) -> bool {
+        StateSpace::symmetry_keeps_depth(self)
+    }
+
+    fn heap_bytes(&self, state: &DynState) -> usize {
+        StateSpace::heap_bytes(self, state.typed())
+    }
+
+    fn states_need_drop(&self) -> bool {
+        mem::needs_drop::<S::State>()
+    }
+
+    fn move_text(&self, step: &DynMove) -> String {
+        Notation::move_text(self, step.typed())
+    }
+
+    fn state_text(&self, state: &DynState) -> String {
+        Notation::state_text(self, state.typed())
+    }
+
+    fn instance_text(&self, state: &DynState) -> Option<String> {
+        Notation::instance_text(self, state.typed())
+    }
+
+    fn cost_text(&self, cost: u64) -> String {
+        Notation::cost_text(self, cost)
+    }
+}
+
+pub(crate) trait DynPacked {
+    /// What the state's key unpacks to, and whether that has the same key.
+    fn round_trip(&self, state: &DynState) -> (DynState, bool);
+    fn key_text(&self, state: &DynState) -> String;
+}
+
+impl<S: Notation + Packed> DynPacked for S {
+    fn round_trip(&self, state: &DynState) -> (DynState, bool) {
+        let key = self.pack(state.typed());
+        let back = self.unpack(key);
+        let is_same = self.pack(&back) == key;
+        (DynState::new(back), is_same)
+    }
+
+    fn key_text(&self, state: &DynState) -> String {
+        format!("{:?}", self.pack(state.typed()))
+    }
+}
+
+pub(crate) trait DynRanked {
+    fn rank_count(&self) -> Option<u64>;
+    fn rank(&self, state: &DynState) -> u64;
+    fn unrank(&self, rank: u64) -> DynState;
+}
+
+impl<S: Notation + Ranked> DynRanked for S {
+    fn rank_count(&self) -> Option<u64> {
+        Ranked::rank_count(self)
+    }
+
+    fn rank(&self, state: &DynState) -> u64 {
+        Ranked::rank(self, state.typed())
+    }
+
+    fn unrank(&self, rank: u64) -> DynState {
+        DynState::new(Ranked::unrank(self, rank))
+    }
+}
+
+pub(crate) trait DynInPlace {
+    fn moves(&self, state: &DynState) -> Vec<DynMove>;
+    fn apply(&self, state: &mut DynState, step: &DynMove);
+    fn apply_and_undo(&self, state: &mut DynState, step: &DynMove);
+}
+
+impl<S: Notation + InPlace> DynInPlace for S {
+    fn moves(&self, state: &DynState) -> Vec<DynMove> {
+        let mut moves = Vec::new();
+        InPlace::moves(self, state.typed(), |step| moves.push(DynMove::new(step)));
+        moves
+    }
+
+    fn apply(&self, state: &mut DynState, step: &DynMove) {
+        InPlace::apply(self, state.typed_mut(), step.typed());
+    }
+
+    fn apply_and_undo(&self, state: &mut DynState, step: &DynMove) {
+        let undo = InPlace::apply(self, state.typed_mut(), step.typed());
+        self.undo(state.typed_mut(), step.typed(), undo);
+    }
+}
+
+pub(crate) trait DynBackward {
+    fn goals(&self, emit: &mut dyn FnMut(DynState));
+    fn predecessors(&self, state: &DynState, emit: Emit<'_>);
+}
+
+impl<S: Notation + Backward> DynBackward for S {
+    fn goals(&self, emit: &mut dyn FnMut(DynState)) {
+        Backward::goals(self, |goal| emit(DynState::new(goal)));
+    }
+
+    fn predecessors(&self, state: &DynState, emit: Emit<'_>) {
+        Backward::predecessors(self, state.typed(), |step, parent| {
+            emit(DynMove::new(step), DynState::new(parent))
+        });
+    }
+}

@@ -1,0 +1,126 @@
+//! An instance's space with its types intact: searches of it, and their results with the types
+//! taken out.
+
+use std::ops::ControlFlow;
+
+use super::{
+    answer::{Answer, DynSolution, TypedSolution},
+    menu::Choice,
+    notation::Notation,
+    request::{By, Request},
+};
+use crate::{
+    Count, Error, Outcome, Search, Solution, StateSpace, Stats, Verdict,
+    mode::Mode,
+    search::Capabilities,
+    space::{has_unit_costs, play_all},
+    strategy::{self, Estimate},
+};
+
+/// Called with each solution that is listed.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&Answer<'_>) -> ControlFlow<()>;
+
+/// A question about all the solutions of some kind.
+pub(crate) enum Question<'a> {
+    /// How many there are, up to so many.
+    Count(Option<u64>),
+    Each(Visit<'a>),
+}
+
+pub(super) struct Rules<S: StateSpace> {
+    pub(super) space: S,
+    pub(super) capabilities: Capabilities<S>,
+    /// A remark on an unsolvable instance.
+    pub(super) note: Option<String>,
+}
+
+impl<S: Notation> Rules<S> {
+    pub(super) fn search<M>(&self, request: &Request) -> Search<'_, S, M> {
+        let search = Search::with_capabilities(&self.space, self.capabilities);
+        search
+            .limits(request.limits.clone())
+            .prune(!request.keeps_all)
+            .observed_by(request.observer.clone())
+    }
+
+    /// Hides an outcome's types, once its solution has been replayed.
+    pub(super) fn answer(
+        &self,
+        choice: &Choice,
+        outcome: Outcome<S::Move>,
+    ) -> Result<Answer<'_>, Error> {
+        let &Choice { strategy, heuristic, .. } = choice;
+        let (mut solution, mut unsolvable_text, mut note) = (None, None, None);
+        let verdict = match outcome.verdict {
+            Verdict::Solved(found) => {
+                let summary = found.summary();
+                let broken = |cause| {
+                    Error::Failed(format!("the solution from {strategy} does not replay: {cause}"))
+                };
+                solution = Some(self.replayed(found).map_err(broken)?);
+                Verdict::Solved(summary)
+            }
+            Verdict::Unsolvable => {
+                (unsolvable_text, note) = (self.space.answer_text(None), self.note.as_deref());
+                Verdict::Unsolvable
+            }
+            Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
+        };
+        let outcome = Outcome::new(verdict, outcome.stats);
+        Ok(Answer { strategy, heuristic, outcome, solution, unsolvable_text, note })
+    }
+
+    /// Replays a solution against the rules alone.
+    fn replayed(&self, solution: Solution<S::Move>) -> Result<Box<dyn DynSolution + '_>, String> {
+        let (Solution { moves, cost, .. }, space, play) =
+            (solution, &self.space, self.capabilities.play());
+        let (last, replayed) =
+            play_all(space, space.start(), &moves, play).map_err(|error| error.to_string())?;
+        if !space.is_goal(&last) {
+            return Err("it does not end at a goal".to_owned());
+        }
+        if cost != replayed {
+            return Err(format!("it costs {replayed}, not {cost}"));
+        }
+        Ok(Box::new(TypedSolution { space, play, moves, last }))
+    }
+
+    /// Counts or lists solutions. Only those by cost use `estimate`.
+    pub(super) fn ask<M: Mode<S>>(
+        &self,
+        request: &Request,
+        (by, question): (By, Question<'_>),
+        heuristic: Option<&'static str>,
+        estimate: Estimate<'_, S::State>,
+    ) -> Result<Count, Error> {
+        let (search, estimate) = (self.search::<M>(request), Some(estimate.unwrap_or(&|_| 0)));
+        let visit = match (question, by) {
+            (Question::Count(enough), By::Moves) => return Ok(search.count_shortest(enough)),
+            (Question::Count(enough), By::Cost) => {
+                return Ok(search.count_in_graph(estimate, enough));
+            }
+            (Question::Count(enough), By::Any) => return Ok(search.count_any(enough)),
+            (Question::Each(visit), _) => visit,
+        };
+        let (choice, mut fault) = (Choice::plain(&strategy::LISTER, heuristic), None);
+        let is_shortest =
+            has_unit_costs::<S>() && (by == By::Moves || self.space.solution_length().is_some());
+        let visit = &mut |solution: &Solution<S::Move>| {
+            let optimal = solution.optimal || is_shortest || solution.cost == 0;
+            let verdict = Verdict::Solved(Solution { optimal, ..solution.clone() });
+            match self.answer(&choice, Outcome::new(verdict, Stats::default())) {
+                Ok(answer) => visit(&answer),
+                Err(error) => {
+                    fault = Some(error);
+                    ControlFlow::Break(())
+                }
+            }
+        };
+        let count = match by {
+            By::Moves => search.list_shortest(visit),
+            By::Cost => search.each_in_graph(estimate, visit),
+            By::Any => search.list_any(visit),
+        };
+        fault.map_or(Ok(count), Err)
+    }
+}

@@ -1,0 +1,152 @@
+//! An instance with its types intact, behind the object-safe trait that hides them.
+
+use super::{
+    answer::{Answer, Frame},
+    dyn_heuristic::DynHeuristic,
+    erased::{DynBackward, DynInPlace, DynPacked, DynRanked, Erased},
+    menu::Choice,
+    notation::Notation,
+    overview::{GraphSummary, Overview},
+    request::{By, Request},
+    rules::{Question, Rules},
+    verify::{Verification, verify},
+};
+use crate::{
+    Census, Count, Error, Outcome, StateSpace, Stats, StopReason, Storage, Verdict,
+    graph::Analysis,
+    heuristic::{Tables, Zero},
+    mode::Mode,
+    search::{Extras, Solve, StrategyContext},
+};
+
+pub(super) type Solver<S, M> = dyn Fn(&StrategyContext<'_, S, M>) -> Result<Verdict<<S as StateSpace>::Move>, StopReason>
+    + Send
+    + Sync;
+
+/// A heuristic, unless a limit stopped it from being made.
+pub(crate) type Made<'a> = Result<Box<dyn DynHeuristic<'a> + 'a>, StopReason>;
+
+pub(super) type MakeHeuristic<S> = dyn for<'a> Fn(&'a Rules<S>, &Tables) -> Made<'a> + Send + Sync;
+
+/// Finds a strategy that takes no heuristic.
+type Find<S, M> = fn(&str) -> Option<Solve<S, M>>;
+
+/// Each `Option` is set by the builder's method of that name, where the trait's bound is known.
+pub(super) struct TypedInstance<S: Notation, M> {
+    pub(super) rules: Rules<S>,
+    pub(super) find: Find<S, M>,
+    pub(super) solvers: Vec<(&'static str, Box<Solver<S, M>>)>,
+    pub(super) heuristics: Vec<(&'static str, Box<MakeHeuristic<S>>)>,
+    pub(super) packed: Option<fn(&S) -> &dyn DynPacked>,
+    pub(super) ranked: Option<fn(&S) -> &dyn DynRanked>,
+    pub(super) in_place: Option<fn(&S) -> &dyn DynInPlace>,
+    pub(super) backward: Option<(AsBackward<S>, Find<S, M>)>,
+}
+
+type AsBackward<S> = fn(&S) -> &dyn DynBackward;
+
+/// What [`Instance`](super::Instance) needs of a [`TypedInstance`]. Names have been checked by then.
+pub(crate) trait DynInstance: Send + Sync {
+    fn erased(&self) -> Erased<'_>;
+    fn first_frame(&self) -> Frame;
+    /// The answer if the start is solved, or plainly hopeless.
+    fn trivial_answer(
+        &self,
+        choice: &Choice,
+        request: &Request,
+    ) -> Option<Result<Answer<'_>, Error>>;
+    /// Runs a strategy that takes no heuristic, or one of the puzzle's own.
+    fn solve_blind(&self, choice: &Choice, request: &Request) -> Result<Answer<'_>, Error>;
+    fn make_heuristic(&self, name: &str, tables: &Tables) -> Made<'_>;
+    fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error>;
+    fn explore(&self, request: &Request, by_classes: bool) -> Census;
+    fn explore_in(
+        &self,
+        request: &Request,
+        storage: &Storage,
+        by_classes: bool,
+    ) -> Result<Census, Error>;
+    fn analyze(&self, request: &Request) -> Overview<'_>;
+    fn verify(&self, moves: &str) -> Verification;
+    #[cfg(feature = "cli")]
+    fn has_fixed_format(&self) -> bool;
+}
+
+impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
+    fn erased(&self) -> Erased<'_> {
+        let space = &self.rules.space;
+        Erased {
+            space,
+            packed: self.packed.map(|erase| erase(space)),
+            ranked: self.ranked.map(|erase| erase(space)),
+            in_place: self.in_place.map(|erase| erase(space)),
+            backward: self.backward.map(|(erase, _)| erase(space)),
+        }
+    }
+
+    fn first_frame(&self) -> Frame {
+        Frame::of(&self.rules.space, None, &self.rules.space.start())
+    }
+
+    fn trivial_answer(
+        &self,
+        choice: &Choice,
+        request: &Request,
+    ) -> Option<Result<Answer<'_>, Error>> {
+        let (verdict, _) = self.rules.search::<M>(request).run(|problem| problem.trivial_verdict());
+        verdict.map(|verdict| self.rules.answer(choice, Outcome::new(verdict, Stats::default())))
+    }
+
+    fn solve_blind(&self, choice: &Choice, request: &Request) -> Result<Answer<'_>, Error> {
+        let (search, extras) = (self.rules.search::<M>(request), Extras::of(&choice.arguments));
+        let outcome = match self.solvers.iter().find(|&&(name, _)| name == choice.strategy) {
+            Some((_, solver)) => search
+                .solve_dyn(Extras { tables: Some(&request.limited_tables()), ..extras }, solver),
+            None => {
+                request.tables.keep_only_used();
+                let backward = || self.backward.and_then(|(_, find)| find(choice.strategy));
+                let solve = (self.find)(choice.strategy).or_else(backward);
+                let solve = solve.expect("the menu offers only what the table has");
+                search.solve_dyn(extras, &|context| solve(context, &Zero))
+            }
+        };
+        self.rules.answer(choice, outcome)
+    }
+
+    fn make_heuristic(&self, name: &str, tables: &Tables) -> Made<'_> {
+        let found = self.heuristics.iter().find(|&&(known, _)| known == name);
+        found.expect("the menu offers only what was registered").1(&self.rules, tables)
+    }
+
+    fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error> {
+        self.rules.ask::<M>(request, question, None, None)
+    }
+
+    fn explore(&self, request: &Request, by_classes: bool) -> Census {
+        self.rules.search::<M>(request).census(by_classes)
+    }
+
+    fn explore_in(
+        &self,
+        request: &Request,
+        storage: &Storage,
+        by_classes: bool,
+    ) -> Result<Census, Error> {
+        self.rules.search::<M>(request).census_in(storage, by_classes)
+    }
+
+    fn analyze(&self, request: &Request) -> Overview<'_> {
+        let Analysis { graph, stats } = self.rules.search::<M>(request).analyze();
+        Overview { graph: graph.map(|states| GraphSummary::of(&self.rules.space, states)), stats }
+    }
+
+    fn verify(&self, moves: &str) -> Verification {
+        verify(&self.rules.space, self.rules.capabilities.play(), moves)
+    }
+
+    #[cfg(feature = "cli")]
+    fn has_fixed_format(&self) -> bool {
+        let space = &self.rules.space;
+        space.answer_text(None).or_else(|| space.answer_text(Some(&[]))).is_some()
+    }
+}

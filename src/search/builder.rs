@@ -1,0 +1,280 @@
+//! The builder: say what the space can do and what the limits are, then pick a strategy.
+//! Each strategy adds its own methods, beside its code.
+
+use std::{fmt, marker::PhantomData, sync::Arc};
+
+use indexmap::IndexSet;
+
+use super::{
+    capabilities::Capabilities,
+    context::{Context, Extras},
+    mode::{self, Mode, Shareable},
+    problem::{BROKEN_PROMISE, Problem, Starts},
+    table::Strategy,
+};
+use crate::{
+    Error, Heuristic, InPlace, Limits, Outcome, Packed, Progress, Solution, StateSpace, Stats,
+    StopReason, Verdict,
+    run::{Monitor, Observer},
+};
+
+type DynStrategy<'a, S, M> =
+    &'a dyn Fn(&Context<'_, S, M>) -> Result<Verdict<<S as StateSpace>::Move>, StopReason>;
+
+/// A search of one space. Each strategy is a method, and one `Search` can run many.
+///
+/// | Wanted | Method |
+/// |---|---|
+/// | the fewest moves | [`bfs`](Self::bfs), [`iddfs`](Self::iddfs) |
+/// | the least cost | [`dijkstra`](Self::dijkstra), [`bidirectional`](Self::bidirectional), [`astar`](Self::astar), [`idastar`](Self::idastar) |
+/// | any solution, quickly | [`backtracking`](Self::backtracking), [`greedy`](Self::greedy), [`weighted_astar`](Self::weighted_astar), [`beam`](Self::beam) |
+/// | the best within a limit | [`anytime`](Self::anytime) |
+/// | a strategy of your own | [`solve`](Self::solve) |
+/// | all solutions | [`count`](Self::count), [`each_shortest`](Self::each_shortest), [`each_solution`](Self::each_solution) |
+/// | all states | [`explore`](Self::explore), [`analyze`](Self::analyze) |
+///
+/// Every strategy obeys the same [`Limits`], and gives the same moves on every run and at any
+/// thread count. A space that breaks its promises can make a search panic or answer wrongly;
+/// [`plugin::check`](crate::plugin::check) finds such faults.
+#[must_use]
+pub struct Search<'a, S: StateSpace, M = mode::Plain> {
+    pub(crate) space: &'a S,
+    pub(crate) limits: Limits,
+    pub(crate) capabilities: Capabilities<S>,
+    prunes: bool,
+    starts: Option<Arc<Starts<'a, S::State>>>,
+    observer: Option<Observer<'a>>,
+    /// The search that this one is nested in.
+    parent: Option<&'a Monitor<'a>>,
+    mode: PhantomData<M>,
+}
+
+impl<'a, S: StateSpace> Search<'a, S> {
+    /// A search with no limits, on one thread.
+    pub fn new(space: &'a S) -> Self {
+        Self::with_capabilities(space, Capabilities::NONE)
+    }
+
+    /// Lets IDDFS, IDA* and counting by backtracking use all cores.
+    pub fn threaded(self) -> Search<'a, S, mode::Threaded>
+    where
+        S: Shareable,
+    {
+        self.into_mode()
+    }
+
+    /// Stores states as keys: breadth-first search runs on all cores in partitioned layers, and
+    /// the node table of A* and its kin is compact. Includes [`threaded`](Self::threaded).
+    pub fn packed(self) -> Search<'a, S, mode::Packed>
+    where
+        S: Packed + Shareable,
+    {
+        self.into_mode()
+    }
+
+    fn into_mode<M>(self) -> Search<'a, S, M> {
+        let Self { space, limits, capabilities, prunes, starts, observer, parent, .. } = self;
+        Search { space, limits, capabilities, prunes, starts, observer, parent, mode: PhantomData }
+    }
+}
+
+impl<'a, S: StateSpace, M> Search<'a, S, M> {
+    pub(crate) fn with_capabilities(space: &'a S, capabilities: Capabilities<S>) -> Self {
+        Self {
+            space,
+            limits: Limits::new(),
+            capabilities,
+            prunes: true,
+            starts: None,
+            observer: None,
+            parent: None,
+            mode: PhantomData,
+        }
+    }
+
+    /// Makes backtracking change one state instead of copying it.
+    pub fn in_place(self) -> Self
+    where
+        S: InPlace,
+    {
+        Self { capabilities: self.capabilities.in_place(), ..self }
+    }
+
+    /// Searches from all of `starts` at once, in place of the space's own. Each is at depth and
+    /// cost zero. Breadth-first search from them runs on one thread, in memory.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(0_u32, |&n| [n * 2], |&n| n == 40);
+    /// let search = tremaux::Search::new(&space).starts([3, 5, 7]);
+    /// assert_eq!(search.path(search.bfs().solution().unwrap()), [5, 10, 20, 40]);
+    /// ```
+    pub fn starts(self, starts: impl IntoIterator<Item = S::State>) -> Self
+    where
+        S::State: Send + Sync,
+    {
+        let starts: IndexSet<_, rustc_hash::FxBuildHasher> = starts.into_iter().collect();
+        Self { starts: Some(Arc::new(move |index| starts.get_index(index).cloned())), ..self }
+    }
+
+    /// Sets the limits, which apply afresh to each run.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Whether to use the space's solvability test, dead-end test and symmetry. On by default.
+    pub fn prune(self, prunes: bool) -> Self {
+        Self { prunes, ..self }
+    }
+
+    /// Calls `report` about ten times a second, from any of the search's threads.
+    pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'a) -> Self {
+        self.observed_by(Some(Observer(Arc::new(report))))
+    }
+
+    pub(crate) fn observed_by(self, observer: Option<Observer<'a>>) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// The states along one of this search's solutions, with the start and the last.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(1_u32, |&n| [n + 1, n * 2], |&n| n == 10);
+    /// let search = tremaux::Search::new(&space);
+    /// assert_eq!(search.path(search.bfs().solution().unwrap()), [1, 2, 4, 5, 10]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the moves cannot be played from this search's start.
+    pub fn path(&self, solution: &Solution<S::Move>) -> Vec<S::State> {
+        let start = self
+            .starts
+            .as_ref()
+            .map_or_else(|| Some(self.space.start()), |start| start(solution.start));
+        let mut state = start.expect("the solution is from a search with more starts");
+        let mut states = Vec::with_capacity(solution.moves.len() + 1);
+        for step in &solution.moves {
+            states.push(state.clone());
+            match S::state_of_move(step) {
+                Some(next) => state.clone_from(next),
+                None => {
+                    (self.capabilities.play())(self.space, &mut state, &mut |legal| legal == step)
+                        .expect(BROKEN_PROMISE);
+                }
+            }
+        }
+        states.push(state);
+        states
+    }
+
+    /// A fresh monitor, for one run.
+    pub(crate) fn monitor(&self) -> Monitor<'a> {
+        Monitor::within(self.parent, &self.limits, self.observer.as_ref())
+    }
+
+    pub(crate) fn problem<'b>(&'b self, monitor: &'b Monitor<'b>) -> Problem<'b, S> {
+        let (space, other_starts) = (self.space, self.starts.as_deref());
+        Problem {
+            space,
+            other_starts,
+            monitor,
+            skips_dead_ends: self.prunes,
+            uses_symmetry: self.prunes,
+        }
+    }
+
+    /// Runs `work` under a fresh monitor.
+    pub(crate) fn run<T>(&self, work: impl FnOnce(Problem<'_, S>) -> T) -> (T, Stats) {
+        let monitor = self.monitor();
+        (work(self.problem(&monitor)), monitor.stats())
+    }
+
+    /// How a run ended, given that a closure's bad number outranks anything else.
+    pub(crate) fn checked<T>(&self, result: Result<T, StopReason>) -> Result<T, StopReason> {
+        self.space.number_fault().map_or(result, Err)
+    }
+}
+
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
+    /// Runs the strategy `T`, with values for any of its parameters. Where there is no heuristic,
+    /// pass [`Zero`](crate::heuristic::Zero). `docs/writing-a-strategy.md` has an example.
+    ///
+    /// # Errors
+    /// If `T` has no such parameter, or a value is out of its range.
+    pub fn solve<T: Strategy>(
+        &self,
+        heuristic: &impl Heuristic<S>,
+        parameters: &[(&str, f64)],
+    ) -> Result<Outcome<S::Move>, Error> {
+        let arguments = T::INFO.arguments(parameters.iter().copied())?;
+        Ok(self.solve_in(Extras::of(&arguments), |context| T::solve(context, heuristic)))
+    }
+
+    /// Runs a strategy that reads no parameter.
+    pub(crate) fn solve_by(
+        &self,
+        strategy: impl FnOnce(&Context<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>,
+    ) -> Outcome<S::Move> {
+        self.solve_in(Extras::of(&[]), strategy)
+    }
+
+    /// [`solve_in`](Self::solve_in), compiled once for all strategies.
+    pub(crate) fn solve_dyn(
+        &self,
+        extras: Extras<'_, S::Move>,
+        strategy: DynStrategy<'_, S, M>,
+    ) -> Outcome<S::Move> {
+        self.solve_in(extras, strategy)
+    }
+
+    pub(crate) fn solve_in(
+        &self,
+        extras: Extras<'_, S::Move>,
+        strategy: impl FnOnce(&Context<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>,
+    ) -> Outcome<S::Move> {
+        let monitor = self.monitor();
+        let context = Context::new(self.problem(&monitor), self.capabilities, extras);
+        let result = context.problem.trivial_verdict().map_or_else(|| strategy(&context), Ok);
+        // The solver is done, so its tables only count towards the peak.
+        let _ = context.claim_tables();
+        let outcome = match self.checked(Ok(context.conclude(result))) {
+            Ok(outcome) => outcome,
+            Err(reason) => {
+                Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default())
+            }
+        };
+        Outcome { stats: monitor.stats(), ..outcome }
+    }
+}
+
+impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
+    /// A search of any space, nested in this run: it spends from the same limits, and adds to the
+    /// same statistics. [Limits](Search::limits) of its own can only be tighter.
+    ///
+    /// # Errors
+    /// If the [tables](Self::tables) in hand do not fit the memory limit.
+    pub fn search<'b, T: StateSpace>(&self, space: &'b T) -> Result<Search<'b, T>, StopReason>
+    where
+        'a: 'b,
+    {
+        self.claim_tables()?;
+        let (parent, prunes) = (Some(self.problem.monitor), self.problem.skips_dead_ends);
+        Ok(Search { parent, prunes, ..Search::new(space) })
+    }
+}
+
+impl<S: StateSpace, M> Clone for Search<'_, S, M> {
+    fn clone(&self) -> Self {
+        let (limits, starts, observer) =
+            (self.limits.clone(), self.starts.clone(), self.observer.clone());
+        Self { limits, starts, observer, ..*self }
+    }
+}
+
+impl<S: StateSpace, M> fmt::Debug for Search<'_, S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("limits", &self.limits)
+            .field("prune", &self.prunes)
+            .finish_non_exhaustive()
+    }
+}

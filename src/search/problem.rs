@@ -1,0 +1,207 @@
+//! What all threads of a search share: the space, its starts, the monitor, and which pruning is on.
+
+use crate::{
+    Shape, Solution, StateSpace, StopReason, Verdict,
+    run::Monitor,
+    space::{cost_of, has_unit_costs},
+    store::{Encoding, Node, Tree},
+};
+
+/// The start with each index in turn, and then `None`.
+pub(super) type Starts<'a, State> = dyn Fn(usize) -> Option<State> + Send + Sync + 'a;
+
+pub(crate) struct Problem<'a, S: StateSpace> {
+    pub(crate) space: &'a S,
+    /// In place of the space's own start.
+    pub(crate) other_starts: Option<&'a Starts<'a, S::State>>,
+    pub(crate) monitor: &'a Monitor<'a>,
+    pub(crate) skips_dead_ends: bool,
+    pub(crate) uses_symmetry: bool,
+}
+
+impl<S: StateSpace> Clone for Problem<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: StateSpace> Copy for Problem<'_, S> {}
+
+impl<'a, S: StateSpace> Problem<'a, S> {
+    /// The distinct starts, each at depth and cost zero.
+    pub(crate) fn starts(self) -> impl Iterator<Item = S::State> + 'a {
+        (0..).map_while(move |index| match self.other_starts {
+            Some(start) => start(index),
+            None => (index == 0).then(|| self.space.start()),
+        })
+    }
+
+    /// A space is graded, or a tree, only as seen from its own start.
+    #[inline(always)]
+    pub(crate) fn shape(&self) -> Shape {
+        match self.space.shape() {
+            shape if shape.is_graded() && self.other_starts.is_some() => Shape::Acyclic,
+            shape => shape,
+        }
+    }
+
+    pub(crate) fn solution_length(&self) -> Option<usize> {
+        self.space.solution_length().filter(|_| self.other_starts.is_none())
+    }
+
+    /// Whether pruning settles the matter before any search.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.skips_dead_ends && self.other_starts.is_none() && self.space.is_unsolvable()
+            || self.starts().all(|start| self.is_dead_end(&start))
+    }
+
+    /// Settles the trivial cases, so that no strategy has to.
+    pub(crate) fn trivial_verdict(&self) -> Option<Verdict<S::Move>> {
+        match self.starts().position(|start| self.space.is_goal(&start)) {
+            Some(start) => {
+                Some(Verdict::Solved(Solution { start, ..Solution::new(Vec::new(), 0, true) }))
+            }
+            None => self.is_hopeless().then_some(Verdict::Unsolvable),
+        }
+    }
+
+    /// The same with nothing pruned, for questions about all states.
+    pub(crate) fn unpruned(self, uses_symmetry: bool) -> Self {
+        Self { skips_dead_ends: false, uses_symmetry, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_dead_end(&self, state: &S::State) -> bool {
+        self.skips_dead_ends && self.space.is_dead_end(state)
+    }
+
+    /// The form of `state` that tables hold.
+    #[inline(always)]
+    pub(crate) fn canonical(&self, state: S::State) -> S::State {
+        if self.uses_symmetry { self.space.canonicalize(state) } else { state }
+    }
+
+    /// The successors that a table should hold. Returns how many there were before pruning.
+    #[inline(always)]
+    pub(crate) fn canonical_children(
+        &self,
+        state: &S::State,
+        mut emit: impl FnMut(S::State),
+    ) -> u64 {
+        let mut generated = 0;
+        self.space.children(
+            state,
+            #[inline(always)]
+            |child| {
+                generated += 1;
+                if !self.is_dead_end(&child) {
+                    emit(self.canonical(child));
+                }
+            },
+        );
+        generated
+    }
+
+    /// [`canonical_children`](Self::canonical_children), each with the cost of its move.
+    #[inline(always)]
+    pub(crate) fn priced_children(
+        &self,
+        state: &S::State,
+        mut emit: impl FnMut(S::State, u64),
+    ) -> u64 {
+        let mut generated = 0;
+        self.space.priced_children(
+            state,
+            #[inline(always)]
+            |child, cost| {
+                generated += 1;
+                if !self.is_dead_end(&child) {
+                    emit(self.canonical(child), cost);
+                }
+            },
+        );
+        generated
+    }
+
+    /// The moves from a start to `node`.
+    pub(crate) fn path_to<E: Encoding<S>, V>(
+        &self,
+        tree: &Tree<S, E, V>,
+        node: Node,
+        optimal: bool,
+    ) -> Result<Solution<S::Move>, StopReason> {
+        let mut nodes = Vec::with_capacity(tree.lineage(node).count());
+        nodes.extend(tree.lineage(node));
+        let step = |&node: &Node| (tree.state(self.space, node), tree.step_cost(node));
+        let mut path = nodes.iter().rev().map(step);
+        let start = path.next().map_or(0, |(root, _)| self.start_of(&root));
+        self.moves_along(start, path, optimal)
+    }
+
+    /// The index of a start whose canonical form is `root`.
+    pub(crate) fn start_of(&self, root: &S::State) -> usize {
+        let is_root = |start| self.canonical(start) == *root;
+        self.other_starts.map_or(0, |_| self.starts().position(is_root).expect(BROKEN_PROMISE))
+    }
+
+    /// [`moves_along`](Self::moves_along), from the only start of a space that is no closure.
+    pub(crate) fn follow(
+        &self,
+        path: impl IntoIterator<Item = S::State>,
+        optimal: bool,
+    ) -> Verdict<S::Move> {
+        let solution = self.moves_along(0, path.into_iter().map(|state| (state, 1)), optimal);
+        solution.map_or_else(|reason| Verdict::Stopped { reason, lower_bound: 0 }, Verdict::Solved)
+    }
+
+    /// Turns the canonical states after a start into real moves from the real start. Each comes
+    /// with its step's cost, which is needed only where moves are states.
+    pub(crate) fn moves_along(
+        &self,
+        start: usize,
+        path: impl Iterator<Item = (S::State, u64)>,
+        optimal: bool,
+    ) -> Result<Solution<S::Move>, StopReason> {
+        let mut state = if S::MOVES_ARE_STATES { None } else { self.starts().nth(start) };
+        let (mut moves, mut total) = (Vec::with_capacity(path.size_hint().0), 0_u64);
+        for (target, cost) in path {
+            let step = match &mut state {
+                Some(state) => self.play_cheapest(state, &target),
+                None => S::move_to_state(target, cost).map(|step| (step, cost)),
+            };
+            let (step, cost) = step.expect(BROKEN_PROMISE);
+            total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;
+            moves.push(step);
+        }
+        Ok(Solution { start, ..Solution::new(moves, total, optimal || total == 0) })
+    }
+
+    /// Plays the cheapest move to a state whose canonical form is `target`.
+    fn play_cheapest(&self, state: &mut S::State, target: &S::State) -> Option<(S::Move, u64)> {
+        let mut cheapest: Option<(u64, S::Move, S::State)> = None;
+        self.space.successors(state, |step, child| {
+            let cost = cost_of(self.space, state, &step);
+            if cheapest.as_ref().is_none_or(|best| cost < best.0)
+                && self.canonical(child.clone()) == *target
+            {
+                cheapest = Some((cost, step, child));
+            }
+        });
+        let (cost, step, child) = cheapest?;
+        *state = child;
+        Some((step, cost))
+    }
+
+    /// The verdict of a search by moves that has shown every solution to need at least `moves`.
+    /// Weighted moves may be free, so that bounds nothing there.
+    pub(crate) fn stopped_before(&self, moves: usize, reason: StopReason) -> Verdict<S::Move> {
+        Verdict::Stopped {
+            reason,
+            lower_bound: if has_unit_costs::<S>() { moves as u64 } else { 0 },
+        }
+    }
+}
+
+pub(crate) const BROKEN_PROMISE: &str = "a path that the search found does not replay, so the space breaks the law `deterministic` \
+     (equal states always have the same moves) or, if it has those opt-ins, `symmetry`, `pack`, \
+     `predecessors` or `undirected`; `plugin::check` tells which";

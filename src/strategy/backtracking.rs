@@ -1,0 +1,84 @@
+//! Backtracking: one depth-first walk, which remembers as little as the space's shape allows.
+
+use std::ops::ControlFlow;
+
+use crate::{
+    Heuristic, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
+    heuristic::Zero,
+    mode::Mode,
+    search::{
+        Strategy, StrategyContext, StrategyInfo,
+        walk::{DuplicateCheck, Ending, Walk},
+    },
+    space::has_unit_costs,
+};
+
+pub(crate) struct Backtracking;
+
+impl Strategy for Backtracking {
+    const INFO: StrategyInfo =
+        StrategyInfo::new("backtracking", "the first solution in move order").blind();
+
+    fn solve<S: StateSpace>(
+        context: &StrategyContext<'_, S, impl Mode<S>>,
+        _: &impl Heuristic<S>,
+    ) -> Result<Verdict<S::Move>, StopReason> {
+        let (problem, walker) = (context.problem, context.capabilities.walker());
+        let (most_moves, length) = (problem.monitor.depth_limit(), problem.solution_length());
+        let at_least = length.unwrap_or(1);
+        if at_least > most_moves {
+            return Ok(problem.stopped_before(at_least, StopReason::Depth));
+        }
+        let mut check = if walker.needs_no_table(problem) {
+            DuplicateCheck::Nothing
+        } else {
+            DuplicateCheck::States
+        };
+        loop {
+            let mut found = None;
+            let ending =
+                (walker.run)(Walk { problem, root: None, check, most_moves }, &mut |solution| {
+                    let optimal = solution.cost == 0
+                        || has_unit_costs::<S>() && solution.moves.len() == at_least;
+                    found = Some(Solution { optimal, ..solution.clone() });
+                    ControlFlow::Break(())
+                });
+            // A state that was first met on too long or too dear a path may yet lead to a goal.
+            // Entering states again can take exponential time, so it waits until that is all that
+            // is left.
+            check = match (found, ending, check) {
+                (Some(solution), ..) => return Ok(Verdict::Solved(solution)),
+                (_, Err(reason), _) => return Ok(problem.stopped_before(at_least, reason)),
+                (
+                    _,
+                    Ok(Ending { overflowed: true, .. }),
+                    DuplicateCheck::States | DuplicateCheck::Depths,
+                ) => DuplicateCheck::Path,
+                (_, Ok(Ending { overflowed: true, .. }), _) => {
+                    return Err(StopReason::CostOverflow);
+                }
+                (_, Ok(Ending { was_cut: true, .. }), DuplicateCheck::States) => {
+                    DuplicateCheck::Depths
+                }
+                (_, Ok(Ending { was_cut: true, .. }), _) if length.is_none() => {
+                    return Ok(problem.stopped_before(most_moves + 1, StopReason::Depth));
+                }
+                (_, Ok(_), _) => return Ok(Verdict::Unsolvable),
+            };
+        }
+    }
+}
+
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
+    /// Depth-first search: the first solution in move order, which may be long. It remembers the
+    /// states that it has met, unless the space is a tree, or is acyclic and searched in place.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(1_u32, |&n| [n + 1, n * 3], |&n| n == 100);
+    /// let solution = tremaux::Search::new(&space).backtracking().into_solution().unwrap();
+    /// assert_eq!((solution.cost, solution.optimal), (99, false));
+    /// ```
+    pub fn backtracking(&self) -> Outcome<S::Move> {
+        self.solve_by(|context| Backtracking::solve(context, &Zero))
+    }
+}

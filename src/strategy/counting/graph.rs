@@ -1,0 +1,144 @@
+//! The graph whose paths are the solutions, with states and moves as numbers. If it has no cycle,
+//! its paths are counted in one pass, in topological order.
+
+use std::{mem, ops::ControlFlow};
+
+use num_bigint::BigUint;
+use petgraph::{
+    algo::toposort,
+    graph::{DiGraph, Edge, Node, NodeIndex, WalkNeighbors},
+    visit::{Dfs, NodeFiltered, Reversed},
+};
+
+use super::tally::Tally;
+use crate::{Lease, StopReason, run::Monitor};
+
+/// Called with a solution's start, and the numbers of its moves.
+pub(super) type VisitPath<'a> =
+    &'a mut dyn FnMut(usize, &[u32]) -> Result<ControlFlow<()>, StopReason>;
+
+pub(super) struct SolutionGraph {
+    /// A node says whether it is a goal, and an edge holds its move's number.
+    graph: DiGraph<bool, u32>,
+    /// The first nodes are the starts.
+    starts: usize,
+    /// Whether each node has a way to a goal.
+    is_useful: Vec<bool>,
+    _lease: Lease,
+}
+
+impl SolutionGraph {
+    /// `edges` are a parent, a child and a move's number each, in move order.
+    pub(super) fn new(
+        monitor: &Monitor<'_>,
+        (starts, nodes): (usize, usize),
+        goals: &[u32],
+        edges: &[[u32; 3]],
+    ) -> Result<Self, StopReason> {
+        let mut lease = monitor.lease();
+        // Beside each node: its marks, its place on a stack, and its place in the order.
+        lease.grow(
+            nodes * (size_of::<Node<bool>>() + 16) + edges.len() * (size_of::<Edge<u32>>() + 4),
+        )?;
+        let mut graph = DiGraph::with_capacity(nodes, edges.len());
+        (0..nodes).for_each(|_| _ = graph.add_node(false));
+        // `petgraph` lists a node's edges newest first.
+        for &[parent, child, step] in edges.iter().rev() {
+            graph.try_add_edge(parent.into(), child.into(), step).or(Err(StopReason::Memory))?;
+        }
+        goals.iter().for_each(|&goal| graph[NodeIndex::from(goal)] = true);
+        let (mut back, mut is_useful) = (Dfs::empty(Reversed(&graph)), vec![false; nodes]);
+        back.stack.extend(goals.iter().map(|&goal| NodeIndex::from(goal)));
+        while let Some(node) = back.next(Reversed(&graph)) {
+            is_useful[node.index()] = true;
+            check_now_and_then(monitor, node)?;
+        }
+        Ok(Self { graph, starts, is_useful, _lease: lease })
+    }
+
+    /// The nodes that lie on some path from a start to a goal.
+    pub(super) fn useful_nodes(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.is_useful).filter_map(|(node, &is_useful)| is_useful.then_some(node))
+    }
+
+    /// How many paths there are, or `None` if they must be walked: there is a cycle, or one is
+    /// past the depth limit.
+    pub(super) fn count(&self, monitor: &Monitor<'_>) -> Result<Option<BigUint>, StopReason> {
+        let useful = NodeFiltered::from_fn(&self.graph, |node| self.is_useful[node.index()]);
+        let Ok(order) = toposort(&useful, None) else { return Ok(None) };
+        let (mut lease, mut total) = (monitor.lease(), BigUint::ZERO);
+        // The paths to each node, and the moves in the longest.
+        let mut paths = lease.filled(self.graph.node_count(), || (Tally::Small(0), 0_usize))?;
+        paths[..self.starts].fill((Tally::Small(1), 0));
+        for node in order {
+            check_now_and_then(monitor, node)?;
+            let (here, moves) = mem::take(&mut paths[node.index()]);
+            if moves > monitor.depth_limit() {
+                return Ok(None);
+            }
+            if self.graph[node] {
+                total += here.exact();
+            }
+            for child in self.graph.neighbors(node).filter(|child| self.is_useful[child.index()]) {
+                let (there, longest) = &mut paths[child.index()];
+                there.add_within(&here, &mut lease)?;
+                *longest = (*longest).max(moves + 1);
+            }
+            lease.disown(here.heap_bytes());
+        }
+        Ok(Some(total))
+    }
+
+    /// Visits each path that repeats no node, in move order.
+    pub(super) fn each(
+        &self,
+        monitor: &Monitor<'_>,
+        visit: VisitPath<'_>,
+    ) -> Result<(), StopReason> {
+        let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
+        let mut is_free = lease.filled(self.is_useful.len(), || false)?;
+        is_free.copy_from_slice(&self.is_useful);
+        let (mut stack, mut steps, mut result) =
+            (Vec::<(NodeIndex, WalkNeighbors<u32>)>::new(), Vec::new(), Ok(()));
+        for start in (0..self.starts).filter(|&start| self.is_useful[start]) {
+            let mut entered = Some(NodeIndex::new(start));
+            loop {
+                match entered {
+                    Some(goal) if self.graph[goal] => {
+                        if visit(start, &steps)?.is_break() {
+                            return Err(StopReason::Cancelled);
+                        }
+                    }
+                    Some(_) if steps.len() == monitor.depth_limit() => {
+                        result = Err(StopReason::Depth)
+                    }
+                    Some(node) => {
+                        meter.expand()?;
+                        is_free[node.index()] = false;
+                        lease.push(&mut stack, (node, self.graph.neighbors(node).detach()))?;
+                    }
+                    None => {}
+                }
+                steps.truncate(stack.len().saturating_sub(1));
+                let Some((node, untried)) = stack.last_mut() else { break };
+                entered = match untried.next(&self.graph) {
+                    Some((edge, child)) if is_free[child.index()] => {
+                        lease.push(&mut steps, self.graph[edge])?;
+                        Some(child)
+                    }
+                    Some(_) => None,
+                    None => {
+                        is_free[node.index()] = true;
+                        stack.pop();
+                        None
+                    }
+                };
+            }
+        }
+        result
+    }
+}
+
+fn check_now_and_then(monitor: &Monitor<'_>, node: NodeIndex) -> Result<(), StopReason> {
+    if node.index().is_multiple_of(1024) { monitor.check() } else { Ok(()) }
+}

@@ -1,0 +1,118 @@
+//! IDA* and IDDFS: [iterative deepening](super::deepening) by cost and an estimate, or by moves.
+
+use super::deepening::{self, AtLeastOne};
+use crate::{
+    Heuristic, Outcome, Search, StateSpace, StopReason, Verdict,
+    heuristic::Zero,
+    mode::{ByMode, Mode, ModeWith, Shareable},
+    search::{Lookup, Problem, Solve, Strategy, StrategyContext, StrategyInfo, Threads},
+};
+
+pub(crate) struct Iddfs;
+
+impl Strategy for Iddfs {
+    const INFO: StrategyInfo =
+        StrategyInfo::new("iddfs", "the fewest moves, in memory for one path")
+            .blind()
+            .threads(Threads::Many);
+
+    fn solve<S: StateSpace>(
+        context: &StrategyContext<'_, S, impl Mode<S>>,
+        _: &impl Heuristic<S>,
+    ) -> Result<Verdict<S::Move>, StopReason> {
+        Ok(context.dispatch(ByMoves(context.problem)))
+    }
+}
+
+pub(super) struct ByMoves<'a, S: StateSpace>(pub(super) Problem<'a, S>);
+
+impl<S: StateSpace> ByMode<S> for ByMoves<'_, S> {
+    type Output = Verdict<S::Move>;
+
+    fn plain(self) -> Verdict<S::Move> {
+        deepening::solve::<_, _, true>(self.0, &AtLeastOne)
+    }
+
+    fn threaded(self) -> Verdict<S::Move>
+    where
+        S: Shareable,
+    {
+        deepening::solve_on_threads::<_, _, true>(self.0, &AtLeastOne)
+    }
+}
+
+/// Its threads share the heuristic, which takes a bound that [`Strategy`] does not have.
+pub(crate) struct IdaStar;
+
+impl IdaStar {
+    const INFO: StrategyInfo =
+        StrategyInfo::new("idastar", "the least cost, in memory for one path")
+            .informed()
+            .threads(Threads::Many);
+
+    fn solve<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
+        context: &StrategyContext<'_, S, M>,
+        heuristic: &H,
+    ) -> Result<Verdict<S::Move>, StopReason> {
+        Ok(M::dispatch_with(ByCost(context.problem, heuristic)))
+    }
+}
+
+impl Lookup for IdaStar {
+    fn list(all: &mut Vec<StrategyInfo>) {
+        all.push(Self::INFO);
+    }
+
+    fn informed<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
+        name: &str,
+    ) -> Option<Solve<S, M, H>> {
+        (name == Self::INFO.name).then_some(Self::solve)
+    }
+}
+
+struct ByCost<'a, S: StateSpace, H>(Problem<'a, S>, &'a H);
+
+impl<S: StateSpace, H: Heuristic<S>> ByMode<S, H> for ByCost<'_, S, H> {
+    type Output = Verdict<S::Move>;
+
+    fn plain(self) -> Verdict<S::Move> {
+        deepening::solve::<_, _, false>(self.0, self.1)
+    }
+
+    fn threaded(self) -> Verdict<S::Move>
+    where
+        S: Shareable,
+        H: Sync,
+        H::Memo: Send + Sync,
+    {
+        deepening::solve_on_threads::<_, _, false>(self.0, self.1)
+    }
+}
+
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
+    /// Iterative deepening: the fewest moves, in memory for one path. It repeats work wherever
+    /// paths merge. It can prove a cyclic space unsolvable only up to four million states.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(1_u32, |&n| [n + 1, n * 3], |&n| n == 100);
+    /// assert_eq!(tremaux::Search::new(&space).iddfs().solution().unwrap().cost, 7);
+    /// ```
+    pub fn iddfs(&self) -> Outcome<S::Move> {
+        self.solve_by(|context| Iddfs::solve(context, &Zero))
+    }
+
+    /// IDA*: the least cost, if `heuristic` never overestimates, in memory for one path. It suits
+    /// spaces with few distinct costs and few merging paths.
+    ///
+    /// ```
+    /// let space = tremaux::from_fn(0_u64, |&n| [n + 1, n + 7], |&n| n == 30);
+    /// let sevens = |&n: &u64| 30_u64.saturating_sub(n) / 7;
+    /// assert_eq!(tremaux::Search::new(&space).idastar(&sevens).solution().unwrap().cost, 6);
+    /// ```
+    pub fn idastar<H: Heuristic<S>>(&self, heuristic: &H) -> Outcome<S::Move>
+    where
+        M: ModeWith<S, H>,
+    {
+        self.solve_by(|context| IdaStar::solve(context, heuristic))
+    }
+}
