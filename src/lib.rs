@@ -89,4 +89,5 @@ pub use space::{
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/input.md")]
 #[doc = include_str!("../docs/coming-from-pathfinding.md")]
+#[doc = include_str!("../docs/writing-a-strategy.md")]
 struct Manual;

@@ -5,7 +5,8 @@ use std::{alloc::System, ops::ControlFlow};
 
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use tremaux::{
-    Limits, Search, StateSpace, StopReason, from_fn,
+    Count, Limits, Outcome, Search, StateSpace, Stats, StopReason, from_fn,
+    heuristic::Zero,
     mode::{Mode, Shareable},
 };
 use tremaux_puzzles::tiles::{Goal, Manhattan, Tiles};
@@ -16,12 +17,21 @@ static HEAP: PeakMemAlloc<System> = PeakMemAlloc::system();
 /// Buffers and threads that no limit counts.
 const SLACK: usize = 256 << 10;
 
-fn assert_holds(what: &str, limit: usize, search: impl FnOnce() -> Option<StopReason>) {
+/// Why a run stopped, and what it counted.
+type Ending = (Option<StopReason>, Stats);
+
+fn ending<M>(outcome: Outcome<M>) -> Ending {
+    (outcome.stop_reason(), outcome.stats)
+}
+
+fn assert_holds(what: &str, limit: usize, search: impl FnOnce() -> Ending) {
     HEAP.reset_peak_memory();
-    assert_eq!(search(), Some(StopReason::Memory), "{what}");
-    let peak = HEAP.get_peak_memory();
+    let ((stopped, Stats { peak_bytes: counted, .. }), peak) = (search(), HEAP.get_peak_memory());
+    assert_eq!(stopped, Some(StopReason::Memory), "{what}");
     assert!(peak <= limit + SLACK, "{what} took {peak} bytes of {limit}");
-    assert!(peak >= limit / 5, "{what} gave up at {peak} bytes of {limit}");
+    // A table that doubles can stop at half of the limit, or a little under.
+    assert!(peak >= limit / 5 * 2, "{what} gave up at {peak} bytes of {limit}");
+    assert!(counted <= peak / 2 * 3, "{what} counted {counted} bytes, and took {peak}");
 }
 
 fn assert_tables_hold<S: StateSpace, M: Mode<S>>(
@@ -30,18 +40,31 @@ fn assert_tables_hold<S: StateSpace, M: Mode<S>>(
     limit: usize,
 ) {
     let search = search.limits(Limits::new().memory(limit));
-    let holds = |what, run: &dyn Fn() -> Option<StopReason>| {
-        assert_holds(&format!("{what} on {name}"), limit, run)
-    };
-    holds("bfs", &|| search.bfs().stop_reason());
-    holds("backtracking", &|| search.backtracking().stop_reason());
-    holds("dijkstra", &|| search.dijkstra().stop_reason());
-    holds("astar", &|| search.astar(&|_: &_| 0).stop_reason());
-    holds("beam", &|| search.beam(&|_: &_| 0, 1 << 30).stop_reason());
-    holds("explore", &|| search.explore().stopped);
-    holds("count", &|| search.count().stopped);
-    holds("each_solution", &|| search.each_solution(|_| ControlFlow::Continue(())).stopped);
-    holds("analyze", &|| search.analyze().graph.err());
+    let holds =
+        |what, run: &dyn Fn() -> Ending| assert_holds(&format!("{what} on {name}"), limit, run);
+    let counted = |count: Count| (count.stopped, count.stats);
+    holds("bfs", &|| ending(search.bfs()));
+    holds("backtracking", &|| ending(search.backtracking()));
+    holds("dijkstra", &|| ending(search.dijkstra()));
+    holds("astar", &|| ending(search.astar(&Zero)));
+    holds("beam", &|| ending(search.beam(&Zero, 1 << 30)));
+    holds("greedy", &|| ending(search.greedy(&Zero)));
+    holds("anytime", &|| ending(search.anytime(&Zero, |_| {})));
+    holds("count", &|| counted(search.count()));
+    holds("count_cheapest", &|| counted(search.count_cheapest(&Zero)));
+    holds("each_solution", &|| counted(search.each_solution(|_| ControlFlow::Continue(()))));
+    holds("explore", &|| {
+        let census = search.explore();
+        (census.stopped, census.stats)
+    });
+    holds("distances", &|| {
+        let distances = search.distances();
+        (distances.stopped(), distances.stats())
+    });
+    holds("analyze", &|| {
+        let analysis = search.analyze();
+        (analysis.graph.err(), analysis.stats)
+    });
 }
 
 /// A bound that falls as fast as the cost rises sends IDA* straight down.
@@ -52,9 +75,7 @@ fn assert_stacks_hold<S: Shareable>(
     depth: impl Fn(&S::State) -> u64 + Sync,
 ) {
     let search = Search::new(space).threaded().limits(Limits::new().memory(limit));
-    assert_holds(name, limit, || {
-        search.idastar(&|state: &_| (1 << 30) - depth(state)).stop_reason()
-    });
+    assert_holds(name, limit, || ending(search.idastar(&|state: &_| (1 << 30) - depth(state))));
 }
 
 #[test]
@@ -66,10 +87,22 @@ fn the_memory_limit_holds() {
         assert_tables_hold("plain tiles", Search::new(&puzzle), limit);
         assert_tables_hold("packed tiles", Search::new(&puzzle).packed(), limit);
         let search = Search::new(&puzzle).packed().limits(Limits::new().memory(limit));
-        assert_holds("bidirectional", limit, || search.bidirectional().stop_reason());
-        assert_holds("partial astar", limit, || {
-            search.astar(&Manhattan::new(&puzzle)).stop_reason()
-        });
+        assert_holds("bidirectional", limit, || ending(search.bidirectional()));
+        assert_holds("partial astar", limit, || ending(search.astar(&Manhattan::new(&puzzle))));
+
+        // The successors of the start alone are ten times the limit.
+        let crowd = |state: &Vec<u64>| {
+            let first = state[0];
+            (1..=limit as u64 / 800).map(move |step| vec![first + step; 1_000])
+        };
+        let space =
+            from_fn(vec![0; 1_000], crowd, |_| false).with_heap_bytes(|state| 8 * state.capacity());
+        assert_tables_hold("a crowd", Search::new(&space), limit);
+
+        // Each priority is used once, so the queue must give back what it claims.
+        let chain = from_fn(0_u32, |&n| [n + 1], |_| false);
+        let search = Search::new(&chain).limits(Limits::new().memory(limit));
+        assert_holds("dijkstra on a chain", limit, || ending(search.dijkstra()));
 
         for words in [4, 1_000] {
             let next = move |state: &Vec<u64>| {

@@ -11,9 +11,10 @@ const MOST_NODES: u64 = 300_000;
 
 fn requests(instance: &Instance) -> Vec<(String, Request)> {
     let mut requests = Vec::new();
-    for strategy in instance.strategies() {
+    for info in instance.strategy_table() {
+        let strategy = info.name;
         let request = Request::new().strategy(strategy);
-        if ["astar", "idastar", "beam"].contains(&strategy) {
+        if info.uses_heuristic() {
             let guided = |name| (format!("{strategy} {name}"), request.clone().heuristic(name));
             requests.extend(instance.heuristics().into_iter().map(guided));
         } else {
@@ -47,7 +48,9 @@ fn all_strategies_agree_on_every_example() {
                     let has_costs = solution.cost != solution.moves.len() as u64;
                     let counts_moves = has_costs && ["bfs", "iddfs"].contains(&name.as_str());
                     assert!(
-                        counts_moves || name == "backtracking" || name.starts_with("beam"),
+                        counts_moves
+                            || name == "backtracking"
+                            || ["beam", "greedy", "anytime"].iter().any(|it| name.starts_with(it)),
                         "{what}"
                     );
                     assert!(least.is_some_and(|least| least <= solution.cost), "{what}");

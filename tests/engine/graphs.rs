@@ -64,7 +64,7 @@ pub fn with_random_bounds(mut graph: Graph, seed: u64) -> Graph {
 }
 
 /// Checks each claim that an outcome makes, and what each strategy owes when nothing limits it.
-fn check(
+pub fn check(
     space: &impl Subject,
     graph: &Graph,
     limits: &Limits,
@@ -139,7 +139,8 @@ proptest! {
     fn a_solution_within_the_depth_limit_is_found(graph in graphs(), seed: u64) {
         let space = Unweighted(with_random_bounds(graph.with_unit_costs(), seed));
         if let Some(fewest) = space.0.costs_to_goal()[0] {
-            for way in every_way() {
+            // Greedy search expands a state once, at whatever depth it is first met.
+            for way in every_way().filter(|way| way.strategy != Which::Greedy) {
                 let outcome = way.solve(&space, Limits::new().depth(fewest as usize));
                 prop_assert!(outcome.solution().is_some(), "{way:?}: {outcome:?}");
             }
@@ -184,9 +185,11 @@ fn large_graphs_agree_with_petgraph() {
     graph =
         Graph::new(graph.edges.into_iter().chain([(7, NODES - 1, 9)]).chain(chain), &[NODES + 14]);
     fn agree(space: &impl Subject, least: Option<u64>) {
-        for way in
-            every_way().filter(|way| way.strategy.finds_least_cost() && !way.strategy.deepens())
-        {
+        for way in every_way().filter(|way| {
+            way.strategy.finds_least_cost()
+                && !way.strategy.deepens()
+                && way.strategy != Which::Anytime
+        }) {
             assert_eq!(
                 way.solve(space, Limits::new()).solution().map(|it| it.cost),
                 least,

@@ -89,3 +89,12 @@ fn another_thread_can_cancel_on_seeing_progress() {
         }
     });
 }
+
+#[test]
+fn a_depth_limit_that_cuts_nothing_costs_backtracking_nothing() {
+    use tremaux_puzzles::tiles::{Goal, Tiles};
+    let puzzle = Tiles::<u64>::new(3, &[4, 1, 3, 7, 2, 6, 0, 5, 8], Goal::BlankLast).unwrap();
+    let free = Search::new(&puzzle).backtracking();
+    let limited = Search::new(&puzzle).limits(Limits::new().depth(200_000)).backtracking();
+    assert_eq!((limited.verdict, limited.stats.expanded), (free.verdict, free.stats.expanded));
+}

@@ -12,6 +12,10 @@ pub struct Graph {
     pub goals: Vec<u64>,
     pub bounds: Vec<u64>,
     pub shape: Shape,
+    /// Nodes this far apart are alike.
+    pub half: Option<u64>,
+    pub dead_ends: Vec<bool>,
+    pub knows_inverses: bool,
     outgoing: Vec<Vec<usize>>,
     incoming: Vec<Vec<usize>>,
 }
@@ -33,7 +37,17 @@ impl Graph {
             incoming[to as usize].push(index);
         }
         let (goals, bounds) = (goals.to_vec(), vec![0; nodes]);
-        Self { edges, goals, bounds, shape: Shape::Directed, outgoing, incoming }
+        Self {
+            edges,
+            goals,
+            bounds,
+            shape: Shape::Directed,
+            half: None,
+            dead_ends: Vec::new(),
+            knows_inverses: false,
+            outgoing,
+            incoming,
+        }
     }
 
     pub fn of_pairs(pairs: impl IntoIterator<Item = (u64, u64)>, goals: &[u64]) -> Self {
@@ -118,6 +132,9 @@ macro_rules! graph_space {
             fn is_goal(&self, node: &u64) -> bool { self.0.goals.contains(node) }
             fn successors(&self, node: &u64, emit: impl FnMut(usize, u64)) { self.successors_by_copy(node, emit) }
             fn shape(&self) -> Shape { self.0.shape }
+            fn canonicalize(&self, node: u64) -> u64 { self.0.half.filter(|half| node < 2 * half).map_or(node, |half| node % half) }
+            fn is_dead_end(&self, &node: &u64) -> bool { self.0.dead_ends.get(node as usize) == Some(&true) }
+            fn undoes(&self, &previous: &usize, &next: &usize) -> bool { self.0.knows_inverses && self.0.edges[previous].0 == self.0.edges[next].1 }
             $($cost)*
         }
 

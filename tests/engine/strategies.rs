@@ -19,6 +19,8 @@ pub enum Strategy {
     WeightedAstar,
     Idastar,
     Beam,
+    Greedy,
+    Anytime,
 }
 
 use Strategy::*;
@@ -27,7 +29,7 @@ pub const WEIGHT: u64 = 2;
 
 impl Strategy {
     pub fn finds_least_cost(self) -> bool {
-        matches!(self, Dijkstra | Bidirectional | Astar | IncrementalAstar | Idastar)
+        matches!(self, Dijkstra | Bidirectional | Astar | IncrementalAstar | Idastar | Anytime)
     }
 
     pub fn finds_fewest_moves(self) -> bool {
@@ -46,11 +48,15 @@ pub trait Subject: Packed + Backward + InPlace + Shareable {
     }
 }
 
-/// A subject's bound with a memo, which makes A* expand partly.
+/// A subject's bound that calls itself incremental, which makes A* expand partially.
 struct Incremental;
 
 impl<S: Subject> Heuristic<S> for Incremental {
     type Memo = u8;
+
+    fn is_incremental(&self) -> bool {
+        true
+    }
 
     fn estimate(&self, space: &S, state: &S::State) -> (u64, u8) {
         (space.bound(state), 0)
@@ -76,6 +82,8 @@ pub fn every_way() -> impl Iterator<Item = Way> {
         WeightedAstar,
         Idastar,
         Beam,
+        Greedy,
+        Anytime,
     ];
     strategies
         .into_iter()
@@ -89,14 +97,18 @@ impl Way {
     }
 
     pub fn search<S: Subject>(self, space: &S, search: Search<'_, S>) -> Outcome<S::Move> {
+        let plain = search.clone();
         let outcome = match self.is_packed {
             true => run(self.strategy, space, search.packed()),
             false => run(self.strategy, space, search),
         };
         if let Verdict::Solved(solution) = &outcome.verdict {
-            let (last, cost) = replay(space, &solution.moves).expect("legal moves");
-            assert!(space.is_goal(&last), "{self:?} ends away from a goal");
-            assert_eq!(solution.cost, cost, "{self:?}");
+            let path = plain.path(solution);
+            assert!(space.is_goal(&path[path.len() - 1]), "{self:?} ends away from a goal");
+            if path[0] == space.start() {
+                let (_, cost) = replay(space, &solution.moves).expect("legal moves");
+                assert_eq!(solution.cost, cost, "{self:?}");
+            }
         }
         outcome
     }
@@ -120,5 +132,7 @@ fn run<S: Subject, M: Mode<S> + ModeWith<S, Incremental>>(
         WeightedAstar => search.weighted_astar(&closure, WEIGHT as f64),
         Idastar => search.idastar(&Incremental),
         Beam => search.beam(&closure, 1 << 20),
+        Greedy => search.greedy(&closure),
+        Anytime => search.anytime(&closure, |_| {}),
     }
 }

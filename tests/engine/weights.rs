@@ -87,3 +87,28 @@ fn under_a_depth_limit_only_idastar_is_sure_to_find_a_dearer_path_that_fits() {
         }
     }
 }
+
+#[test]
+fn an_overflowing_path_hides_no_other() {
+    // Node 2 is met first at a cost that leaves no room for its move to the goal.
+    let space =
+        Weighted(Graph::new([(0, 1, u64::MAX), (0, 2, 1), (1, 2, 0), (1, 4, 1), (2, 3, 1)], &[3]));
+    for way in every_way().filter(|way| !way.strategy.finds_fewest_moves()) {
+        assert_eq!(
+            way.solve(&space, Limits::new()).solution().map(|it| it.cost),
+            Some(2),
+            "{way:?}"
+        );
+    }
+}
+
+#[test]
+fn an_estimate_can_say_that_there_is_no_solution() {
+    let mut graph = Graph::new([(0, 1, 1), (1, 2, 1), (0, 3, 1)], &[4]);
+    for node in [1, 0] {
+        graph.bounds[node] = tremaux::heuristic::NO_SOLUTION;
+        for way in every_way() {
+            assert!(way.solve(&Weighted(graph.clone()), Limits::new()).is_unsolvable(), "{way:?}");
+        }
+    }
+}

@@ -1,9 +1,13 @@
-//! `new`. Building the crate that it writes would build the engine again, so its puzzle is
-//! compiled here instead, along with the test of the laws that it brings.
+//! `new`. Building the crate that it writes would build the engine again, so its source is
+//! compiled here instead, along with the test that it brings.
 
 #[expect(dead_code, reason = "its `main` is not this program's")]
 #[path = "../../../src/cli/new/main.template"]
 mod template;
+
+#[expect(dead_code, reason = "its `main` is not this program's")]
+#[path = "../../../src/cli/new/strategy.template"]
+mod strategy_template;
 
 use std::{fs, path::Path};
 
@@ -47,4 +51,23 @@ fn nothing_is_overwritten_or_left_behind() {
     fs::write(home.join("jugs/src/main.rs"), "mine").unwrap();
     new(home, "jugs").refuses("exists already");
     assert_eq!(fs::read_to_string(home.join("jugs/src/main.rs")).unwrap(), "mine");
+}
+
+#[test]
+fn a_strategy_crate_depends_on_the_puzzles() {
+    let home = tempfile::tempdir().unwrap();
+    let puzzles = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+    new(home.path(), "fringe --strategy").exits(0);
+    let read = |file| fs::read_to_string(home.path().join("fringe").join(file)).unwrap();
+    assert!(
+        read("Cargo.toml").contains(&format!(
+            "tremaux-puzzles = {{ path = {:?} }}",
+            puzzles.display().to_string()
+        ))
+    );
+    assert!(
+        read("src/main.rs").contains("StrategyInfo::new(\"fringe\"")
+            && read("src/main.rs").lines().count() < 80
+    );
+    new(home.path(), "beam --strategy").refuses("a strategy called `beam`");
 }
