@@ -10,6 +10,9 @@ use crate::{
     space::heap_bytes_with_move,
 };
 
+/// What a state will take later: its distance, and a place in a queue.
+const ANALYSIS_BYTES: usize = 16;
+
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// Builds the graph of every reachable state and move. Nothing is pruned.
     ///
@@ -32,10 +35,12 @@ fn build<S: StateSpace>(
     let (space, monitor) = (problem.space, problem.monitor);
     let (mut layers, mut lease) = (Layers::new(problem, |()| {})?, monitor.lease());
     let mut graph = DiGraph::<S::State, S::Move>::default();
-    // The graph's own copy of a state, and later its distance and a place in a queue.
-    let node_bytes = 2 * size_of::<graph::Node<S::State>>() + 16;
     let add_node = |graph: &mut DiGraph<_, _>, lease: &mut Lease, state: &S::State| {
-        lease.own(node_bytes + space.heap_bytes(state))?;
+        if graph.node_count() == graph.capacity().0 {
+            let bytes = size_of::<graph::Node<S::State>>() + ANALYSIS_BYTES;
+            graph.reserve_exact_nodes(claim_more(lease, graph.node_count(), bytes)?);
+        }
+        lease.own(space.heap_bytes(state))?;
         graph.try_add_node(state.clone()).map(drop).or(Err(StopReason::Memory))
     };
     layers.table.keys().try_for_each(|start| add_node(&mut graph, &mut lease, start))?;
@@ -52,8 +57,11 @@ fn build<S: StateSpace>(
             },
             |table, Edge { parent, label, child, is_new }| {
                 let state = table.state(child);
-                let move_bytes = heap_bytes_with_move(space, state) - space.heap_bytes(state);
-                lease.own(2 * size_of::<graph::Edge<S::Move>>() + move_bytes)?;
+                lease.own(heap_bytes_with_move(space, state) - space.heap_bytes(state))?;
+                if graph.edge_count() == graph.capacity().1 {
+                    let bytes = size_of::<graph::Edge<S::Move>>();
+                    graph.reserve_exact_edges(claim_more(&mut lease, graph.edge_count(), bytes)?);
+                }
                 match is_new {
                     true if is_last => return Err(StopReason::Depth),
                     true => add_node(&mut graph, &mut lease, state)?,
@@ -66,4 +74,10 @@ fn build<S: StateSpace>(
         )?;
     }
     StateGraph::new(graph, |state| space.is_goal(state), monitor)
+}
+
+/// Claims room for about as many items again as `len`, or fewer near the limit. Returns how many.
+fn claim_more(lease: &mut Lease, len: usize, bytes_each: usize) -> Result<usize, StopReason> {
+    let more = len.min(lease.free() / 4 / bytes_each).max(1);
+    lease.grow(more * bytes_each).map(|()| more)
 }

@@ -123,7 +123,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
             meter,
             lease,
         };
-        context.prove(beam.least_in_layer().unwrap_or(0));
+        // No start is a goal, so a solution has a move at least.
+        context.prove(beam.least_in_layer().unwrap_or(0).max(context.has_unit_costs().into()));
         Ok(beam)
     }
 
