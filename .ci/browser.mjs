@@ -273,13 +273,51 @@ test("a title full of markup stays text", async () => {
   });
 });
 
-test("the report has two charts, and its legend hides a strategy", () =>
+test("the report has three charts, and its legend hides a strategy", () =>
   visit(["bench", "pancake", "--examples", "-s", "bfs,idastar", "--html"], async (page) => {
     const lines = () => page.locator('figure polyline[stroke-width="2"]:visible').count();
-    assert.deepEqual([await page.getByRole("img", { name: "against" }).count(), await lines()], [2, 4]);
+    assert.deepEqual([await page.getByRole("img", { name: "against" }).count(), await lines()], [3, 4]);
     await page.getByRole("checkbox", { name: "bfs" }).uncheck();
     assert.equal(await lines(), 2);
   }));
+
+const SWEEP = ["bench", "tiles", "--size", "3x3", "--count", "2", "--repeat", "1", "--heuristic", "manhattan"];
+
+test("the totals say which limit a cell hit, and its instance is marked unopened", () => {
+  const boards = "1 2 3 4 5 6 7 0 8\n8 6 7 2 5 4 3 0 1";
+  return visit(["bench", "tiles", boards, "-s", "bfs,idastar", "--node-limit", "50000", "--html"], async (page) => {
+    assert.match(await page.getByRole("row", { name: "bfs" }).first().innerText(), /1\/2 \(1 stopped: nodes\)/);
+    assert.deepEqual(await page.locator("details:not([open]) mark:visible").allInnerTexts(), ["1 stopped: nodes"]);
+    assert.equal(await page.locator("details[open] mark").count(), 0);
+  });
+});
+
+test("no figure of a report is clipped at 1280 px", () => {
+  const contenders = ["-s", "iddfs,bidirectional,beam", "--width", "1000000", "--threads", "1,2"];
+  return visit([...SWEEP, ...contenders, "--node-limit", "100000", "--html"], async (page) => {
+    await page.locator("details").evaluateAll((all) => all.forEach((it) => it.setAttribute("open", "")));
+    const hidden = await page.locator(".scroll").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
+    assert.deepEqual(hidden, [0, 0, 0]);
+  }, { viewport: { width: 1280, height: 800 } });
+});
+
+test("more than twelve lines differ in their dashes, where they are alike in colour", () => {
+  const weights = Array.from({ length: 26 }, (_, at) => 2 + at).join(",");
+  return visit([...SWEEP, "-s", "astar", "--weight", weights, "--html"], async (page) => {
+    const lines = await page.locator('figure:first-child polyline[stroke-width="2"]').evaluateAll((all) =>
+      all.map((line) => getComputedStyle(line)).map(({ stroke, strokeDasharray }) => ({
+        colour: (stroke.match(/\d+/g) ?? []).map(Number),
+        dashes: strokeDasharray,
+      })));
+    assert.equal(lines.length, 26);
+    lines.forEach((line, at) => lines.slice(0, at).forEach((other) => {
+      const distance = Math.hypot(...line.colour.map((part, channel) => part - other.colour[channel]));
+      assert.ok(distance > (line.dashes === other.dashes ? 30 : 0), `line ${at}`);
+    }));
+    const keys = await page.locator(".legend path").evaluateAll((all) => all.map((it) => getComputedStyle(it).strokeDasharray));
+    assert.deepEqual(keys, lines.map((line) => line.dashes));
+  });
+});
 
 test("no page is wider than a phone", async () => {
   const commands = [TILES, ["solve", "matchsticks", "98"], ["bench", "pancake", "3 1 2"]];

@@ -2,6 +2,7 @@
 
 use super::{
     Coverage,
+    claims::{Claim, contradiction},
     estimates::Made,
     report::{Tested, guarded},
     trial::{Trial, share},
@@ -21,15 +22,6 @@ pub(super) struct Searches {
     fault: Option<String>,
     cheapest: Option<(u64, Vec<DynMove>)>,
 }
-
-/// What is known of the least cost, where having no solution counts as [`NEVER`].
-struct Claim {
-    by: String,
-    at_least: u128,
-    at_most: u128,
-}
-
-const NEVER: u128 = u128::MAX;
 
 pub(super) fn search(
     instance: &Instance,
@@ -55,14 +47,14 @@ pub(super) fn search(
     let nodes = limits.nodes.map(|states| states.saturating_mul(NODES_PER_STATE));
     let limits = Limits { nodes, ..share(limits, 6 * runs.len().max(1) as u32) };
     let mut searches = Searches { claims: Vec::new(), fault: None, cheapest: None };
-    for (prunes, suffix) in [(true, ""), (false, ", unpruned,")] {
+    for (prunes, suffix) in [(true, ""), (false, " (unpruned)")] {
         let request = Request { observer: request.observer.clone(), ..Request::new() };
         let request = request.limits(limits.clone()).prune(prunes);
         for (choice, name, heuristic) in &runs {
             let by = format!("{name}{suffix}");
             // Even a search that stops at once may first expand a large state.
             if monitor.check().is_err() {
-                searches.claims.push(Claim { by, at_least: 0, at_most: NEVER });
+                searches.claims.push(Claim::unknown(&by));
                 continue;
             }
             let added = guarded(|| {
@@ -84,18 +76,18 @@ impl Searches {
     fn add(&mut self, by: &str, answer: Result<Answer<'_>, Error>) -> Result<(), String> {
         let answer = answer.map_err(|error| format!("a fault: {error}"))?;
         let lower_bound = answer.outcome().lower_bound().unwrap_or(0);
-        let (at_least, at_most) = match (&answer.outcome().verdict, &answer.solution) {
+        let claim = match (&answer.outcome().verdict, &answer.solution) {
             (Verdict::Solved(summary), Some(solution)) => {
                 let cost = summary.cost;
                 if self.cheapest.as_ref().is_none_or(|&(least, _)| cost < least) {
                     self.cheapest = Some((cost, solution.erased_moves()));
                 }
-                (if summary.optimal { cost } else { lower_bound }.into(), cost.into())
+                Claim::solved(by, cost.into(), summary.optimal)
             }
-            (Verdict::Unsolvable, _) => (NEVER, NEVER),
-            _ => (lower_bound.into(), NEVER),
+            (Verdict::Unsolvable, _) => Claim::unsolvable(by),
+            _ => Claim::unknown(by),
         };
-        self.claims.push(Claim { by: by.to_owned(), at_least, at_most });
+        self.claims.push(claim.at_least(lower_bound));
         Ok(())
     }
 
@@ -109,24 +101,16 @@ impl Searches {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
-        let (at_most, is_whole) = (trial.distances[0].unwrap_or(NEVER), trial.sample.is_whole());
-        let by = "plain enumeration".to_owned();
-        let own = Claim { by, at_least: if is_whole { at_most } else { 0 }, at_most };
-        let claims = || self.claims.iter().chain([&own]);
-        let highest = claims().rev().max_by_key(|claim| claim.at_least).unwrap_or(&own);
-        let lowest = claims().min_by_key(|claim| claim.at_most).unwrap_or(&own);
-        if highest.at_least > lowest.at_most {
-            let denied = match highest.at_least {
-                NEVER => "there is no solution".to_owned(),
-                bound => format!("no solution costs less than {bound}"),
-            };
-            let (denier, finder, cost) = (&highest.by, &lowest.by, lowest.at_most);
-            return Err(format!(
-                "{denier} says that {denied}, but {finder} finds one that costs {cost}"
-            ));
+        let by = "plain enumeration";
+        let own = match (trial.distances[0], trial.sample.is_whole()) {
+            (Some(cost), is_whole) => Claim::solved(by, cost, is_whole),
+            (None, true) => Claim::unsolvable(by),
+            (None, false) => Claim::unknown(by),
+        };
+        if let Some(fault) = contradiction(std::iter::once(&own).chain(&self.claims)) {
+            return Err(fault);
         }
-        let ended =
-            self.claims.iter().filter(|claim| claim.at_least == NEVER || claim.at_most < NEVER);
+        let ended = self.claims.iter().filter(|claim| claim.is_answer());
         Ok(Some(Coverage::of(ended.count(), self.claims.len(), true)))
     }
 }

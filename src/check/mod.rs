@@ -2,6 +2,7 @@
 //! sound, so each is tested here against nothing but `start`, `successors` and `is_goal`.
 
 mod agreement;
+pub(crate) mod claims;
 mod estimates;
 mod graph;
 mod law;

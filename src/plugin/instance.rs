@@ -214,6 +214,11 @@ impl Instance {
         self.menu.choose(request)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn digest(&self) -> u64 {
+        self.origin.digest
+    }
+
     fn census_in(
         &self,
         request: &Request,

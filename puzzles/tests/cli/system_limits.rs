@@ -60,6 +60,18 @@ fn a_file_size_limit_leaves_no_part_of_a_table_or_a_crate() {
 }
 
 #[test]
+fn a_results_file_that_meets_the_limit_keeps_whole_lines() {
+    let folder = tempdir().unwrap();
+    let bench = "$0 bench pancake --count 4 -s bfs --repeat 1 --results cells --json";
+    shell(&folder, &format!("ulimit -f 3; {bench}")).exits(4);
+    let kept = read(&folder, "cells");
+    assert!(kept.ends_with("}\n") && kept.lines().count() < 4, "{kept}");
+    shell(&folder, bench).exits(0);
+    assert!(read(&folder, "cells").starts_with(&kept));
+    assert_eq!(read(&folder, "cells").lines().count(), 4);
+}
+
+#[test]
 fn an_output_replaces_no_input_and_no_stream() {
     let folder = tempdir().unwrap();
     shell(&folder, "echo 3 1 2 >in; ln in hard; ln -s in soft").exits(0);

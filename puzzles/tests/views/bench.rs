@@ -25,9 +25,8 @@ fn every_puzzle_s_strategies_agree_on_an_example() {
 fn an_option_applies_to_the_strategies_that_take_it() {
     let words = "bench tiles -s bfs,astar --heuristic manhattan,pdb --threads 1,2 --width 9 --json";
     let run = desk().run(words, TILES, 0);
-    let expected = ["bfs null", "astar manhattan", "astar pdb"]
-        .map(|name| [1, 2].map(|threads| format!("{name} {threads} 6")));
-    assert_eq!(run.fields(&["strategy", "heuristic", "threads", "length"]), expected.concat());
+    let expected = ["bfs null 1 6", "bfs null 2 6", "astar manhattan 1 6", "astar pdb 1 6"];
+    assert_eq!(run.fields(&["strategy", "heuristic", "threads", "length"]), expected);
     assert!(run.err.contains("--width has no effect"));
 }
 
@@ -123,7 +122,7 @@ fn reports_keep_a_user_s_text_as_text() {
     assert!(csv.contains(",\"'@HYPERLINK(<b>"), "{csv}");
 
     let page = desk.read("out.html");
-    assert_eq!(page.matches("<svg").count(), 2);
+    assert_eq!(page.matches("role=\"img\"").count(), 3);
     assert!(page.contains("&lt;b&gt;bold") && page.contains("bench pancake -f '&lt;i&gt;.txt'"));
     assert!(!page.contains("<b>bold") && !page.contains("<i>"));
 }

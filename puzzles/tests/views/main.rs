@@ -2,6 +2,7 @@
 //! browser, and `misfit/` tests both on a plugin that misbehaves.
 
 mod bench;
+mod experiments;
 mod files;
 mod pictures;
 mod support;

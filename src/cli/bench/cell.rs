@@ -1,9 +1,15 @@
-//! One contender on one instance. Its fields are those that `--json` prints, and that a cell's own
-//! process sends back.
+//! One contender on one instance. Its fields are those that `--json` prints, that a cell's own
+//! process sends back, and that a results file stores.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+
+use super::contender::{Contender, Parameters};
+use crate::StopReason;
+
+/// In seconds. A ratio or a logarithm of a shorter time would be mere noise.
+pub(super) const SHORTEST_TIME: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,9 +32,11 @@ pub(super) struct Cell {
     /// From 1.
     pub(super) instance: usize,
     pub(super) title: Option<String>,
+    pub(super) size: Option<String>,
     pub(super) status: Status,
     pub(super) strategy: Option<String>,
     pub(super) heuristic: Option<String>,
+    pub(super) parameters: Parameters,
     pub(super) threads: Option<usize>,
     pub(super) length: Option<u64>,
     pub(super) cost: Option<u64>,
@@ -37,6 +45,20 @@ pub(super) struct Cell {
     pub(super) lower_bound: Option<u64>,
     pub(super) stats: Option<Measurement>,
     pub(super) error: Option<String>,
+    #[serde(skip_deserializing)]
+    pub(super) baseline: Option<Earlier>,
+}
+
+/// The same cell in the baseline.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Earlier {
+    pub(super) status: Status,
+    pub(super) cost: Option<u64>,
+    pub(super) optimal: Option<bool>,
+    pub(super) stop_reason: Option<String>,
+    pub(super) expanded: Option<u64>,
+    pub(super) seconds: Option<f64>,
+    pub(super) same_limits: bool,
 }
 
 /// What a cell took. Counts and memory are those of its first run.
@@ -47,6 +69,8 @@ pub(super) struct Measurement {
     pub(super) generated: u64,
     /// The median of the runs.
     pub(super) seconds: f64,
+    /// The median too, of all threads together, where the system tells it.
+    pub(super) cpu_seconds: Option<f64>,
     pub(super) setup_seconds: f64,
     /// As the engine counts it.
     pub(super) peak_bytes: u64,
@@ -59,6 +83,12 @@ pub(super) struct Measurement {
     pub(super) max_seconds: f64,
 }
 
+impl Status {
+    pub(super) fn is_answer(self) -> bool {
+        matches!(self, Self::Solved | Self::Unsolvable)
+    }
+}
+
 impl Cell {
     /// A cell with no result, and why.
     pub(super) fn without_result(status: Status, error: impl fmt::Display) -> Self {
@@ -66,36 +96,60 @@ impl Cell {
     }
 
     /// A cell whose process had to be ended from outside, so that it proved nothing.
-    pub(super) fn ended(reason: crate::StopReason) -> Self {
+    pub(super) fn ended(reason: StopReason) -> Self {
         Self { status: Status::Stopped, stop_reason: Some(reason.to_string()), ..Self::default() }
     }
 
     /// What it took to solve the instance or prove it unsolvable, if the cell did either.
     pub(super) fn finished(&self) -> Option<&Measurement> {
-        self.stats.as_ref().filter(|_| matches!(self.status, Status::Solved | Status::Unsolvable))
+        self.stats.as_ref().filter(|_| self.status.is_answer())
+    }
+
+    /// Whether to run it again would only repeat it. A crash may have been the machine's doing, and
+    /// a later build may support what this one does not.
+    pub(super) fn is_repeatable(&self) -> bool {
+        let was_cancelled = self.stop_reason == Some(StopReason::Cancelled.to_string());
+        !was_cancelled && (self.status.is_answer() || self.status == Status::Stopped)
+    }
+
+    /// Who ran it, without the name.
+    pub(super) fn contender(&self) -> Contender {
+        Contender {
+            strategy: self.strategy.clone().unwrap_or_default(),
+            heuristic: self.heuristic.clone(),
+            parameters: self.parameters.clone(),
+            threads: self.threads.unwrap_or_default(),
+            name: String::new(),
+        }
+    }
+
+    /// This result, with the instance and the contender of `blank`.
+    pub(super) fn in_place_of(self, blank: Self) -> Self {
+        let Self { instance, title, size, strategy, heuristic, parameters, threads, .. } = blank;
+        Self { instance, title, size, strategy, heuristic, parameters, threads, ..self }
     }
 }
 
 impl Measurement {
-    /// Takes the median, spread and range of the runs' times, of which there is at least one.
-    pub(super) fn timed(self, times: &[f64]) -> Self {
-        let mut times = times.to_vec();
+    /// The first run's counts, with the median, spread and range of the times of them all.
+    pub(super) fn of_runs(runs: &[Self]) -> Self {
+        let mut times: Vec<_> = runs.iter().map(|run| run.seconds).collect();
         let seconds = median(&mut times);
-        let (runs, min_seconds, max_seconds) = (times.len(), times[0], times[times.len() - 1]);
         let mut distances: Vec<_> = times.iter().map(|time| (time - seconds).abs()).collect();
+        let cpu_times: Option<Vec<_>> = runs.iter().map(|run| run.cpu_seconds).collect();
         Self {
             seconds,
-            runs,
+            cpu_seconds: cpu_times.map(|mut times| median(&mut times)),
+            runs: runs.len(),
             spread_seconds: median(&mut distances),
-            min_seconds,
-            max_seconds,
-            ..self
+            min_seconds: times[0],
+            max_seconds: times[times.len() - 1],
+            ..runs[0]
         }
     }
 
-    /// The median, but never so small that a ratio or a logarithm of it is mere noise.
     pub(super) fn comparable_seconds(&self) -> f64 {
-        self.seconds.max(1e-6)
+        self.seconds.max(SHORTEST_TIME)
     }
 
     /// The spread as a share of the median, if there were several runs.
@@ -124,15 +178,20 @@ impl fmt::Display for Status {
 mod tests {
     use super::*;
 
+    fn timed(times: &[f64]) -> Measurement {
+        let run = |&seconds| Measurement { seconds, ..Measurement::default() };
+        Measurement::of_runs(&times.iter().map(run).collect::<Vec<_>>())
+    }
+
     #[test]
     fn one_slow_run_shows_in_the_range_alone() {
-        let measurement = Measurement::default().timed(&[9.0, 1.0, 2.0]);
+        let measurement = timed(&[9.0, 1.0, 2.0]);
         assert_eq!(
             (measurement.seconds, measurement.min_seconds, measurement.max_seconds),
             (2.0, 1.0, 9.0)
         );
         assert_eq!((measurement.runs, measurement.spread()), (3, Some(0.5)));
-        assert_eq!(Measurement::default().timed(&[4.0, 1.0, 2.0, 9.0]).seconds, 3.0);
-        assert_eq!(Measurement::default().timed(&[4.0]).spread(), None);
+        assert_eq!(timed(&[4.0, 1.0, 2.0, 9.0]).seconds, 3.0);
+        assert_eq!(timed(&[4.0]).spread(), None);
     }
 }

@@ -1,59 +1,48 @@
-//! The report's two charts. `plotters` draws in fixed colours, which the page's style sheet finds
-//! by value: to suit the axes to a dark page, and to hide one contender's marks.
+//! The report's charts. `plotters` draws in fixed colours, which the page's style sheet finds
+//! by value: to suit the axes to a dark page, and to dash or hide one contender's marks.
 
 use std::{collections::BTreeMap, error::Error, ops::Range};
 
-use plotters::{coord::Shift, prelude::*};
+use plotters::{coord::Shift, element::DynElement, prelude::*};
 
 use super::{
     cell::{Measurement, median},
-    results::Results,
-    table,
+    figures,
+    results::{Results, Total, cells_of, geometric_mean},
+    series::{Marker, Series},
 };
 
 const SIZE: (u32, u32) = (480, 350);
 /// `report.css` names these two.
 const AXES: RGBColor = RGBColor(0x62, 0x68, 0x72);
 const GRID: RGBColor = RGBColor(0xE2, 0xDB, 0xCD);
-/// Each is legible on white and on near black.
-const PALETTE: [u32; 12] = [
-    0x3B7DD8, 0xE8710A, 0x1E9E6A, 0xD93A49, 0x9A62D6, 0x9C6B43, 0xE268B8, 0x15AEC4, 0xB5A100,
-    0x8A919C, 0x6DB52E, 0x5B5FE8,
-];
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), Box<dyn Error>>;
 
-/// A colour that no other contender has, if only by a shade once the palette is used up.
-pub(super) fn colour(contender: usize) -> RGBColor {
-    let value = PALETTE[contender % PALETTE.len()] ^ (contender / PALETTE.len()) as u32;
-    let [_, red, green, blue] = value.to_be_bytes();
-    RGBColor(red, green, blue)
-}
-
-/// How many instances each contender settles within a given time for each. `None` if none did.
+/// How many instances each contender finishes within a given time for each. `None` if none did.
 pub(super) fn solved_against_time(results: &Results) -> Option<String> {
     let series = each_contender(results, |contender| {
-        let measurements = results.total(contender).measurements;
+        let measurements = Total::of(&results.rounds, contender).measurements;
         let mut times: Vec<_> = measurements.iter().map(Measurement::comparable_seconds).collect();
         times.sort_by(f64::total_cmp);
         times
     });
     let times = decades(series.iter().flatten().copied())?;
-    let instances = results.total(0).tried;
+    let instances = Total::of(&results.rounds, 0).tried;
     svg(|canvas| {
         let mut chart =
             frame(canvas).build_cartesian_2d(times.clone().log_scale(), 0..instances)?;
         let mut mesh = chart.configure_mesh();
         mesh.x_desc("time for one instance (log scale)").y_desc("instances solved");
-        mesh.x_labels(8).x_label_formatter(&|&time| whole(table::seconds(time)));
+        mesh.x_labels(8).x_label_formatter(&|&time| whole(figures::seconds(time)));
         styled(&mut mesh).draw()?;
         for (contender, times_taken) in series.iter().enumerate() {
             let steps = (0..).zip(times_taken).flat_map(|(n, &time)| [(time, n), (time, n + 1)]);
             let end = times_taken.last().map(|_| (times.end, times_taken.len()));
             chart.draw_series(LineSeries::new(
                 steps.chain(end),
-                colour(contender).stroke_width(2),
+                Series(contender).colour().stroke_width(2),
             ))?;
         }
         Ok(())
@@ -65,7 +54,7 @@ pub(super) fn solved_against_time(results: &Results) -> Option<String> {
 pub(super) fn nodes_against_depth(results: &Results) -> Option<String> {
     let series = each_contender(results, |contender| {
         let mut by_depth: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
-        for (round, cell) in results.cells_of(contender) {
+        for (round, cell) in cells_of(&results.rounds, contender) {
             if let (Some(depth), Some(measurement)) = (round.depth(), cell.finished()) {
                 by_depth.entry(depth).or_default().push(measurement.expanded.max(1) as f64);
             }
@@ -79,14 +68,16 @@ pub(super) fn nodes_against_depth(results: &Results) -> Option<String> {
         let mut chart = frame(canvas).build_cartesian_2d(depths, nodes.log_scale())?;
         let mut mesh = chart.configure_mesh();
         mesh.x_desc("solution depth, in moves").y_desc("nodes expanded (log scale)");
-        mesh.x_labels(8).y_label_formatter(&|&nodes| whole(table::quantity(nodes)));
+        mesh.x_labels(8).y_label_formatter(&|&nodes| whole(figures::quantity(nodes)));
         styled(&mut mesh).draw()?;
         for (contender, mut by_depth) in series.into_iter().enumerate() {
             let medians = by_depth.iter_mut().map(|(&depth, nodes)| (depth, median(nodes)));
-            chart.draw_series(LineSeries::new(medians, colour(contender).stroke_width(2)))?;
+            chart.draw_series(LineSeries::new(
+                medians,
+                Series(contender).colour().stroke_width(2),
+            ))?;
             for (depth, nodes) in by_depth {
-                let dot =
-                    |nodes| Circle::new((depth, nodes), 3, colour(contender).mix(0.8).filled());
+                let dot = |nodes| marker(Series(contender), (depth, nodes), 3, 0.8);
                 chart.draw_series(nodes.into_iter().map(dot))?;
             }
         }
@@ -94,8 +85,63 @@ pub(super) fn nodes_against_depth(results: &Results) -> Option<String> {
     })
 }
 
+/// A faint mark for each solution, and a bold one for each contender's geometric means. `None` if
+/// nothing was solved.
+pub(super) fn cost_against_time(results: &Results) -> Option<String> {
+    let series = each_contender(results, |contender| {
+        let points = cells_of(&results.rounds, contender).filter_map(|(round, cell)| {
+            Some((cell.finished()?.comparable_seconds(), round.cost_ratio(cell)?))
+        });
+        points.collect::<Vec<_>>()
+    });
+    let times = decades(series.iter().flatten().map(|&(time, _)| time))?;
+    let worst = series.iter().flatten().map(|&(_, cost)| cost).fold(1.1, f64::max);
+    // A few very long solutions would flatten all the rest.
+    let is_log = worst > 8.0;
+    let height = |cost: f64| if is_log { cost.log10() } else { cost };
+    let margin = (height(worst) - height(1.0)) / 20.0;
+    let costs = height(1.0) - margin..height(worst) + margin;
+    svg(|canvas| {
+        let mut chart = frame(canvas).build_cartesian_2d(times.log_scale(), costs)?;
+        let mut mesh = chart.configure_mesh();
+        let scale = if is_log { " (log scale)" } else { "" };
+        mesh.x_desc("time for one instance (log scale)")
+            .y_desc(format!("cost over the best{scale}"));
+        let decimals = if worst < 2.0 { 2 } else { 1 };
+        let label = |&y: &f64| figures::ratio(if is_log { 10_f64.powf(y) } else { y }, decimals);
+        mesh.x_labels(8).x_label_formatter(&|&time| whole(figures::seconds(time)));
+        styled(mesh.y_labels(8).y_label_formatter(&label)).draw()?;
+        for (contender, points) in series.iter().enumerate() {
+            let mark = |&(time, cost)| marker(Series(contender), (time, height(cost)), 2, 0.4);
+            chart.draw_series(points.iter().map(mark))?;
+        }
+        for (contender, points) in series.iter().enumerate() {
+            let time = geometric_mean(points.iter().map(|&(time, _)| time));
+            let mean = time.zip(geometric_mean(points.iter().map(|&(_, cost)| cost)).map(height));
+            chart.draw_series(mean.map(|point| marker(Series(contender), point, 6, 1.0)))?;
+        }
+        Ok(())
+    })
+}
+
+fn marker<'a, Point: Clone + 'static>(
+    series: Series,
+    at: Point,
+    size: u32,
+    opacity: f64,
+) -> DynElement<'static, SVGBackend<'a>, Point> {
+    let colour = series.colour().mix(opacity);
+    let pen = colour.stroke_width(size.div_ceil(3));
+    match series.marker() {
+        Marker::Dot => Circle::new(at, size, colour.filled()).into_dyn(),
+        Marker::Triangle => TriangleMarker::new(at, size + 2, colour.filled()).into_dyn(),
+        Marker::Cross => Cross::new(at, size, pen).into_dyn(),
+        Marker::Ring => Circle::new(at, size, pen).into_dyn(),
+    }
+}
+
 fn each_contender<T>(results: &Results, make: impl Fn(usize) -> T) -> Vec<T> {
-    (0..results.names.len()).map(make).collect()
+    (0..results.contenders.len()).map(make).collect()
 }
 
 /// The whole powers of ten that enclose some positive values.
@@ -111,7 +157,7 @@ fn whole(figure: String) -> String {
 
 fn frame<'a, 'b>(canvas: &'a Canvas<'b>) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
     let mut builder = ChartBuilder::on(canvas);
-    builder.margin(10).margin_right(24).x_label_area_size(44).y_label_area_size(56);
+    builder.margin(10).margin_right(24).x_label_area_size(44).y_label_area_size(64);
     builder
 }
 
@@ -147,11 +193,13 @@ mod tests {
         let chart = nodes_against_depth(&results).unwrap();
         assert_eq!(chart.matches("<circle").count(), 2);
         assert!(solved_against_time(&results).unwrap().contains("1 µs"));
+        assert!(cost_against_time(&results).unwrap().contains("1.00x"));
     }
 
     #[test]
     fn with_nothing_solved_there_is_no_chart() {
         let results = results(&[]);
         assert_eq!((nodes_against_depth(&results), solved_against_time(&results)), (None, None));
+        assert_eq!(cost_against_time(&results), None);
     }
 }

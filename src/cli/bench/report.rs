@@ -4,12 +4,13 @@ use std::{env, path::Path, time::SystemTime};
 
 use indicatif::HumanBytes;
 use maud::{Markup, PreEscaped, html};
-use plotters::style::RGBColor;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::{
     charts,
+    contender::Contender,
     results::{Results, Round},
+    series::{Marker, Series},
     table::{self, Table},
 };
 use crate::{
@@ -31,14 +32,15 @@ pub(super) fn render(
         facts: printable(&headline(results)),
         notes: Vec::new(),
     };
+    let Results { contenders, rounds, has_baseline } = results;
     let body = html! {
         @if was_interrupted { p class="panel alert" { "Interrupted: not every cell was run." } }
-        @for text in results.rounds.iter().filter_map(|round| round.disagreement(&results.names)) {
+        @for text in rounds.iter().filter_map(|round| round.disagreement(contenders)) {
             p class="panel alert" { "The " (printable(&text)) "." }
         }
         section class="panel" {
             fieldset class="legend" aria-label="Strategies shown in the charts" {
-                @for (index, name) in results.names.iter().enumerate() { (legend_entry(index, name)) }
+                @for (index, it) in contenders.iter().enumerate() { (legend_entry(index, &it.name)) }
             }
             div class="charts" {
                 (figure(
@@ -47,20 +49,33 @@ pub(super) fn render(
                     charts::solved_against_time(results),
                 ))
                 (figure(
+                    "Solution cost against time",
+                    "A faint mark for each solution, and a bold one for their mean. Lower and to the left is better.",
+                    charts::cost_against_time(results),
+                ))
+                (figure(
                     "Nodes against solution depth",
-                    "A dot for each solved instance, and a line through the medians. Lower is better.",
+                    "A mark for each solved instance, and a line through the medians. Lower is better.",
                     charts::nodes_against_depth(results),
                 ))
             }
         }
         h2 { "Totals" }
-        div class="panel" { (grid(&Table::of_totals(results))) }
-        p class="note" { (table::SUMMARY_KEY) }
-        h2 { "Each instance" }
-        p class="note" { (table::KEY) }
-        @for (index, round) in results.rounds.iter().enumerate() {
-            (details(round, &results.names, index == 0))
+        p class="note narrow" { "The tables scroll sideways." }
+        div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }
+        p class="note" { (table::TOTALS_KEY) " " (table::KEY) }
+        @for (size, rounds) in results.by_size() {
+            h2 { "Size " (printable(size)) }
+            div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }
         }
+        @if *has_baseline {
+            h2 { "Since the baseline" }
+            div class="panel" { (grid(&Table::of_comparison(results))) }
+            p class="note" { (table::COMPARISON_KEY) }
+            ul { @for change in table::changes(results) { li { (change) } } }
+        }
+        h2 { "Each instance" }
+        @for (index, round) in rounds.iter().enumerate() { (details(round, contenders, index == 0)) }
         h2 { "How this was measured" }
         dl class="panel" {
             dt { "Command" } dd { code { (printable(&command())) } }
@@ -78,23 +93,42 @@ pub(super) fn render(
 
 fn headline(results: &Results) -> String {
     let instances = words::counted(results.rounds.len() as u64, "instance");
-    match results.winner().filter(|_| results.names.len() > 1) {
-        Some(name) => format!("{instances}. Quickest of those that solved the most: {name}."),
-        None => format!("{instances}."),
-    }
+    let Some((winner, total)) = results.winner().filter(|_| results.contenders.len() > 1) else {
+        return format!("{instances}.");
+    };
+    let (name, proof) = (&winner.name, if total.is_proven { "" } else { ", not proven optimal" });
+    format!(
+        "{instances}. Quickest of those that solved the most, at the least cost: {name}{proof}."
+    )
 }
 
-/// A box that shows or hides one contender's marks, with no script.
+/// A box that shows or hides one contender's marks, with no script. To point at it dims the others.
 fn legend_entry(index: usize, name: &str) -> Markup {
-    let RGBColor(red, green, blue) = charts::colour(index);
-    let colour = format!("#{red:02X}{green:02X}{blue:02X}");
-    let marks = format!(r#":is([stroke="{colour}"], [fill="{colour}"])"#);
+    let series = Series(index);
+    let (colour, dashes) = (series.hex(), series.dashes());
+    let marks = format!(r#"figure :is([stroke="{colour}"], [fill="{colour}"])"#);
+    let style = format!(
+        r#"main:has(#shows{index}:not(:checked)) {marks} {{ display: none }}
+        main:has(label:hover > #shows{index}) {marks} {{ --dimmed: 1 }}
+        {marks} {{ fill-opacity: var(--dimmed, 1); stroke-opacity: var(--dimmed, 1) }}
+        figure polyline[stroke="{colour}"] {{ stroke-dasharray: {dashes} }}"#
+    );
+    let marker = match series.marker() {
+        Marker::Dot => "●",
+        Marker::Triangle => "▲",
+        Marker::Cross => "✕",
+        Marker::Ring => "○",
+    };
     html! {
         label {
             input id={ "shows" (index) } type="checkbox" checked style={ "accent-color:" (colour) };
+            svg width="44" height="14" aria-hidden="true" {
+                path d="M0 7h28" stroke=(colour) stroke-width="2" stroke-dasharray=(dashes) {}
+                text x="31" y="11" font-size="12" fill=(colour) { (marker) }
+            }
             (printable(name))
         }
-        style { (PreEscaped(format!("main:has(#shows{index}:not(:checked)) {marks} {{ display: none }}"))) }
+        style { (PreEscaped(style)) }
     }
 }
 
@@ -113,16 +147,19 @@ fn figure(title: &str, reading: &str, chart: Option<String>) -> Markup {
     }
 }
 
-fn details(round: &Round, names: &[String], is_first: bool) -> Markup {
-    let errors = || round.cells.iter().zip(names).filter(|(cell, _)| cell.error.is_some());
+fn details(round: &Round, contenders: &[Contender], is_first: bool) -> Markup {
+    let errors = || round.cells.iter().zip(contenders).filter(|(cell, _)| cell.error.is_some());
     html! {
         details class="panel" open[is_first || errors().next().is_some()] {
-            summary { b { "Instance " (round.instance) } " " code { (round.label) } }
+            summary {
+                b { "Instance " (round.instance) } " " code { (round.label) }
+                @if let Some(why) = table::shortfalls(round.cells.iter()) { " " mark { (printable(&why)) } }
+            }
             @if let Some(fault) = round.fault() {
                 pre class="alert" { @for line in fault.lines() { (printable(line)) "\n" } }
             } @else {
-                (grid(&Table::of_round(round, names)))
-                @for (cell, name) in errors() {
+                (grid(&Table::of_round(round, contenders)))
+                @for (cell, Contender { name, .. }) in errors() {
                     p class="note" { (printable(name)) ": " (printable(cell.error.as_deref().unwrap_or_default())) }
                 }
             }

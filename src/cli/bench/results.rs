@@ -1,12 +1,15 @@
-//! What the cells come to: who was quickest, who solved what, and whether the answers agree.
+//! What the cells come to: who solved what, how well and how quickly, and whether the answers agree.
 
-use super::cell::{Cell, Measurement, Status};
+use super::{
+    cell::{Cell, Measurement, SHORTEST_TIME, Status},
+    contender::Contender,
+};
+use crate::check::claims::{Claim, contradiction};
 
-#[derive(Default)]
 pub(super) struct Results {
-    /// The contenders' names.
-    pub(super) names: Vec<String>,
+    pub(super) contenders: Vec<Contender>,
     pub(super) rounds: Vec<Round>,
+    pub(super) has_baseline: bool,
 }
 
 /// Every contender on one instance.
@@ -14,18 +17,33 @@ pub(super) struct Round {
     pub(super) instance: usize,
     /// The instance's title, or else the start of its text.
     pub(super) label: String,
+    pub(super) size: Option<String>,
     /// In the contenders' order. Ctrl-C may cut them short. An instance that could not be read
     /// has one cell, with no strategy.
     pub(super) cells: Vec<Cell>,
 }
 
-/// One contender on every instance.
+/// One contender on several instances.
 pub(super) struct Total {
     /// Of each instance that it solved or proved unsolvable.
     pub(super) measurements: Vec<Measurement>,
     pub(super) tried: usize,
-    /// The geometric mean of its [ratios](Round::ratio).
-    pub(super) ratio: Option<f64>,
+    /// The geometric means of its [time](Round::time_ratio) and [cost](Round::cost_ratio) ratios.
+    pub(super) time_ratio: Option<f64>,
+    pub(super) cost_ratio: Option<f64>,
+    /// Whether it proved each of its solutions optimal.
+    pub(super) is_proven: bool,
+}
+
+/// One contender against the baseline. Ratios are geometric means of new over old, where both
+/// runs finished.
+pub(super) struct Comparison {
+    pub(super) compared: usize,
+    pub(super) gained: usize,
+    pub(super) lost: usize,
+    pub(super) cost: Option<f64>,
+    pub(super) nodes: Option<f64>,
+    pub(super) time: Option<f64>,
 }
 
 impl Round {
@@ -34,11 +52,16 @@ impl Round {
         self.cells.first().filter(|cell| cell.strategy.is_none())?.error.as_deref()
     }
 
-    /// A cell's time over that of the quickest to settle this instance.
-    pub(super) fn ratio(&self, cell: &Cell) -> Option<f64> {
-        let times =
-            self.cells.iter().filter_map(Cell::finished).map(Measurement::comparable_seconds);
-        Some(cell.finished()?.comparable_seconds() / times.fold(f64::INFINITY, f64::min))
+    /// A cell's time over that of the quickest to finish this instance.
+    pub(super) fn time_ratio(&self, cell: &Cell) -> Option<f64> {
+        let finished = self.cells.iter().filter_map(Cell::finished);
+        let quickest = finished.map(Measurement::comparable_seconds).reduce(f64::min)?;
+        Some(cell.finished()?.comparable_seconds() / quickest)
+    }
+
+    /// The cost of a cell's solution over that of the cheapest.
+    pub(super) fn cost_ratio(&self, cell: &Cell) -> Option<f64> {
+        Some(count_ratio(cell.cost?, self.cells.iter().filter_map(|cell| cell.cost).min()?))
     }
 
     /// The moves in the best solution that any contender found.
@@ -46,58 +69,100 @@ impl Round {
         self.cells.iter().filter_map(|cell| cell.cost.zip(cell.length)).min().map(|(_, it)| it)
     }
 
-    /// Names each contender whose claim is refuted by another's solution. Since solutions are
-    /// replayed, that is an optimum or a lower bound above its cost, or a claim that there is none.
-    pub(super) fn disagreement(&self, names: &[String]) -> Option<String> {
-        let cells = || self.cells.iter().zip(names);
-        let best = self.cells.iter().filter_map(|cell| cell.cost).min()?;
-        let refuted = cells().filter_map(|(cell, name)| match (cell.cost, cell.lower_bound) {
-            _ if cell.status == Status::Unsolvable => Some(format!("{name} says there is none")),
-            (Some(cost), _) if cost > best && cell.optimal == Some(true) => {
-                Some(format!("{name} says the least is {cost}"))
-            }
-            (_, Some(bound)) if bound > best => {
-                Some(format!("{name} says none costs less than {bound}"))
-            }
-            _ => None,
-        });
-        let refuted = refuted.collect::<Vec<_>>().join("; ");
-        let finders = cells().filter(|(cell, _)| cell.cost == Some(best));
-        let finders = finders.map(|(_, name)| name.as_str()).collect::<Vec<_>>().join(", ");
-        (!refuted.is_empty()).then(|| {
-            format!(
-                "strategies disagree on instance {}: \
-                 {finders} found a solution that costs {best}, but {refuted}",
-                self.instance
-            )
-        })
+    pub(super) fn disagreement(&self, contenders: &[Contender]) -> Option<String> {
+        let claim = |(cell, Contender { name, .. }): (&Cell, &Contender)| {
+            let claim = match (cell.status, cell.cost) {
+                (Status::Unsolvable, _) => Claim::unsolvable(name),
+                (_, Some(cost)) => Claim::solved(name, cost.into(), cell.optimal == Some(true)),
+                (_, None) => Claim::unknown(name),
+            };
+            claim.at_least(cell.lower_bound.unwrap_or(0))
+        };
+        let claims: Vec<_> = self.cells.iter().zip(contenders).map(claim).collect();
+        let text = contradiction(&claims)?;
+        Some(format!("strategies disagree on instance {}: {text}", self.instance))
     }
 }
 
 impl Results {
-    /// One contender's cell in each round that it took part in.
-    pub(super) fn cells_of(&self, contender: usize) -> impl Iterator<Item = (&Round, &Cell)> {
-        let rounds = self.rounds.iter().filter(|round| round.fault().is_none());
-        rounds.filter_map(move |round| Some((round, round.cells.get(contender)?)))
+    /// Of the contenders that finished the most instances, the quickest of those with the cheapest
+    /// solutions.
+    pub(super) fn winner(&self) -> Option<(&Contender, Total)> {
+        let totals = (0..self.contenders.len()).map(|index| Total::of(&self.rounds, index));
+        let order = |total: &Total| {
+            (-(total.measurements.len() as f64), total.cost_ratio.unwrap_or(1.0), total.time_ratio)
+        };
+        let finishers =
+            self.contenders.iter().zip(totals).filter(|(_, it)| it.time_ratio.is_some());
+        finishers.reduce(|best, next| if order(&next.1) < order(&best.1) { next } else { best })
     }
 
-    /// Of the contenders that settled the most instances, the one with the least ratio.
-    pub(super) fn winner(&self) -> Option<&str> {
-        let standings = self.names.iter().enumerate().filter_map(|(contender, name)| {
-            let total = self.total(contender);
-            Some((total.measurements.len(), total.ratio?, name.as_str()))
+    /// The rounds of each size, if there are several sizes.
+    pub(super) fn by_size(&self) -> impl Iterator<Item = (&str, &[Round])> {
+        let groups = self.rounds.chunk_by(|a, b| a.size == b.size);
+        let parts = groups.filter(|rounds| rounds.len() < self.rounds.len());
+        parts.filter_map(|rounds| Some((rounds[0].size.as_deref()?, rounds)))
+    }
+}
+
+/// One contender's cell in each round that it took part in.
+pub(super) fn cells_of(
+    rounds: &[Round],
+    contender: usize,
+) -> impl Iterator<Item = (&Round, &Cell)> {
+    let rounds = rounds.iter().filter(|round| round.fault().is_none());
+    rounds.filter_map(move |round| Some((round, round.cells.get(contender)?)))
+}
+
+impl Total {
+    pub(super) fn of(rounds: &[Round], contender: usize) -> Self {
+        let cells = || cells_of(rounds, contender);
+        Self {
+            measurements: cells().filter_map(|(_, cell)| cell.finished().copied()).collect(),
+            tried: cells().count(),
+            time_ratio: geometric_mean(cells().filter_map(|(round, cell)| round.time_ratio(cell))),
+            cost_ratio: geometric_mean(cells().filter_map(|(round, cell)| round.cost_ratio(cell))),
+            is_proven: cells().all(|(_, cell)| cell.optimal != Some(false)),
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn of(rounds: &[Round], contender: usize) -> Self {
+        let pairs = || {
+            cells_of(rounds, contender).filter_map(|(_, new)| Some((new, new.baseline.as_ref()?)))
+        };
+        let count = |is_finished: (bool, bool)| {
+            let endings =
+                pairs().map(|(new, old)| (new.status.is_answer(), old.status.is_answer()));
+            endings.filter(|&ending| ending == is_finished).count()
+        };
+        let both = || pairs().filter(|(_, old)| old.status.is_answer());
+        let costs = both().filter_map(|(new, old)| Some(count_ratio(new.cost?, old.cost?)));
+        let nodes = both()
+            .filter_map(|(new, old)| Some(count_ratio(new.finished()?.expanded, old.expanded?)));
+        let times = both().filter_map(|(new, old)| {
+            Some(new.finished()?.comparable_seconds() / old.seconds?.max(SHORTEST_TIME))
         });
-        standings.min_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1))).map(|(.., name)| name)
+        Self {
+            compared: pairs().count(),
+            gained: count((true, false)),
+            lost: count((false, true)),
+            cost: geometric_mean(costs),
+            nodes: geometric_mean(nodes),
+            time: geometric_mean(times),
+        }
     }
+}
 
-    pub(super) fn total(&self, contender: usize) -> Total {
-        let cells = || self.cells_of(contender);
-        let measurements: Vec<_> =
-            cells().filter_map(|(_, cell)| cell.finished().copied()).collect();
-        let logs: f64 = cells().filter_map(|(round, cell)| round.ratio(cell)).map(f64::ln).sum();
-        let ratio = (!measurements.is_empty()).then(|| (logs / measurements.len() as f64).exp());
-        Total { measurements, tried: cells().count(), ratio }
-    }
+/// Zero counts as one, so that every ratio has a logarithm.
+fn count_ratio(count: u64, other: u64) -> f64 {
+    count.max(1) as f64 / other.max(1) as f64
+}
+
+pub(super) fn geometric_mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (logs, count) = values.fold((0.0, 0.0), |(logs, count), it| (logs + it.ln(), count + 1.0));
+    (count > 0.0).then(|| f64::exp(logs / count))
 }
 
 #[cfg(test)]
@@ -111,47 +176,45 @@ pub(super) mod tests {
             length: Some(cost),
             cost: Some(cost),
             optimal: Some(optimal),
-            stats: Some(Measurement::default().timed(&[seconds])),
+            stats: Some(Measurement::of_runs(&[Measurement { seconds, ..Default::default() }])),
             ..Cell::default()
         }
     }
 
     pub(in super::super) fn results(rounds: &[[Cell; 2]]) -> Results {
-        let round =
-            |cells: &[Cell; 2]| Round { instance: 1, label: String::new(), cells: cells.to_vec() };
-        Results { names: vec!["a".into(), "b".into()], rounds: rounds.iter().map(round).collect() }
-    }
-
-    fn stopped(bound: u64) -> Cell {
-        let blank = Cell { length: None, cost: None, optimal: None, ..solved(0, true, 1e-3) };
-        Cell { status: Status::Stopped, lower_bound: Some(bound), ..blank }
-    }
-
-    #[test]
-    fn only_a_claim_that_a_solution_refutes_is_a_disagreement() {
-        let verdict = |other| {
-            let results = results(&[[solved(5, false, 1.0), other]]);
-            let text = results.rounds[0].disagreement(&results.names)?;
-            Some(text.split_once("a found a solution that costs 5, but ")?.1.to_owned())
+        let round = |cells: &[Cell; 2]| Round {
+            instance: 1,
+            label: String::new(),
+            size: None,
+            cells: cells.to_vec(),
         };
-        for fine in [solved(5, true, 1.0), solved(4, true, 1.0), solved(9, false, 1.0), stopped(5)]
-        {
-            let results = results(&[[solved(5, false, 1.0), fine]]);
-            assert_eq!(results.rounds[0].disagreement(&results.names), None);
-        }
-        assert_eq!(verdict(solved(6, true, 1.0)).unwrap(), "b says the least is 6");
-        assert_eq!(verdict(stopped(6)).unwrap(), "b says none costs less than 6");
-        let unsolvable = Cell { status: Status::Unsolvable, lower_bound: None, ..stopped(0) };
-        assert_eq!(verdict(unsolvable).unwrap(), "b says there is none");
+        let contenders = ["a", "b"].map(|it| Contender { name: it.into(), ..Default::default() });
+        let rounds = rounds.iter().map(round).collect();
+        Results { contenders: contenders.into(), rounds, has_baseline: false }
+    }
+
+    fn winner(results: &Results) -> &str {
+        &results.winner().unwrap().0.name
     }
 
     #[test]
     fn a_stopped_cell_is_never_the_quickest() {
         let timed = |seconds| solved(1, true, seconds);
-        let results = results(&[[timed(8.0), timed(2.0)], [timed(3.0), stopped(0)]]);
-        let [a, b] = [0, 1].map(|contender| results.total(contender));
-        assert!((a.ratio.unwrap() - 2.0).abs() < 1e-9, "the geometric mean of 4 and 1");
-        assert_eq!((b.ratio, b.measurements.len(), b.tried), (Some(1.0), 1, 2));
-        assert_eq!(results.winner(), Some("a"));
+        let stopped = Cell { status: Status::Stopped, cost: None, optimal: None, ..timed(1e-3) };
+        let results = results(&[[timed(8.0), timed(2.0)], [timed(3.0), stopped]]);
+        let [a, b] = [0, 1].map(|contender| Total::of(&results.rounds, contender));
+        assert!((a.time_ratio.unwrap() - 2.0).abs() < 1e-9, "the geometric mean of 4 and 1");
+        assert_eq!((b.time_ratio, b.measurements.len(), b.tried), (Some(1.0), 1, 2));
+        assert_eq!(winner(&results), "a");
+    }
+
+    #[test]
+    fn a_quick_long_solution_does_not_win() {
+        let slow = |cost| solved(cost, true, 9.0);
+        let rounds = [[solved(90, false, 1.0), slow(10)], [solved(0, false, 1.0), slow(0)]];
+        let total = Total::of(&results(&rounds).rounds, 0);
+        assert!((total.cost_ratio.unwrap() - 3.0).abs() < 1e-9 && !total.is_proven);
+        assert_eq!(winner(&results(&rounds)), "b");
+        assert_eq!(winner(&results(&rounds[1..])), "a");
     }
 }

@@ -1,25 +1,32 @@
-//! Runs every cell in turn, and prints each result as soon as it is known.
+//! Takes every cell in turn, from the results file or from a run, and prints it as soon as it is known.
 
 use std::collections::HashSet;
 
 use super::{
-    Args,
+    args::Args,
+    baseline::Baseline,
     cell::{Cell, Status},
-    results::{Results, Round},
-    roster::{Contender, Roster},
+    contender::Contender,
+    record::{Conditions, Record},
+    results::{Results, Round, cells_of},
+    results_file::ResultsFile,
     source::Case,
     spreadsheet, supervisor,
     table::{self, Table},
     worker::CellSpec,
 };
-use crate::cli::{
-    exit::{Exit, Failure},
-    grammar::Call,
-    interrupt, output,
+use crate::{
+    cli::{
+        exit::{Exit, Failure},
+        grammar::Call,
+        interrupt, json, output, words,
+    },
+    plugin::Excerpt,
 };
 
+/// What goes to standard output.
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+pub(super) enum Format {
     Tables,
     Json,
     Csv,
@@ -29,8 +36,10 @@ pub(super) struct Session<'a> {
     pub(super) results: Results,
     call: &'a Call<'a>,
     args: &'a Args,
-    contenders: Vec<Contender>,
     format: Format,
+    stored: Option<ResultsFile>,
+    baseline: Option<Baseline>,
+    reused: u64,
     worst: Exit,
     /// Every cell would give the same warning about, say, a read-only cache.
     relayed: HashSet<String>,
@@ -40,25 +49,23 @@ impl<'a> Session<'a> {
     pub(super) fn new(
         call: &'a Call<'a>,
         args: &'a Args,
-        roster: Roster,
-        prints_csv: bool,
+        contenders: Vec<Contender>,
+        format: Format,
+        stored: Option<ResultsFile>,
+        baseline: Option<Baseline>,
     ) -> Self {
-        let Roster { contenders, names } = roster;
-        let format = match (call.wants_json(), prints_csv) {
-            (true, _) => Format::Json,
-            (_, true) => Format::Csv,
-            _ => Format::Tables,
-        };
-        let results = Results { names, rounds: Vec::new() };
-        Self { results, call, args, contenders, format, worst: Exit::Done, relayed: HashSet::new() }
+        let results = Results { contenders, rounds: Vec::new(), has_baseline: baseline.is_some() };
+        let (reused, worst, relayed) = (0, Exit::Done, HashSet::new());
+        Self { results, call, args, format, stored, baseline, reused, worst, relayed }
     }
 
     pub(super) fn run(&mut self, cases: &[Case]) -> Result<Exit, Failure> {
         if self.format == Format::Csv {
-            output::print(&spreadsheet::header())?;
+            output::print(&spreadsheet::header(&self.results))?;
         }
         for (instance, case) in (1..).zip(cases) {
-            let mut round = Round { instance, label: case.label.clone(), cells: Vec::new() };
+            let (label, size) = (case.label.clone(), case.size.clone());
+            let mut round = Round { instance, label, size, cells: Vec::new() };
             let ran = self.run_round(&mut round, case, cases.len());
             self.results.rounds.push(round);
             ran.map_err(|end| Failure { exit: end.exit.max(self.worst), ..end })?;
@@ -67,9 +74,10 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        if self.format == Format::Tables && self.results.cells_of(0).next().is_some() {
+        if self.format == Format::Tables && cells_of(&self.results.rounds, 0).next().is_some() {
             self.print_totals()?;
         }
+        self.remark_on_files();
         Ok(self.worst)
     }
 
@@ -79,59 +87,67 @@ impl<'a> Session<'a> {
             Ok(text) => text,
             Err(fault) => {
                 self.report_error(Exit::BadInput, &format!("instance {instance}: {fault}"));
-                return self.record(round, Cell::without_result(Status::Error, fault));
+                let cell = Cell { instance, ..Cell::without_result(Status::Error, fault) };
+                return self.show(round, cell);
             }
         };
-        for (contender, name) in self.contenders.clone().into_iter().zip(self.results.names.clone())
-        {
+        let puzzle = self.call.options.describe(self.call.puzzle);
+        let conditions = Conditions::new(&puzzle, &case.digest, self.args);
+        for contender in self.results.contenders.clone() {
+            let name = &contender.name;
             output::show_status(format!("instance {instance} of {of}: {name}"));
-            let cell = self.run_cell(CellSpec {
-                contender,
-                text: text.clone(),
-                files: self.call.options.texts(),
-            })?;
-            let error =
-                format!("instance {instance}, {name}: {}", cell.error.as_deref().unwrap_or(""));
-            match cell.status {
-                Status::Crashed | Status::Error => self.report_error(Exit::Failed, &error),
-                Status::Stopped if cell.error.is_some() => {
-                    output::remark(&format!("warning: {error}"))
+            let blank = blank_cell(instance, case, &contender);
+            let stored = self.stored.as_mut().and_then(|file| file.take(&blank, &conditions));
+            self.reused += u64::from(stored.is_some());
+            let is_new = stored.is_none();
+            let mut cell = stored
+                .map_or_else(|| self.measure(blank.contender(), text), Ok)?
+                .in_place_of(blank);
+            // A cell that Ctrl-C has cut short may have had too few runs.
+            let is_kept = is_new && cell.is_repeatable() && !interrupt::CANCEL.is_cancelled();
+            let added = (self.stored.as_mut().filter(|_| is_kept))
+                .map(|file| file.add(&Record::new(cell.clone(), conditions.clone())));
+            cell.baseline = self.baseline.as_ref().and_then(|it| it.find(&cell, &conditions));
+            if let Some(error) = &cell.error {
+                let error = format!("instance {instance}, {name}: {error}");
+                match cell.status {
+                    Status::Crashed | Status::Error => self.report_error(Exit::Failed, &error),
+                    Status::Stopped => output::remark(&format!("warning: {error}")),
+                    _ => {}
                 }
-                _ => {}
             }
-            self.record(round, Cell { title: case.title.clone(), ..cell })?;
+            added.transpose().and(self.show(round, cell))?;
             if interrupt::CANCEL.is_cancelled() {
                 break;
             }
         }
         if self.format == Format::Tables {
-            let table = Table::of_round(round, &self.results.names).text();
+            let table = Table::of_round(round, &self.results.contenders).text();
             output::print(&format!("Instance {instance}: {}\n{table}\n\n", round.label))?;
         }
-        if let Some(disagreement) = round.disagreement(&self.results.names) {
+        if let Some(disagreement) = round.disagreement(&self.results.contenders) {
             self.report_error(Exit::No, &disagreement);
         }
         Ok(())
     }
 
-    fn run_cell(&mut self, spec: CellSpec) -> Result<Cell, Failure> {
+    fn measure(&mut self, contender: Contender, text: &Excerpt) -> Result<Cell, Failure> {
+        let files = self.call.options.texts();
+        let spec = CellSpec { contender, text: text.clone(), files };
         let (cell, messages) = supervisor::run(&spec, self.args)
             .map_err(|error| Failure::system(format!("cannot run a cell's process: {error}")))?;
         for message in messages.into_iter().filter(|message| self.relayed.insert(message.clone())) {
             output::remark(&message);
         }
-        let Contender { strategy, heuristic, threads } = spec.contender;
-        let heuristic = cell.heuristic.clone().or(heuristic);
-        Ok(Cell { strategy: Some(strategy), heuristic, threads: Some(threads), ..cell })
+        Ok(cell)
     }
 
-    fn record(&self, round: &mut Round, cell: Cell) -> Result<(), Failure> {
-        let cell = Cell { instance: round.instance, ..cell };
+    fn show(&self, round: &mut Round, cell: Cell) -> Result<(), Failure> {
         round.cells.push(cell.clone());
         match self.format {
             Format::Tables => Ok(()),
-            Format::Csv => output::print(&spreadsheet::row(round, &cell)),
-            Format::Json => output::write(|out| writeln!(out, "{}", serde_json::to_string(&cell)?)),
+            Format::Csv => output::print(&spreadsheet::row(&self.results, round, &cell)),
+            Format::Json => json::print(&cell),
         }
     }
 
@@ -142,14 +158,58 @@ impl<'a> Session<'a> {
     }
 
     fn print_totals(&self) -> Result<(), Failure> {
-        if self.results.rounds.len() > 1 {
-            let table = Table::of_totals(&self.results).text();
-            output::print(&format!("All instances\n{table}\n\n{}", table::SUMMARY_KEY))?;
+        let Results { contenders, rounds, has_baseline } = &self.results;
+        let (mut parts, mut keys) = (Vec::new(), vec![table::KEY]);
+        for (size, rounds) in self.results.by_size() {
+            parts.push(format!("Size {size}\n{}", Table::of_totals(rounds, contenders).text()));
         }
-        output::print(&format!(
-            "{}\nLimits for each search: {}.",
-            table::KEY,
-            self.args.limits_text()
-        ))
+        if rounds.len() > 1 {
+            parts.push(format!("All instances\n{}", Table::of_totals(rounds, contenders).text()));
+            keys.push(table::TOTALS_KEY);
+        }
+        if *has_baseline {
+            let table = Table::of_comparison(&self.results).text();
+            parts.push(format!("Since the baseline\n{table}"));
+            parts
+                .extend(Some(table::changes(&self.results).join("\n")).filter(|it| !it.is_empty()));
+            keys.push(table::COMPARISON_KEY);
+        }
+        let limits = self.args.limits_text();
+        parts.push(format!("{}\nLimits for each search: {limits}.", keys.join("\n")));
+        output::print(&parts.join("\n\n"))
+    }
+
+    fn remark_on_files(&self) {
+        if let Some(path) = self.args.results.as_ref().filter(|_| self.reused > 0) {
+            let cells = words::counted(self.reused, "cell");
+            output::remark(&format!("note: {cells} came from {}", path.display()));
+        }
+        let Some(path) = self.args.baseline.as_ref().map(|path| path.display()) else { return };
+        let cells = self.results.rounds.iter().flat_map(|round| &round.cells);
+        let mut earlier = cells.filter_map(|cell| cell.baseline.as_ref()).peekable();
+        if earlier.peek().is_none() {
+            output::remark(&format!(
+                "warning: {path} has none of these contenders on these instances"
+            ));
+        } else if earlier.any(|cell| !cell.same_limits) {
+            output::remark(&format!("note: some cells of {path} were run under other limits"));
+        }
+    }
+}
+
+/// A cell that says only who is to run, and on what.
+fn blank_cell(instance: usize, case: &Case, contender: &Contender) -> Cell {
+    let Contender { strategy, heuristic, parameters, threads, .. } = contender.clone();
+    let is_informed = case.strategies.iter().any(|it| it.name == strategy && it.uses_heuristic());
+    let default = case.heuristics.first().filter(|_| is_informed).map(|&name| name.to_owned());
+    Cell {
+        instance,
+        title: case.title.clone(),
+        size: case.size.clone(),
+        strategy: Some(strategy),
+        heuristic: heuristic.or(default),
+        parameters,
+        threads: Some(threads),
+        ..Cell::default()
     }
 }

@@ -3,10 +3,14 @@
 
 use std::num::NonZero;
 
-use crate::cli::search_args::positive;
+use indexmap::IndexSet;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::args::{Args, SourceArgs};
 use crate::{
     cli::{batch, exit::Failure, grammar::Call, output, views::printable},
     plugin::{self, Excerpt, Input, InputError, Instance},
+    strategy::StrategyInfo,
 };
 
 const USUAL_COUNT: usize = 10;
@@ -14,40 +18,28 @@ const USUAL_COUNT: usize = 10;
 const MOST_INSTANCES: usize = 100_000;
 const LONGEST_LABEL: usize = 82;
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Instances")]
-pub(super) struct SourceArgs {
-    /// Use the puzzle's examples, as also happens when no instance is given
-    #[arg(long, conflicts_with_all = ["size", "seed", "count"])]
-    examples: bool,
-    /// Generate instances of this size, in the puzzle's own terms, such as 3x3 or 30
-    #[arg(long, value_name = "SIZE")]
-    size: Option<String>,
-    /// Generate instances from this seed [default: 0]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Generate this many instances [default: 10]
-    #[arg(long, value_name = "N", value_parser = positive::<NonZero<usize>>)]
-    count: Option<NonZero<usize>>,
-}
-
 /// One instance to run on.
 pub(super) struct Case {
     pub(super) text: Result<Excerpt, InputError>,
     pub(super) title: Option<String>,
     /// Its title, or else the start of its text.
     pub(super) label: String,
-    pub(super) strategies: Vec<&'static str>,
+    /// The size that it was generated for.
+    pub(super) size: Option<String>,
+    /// What a results file knows it by. Empty if there is no such file.
+    pub(super) digest: String,
+    pub(super) strategies: Vec<StrategyInfo>,
     pub(super) heuristics: Vec<&'static str>,
 }
 
 impl Case {
-    fn of(read: Result<(Instance, Excerpt), InputError>) -> Self {
+    fn of(read: Result<(Instance, Excerpt), InputError>, needs_digest: bool) -> Self {
         let (instance, text) = match read {
             Ok(read) => read,
             Err(error) => {
-                let (title, label, strategies, heuristics) = Default::default();
-                return Self { text: Err(error), title, label, strategies, heuristics };
+                let (title, label, size, digest, strategies, heuristics) = Default::default();
+                let text = Err(error);
+                return Self { text, title, label, size, digest, strategies, heuristics };
             }
         };
         let lines = || text.lines().take(LONGEST_LABEL).collect::<Vec<_>>().join(" / ");
@@ -56,56 +48,86 @@ impl Case {
         if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
             label.replace_range(end.., "…");
         }
-        let (strategies, heuristics) = (instance.strategies(), instance.heuristics());
-        Self { text: Ok(text), title, label, strategies, heuristics }
+        Self {
+            text: Ok(text),
+            title,
+            label,
+            size: None,
+            digest: if needs_digest { digest(&instance) } else { String::new() },
+            strategies: instance.strategy_table(),
+            heuristics: instance.heuristics(),
+        }
     }
 }
 
-pub(super) fn gather(call: &Call<'_>, args: &SourceArgs) -> Result<Vec<Case>, Failure> {
-    let generates = args.size.is_some() || args.seed.is_some() || args.count.is_some();
-    let examples =
-        || call.options.examples(call.puzzle).into_iter().map(|text| Ok(Input::new(&text)));
-    let cases = match batch::named_input(call)? {
-        Some(_) if generates || args.examples => Err(Failure::usage(
-            "the instances are already given, so --examples, --size, --seed and --count do not apply",
-        )),
-        Some(input) => read(call, [Ok(input)]),
+/// Of its lines, and of its start too, since how a row is read can depend on the row before it.
+fn digest(instance: &Instance) -> String {
+    let start = instance.verify("").final_text;
+    format!("{:016x}", xxh3_64_with_seed(start.as_bytes(), instance.digest()))
+}
+
+pub(super) fn gather(call: &Call<'_>, args: &Args) -> Result<Vec<Case>, Failure> {
+    let SourceArgs { examples, sizes, seed, count } = &args.source;
+    let needs_digest = args.results.is_some() || args.baseline.is_some();
+    let mut cases = Vec::new();
+    let mut read = |input: Input, size: Option<&str>| {
+        for read in input.excerpts(call.puzzle, &call.options) {
+            if cases.len() == MOST_INSTANCES {
+                return Err(too_many());
+            }
+            for note in read.iter().flat_map(|(instance, _)| instance.notes()) {
+                output::remark(&format!("note: instance {}: {note}", cases.len() + 1));
+            }
+            cases.push(Case { size: size.map(str::to_owned), ..Case::of(read, needs_digest) });
+        }
+        Ok(())
+    };
+    let generates = !sizes.is_empty() || seed.is_some() || count.is_some();
+    match batch::named_input(call)? {
+        Some(_) if generates || *examples => {
+            return Err(Failure::usage(
+                "the instances are already given, so --examples, --size, --seed and --count do not apply",
+            ));
+        }
+        Some(input) => read(input, None)?,
         None if generates => {
-            let (size, seed) = (args.size.as_deref(), args.seed.unwrap_or(0));
-            let texts = plugin::generate(call.puzzle, size, &call.options, seed);
-            let texts = texts.take(args.count.map_or(USUAL_COUNT, NonZero::get));
-            read(call, texts.map(|text| Ok(Input::new(&text?))))
+            for size in each_size(call, sizes) {
+                let texts = plugin::generate(call.puzzle, size, &call.options, seed.unwrap_or(0));
+                for text in texts.take(count.map_or(USUAL_COUNT, NonZero::get)) {
+                    read(Input::new(&text?), size)?;
+                }
+            }
         }
-        None if args.examples => read(call, examples()),
-        None if batch::has_piped_input() => read(call, [batch::standard_input()]),
+        None if !examples && batch::has_piped_input() => read(batch::standard_input()?, None)?,
         None => {
-            output::remark("note: no instance is given, so these are the puzzle's examples");
-            read(call, examples())
+            if !examples {
+                output::remark("note: no instance is given, so these are the puzzle's examples");
+            }
+            for text in call.options.examples(call.puzzle) {
+                read(Input::new(&text), None)?;
+            }
         }
-    }?;
+    }
     if cases.is_empty() {
         return Err(Failure::usage("this puzzle has no examples: give an instance, or -f FILE"));
     }
     Ok(cases)
 }
 
-fn read(
-    call: &Call<'_>,
-    inputs: impl IntoIterator<Item = Result<Input, Failure>>,
-) -> Result<Vec<Case>, Failure> {
-    let mut cases = Vec::new();
-    for input in inputs {
-        for read in input?.excerpts(call.puzzle, &call.options) {
-            if cases.len() == MOST_INSTANCES {
-                return Err(Failure::usage(format!(
-                    "bench takes at most {MOST_INSTANCES} instances"
-                )));
-            }
-            for note in read.iter().flat_map(|(instance, _)| instance.notes()) {
-                output::remark(&format!("note: instance {}: {note}", cases.len() + 1));
-            }
-            cases.push(Case::of(read));
-        }
-    }
-    Ok(cases)
+fn too_many() -> Failure {
+    Failure::usage(format!("bench takes at most {MOST_INSTANCES} instances"))
+}
+
+/// Commas part the sizes, unless the puzzle takes the whole text for one.
+fn each_size<'a>(call: &Call<'_>, lists: &'a [String]) -> IndexSet<Option<&'a str>> {
+    let is_size = |text: &str| {
+        plugin::generate(call.puzzle, Some(text), &call.options, 0)
+            .next()
+            .is_some_and(|it| it.is_ok())
+    };
+    let split = |list: &'a String| match list.contains(',') && !is_size(list) {
+        true => list.split(',').map(str::trim).collect(),
+        false => vec![list.as_str()],
+    };
+    if lists.is_empty() { [None].into() } else { lists.iter().flat_map(split).map(Some).collect() }
 }

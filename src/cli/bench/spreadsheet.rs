@@ -1,13 +1,15 @@
 //! `--csv`: a row for each cell, with the fields of `--json` and no rounding.
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{
     cell::Cell,
+    contender::parameters_text,
     results::{Results, Round},
 };
 
-const COLUMNS: [&str; 23] = [
+const COLUMNS: [&str; 26] = [
     "instance",
     "status",
     "strategy",
@@ -31,21 +33,41 @@ const COLUMNS: [&str; 23] = [
     "error",
     "title",
     "label",
+    "size",
+    "cpu_seconds",
+    "parameters",
 ];
+const BASELINE_COLUMNS: [&str; 4] =
+    ["baseline_status", "baseline_cost", "baseline_expanded", "baseline_seconds"];
 
 pub(super) fn whole(results: &Results) -> String {
-    let rows = results.rounds.iter().flat_map(|round| round.cells.iter().map(|it| row(round, it)));
-    rows.fold(header(), |all, row| all + &row)
+    let cells =
+        results.rounds.iter().flat_map(|round| round.cells.iter().map(move |it| (round, it)));
+    cells.fold(header(results), |all, (round, cell)| all + &row(results, round, cell))
 }
 
-pub(super) fn header() -> String {
-    line(COLUMNS.map(str::to_owned))
+/// Each parameter also has a column of its own, to sort and to plot by.
+fn columns(results: &Results) -> IndexSet<&str> {
+    let baseline = BASELINE_COLUMNS.into_iter().filter(|_| results.has_baseline);
+    let parameters = results.contenders.iter().flat_map(|it| it.parameters.keys());
+    COLUMNS.into_iter().chain(parameters.map(String::as_str)).chain(baseline).collect()
 }
 
-pub(super) fn row(round: &Round, cell: &Cell) -> String {
+pub(super) fn header(results: &Results) -> String {
+    line(columns(results).into_iter().map(inert))
+}
+
+pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
     let mut fields = json!(cell);
     fields["label"] = json!(round.label);
-    line(COLUMNS.map(|column| match fields.get(column).unwrap_or(&fields["stats"][column]) {
+    let parameters = fields["parameters"].take();
+    fields["parameters"] = json!(parameters_text(&cell.parameters));
+    let value = |column: &str| match column.strip_prefix("baseline_") {
+        Some(field) if BASELINE_COLUMNS.contains(&column) => &fields["baseline"][field],
+        _ if COLUMNS.contains(&column) => fields.get(column).unwrap_or(&fields["stats"][column]),
+        _ => &parameters[column],
+    };
+    line(columns(results).into_iter().map(|column| match value(column) {
         Value::Null => String::new(),
         Value::String(text) => inert(text),
         other => other.to_string(),
@@ -58,7 +80,7 @@ fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-fn line(fields: [String; COLUMNS.len()]) -> String {
+fn line(fields: impl Iterator<Item = String>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(fields).expect("memory can be written to");
     let bytes = writer.into_inner().expect("memory can be written to");
@@ -73,7 +95,9 @@ mod tests {
     fn every_field_of_a_cell_has_a_column() {
         let cell = json!(solved(1, true, 1.0));
         let fields = [&cell, &cell["stats"]].map(|it| it.as_object().unwrap().keys());
-        for field in fields.into_iter().flatten().filter(|&field| field != "stats") {
+        for field in
+            fields.into_iter().flatten().filter(|&field| field != "stats" && field != "baseline")
+        {
             assert!(COLUMNS.contains(&field.as_str()), "{field}");
         }
     }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::{
-    Args,
+    args::Args,
     cell::{Cell, Status},
     worker::{CellSpec, REPORT_PREFIX, WORKER_VARIABLE},
 };

@@ -13,9 +13,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Args,
+    args::Args,
     cell::{Cell, Measurement, Status},
-    roster::Contender,
+    contender::Contender,
 };
 use crate::{
     Error, Limits, StopReason,
@@ -24,7 +24,7 @@ use crate::{
         grammar::Call,
         json, output,
     },
-    plugin::{Answer, Excerpt, Instance, Request},
+    plugin::{Excerpt, Instance, Request},
 };
 
 /// The environment variable that makes `bench` run as one cell.
@@ -55,21 +55,14 @@ pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
         let _ = io::stdin().read(&mut [0]);
         process::exit(Exit::Stopped.code().into());
     });
-    let request = Request {
-        parameters: [
-            ("weight", args.weight, "astar"),
-            ("width", args.width.map(|it| it.get() as f64), "beam"),
-        ]
-        .into_iter()
-        .filter_map(|(name, value, taker)| {
-            Some((name.to_owned(), value.filter(|_| contender.strategy == taker)?))
-        })
-        .collect(),
-        strategy: Some(contender.strategy),
-        heuristic: contender.heuristic,
-        ..args.limits.request(Some(contender.threads))
-    };
-    match measure(&instance, request, args) {
+    // Tables are built on every thread, even for a strategy that then uses one.
+    let request = args.limits.request(args.thread_counts().into_iter().max());
+    let mut request =
+        Request { heuristic: contender.heuristic, ..request.strategy(&contender.strategy) };
+    for (name, value) in &contender.parameters {
+        request = request.parameter(name, value.as_f64().unwrap_or(f64::NAN));
+    }
+    match measure(&instance, request, contender.threads, args) {
         Ok(()) => {}
         Err(Error::Refused(cause)) => send(Some(&Cell::without_result(Status::Unsupported, cause))),
         Err(error) => send(Some(&Cell::without_result(Status::Error, error))),
@@ -83,56 +76,85 @@ fn read_spec() -> io::Result<CellSpec> {
     Ok(serde_json::from_str(&line)?)
 }
 
-fn measure(instance: &Instance, mut request: Request, args: &Args) -> Result<(), Error> {
+fn measure(
+    instance: &Instance,
+    mut request: Request,
+    threads: usize,
+    args: &Args,
+) -> Result<(), Error> {
     // A search of no nodes builds the tables, and the request keeps them. So the cell that must
     // build a table has as long to search as those that later find it cached.
     let mut setup_seconds = 0.0;
     if instance.choose(&request)?.heuristic.is_some() {
         let limits = Limits { nodes: Some(0), ..request.limits.clone() };
-        let answer = instance.solve(&request.clone().limits(limits))?;
-        setup_seconds = answer.outcome().stats.setup.as_secs_f64();
-        if let Some(StopReason::Time | StopReason::Memory) = answer.outcome().stop_reason() {
-            let (mut cell, measurement) = cell_of(&answer);
-            cell.stats = Some(measurement.timed(&[measurement.seconds]));
-            send(Some(&cell));
+        let (cell, run) = run_once(instance, &request.clone().limits(limits))?;
+        setup_seconds = run.setup_seconds;
+        let met = |reason: StopReason| cell.stop_reason == Some(reason.to_string());
+        if met(StopReason::Time) || met(StopReason::Memory) {
+            send(Some(&Cell { stats: Some(Measurement::of_runs(&[run])), ..cell }));
             return Ok(());
         }
     }
     send(None);
     forget_peak_memory();
 
-    request.limits.time = Some(args.time_limit());
+    (request.limits.time, request.limits.threads) = (Some(args.time_limit()), Some(threads));
+    // A search may end at the time limit with a solution in hand, and with another the next time.
+    let was_cut_short = |cell: &Cell, run: &Measurement| {
+        let is_late = run.seconds + run.setup_seconds >= args.time_limit().as_secs_f64();
+        is_late || cell.status == Status::Stopped
+    };
     let started = Instant::now();
-    let (mut cell, measurement) = cell_of(&instance.solve(&request)?);
-    let measurement = Measurement { setup_seconds, ..measurement };
-    let mut times = vec![measurement.seconds];
+    let (mut cell, first) = run_once(instance, &request)?;
+    let mut runs = vec![Measurement { setup_seconds, ..first }];
     loop {
-        cell.stats = Some(measurement.timed(&times));
+        cell.stats = Some(Measurement::of_runs(&runs));
         send(Some(&cell));
         let is_enough = match args.repeat {
-            Some(runs) => times.len() >= runs.get(),
-            None => times.len() >= USUAL_RUNS || started.elapsed() >= REPEAT_FOR,
+            Some(wanted) => runs.len() >= wanted.get(),
+            None => runs.len() >= USUAL_RUNS || started.elapsed() >= REPEAT_FOR,
         };
-        if is_enough || cell.status == Status::Stopped {
+        if is_enough || was_cut_short(&cell, &first) {
             return Ok(());
         }
-        let (again, measurement) = cell_of(&instance.solve(&request)?);
-        if again.status == Status::Stopped {
+        let (again, run) = run_once(instance, &request)?;
+        if was_cut_short(&again, &run) {
             return Ok(());
         } else if (again.status, again.cost) != (cell.status, cell.cost) {
             return Err(Error::Failed("a second run gave a different answer".to_owned()));
         }
-        times.push(measurement.seconds);
+        runs.push(run);
     }
 }
 
-/// By way of the JSON of `solve`, so that the two commands cannot drift apart.
-fn cell_of(answer: &Answer<'_>) -> (Cell, Measurement) {
-    let cell = serde_json::to_value(json::answer(answer)).and_then(serde_json::from_value);
+/// The cell is made from the JSON of `solve`, so that the two commands cannot drift apart.
+fn run_once(instance: &Instance, request: &Request) -> Result<(Cell, Measurement), Error> {
+    let (started, cpu_before) = (Instant::now(), cpu_time());
+    let answer = instance.solve(request)?;
+    let cpu = cpu_time().zip(cpu_before).map(|(after, before)| after - before);
+    // What is not search, such as the replay, runs on one thread, and is taken off. On a busy machine
+    // that thread also waits, which must not eat into the search's own time.
+    let elapsed = answer.outcome().stats.elapsed;
+    let untimed = started.elapsed().saturating_sub(elapsed);
+    let cpu = cpu.map(|cpu| cpu.saturating_sub(untimed).max(cpu.min(elapsed)));
+    let cell = serde_json::to_value(json::answer(&answer)).and_then(serde_json::from_value);
     let cell: Cell = cell.expect("a cell has the fields of an answer");
-    let measurement =
-        Measurement { process_peak_bytes: peak_memory(), ..cell.stats.unwrap_or_default() };
-    (cell, measurement)
+    let run = Measurement {
+        cpu_seconds: cpu.map(|cpu| cpu.as_secs_f64()),
+        process_peak_bytes: peak_memory(),
+        ..cell.stats.unwrap_or_default()
+    };
+    Ok((cell, run))
+}
+
+#[cfg(unix)]
+fn cpu_time() -> Option<Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok()
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Option<Duration> {
+    None
 }
 
 fn send(cell: Option<&Cell>) {

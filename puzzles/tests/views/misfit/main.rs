@@ -36,6 +36,8 @@ fn main() -> ExitCode {
         signals::a_signal_keeps_the_results_and_leaves_no_child,
         #[cfg(target_os = "linux")]
         signals::a_killed_parent_leaves_no_child,
+        #[cfg(target_os = "linux")]
+        signals::only_finished_cells_are_stored_and_by_one_run_at_a_time,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -119,8 +121,9 @@ mod signals {
 
     /// A `bench` whose second cell never ends, and that cell's process.
     fn start(desk: &Desk) -> (Child, u32) {
-        let mut command =
-            desk.command("bench stairs -s bfs,hangs,iddfs --time-limit 2m --csv out.csv");
+        let mut command = desk.command(
+            "bench stairs -s bfs,hangs,iddfs --time-limit 2m --csv out.csv --results cells",
+        );
         let quiet = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let parent = quiet.spawn().unwrap();
         let pid = || fs::read_to_string(desk.path("pid")).ok()?.strip_suffix('\n')?.parse().ok();
@@ -147,6 +150,20 @@ mod signals {
                 panic!("{csv}")
             };
             assert!(solved.starts_with("1,solved,bfs") && stopped.contains(",cancelled,"));
+        }
+    }
+
+    pub fn only_finished_cells_are_stored_and_by_one_run_at_a_time() {
+        let words = "bench stairs -s bfs,panics,iddfs --time-limit 2m --results cells";
+        for signal in ["KILL", "TERM"] {
+            let desk = desk();
+            let (mut parent, _) = start(&desk);
+            assert!(desk.run(words, "", 2).err.contains("another bench is adding to it"));
+            let kill = format!("kill -{signal} {}", parent.id());
+            Command::new("sh").args(["-c", &kill]).status().unwrap();
+            parent.wait().unwrap();
+            assert!(desk.run(words, "", 4).err.contains("1 cell came from cells"));
+            assert_eq!(desk.read("cells").lines().count(), 2);
         }
     }
 

@@ -1,0 +1,38 @@
+//! `--baseline`: what an earlier run measured of the same contenders on the same instances.
+
+use std::{collections::HashMap, fs::File, path::Path};
+
+use super::{
+    cell::{Cell, Earlier},
+    record::{self, Conditions, Key, Record},
+};
+use crate::cli::exit::Failure;
+
+pub(super) struct Baseline(HashMap<Key, Vec<Record>>);
+
+impl Baseline {
+    pub(super) fn read(path: &Path) -> Result<Self, Failure> {
+        let file = File::open(path).map_err(|error| Failure::reading(path, &error))?;
+        let mut cells: HashMap<_, Vec<_>> = HashMap::new();
+        for record in record::read(file, path)?.records {
+            cells.entry(record.conditions.key(&record.cell)).or_default().push(record);
+        }
+        Ok(Self(cells))
+    }
+
+    /// The latest under the same limits, or else under any, since they may be what has changed.
+    pub(super) fn find(&self, cell: &Cell, conditions: &Conditions) -> Option<Earlier> {
+        let records = self.0.get(&conditions.key(cell))?;
+        let record = records.iter().max_by_key(|record| record.conditions == *conditions)?;
+        let Cell { status, cost, optimal, stop_reason, stats, .. } = record.cell.clone();
+        Some(Earlier {
+            status,
+            cost,
+            optimal,
+            stop_reason,
+            expanded: stats.map(|it| it.expanded),
+            seconds: stats.map(|it| it.seconds),
+            same_limits: record.conditions == *conditions,
+        })
+    }
+}
