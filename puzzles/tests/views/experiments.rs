@@ -78,6 +78,13 @@ fn cpu_time_is_that_of_the_search() {
 }
 
 #[test]
+fn a_search_that_uses_all_its_time_is_not_repeated() {
+    let words = "bench tiles -s anytime --heuristic manhattan --time-limit 300ms --repeat 3 --json";
+    let row = desk().run(words, HARD_TILES, 0).rows().remove(0);
+    assert!(row["stats"]["runs"] == 1 && row["optimal"] != true, "{row}");
+}
+
+#[test]
 fn the_first_format_is_resumed_whole() {
     let desk = desk();
     fs::write(desk.path("cells"), FIXTURE).unwrap();

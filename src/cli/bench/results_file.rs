@@ -4,7 +4,7 @@
 use std::{
     collections::{HashMap, VecDeque},
     fs::File,
-    io::{self, Write},
+    io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
@@ -31,7 +31,8 @@ impl ResultsFile {
         if path.metadata().is_ok_and(|it| !it.is_file()) {
             return Err(refusal(path, "only an ordinary file can be read again"));
         }
-        let file = File::options().read(true).append(true).create(true).open(path);
+        // Not in append mode, in which Windows cannot cut off an unfinished line.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(|error| refusal(path, &error.to_string()))?;
         // Some file systems have no locks, and those are let be.
         if let Err(TryLockError::WouldBlock) = FileExt::try_lock(&file) {
@@ -62,6 +63,7 @@ impl ResultsFile {
     fn append(&mut self, record: &Record) -> io::Result<()> {
         let start = if self.lacks_line_end { "\n" } else { "" };
         let line = format!("{start}{}\n", serde_json::to_string(record)?);
+        self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(line.as_bytes())?;
         self.file.sync_data()?;
         (self.length, self.lacks_line_end) = (self.length + line.len() as u64, false);

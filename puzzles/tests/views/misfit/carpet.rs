@@ -2,7 +2,10 @@
 
 use tremaux::{
     StateSpace,
-    plugin::{Colour, Input, InputError, Instance, Notation, Options, Picture, Piece, Puzzle},
+    plugin::{
+        Colour, Input, InputError, Instance, Notation, OpenPuzzle, Options, Picture, Piece, Puzzle,
+    },
+    strategy::Strategies,
 };
 
 const TROMINOES: [[(usize, usize); 3]; 2] = [[(0, 0), (0, 1), (1, 0)], [(0, 2), (1, 1), (1, 2)]];
@@ -60,8 +63,18 @@ impl Puzzle for Carpet {
         &["0"]
     }
 
-    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        self.parse_with::<()>(input, options)
+    }
+}
+
+impl OpenPuzzle for Carpet {
+    fn parse_with<X: Strategies>(
+        &self,
+        input: &mut Input,
+        _: &Options,
+    ) -> Result<Instance, InputError> {
         input.number(0..=0_u8, "zero")?;
-        Ok(Instance::of(Self).build())
+        Ok(Instance::of(Self).offering::<X>().build())
     }
 }

@@ -2,6 +2,7 @@
 //! cell, so this program is both the tests and, when they start it, the plugin's binary.
 
 mod carpet;
+mod idler;
 mod plugin;
 #[path = "../support.rs"]
 mod support;
@@ -10,6 +11,7 @@ use std::{env, process::ExitCode};
 
 use libtest_mimic::{Arguments, Trial};
 use support::{Desk, texts};
+use tremaux::plugin::Offering;
 
 macro_rules! trials {
     ($($(#[$condition:meta])? $test:path,)*) => {
@@ -22,7 +24,8 @@ macro_rules! trials {
 
 fn main() -> ExitCode {
     if env::args().any(|word| word == "--cache-dir") {
-        return tremaux::cli::main(&[&plugin::Stairs(0), &carpet::Carpet]);
+        let carpet = Offering::<_, idler::Idler>::new(carpet::Carpet);
+        return tremaux::cli::main(&[&plugin::Stairs(0), &carpet]);
     }
     let trials = trials![
         a_crash_costs_only_its_own_cell,
@@ -30,6 +33,7 @@ fn main() -> ExitCode {
         strategies_that_disagree_are_named,
         what_a_plugin_prints_is_no_result,
         a_cell_that_ignores_the_time_limit_is_killed,
+        an_outside_strategy_s_parameters_are_swept,
         with_no_drawing_the_state_s_text_is_shown,
         a_drawing_sees_the_move_and_keeps_its_shapes_and_colours,
         #[cfg(target_os = "linux")]
@@ -78,6 +82,17 @@ fn a_cell_that_ignores_the_time_limit_is_killed() {
     let run = desk().run("bench stairs -s hangs,boasts --time-limit 100ms --json", "", 0);
     assert_eq!(run.fields(&["status", "stop_reason"]), ["stopped time", "solved null"]);
     assert!(run.err.contains("was killed"));
+}
+
+fn an_outside_strategy_s_parameters_are_swept() {
+    let counts = |options: &str| -> Vec<_> {
+        let rows = desk().run(&format!("bench carpet 0 --json {options}"), "", 0).rows();
+        let own = rows.iter().filter(|row| row["strategy"] == "idler");
+        own.map(|row| row["stats"]["expanded"].as_u64().unwrap()).collect()
+    };
+    assert_eq!(counts("-s idler --laps 1,3 --steps 5,7 --threads 1,2"), [5, 7, 15, 21]);
+    assert_eq!(counts("--laps 4 --repeat 1"), [40]);
+    assert!(desk().run("bench carpet 0 --laps 1,10", "", 2).err.contains("from 0 to 9"));
 }
 
 fn with_no_drawing_the_state_s_text_is_shown() {
