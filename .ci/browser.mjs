@@ -2,87 +2,13 @@
 // Drives the pages that tremaux writes, as a user would. Run it through `.ci/browser`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-/** @typedef {import("playwright-core").Page} Page */
-/** @typedef {import("playwright-core").BrowserContextOptions} Options */
+import { statSync } from "node:fs";
+import { test } from "node:test";
+import { isInside, labels, press, shows, tremaux, visit } from "./browser-support.mjs";
 
 const TILES = ["solve", "tiles", "4 1 3 / 7 2 6 / 0 5 8"];
 const PHONE = { viewport: { width: 390, height: 844 } };
 const MARKUP = `</title></script><img src=x onerror="alert(1)"> & 'co' <!--`;
-
-const folder = mkdtempSync(join(tmpdir(), "tremaux-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** @type {(...words: string[]) => string} */
-const tremaux = (...words) =>
-  execFileSync(process.env.TREMAUX ?? "tremaux", words, { stdio: "pipe", encoding: "utf8" });
-
-/**
- * Has tremaux write a file, and checks it in a page. Any error, dialog or request fails the test.
- * @param {string[]} words The command, up to the file's name.
- * @param {(page: Page, path: string) => Promise<void>} check
- * @param {Options} options
- */
-async function visit(words, check, options = {}) {
-  const path = join(folder, words.at(-1) === "--svg" ? "out.svg" : "out.html");
-  tremaux(...words, path, "--cache-dir", folder);
-  const page = await browser.newPage({ offline: true, ...options });
-  const address = pathToFileURL(path).href;
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("request", (request) => request.url() === address || faults.push(request.url()));
-  page.on("dialog", (dialog) => {
-    faults.push(`a dialog: ${dialog.message()}`);
-    return dialog.dismiss();
-  });
-  await page.goto(address);
-  await check(page, path);
-  await page.close();
-  assert.deepEqual(faults, []);
-}
-
-/**
- * The labels on the screen once nothing moves, in reading order, with `o` for a piece with none.
- * @param {Page} page
- */
-const labels = (page) =>
-  page.evaluate(async () => {
-    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
-    return [...document.querySelectorAll("#pieces use")]
-      .filter((piece) => getComputedStyle(piece).opacity === "1")
-      .map((piece) => ({ piece, box: piece.getBoundingClientRect() }))
-      .sort((a, b) => Math.round((a.box.y - b.box.y) / 5) || a.box.x - b.box.x)
-      .map(({ piece }) => document.querySelector(piece.getAttribute("href") ?? "")?.textContent || "o")
-      .join("");
-  });
-
-/**
- * @param {Page} page
- * @param {string} status
- * @param {string} board
- */
-async function shows(page, status, board) {
-  assert.deepEqual([await page.getByRole("status").textContent(), await labels(page)], [status, board]);
-}
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 test("the buttons and the list of moves step through a solution", () =>
   visit([...TILES, "--html"], async (page) => {
@@ -164,21 +90,6 @@ test("captured pieces leave, and come back", () => {
     assert.deepEqual([start, await labels(page)], ["KooKoKK", "KooKoKK"]);
   });
 });
-
-/**
- * Whether something matches `inner`, and all that does lies within the screen's width and `outer`.
- * @type {(page: Page, inner: string, outer: string) => Promise<boolean>}
- */
-const isInside = (page, inner, outer) =>
-  page.evaluate(([inner, outer]) => {
-    const boxes = (/** @type {string} */ selector) =>
-      [...document.querySelectorAll(selector)].map((element) => element.getBoundingClientRect());
-    const [{ left, right, top, bottom }] = boxes(outer);
-    const fits = (/** @type {DOMRect} */ box) =>
-      box.left >= Math.max(left, 0) - 1 && box.right <= Math.min(right, innerWidth) + 1 &&
-      box.top >= top - 1 && box.bottom <= bottom + 1;
-    return boxes(inner).length > 0 && boxes(inner).every(fits);
-  }, [inner, outer]);
 
 const TOUR = ["solve", "checkers", tremaux("generate", "checkers", "--size", "60")];
 const PANCAKES = Array.from({ length: 30 }, (_, at) => String(((at * 7) % 30) + 1));

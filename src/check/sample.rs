@@ -116,7 +116,7 @@ impl<'a> Sample<'a> {
         }
         let room = (budget.monitor.memory_limit() / 4 * quarters).saturating_sub(self.bytes);
         let is_spent = self.expanded.len() >= budget.states.div_ceil(4).saturating_mul(quarters);
-        if is_spent || budget.monitor.check().is_err() {
+        if is_spent || budget.monitor.check().is_err() || self.is_stopped() {
             return false;
         }
         self.current.set(Some(node));

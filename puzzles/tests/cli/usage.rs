@@ -52,10 +52,10 @@ fn control_characters_do_not_reach_the_terminal() {
 fn every_command_has_help_with_examples_for_every_puzzle() {
     assert!(tremaux("--version").exits(0).out.contains(env!("CARGO_PKG_VERSION")));
     assert!(tremaux("--help").exits(0).out.contains("Examples:"));
-    for verb in ["solve", "explore", "count", "analyze", "verify", "generate", "check"] {
-        assert!(tremaux(&format!("{verb} --help")).exits(0).out.contains("Examples:"), "{verb}");
+    for name in ["solve", "explore", "count", "analyze", "verify", "generate", "check"] {
+        assert!(tremaux(&format!("{name} --help")).exits(0).out.contains("Examples:"), "{name}");
         for puzzle in tremaux_puzzles::ALL {
-            let help = tremaux(&format!("{verb} {} --help", puzzle.name())).exits(0).out;
+            let help = tremaux(&format!("{name} {} --help", puzzle.name())).exits(0).out;
             assert!(puzzle.options().iter().all(|option| help.contains(option.help)), "{help}");
         }
     }

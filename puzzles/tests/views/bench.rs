@@ -33,9 +33,9 @@ fn an_option_applies_to_the_strategies_that_take_it() {
 #[test]
 fn a_cell_has_the_fields_and_the_counts_of_solve() {
     let desk = desk();
-    let [solved, cell] = ["solve", "bench"].map(|verb| {
+    let [solved, cell] = ["solve", "bench"].map(|name| {
         desk.run(
-            &format!("{verb} tiles -s idastar --threads 1 --json"),
+            &format!("{name} tiles -s idastar --threads 1 --json"),
             &format!("Easy: {TILES}"),
             0,
         )
