@@ -59,6 +59,11 @@ impl Reply {
         }
     }
 
+    /// Reports a failure of this instance, and returns one that ends the batch without more words.
+    pub(super) fn end_with(&self, failure: Failure) -> Failure {
+        self.fail(failure).map_or_else(|failure| failure, Failure::quiet)
+    }
+
     fn fail(&self, failure: Failure) -> Result<Exit, Failure> {
         if failure.ends_batch {
             return Err(failure);

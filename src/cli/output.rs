@@ -60,7 +60,7 @@ pub(super) fn remark(text: &str) {
 }
 
 pub(super) fn show_progress(progress: &Progress) {
-    let Progress { stats, depth, building_table, best } = progress;
+    let Progress { stats, depth, building_table, best, percent_done, time_left } = progress;
     if let Some(best) = best {
         return show_status(format!(
             "best cost {best}, none below {depth}: {}",
@@ -68,7 +68,10 @@ pub(super) fn show_progress(progress: &Progress) {
         ));
     }
     let work = if *building_table { "building a table" } else { "searching" };
-    show_status(format!("{work}, depth {depth}: {}", words::effort(stats)));
+    let done = percent_done.map(|percent| format!(" ({percent}% done)")).unwrap_or_default();
+    let left =
+        time_left.map(|time| format!(", about {} left", words::duration(time))).unwrap_or_default();
+    show_status(format!("{work}, depth {depth}{done}{left}: {}", words::effort(stats)));
 }
 
 /// Sets the progress line, which is drawn only on a terminal.

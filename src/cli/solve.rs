@@ -10,6 +10,7 @@ use super::{
     json,
     search_args::SearchArgs,
     solve_all,
+    storage_args::ResumeArgs,
     strategy_args::{self, StrategyArgs},
     views::{ViewArgs, Views},
     words,
@@ -49,7 +50,7 @@ const FIELDS: &[&str] = &[
 #[derive(clap::Args)]
 struct Args {
     /// Print every solution with the fewest moves, or as --by says, each as it is found
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["workdir", "hosts"])]
     all: bool,
     /// Which solutions --all prints [default: moves]
     #[arg(long, value_name = "WHAT", requires = "all")]
@@ -60,6 +61,8 @@ struct Args {
     search: SearchArgs,
     #[command(flatten)]
     views: ViewArgs,
+    #[command(flatten)]
+    resume: ResumeArgs,
 }
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {
@@ -67,6 +70,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     if args.all && args.views.is_any() {
         return Err(Failure::usage("--show, --html and --svg draw one solution, not --all"));
     }
+    let storage = args.resume.storage(call)?;
     let views = Views::new(&args.views, call)?;
     let parameters = strategy_args::given(call.matches, call.puzzle);
     batch::each(call, FIELDS, |instance, reply| {
@@ -76,7 +80,21 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         }
         refuse_once(call, instance, &request)?;
         views.admit(instance)?;
-        let answer = instance.solve(&request)?;
+        let answer = match storage.clone().map(|storage| storage.for_instance(reply.number)) {
+            None => instance.solve(&request)?,
+            // The folder and the peers are those of the whole batch.
+            Some(storage) => instance
+                .solve_in(&request, &storage)
+                .map_err(|error| reply.end_with(error.into()))?,
+        };
+        let exit = match answer.outcome().verdict {
+            Verdict::Solved(_) => Exit::Done,
+            Verdict::Unsolvable => Exit::No,
+            Verdict::Stopped { .. } => Exit::Stopped,
+        };
+        if !args.resume.storage.prints_result() {
+            return Ok(exit);
+        }
         if reply.wants_json {
             reply.json(json::solution(&answer))?;
         } else {
@@ -85,12 +103,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if let Some(note) = answer.note() {
             reply.remark("note", note);
         }
-        let shown = views.present(instance, &answer, reply)?;
-        Ok(shown.max(match answer.outcome().verdict {
-            Verdict::Solved(_) => Exit::Done,
-            Verdict::Unsolvable => Exit::No,
-            Verdict::Stopped { .. } => Exit::Stopped,
-        }))
+        Ok(views.present(instance, &answer, reply)?.max(exit))
     })
 }
 

@@ -1,4 +1,4 @@
-//! The options of `explore` for a search that outgrows memory or one machine.
+//! The options of `explore` and `solve` for a search that outgrows memory, one run or one machine.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -10,7 +10,7 @@ use crate::Storage;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Large searches")]
 pub(super) struct StorageArgs {
-    /// Keep the layers in this folder, stay within --memory-limit, and resume from its checkpoint
+    /// Keep checkpoints in this folder and resume from them; `explore` keeps its layers there too
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     workdir: Option<PathBuf>,
     /// Share the search among processes: a line of HOST:PORT for each (needs the `cluster` feature)
@@ -25,6 +25,25 @@ pub(super) struct StorageArgs {
     /// Give up on a process that is missing or silent for this long [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_timeout, requires = "hosts")]
     peer_timeout: Option<Duration>,
+}
+
+/// Those of `solve`.
+#[derive(clap::Args)]
+pub(super) struct ResumeArgs {
+    #[command(flatten)]
+    pub(super) storage: StorageArgs,
+    /// Write a checkpoint this often, and at any stop [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "workdir")]
+    checkpoint_every: Option<Duration>,
+}
+
+impl ResumeArgs {
+    pub(super) fn storage(&self, call: &Call<'_>) -> Result<Option<Storage>, Failure> {
+        Ok(match (self.storage.storage(call)?, self.checkpoint_every) {
+            (Some(storage), Some(interval)) => Some(storage.checkpoint_every(interval)),
+            (storage, _) => storage,
+        })
+    }
 }
 
 impl StorageArgs {

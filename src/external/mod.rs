@@ -1,9 +1,11 @@
-//! Breadth-first search with delayed duplicate detection: in memory, on disk or across machines.
+//! Searches that outgrow memory, one run or one machine: breadth-first search with delayed
+//! duplicate detection (`layers`), and iterative deepening in ranges (`deepening`).
 
 mod backend;
 mod buckets;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod deepening;
 mod disk;
 mod halt;
 mod identity;
@@ -13,9 +15,11 @@ mod layers;
 mod partition;
 mod peers;
 mod pool;
+mod storage;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
+pub(crate) use deepening::{Resumable, fingerprint};
 pub(crate) use halt::Halt;
-pub use layers::Storage;
 pub(crate) use layers::{census, census_in, solve};
+pub use storage::Storage;

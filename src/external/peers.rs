@@ -1,9 +1,10 @@
 //! The processes that share a search. Each owns a range of the buckets, and all go through the
 //! same phases together. A search in one process is the case of no others.
 
-use std::ops::Range;
+use std::{ops::Range, sync::mpsc::Sender};
 
 use super::{backend::BucketSink, halt::Halt, partition::Partition, pool::Pool};
+use crate::run::TaskMessage;
 
 /// One process among `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,12 @@ pub(crate) type Values = Vec<u64>;
 /// Work that puts keys into any bucket.
 pub(crate) type Scatter<'a> = &'a mut (dyn FnMut(&dyn BucketSink) -> Result<(), Halt> + Send);
 
+/// Sends each message to its rank.
+pub(crate) type SendTasks<'a> = &'a dyn Fn(Vec<(usize, TaskMessage)>);
+
+/// Work that sends messages to other processes.
+pub(crate) type Messaging<'a> = &'a mut (dyn FnMut(SendTasks<'_>) -> Result<Values, Halt> + Send);
+
 /// If the work of a phase is stopped in any process, the phase is stopped in all, for the same
 /// reason. So whatever can meet a limit must be done inside a phase.
 pub(crate) trait Peers {
@@ -65,6 +72,14 @@ pub(crate) trait Peers {
         key_bytes: usize,
         work: Scatter<'_>,
     ) -> Result<(), Halt>;
+
+    /// An [`all_gather`](Self::all_gather) during which messages for this process go to `arrivals`,
+    /// each with the rank that it is from.
+    fn exchange_tasks(
+        &self,
+        arrivals: &Sender<(usize, TaskMessage)>,
+        work: Messaging<'_>,
+    ) -> Result<Vec<Values>, Halt>;
 
     /// Takes part in the next phase only to stop it. A process whose preparation failed calls this,
     /// so that its peers do not wait for it.
@@ -98,6 +113,14 @@ impl Peers for SingleProcess {
         work: Scatter<'_>,
     ) -> Result<(), Halt> {
         work(sink)
+    }
+
+    fn exchange_tasks(
+        &self,
+        _: &Sender<(usize, TaskMessage)>,
+        work: Messaging<'_>,
+    ) -> Result<Vec<Values>, Halt> {
+        Ok(vec![work(&|_| ())?])
     }
 }
 

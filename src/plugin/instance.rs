@@ -226,13 +226,17 @@ impl Instance {
         by_classes: bool,
     ) -> Result<Census, Error> {
         refuse_choices(request, "explore")?;
+        self.typed.explore_in(request, &self.named(storage), by_classes)
+    }
+
+    /// `storage`, with this instance in its identity.
+    pub(super) fn named(&self, storage: &Storage) -> Storage {
         let space = self.typed.erased().space;
         let start = space.start();
         // A state's text may leave out the board that it stands on.
         let by_digest =
             || format!("{}, from the input {:016x}", space.state_text(&start), self.origin.digest);
-        let text = space.instance_text(&start).unwrap_or_else(by_digest);
-        self.typed.explore_in(request, &storage.clone().starting_from(&text), by_classes)
+        storage.clone().starting_from(&space.instance_text(&start).unwrap_or_else(by_digest))
     }
 
     fn ask(&self, request: &Request, by: By, question: Question<'_>) -> Result<Count, Error> {

@@ -20,6 +20,7 @@ pub(crate) mod picture;
 mod puzzle;
 mod reading;
 mod request;
+mod resumable;
 mod rules;
 pub(crate) mod seeded;
 mod spelling;

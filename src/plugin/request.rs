@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::{Limits, Progress, heuristic::Tables, run::Observer};
+use crate::{
+    Limits, Progress,
+    heuristic::Tables,
+    run::{Observer, TaskQueue},
+};
 
 /// How to search an [`Instance`](super::Instance). Unset choices fall to the puzzle's best.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,7 @@ pub struct Request {
     pub(crate) keeps_all: bool,
     pub(crate) tables: Tables,
     pub(crate) observer: Option<Observer<'static>>,
+    pub(crate) tasks: Option<Arc<TaskQueue>>,
 }
 
 impl Request {

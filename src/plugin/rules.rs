@@ -41,6 +41,7 @@ impl<S: Notation> Rules<S> {
             .limits(request.limits.clone())
             .prune(!request.keeps_all)
             .observed_by(request.observer.clone())
+            .with_tasks(request.tasks.clone())
     }
 
     /// Hides an outcome's types, once its solution has been replayed.

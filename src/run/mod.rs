@@ -6,6 +6,7 @@ mod limits;
 mod memory;
 mod monitor;
 mod outcome;
+mod tasks;
 mod threads;
 
 pub(crate) use clock::Instant;
@@ -16,4 +17,5 @@ pub use memory::Lease;
 pub use monitor::{Meter, Progress};
 pub(crate) use monitor::{Monitor, Observer};
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
+pub(crate) use tasks::{Conclusion, Excluded, PathRange, Report, Task, TaskMessage, TaskQueue};
 pub(crate) use threads::{TaskCounter, TaskError, in_parallel, lock, on_threads};

@@ -33,6 +33,11 @@ pub struct Progress {
     pub building_table: bool,
     /// The cost of the best solution so far, in an anytime search. `depth` is then a lower bound.
     pub best: Option<u64>,
+    /// Roughly how much of the current iteration is done, when iterative deepening has a
+    /// [`Storage`](crate::Storage).
+    pub percent_done: Option<u8>,
+    /// Roughly how long that iteration has left.
+    pub time_left: Option<Duration>,
 }
 
 /// A callback for [`Progress`].
@@ -58,6 +63,7 @@ pub(crate) struct Monitor<'a> {
     generated: AtomicU64,
     depth: AtomicU64,
     best: Mutex<Option<u64>>,
+    iteration: Mutex<(Option<u8>, Option<Duration>)>,
     ledger: Arc<Ledger>,
     stopped: OnceLock<StopReason>,
     /// The search that this one is nested in, whose limits and totals cover it too.
@@ -92,6 +98,7 @@ impl<'a> Monitor<'a> {
             depth: AtomicU64::new(0),
             ledger: Arc::new(Ledger::new(limits.memory.unwrap_or(usize::MAX), outer_ledger)),
             best: Mutex::new(None),
+            iteration: Mutex::default(),
             stopped: OnceLock::new(),
             parent,
             limits,
@@ -141,11 +148,17 @@ impl<'a> Monitor<'a> {
         self.report();
     }
 
+    /// Notes the percentage of an iteration that is done, and its time left, for progress reports.
+    pub(crate) fn estimated(&self, (percent_done, time_left): (u8, Option<Duration>)) {
+        *lock(&self.iteration) = (Some(percent_done), time_left);
+    }
+
     fn report(&self) {
         if let Some(observer) = &self.observer {
             let (depth, best) = (self.depth.load(Relaxed), *lock(&self.best));
             let building_table = self.building_table;
-            (observer.0)(&Progress { stats: self.stats(), depth, building_table, best });
+            let (stats, (percent_done, time_left)) = (self.stats(), *lock(&self.iteration));
+            (observer.0)(&Progress { stats, depth, building_table, best, percent_done, time_left });
         }
     }
 
@@ -236,8 +249,7 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    /// Adds to the totals what other processes did.
-    #[cfg(feature = "cluster")]
+    /// Adds to the totals what another monitor counted.
     pub(crate) fn add_work(&self, expanded: u64, generated: u64) {
         self.book(expanded, generated, 0);
     }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Error, Heuristic, InPlace, Limits, Outcome, Packed, Progress, Solution, StateSpace, Stats,
     StopReason, Verdict,
-    run::{Monitor, Observer},
+    run::{Monitor, Observer, TaskQueue},
 };
 
 type DynStrategy<'a, S, M> =
@@ -41,8 +41,9 @@ pub struct Search<'a, S: StateSpace, M = mode::Plain> {
     pub(crate) space: &'a S,
     pub(crate) limits: Limits,
     pub(crate) capabilities: Capabilities<S>,
-    prunes: bool,
-    starts: Option<Arc<Starts<'a, S::State>>>,
+    pub(crate) prunes: bool,
+    tasks: Option<Arc<TaskQueue>>,
+    pub(crate) starts: Option<Arc<Starts<'a, S::State>>>,
     observer: Option<Observer<'a>>,
     /// The search that this one is nested in.
     parent: Option<&'a Monitor<'a>>,
@@ -73,8 +74,19 @@ impl<'a, S: StateSpace> Search<'a, S> {
     }
 
     fn into_mode<M>(self) -> Search<'a, S, M> {
-        let Self { space, limits, capabilities, prunes, starts, observer, parent, .. } = self;
-        Search { space, limits, capabilities, prunes, starts, observer, parent, mode: PhantomData }
+        let Self { space, limits, capabilities, prunes, tasks, starts, observer, parent, .. } =
+            self;
+        Search {
+            space,
+            limits,
+            capabilities,
+            prunes,
+            tasks,
+            starts,
+            observer,
+            parent,
+            mode: PhantomData,
+        }
     }
 }
 
@@ -85,6 +97,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             limits: Limits::new(),
             capabilities,
             prunes: true,
+            tasks: None,
             starts: None,
             observer: None,
             parent: None,
@@ -135,6 +148,10 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         Self { observer, ..self }
     }
 
+    pub(crate) fn with_tasks(self, tasks: Option<Arc<TaskQueue>>) -> Self {
+        Self { tasks, ..self }
+    }
+
     /// The states along one of this search's solutions, with the start and the last.
     ///
     /// ```
@@ -177,6 +194,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             space,
             other_starts,
             monitor,
+            tasks: self.tasks.as_deref(),
             skips_dead_ends: self.prunes,
             uses_symmetry: self.prunes,
         }
@@ -266,7 +284,7 @@ impl<S: StateSpace, M> Clone for Search<'_, S, M> {
     fn clone(&self) -> Self {
         let (limits, starts, observer) =
             (self.limits.clone(), self.starts.clone(), self.observer.clone());
-        Self { limits, starts, observer, ..*self }
+        Self { limits, starts, observer, tasks: self.tasks.clone(), ..*self }
     }
 }
 

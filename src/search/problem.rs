@@ -2,7 +2,7 @@
 
 use crate::{
     Shape, Solution, StateSpace, StopReason, Verdict,
-    run::Monitor,
+    run::{Monitor, TaskQueue},
     space::{cost_of, has_unit_costs},
     store::{Encoding, Node, Tree},
 };
@@ -15,6 +15,8 @@ pub(crate) struct Problem<'a, S: StateSpace> {
     /// In place of the space's own start.
     pub(crate) other_starts: Option<&'a Starts<'a, S::State>>,
     pub(crate) monitor: &'a Monitor<'a>,
+    /// Where iterative deepening gets its work, if it is resumable.
+    pub(crate) tasks: Option<&'a TaskQueue>,
     pub(crate) skips_dead_ends: bool,
     pub(crate) uses_symmetry: bool,
 }

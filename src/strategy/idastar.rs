@@ -1,11 +1,15 @@
 //! IDA* and IDDFS: [iterative deepening](super::deepening) by cost and an estimate, or by moves.
 
+use std::hash::Hash;
+
 use super::deepening::{self, AtLeastOne};
 use crate::{
-    Heuristic, Outcome, Search, StateSpace, StopReason, Verdict,
+    Error, Heuristic, Outcome, Search, StateSpace, StopReason, Storage, Verdict,
+    external::{Resumable, fingerprint},
     heuristic::Zero,
     mode::{ByMode, Mode, ModeWith, Shareable},
     search::{Lookup, Problem, Solve, Strategy, StrategyContext, StrategyInfo, Threads},
+    space::has_unit_costs,
 };
 
 pub(crate) struct Iddfs;
@@ -45,7 +49,7 @@ impl<S: StateSpace> ByMode<S> for ByMoves<'_, S> {
 pub(crate) struct IdaStar;
 
 impl IdaStar {
-    const INFO: StrategyInfo =
+    pub(super) const INFO: StrategyInfo =
         StrategyInfo::new("idastar", "the least cost, in memory for one path")
             .informed()
             .threads(Threads::Many);
@@ -114,5 +118,78 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         M: ModeWith<S, H>,
     {
         self.solve_by(|context| IdaStar::solve(context, heuristic))
+    }
+
+    /// [`iddfs`](Self::iddfs), with checkpoints or across machines.
+    ///
+    /// # Errors
+    /// As for [`idastar_in`](Self::idastar_in).
+    pub fn iddfs_in(&self, storage: &Storage) -> Result<Outcome<S::Move>, Error> {
+        self.deepen_in(storage, true, &Self::iddfs)
+    }
+
+    /// [`idastar`](Self::idastar), with checkpoints or across machines. It gives the same moves,
+    /// to every process, however often it is stopped. The heuristic may differ between runs and
+    /// processes, so long as none overestimates. The statistics are of this run alone.
+    ///
+    /// ```
+    /// use tremaux::{Limits, Search, Storage};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let space = tremaux::from_fn(1_u64, |&n| [n + 1, n * 3], |&n| n == 2_000);
+    /// let (search, storage) = (Search::new(&space), Storage::new("sums").workdir(folder.path()));
+    /// let brief = search.clone().limits(Limits::new().nodes(1_000));
+    /// assert!(brief.idastar_in(&|_: &_| 0, &storage)?.stop_reason().is_some());
+    /// assert_eq!(search.idastar_in(&|_: &_| 0, &storage)?.verdict, search.iddfs().verdict);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Refused`] if the work folder is another search's, in use or damaged, if a peer runs
+    /// another search, or if this one has [other starts](Self::starts). [`Error::Failed`] if the
+    /// disk or the network fails, or a peer is lost.
+    pub fn idastar_in<H: Heuristic<S>>(
+        &self,
+        heuristic: &H,
+        storage: &Storage,
+    ) -> Result<Outcome<S::Move>, Error>
+    where
+        M: ModeWith<S, H>,
+    {
+        self.deepen_in(storage, false, &|search| search.idastar(heuristic))
+    }
+
+    fn deepen_in(
+        &self,
+        storage: &Storage,
+        by_moves: bool,
+        deepen: &dyn Fn(&Self) -> Outcome<S::Move>,
+    ) -> Result<Outcome<S::Move>, Error> {
+        if self.starts.is_some() {
+            let cause =
+                "a search with checkpoints or across machines takes only the space's own start";
+            return Err(Error::Refused(cause.to_owned()));
+        }
+        let fingerprint = fingerprint(
+            self.space.start(),
+            &|state, emit| self.space.priced_children(state, emit),
+            &|state, mut hasher| {
+                state.hash(&mut hasher);
+                self.space.is_goal(state)
+            },
+        );
+        let resumable = Resumable {
+            storage,
+            limits: &self.limits,
+            by_moves,
+            has_costs: !has_unit_costs::<S>(),
+            prunes: self.prunes,
+            heuristic: None,
+            fingerprint,
+        };
+        resumable.run(
+            &mut |limits, tasks| Ok(deepen(&self.clone().limits(limits).with_tasks(Some(tasks)))),
+            |outcome| outcome,
+        )
     }
 }

@@ -77,3 +77,6 @@ pub(crate) fn default_for(
 
 /// The strategy that lists solutions one by one.
 pub(crate) const LISTER: StrategyInfo = backtracking::Backtracking::INFO;
+
+/// The strategies that can resume and span machines: the one by cost, and the one by moves.
+pub(crate) const RESUMABLE: [&str; 2] = [idastar::IdaStar::INFO.name, idastar::Iddfs::INFO.name];

@@ -8,7 +8,7 @@ use tremaux::{Census, Cluster, Error, Limits, Packed, Search, StateSpace, StopRe
 use crate::spaces::*;
 
 /// Runs each rank, and returns what they gave in order.
-fn on_ranks<T: Send>(count: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
+pub fn on_ranks<T: Send>(count: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
     let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     let hosts: Vec<_> =
         listeners.into_iter().map(|l| l.local_addr().unwrap().to_string()).collect();

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    fmt::Debug,
     fs,
     path::{Path, PathBuf},
     sync::OnceLock,
@@ -25,13 +26,17 @@ fn half_done() -> TempDir {
     folder
 }
 
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 #[track_caller]
-fn assert_refused(folder: &Path, cause: &str, attempt: impl FnOnce() -> Result<Census, Error>) {
+pub fn assert_refused<T: Debug>(
+    folder: &Path,
+    cause: &str,
+    attempt: impl FnOnce() -> Result<T, Error>,
+) {
     let before = contents(folder);
     match attempt() {
         Err(Error::Refused(message)) => assert!(message.contains(cause), "{message}"),

@@ -10,7 +10,7 @@ use std::{
 
 use tempfile::{TempDir, tempdir};
 
-use crate::process::*;
+use crate::{process::*, solve};
 
 const SECRET: &str = "known to these processes only";
 /// A search that is still running whenever a test wants it to be.
@@ -215,6 +215,29 @@ fn a_peer_of_the_first_protocol_is_named() {
     let (mut caller, _) = old.accept().unwrap();
     caller.write_all(&[&b"tremaux\n"[..], &[7; 32]].concat()).unwrap();
     new.end().assert_error(2, &format!("{} speaks version 1 of the protocol", hosts.name(0)));
+}
+
+#[test]
+fn a_solve_outlives_a_lost_rank_and_goes_on_with_fewer() {
+    let search = format!("{} {} --threads 1", solve::TILES, solve::LONG);
+    let (three, two) = (Hosts::new(3), Hosts::new(2));
+    let folder = three.home.path().join("w");
+    let start_all = |hosts: &Hosts, options: &str| -> Vec<_> {
+        let options =
+            format!("--workdir {} --hosts hosts --secret-file secret {options}", folder.display());
+        let start = |rank| solve(hosts.home.path(), &format!("{search} {options} --rank {rank}"));
+        (0..hosts.addresses.len()).map(start).collect()
+    };
+    let mut ranks = start_all(&three, "--checkpoint-every 1ms");
+    solve::await_bound(&folder, 49);
+    drop(ranks.remove(1));
+    for rank in ranks {
+        rank.end().assert_error(4, &format!("lost {}", three.name(1)));
+    }
+    let endings: Vec<_> = start_all(&two, "").into_iter().map(Process::end).collect();
+    assert_eq!((endings[1].code, &*endings[1].out), (Some(0), ""));
+    let alone = solve(two.home.path(), &search).end().result(0);
+    assert_eq!(endings[0].result(0)["moves"], alone["moves"]);
 }
 
 #[test]

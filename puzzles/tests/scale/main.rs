@@ -1,4 +1,4 @@
-//! `explore` on disk and across a cluster, as real processes that are killed, frozen and starved.
+//! `explore` and `solve` on disk and across a cluster, as real processes that are killed, frozen and starved.
 #![cfg(unix)]
 
 #[cfg(feature = "cluster")]
@@ -7,3 +7,4 @@ mod disk;
 mod process;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod recipes;
+mod solve;

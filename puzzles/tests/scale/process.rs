@@ -1,4 +1,4 @@
-//! A running `tremaux explore`, and how it ended.
+//! A running `tremaux`, and how it ended.
 
 use std::{
     path::Path,
@@ -32,7 +32,16 @@ pub fn explore(folder: &Path, words: &str) -> Process {
 
 /// [`explore`], after some shell commands such as `ulimit`.
 pub fn explore_after(setup: &str, folder: &Path, words: &str) -> Process {
-    let script = format!("{setup}\nexec \"$0\" explore {words} --json");
+    start(setup, folder, &format!("explore {words}"))
+}
+
+/// Starts `tremaux solve WORDS --json` in `folder`.
+pub fn solve(folder: &Path, words: &str) -> Process {
+    start("", folder, &format!("solve {words}"))
+}
+
+pub fn start(setup: &str, folder: &Path, words: &str) -> Process {
+    let script = format!("{setup}\nexec \"$0\" {words} --json");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_tremaux")]).current_dir(folder);
     Process::spawn(shell.stdin(Stdio::null()))
@@ -45,15 +54,18 @@ pub fn in_memory(words: &str) -> Vec<u64> {
 
 /// Waits until the checkpoint in `folder` has this many layers.
 pub fn await_layers(folder: &Path, layers: usize) {
-    let is_there = || {
-        let text = std::fs::read_to_string(folder.join("tremaux.checkpoint")).unwrap_or_default();
-        text.lines().any(|line| line.starts_with("sizes") && line.split(' ').count() > layers)
-    };
+    await_line(&folder.join("tremaux.checkpoint"), |line| {
+        line.starts_with("sizes") && line.split(' ').count() > layers
+    });
+}
+
+/// Waits until the file has such a line.
+pub fn await_line(file: &Path, is_wanted: impl Fn(&str) -> bool) {
     let appeared = (0..12_000).any(|_| {
         thread::sleep(Duration::from_millis(5));
-        is_there()
+        std::fs::read_to_string(file).unwrap_or_default().lines().any(&is_wanted)
     });
-    assert!(appeared, "no checkpoint of {layers} layers appeared");
+    assert!(appeared, "{} never had the line", file.display());
 }
 
 impl Process {

@@ -41,7 +41,7 @@ use super::{
     link::{Fault, Link, LinkStream},
     members::Cluster,
 };
-use crate::{Error, external::peers::Values};
+use crate::{Error, external::peers::Values, run::TaskMessage};
 
 /// A phase in the high half, and a round of it in the low half.
 type Time = u128;
@@ -60,6 +60,8 @@ pub(super) enum Message {
         bucket: usize,
         keys: Bytes,
     },
+    /// About iterative deepening's tasks, from this rank.
+    Task(usize, TaskMessage),
     /// The sender has met a limit, which should stop the others too.
     Stop(u8),
     /// How a rank's work in the phase ended: with values, or at a limit.

@@ -7,7 +7,7 @@ use std::{
     cell::{Cell, RefCell},
     ops::Range,
     panic::{self, AssertUnwindSafe},
-    sync::mpsc::{Receiver, TryRecvError},
+    sync::mpsc::{Receiver, Sender, TryRecvError},
     thread::{self, ScopedJoinHandle},
     time::Duration,
 };
@@ -24,10 +24,10 @@ use crate::{
         backend::BucketSink,
         halt::Halt,
         identity::Identity,
-        peers::{Peers, Process, Scatter, Values},
+        peers::{Messaging, Peers, Process, Scatter, Values},
         pool::Pool,
     },
-    run::{Lease, Monitor},
+    run::{Lease, Monitor, TaskMessage},
 };
 
 /// Raise it with any change to the messages, the phases, or timely's own wire format.
@@ -39,8 +39,14 @@ const BYTES_PER_PEER: usize = 5 << 20;
 /// How long a limit or a lost peer can go unnoticed.
 const CHECK_EVERY: Duration = Duration::from_millis(20);
 /// The reasons for which a phase can stop. A message has one's index.
-const REASONS: [StopReason; 4] =
-    [StopReason::Cancelled, StopReason::Time, StopReason::Memory, StopReason::Nodes];
+const REASONS: [StopReason; 6] = [
+    StopReason::Cancelled,
+    StopReason::Time,
+    StopReason::Memory,
+    StopReason::Nodes,
+    StopReason::Depth,
+    StopReason::CostOverflow,
+];
 
 type Work<'a> = &'a mut (dyn FnMut(&SendBuffer) -> Result<Values, Halt> + Send);
 type Receive<'a> = &'a dyn Fn(Message) -> Result<(), Halt>;
@@ -49,10 +55,13 @@ type Receive<'a> = &'a dyn Fn(Message) -> Result<(), Halt>;
 pub(crate) fn run_with_peers(
     cluster: &Cluster,
     monitor: &Monitor<'_>,
-    identity: Identity,
+    identity: &Identity,
     search: &mut dyn FnMut(&dyn Peers) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let identity = Identity::default().with("protocol version", PROTOCOL_VERSION).and(&identity);
+    let identity = Identity::default()
+        .with("protocol version", PROTOCOL_VERSION)
+        .and(identity)
+        .with("number of processes", cluster.hosts.len());
     let dataflow =
         Dataflow::start(cluster, connect_all(cluster, &identity, monitor)?).map_err(|cause| {
             Error::Failed(format!("cannot set up the cluster's connections: {cause}"))
@@ -224,6 +233,30 @@ impl Peers for Phases<'_> {
             work(&ToOwners { local: sink, pool, buffer, process }).map(|()| Values::new())
         })?;
         Ok(())
+    }
+
+    fn exchange_tasks(
+        &self,
+        arrivals: &Sender<(usize, TaskMessage)>,
+        work: Messaging<'_>,
+    ) -> Result<Vec<Values>, Halt> {
+        let receive = |message| {
+            if let Message::Task(from, message) = message {
+                // If the work has ended, it needs no more.
+                _ = arrivals.send((from, message));
+            }
+            Ok(())
+        };
+        let own = self.process.rank;
+        self.phase(&receive, &mut |buffer| {
+            work(&|messages| {
+                let mut messages = messages.into_iter();
+                let pushed = messages
+                    .try_for_each(|(rank, it)| buffer.push(rank, Message::Task(own, it), 0));
+                // This fails only when a peer is lost, which stops the monitor too.
+                _ = pushed.and_then(|()| buffer.flush());
+            })
+        })
     }
 }
 

@@ -14,14 +14,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     manifest::{Manifest, Snapshot},
-    work_folder::{IN_USE, WorkFolder, cannot, list, refusal},
+    work_folder::{CENSUS_FILE, IN_USE, Purpose, WorkFolder, cannot, list},
 };
-use crate::{
-    Error,
-    external::{backend::FileEntry, halt::Halt, identity::Identity, peers::Process},
-};
-
-const MANIFEST: &str = "tremaux.checkpoint";
+use crate::external::{backend::FileEntry, halt::Halt, identity::Identity, peers::Process};
 
 pub(crate) struct Folder {
     folder: WorkFolder,
@@ -39,24 +34,13 @@ impl Folder {
         process: Process,
         identity: &Identity,
     ) -> Result<Self, Halt> {
-        // A folder for each rank lets all machines name the same one on a shared file system.
-        let is_alone = process.count == 1;
-        let path =
-            if is_alone { root.to_owned() } else { root.join(format!("rank-{}", process.rank)) };
+        let purpose =
+            if process.count == 1 { Purpose::Census } else { Purpose::CensusRank(process.rank) };
+        let folder = WorkFolder::inspect(root, purpose)?;
         let prefix = format!("tremaux-{:016x}-", xxh3_64(identity.text().as_bytes()));
         let snapshots = vec![Snapshot::default()];
         let manifest = Manifest { identity: identity.clone(), sizes: Vec::new(), snapshots };
-        let names = FileNames { folder: path, prefix };
-        if root.as_os_str().is_empty() {
-            return Err(Error::Refused("the work folder's name is empty".to_owned()).into());
-        }
-        if is_alone && list(root).iter().any(|path| is_of_a_rank(path)) {
-            return Err(refusal(root, "belongs to another search: that one runs on a cluster"));
-        }
-        if !is_alone && root.join(MANIFEST).exists() {
-            return Err(refusal(root, "belongs to another search: that one runs in one process"));
-        }
-        let folder = WorkFolder::inspect(names.folder.clone())?;
+        let names = FileNames { folder: folder.path().to_owned(), prefix };
         let mut folder = Self { folder, names, manifest, is_stored: false, is_claimed: false };
         if let Some(stored) = folder.read_manifest()? {
             if let Some(difference) = identity.difference(&stored.identity) {
@@ -140,19 +124,19 @@ impl Folder {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.starts_with("tremaux-") && name.ends_with(".keys")
         };
-        match self.folder.read(MANIFEST)? {
+        match self.folder.read(CENSUS_FILE)? {
             Some(bytes) => {
                 Manifest::parse(&bytes).map(Some).map_err(|clause| self.refusal(&clause))
             }
             None if list(&self.names.folder).iter().any(holds_keys) => {
-                Err(self.refusal(&format!("is damaged: it has layers, but no {MANIFEST}")))
+                Err(self.refusal(&format!("is damaged: it has layers, but no {CENSUS_FILE}")))
             }
             None => Ok(None),
         }
     }
 
     fn write_manifest(&mut self) -> Result<(), Halt> {
-        self.folder.replace(MANIFEST, &self.names.draft(), &self.manifest.to_text())?;
+        self.folder.replace(CENSUS_FILE, &self.names.draft(), &self.manifest.to_text())?;
         self.is_stored = true;
         Ok(())
     }
@@ -195,9 +179,4 @@ impl FileNames {
     fn draft(&self) -> PathBuf {
         self.folder.join(format!("{}draft", self.prefix))
     }
-}
-
-fn is_of_a_rank(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with("rank-") && path.join(MANIFEST).exists()
 }

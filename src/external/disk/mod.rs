@@ -11,4 +11,9 @@ mod spill_file;
 mod text_file;
 mod work_folder;
 
-pub(crate) use self::{backend::DiskBackend, folder::Folder};
+pub(crate) use self::{
+    backend::DiskBackend,
+    folder::Folder,
+    text_file::Format,
+    work_folder::{Purpose, WorkFolder, solve_file},
+};

@@ -5,13 +5,50 @@
 use std::{
     fs::{self, File},
     io::{self, ErrorKind, Write},
+    mem::discriminant,
     path::{Path, PathBuf},
 };
 
 use crate::{Error, external::halt::Halt};
 
+pub(super) const CENSUS_FILE: &str = "tremaux.checkpoint";
 const LOCK: &str = "tremaux.lock";
 pub(super) const IN_USE: &str = "is in use by another process";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Census,
+    CensusRank(usize),
+    Solve,
+}
+
+impl Purpose {
+    /// What a work folder is for, if this entry of it tells.
+    fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        match name.strip_prefix("rank-") {
+            Some(rank) if path.join(CENSUS_FILE).exists() => {
+                rank.parse().ok().map(Self::CensusRank)
+            }
+            _ if name == CENSUS_FILE => Some(Self::Census),
+            _ => (name.starts_with("tremaux-solve-") && name.ends_with(".checkpoint"))
+                .then_some(Self::Solve),
+        }
+    }
+
+    fn clause(self) -> &'static str {
+        match self {
+            Self::Census => "that one is a census that runs in one process",
+            Self::CensusRank(_) => "that one is a census that runs on a cluster",
+            Self::Solve => "that one looks for a solution",
+        }
+    }
+}
+
+/// The name of the checkpoint for this instance of a batch.
+pub(crate) fn solve_file(instance: usize) -> String {
+    format!("tremaux-solve-{instance}.checkpoint")
+}
 
 pub(crate) struct WorkFolder {
     path: PathBuf,
@@ -19,10 +56,26 @@ pub(crate) struct WorkFolder {
 }
 
 impl WorkFolder {
-    /// Takes the folder's lock if it has one, and changes nothing.
-    pub(crate) fn inspect(path: PathBuf) -> Result<Self, Halt> {
+    /// Refuses a folder that serves another purpose, takes its lock if it has one, and changes nothing.
+    pub(crate) fn inspect(root: &Path, purpose: Purpose) -> Result<Self, Halt> {
+        if root.as_os_str().is_empty() {
+            return Err(Error::Refused("the work folder's name is empty".to_owned()).into());
+        }
+        let is_other = |other: &Purpose| discriminant(other) != discriminant(&purpose);
+        if let Some(other) = list(root).iter().filter_map(|path| Purpose::of(path)).find(is_other) {
+            return Err(refusal(root, &format!("belongs to another search: {}", other.clause())));
+        }
+        // A folder for each rank lets all machines name the same one on a shared file system.
+        let path = match purpose {
+            Purpose::CensusRank(rank) => root.join(format!("rank-{rank}")),
+            Purpose::Census | Purpose::Solve => root.to_owned(),
+        };
         let mut folder = Self { path, lock: None };
         folder.lock(false).map(|()| folder)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Makes the folder and its lock, if need be. Returns whether the lock was taken only now: then
@@ -96,7 +149,7 @@ impl WorkFolder {
     }
 }
 
-pub(crate) fn refusal(folder: &Path, clause: &str) -> Halt {
+fn refusal(folder: &Path, clause: &str) -> Halt {
     Error::Refused(format!("the work folder {} {clause}", folder.display())).into()
 }
 

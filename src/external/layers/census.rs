@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{checkpoints, expand::Layers};
+use super::{checkpoints, expand::Layers, fingerprint::fingerprint};
 use crate::{
-    Packed, StopReason,
+    Packed, Shape, StopReason,
     external::{
         backend::Backend,
         halt::Halt,
@@ -12,6 +12,7 @@ use crate::{
         in_memory::MemoryBackend,
         partition::Partition,
         peers::{Peers, SingleProcess},
+        storage::Storage,
     },
     search::Context,
 };
@@ -24,8 +25,42 @@ pub(crate) fn census<S: Packed + Sync>(
     count(context, &SingleProcess, None, sizes).map_err(Halt::in_memory)
 }
 
+/// [`census`], on disk or across machines.
+pub(crate) fn census_in<S: Packed + Sync>(
+    context: Context<'_, S>,
+    storage: &Storage,
+    sizes: &mut Vec<u64>,
+) -> Result<(), Halt> {
+    let (mut own, process) = (identify(context, storage), storage.process());
+    let shared =
+        own.clone().with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
+    if process.count > 1 {
+        own = own.with("number of processes", process.count).with("rank", process.rank);
+    }
+    let workdir = storage.workdir.as_deref().map(|root| (root, &own));
+    storage.with_peers(context.monitor, &shared, &mut |peers| count(context, peers, workdir, sizes))
+}
+
+/// Checkpoints hold these names and values.
+fn identify<S: Packed>(context: Context<'_, S>, storage: &Storage) -> Identity {
+    let shape = match context.space.shape() {
+        Shape::Undirected => "undirected",
+        Shape::Graded | Shape::Tree => "graded",
+        Shape::Directed | Shape::Acyclic => "directed",
+    };
+    let order = if cfg!(target_endian = "little") { "little" } else { "big" };
+    (storage.identity.clone())
+        .with("symmetry", if context.uses_symmetry { "on" } else { "off" })
+        .with("shape", shape)
+        .with("key", format!("{} bytes, {order}-endian", size_of::<S::Key>()))
+        .with(
+            "fingerprint of the start, rules and key layout",
+            format!("{:016x}", fingerprint(context)),
+        )
+}
+
 /// The census, shared among `peers`, and kept in a work folder if there is one.
-pub(super) fn count<S: Packed + Sync>(
+fn count<S: Packed + Sync>(
     context: Context<'_, S>,
     peers: &dyn Peers,
     workdir: Option<(&Path, &Identity)>,

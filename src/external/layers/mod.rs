@@ -17,7 +17,8 @@ mod fingerprint;
 mod history;
 mod resources;
 mod solve;
-mod storage;
 
-pub use storage::Storage;
-pub(crate) use {census::census, solve::solve, storage::census_in};
+pub(crate) use self::{
+    census::{census, census_in},
+    solve::solve,
+};

@@ -6,7 +6,9 @@
 mod batch;
 mod iteration;
 mod path;
+mod ranges;
 mod reachability;
+mod resumable;
 mod subtrees;
 mod worker;
 
@@ -15,6 +17,7 @@ use std::{ops::ControlFlow, sync::Mutex};
 use self::{
     iteration::Iteration,
     reachability::{Reachability, SHARE},
+    resumable::Resumable,
     subtrees::Subtrees,
 };
 use crate::search::Context;
@@ -48,6 +51,9 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
 ) -> Verdict<S::Move> {
+    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(context, heuristic) {
+        return resumable.solve(1, &|| resumable.work());
+    }
     let first = FirstSolution::new();
     let ending = deepen::<S, H, BY_MOVES>(context, heuristic, 1, &mut |subtrees, _| {
         subtrees.search(&mut |root, solution| first.offer(root, solution)).map(|()| u64::MAX)
@@ -64,6 +70,10 @@ where
     H: Heuristic<S, Memo: Send + Sync> + Sync,
 {
     let (first, monitor) = (FirstSolution::new(), context.monitor);
+    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(context, heuristic) {
+        let run = || in_parallel(monitor, monitor.threads(), &|| resumable.work()).map(drop);
+        return resumable.solve(monitor.threads(), &run);
+    }
     let mut iterate = |subtrees: &Subtrees<'_, '_, S, H, BY_MOVES>, threads| {
         let work = || subtrees.search(&mut |root, solution| first.offer(root, solution));
         in_parallel(monitor, threads, &work).map(|_| u64::MAX)

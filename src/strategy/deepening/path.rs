@@ -46,8 +46,13 @@ impl<M: Clone> Path<M> {
 
     /// The moves from the start to the one pushed last.
     pub(super) fn moves(&self) -> Vec<M> {
+        self.moves_to(self.steps.len() as u32)
+    }
+
+    /// The moves from the start that end at `end`.
+    pub(super) fn moves_to(&self, end: u32) -> Vec<M> {
         let before = |&(_, parent): &(M, u32)| self.steps[..parent as usize].last();
-        let backward = iter::successors(self.steps.last(), |entry| before(entry));
+        let backward = iter::successors(self.steps[..end as usize].last(), |entry| before(entry));
         let mut moves: Vec<_> = backward.map(|(step, _)| step.clone()).collect();
         moves.reverse();
         moves
