@@ -16,9 +16,10 @@ use super::{
 use crate::{
     Limits,
     cli::{
-        views::{Caption, page, printable},
+        views::{Caption, page},
         words,
     },
+    printable::one_line,
 };
 
 pub(super) fn render(
@@ -28,15 +29,15 @@ pub(super) fn render(
     was_interrupted: bool,
 ) -> String {
     let caption = Caption {
-        title: printable(&format!("Search strategies on {puzzle}")),
-        facts: printable(&headline(results)),
+        title: one_line(&format!("Search strategies on {puzzle}")),
+        facts: one_line(&headline(results)),
         notes: Vec::new(),
     };
     let Results { contenders, rounds, has_baseline } = results;
     let body = html! {
         @if was_interrupted { p class="panel alert" { "Interrupted: not every cell was run." } }
         @for text in rounds.iter().filter_map(|round| round.disagreement(contenders)) {
-            p class="panel alert" { "The " (printable(&text)) "." }
+            p class="panel alert" { "The " (one_line(&text)) "." }
         }
         section class="panel" {
             fieldset class="legend" aria-label="Strategies shown in the charts" {
@@ -65,7 +66,7 @@ pub(super) fn render(
         div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }
         p class="note" { (table::TOTALS_KEY) " " (table::KEY) }
         @for (size, rounds) in results.by_size() {
-            h2 { "Size " (printable(size)) }
+            h2 { "Size " (one_line(size)) }
             div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }
         }
         @if *has_baseline {
@@ -78,9 +79,9 @@ pub(super) fn render(
         @for (index, round) in rounds.iter().enumerate() { (details(round, contenders, index == 0)) }
         h2 { "How this was measured" }
         dl class="panel" {
-            dt { "Command" } dd { code { (printable(&command())) } }
+            dt { "Command" } dd { code { (one_line(&command())) } }
             dt { "Limits" } dd { "For each search: " (limits) }
-            dt { "Machine" } dd { (printable(&machine())) }
+            dt { "Machine" } dd { (one_line(&machine())) }
             dt { "Program" } dd {
                 "tremaux " (env!("CARGO_PKG_VERSION"))
                 @if cfg!(debug_assertions) { ", a debug build: a release build is much faster" }
@@ -126,7 +127,7 @@ fn legend_entry(index: usize, name: &str) -> Markup {
                 path d="M0 7h28" stroke=(colour) stroke-width="2" stroke-dasharray=(dashes) {}
                 text x="31" y="11" font-size="12" fill=(colour) { (marker) }
             }
-            (printable(name))
+            (one_line(name))
         }
         style { (PreEscaped(style)) }
     }
@@ -153,14 +154,14 @@ fn details(round: &Round, contenders: &[Contender], is_first: bool) -> Markup {
         details class="panel" open[is_first || errors().next().is_some()] {
             summary {
                 b { "Instance " (round.instance) } " " code { (round.label) }
-                @if let Some(why) = table::shortfalls(round.cells.iter()) { " " mark { (printable(&why)) } }
+                @if let Some(why) = table::shortfalls(round.cells.iter()) { " " mark { (one_line(&why)) } }
             }
             @if let Some(fault) = round.fault() {
-                pre class="alert" { @for line in fault.lines() { (printable(line)) "\n" } }
+                pre class="alert" { @for line in fault.lines() { (one_line(line)) "\n" } }
             } @else {
                 (grid(&Table::of_round(round, contenders)))
                 @for (cell, Contender { name, .. }) in errors() {
-                    p class="note" { (printable(name)) ": " (printable(cell.error.as_deref().unwrap_or_default())) }
+                    p class="note" { (one_line(name)) ": " (one_line(cell.error.as_deref().unwrap_or_default())) }
                 }
             }
         }

@@ -8,8 +8,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::args::{Args, SourceArgs};
 use crate::{
-    cli::{batch, exit::Failure, grammar::Call, output, views::printable},
+    cli::{batch, exit::Failure, grammar::Call, output},
     plugin::{self, Excerpt, Input, InputError, Instance},
+    printable::one_line,
     strategy::StrategyInfo,
 };
 
@@ -44,7 +45,7 @@ impl Case {
         };
         let lines = || text.lines().take(LONGEST_LABEL).collect::<Vec<_>>().join(" / ");
         let title = instance.title().map(str::to_owned);
-        let mut label = printable(&title.clone().unwrap_or_else(lines));
+        let mut label = one_line(&title.clone().unwrap_or_else(lines));
         if let Some((end, _)) = label.char_indices().nth(LONGEST_LABEL) {
             label.replace_range(end.., "…");
         }

@@ -76,7 +76,7 @@ pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
 
 /// A spreadsheet runs text that starts like a formula, as a row of checkers does.
 fn inert(text: &str) -> String {
-    let text = crate::cli::views::printable(text);
+    let text = crate::printable::one_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 

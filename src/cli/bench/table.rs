@@ -10,7 +10,7 @@ use super::{
     figures::{quantity, ratio, seconds},
     results::{Comparison, Results, Round, Total, cells_of},
 };
-use crate::cli::views::printable;
+use crate::printable::one_line;
 
 const ROUND: &[&str] = &[
     "strategy", "result", "length", "cost", "nodes", "nodes/s", "time", "spread", "cpu", "tables",
@@ -115,7 +115,7 @@ pub(super) fn changes(results: &Results) -> Vec<String> {
             let now = answer(new.status, &new.stop_reason, new.cost, new.optimal);
             if before != now {
                 let (instance, name) = (round.instance, &contender.name);
-                lines.push(printable(&format!(
+                lines.push(one_line(&format!(
                     "Instance {instance}, {name}: was {before}, now {now}"
                 )));
             }
@@ -135,7 +135,7 @@ pub(super) fn shortfalls<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<St
 }
 
 fn filled<const N: usize>(entries: [Option<String>; N]) -> Vec<String> {
-    entries.iter().map(|entry| printable(entry.as_deref().unwrap_or(NOTHING))).collect()
+    entries.iter().map(|entry| one_line(entry.as_deref().unwrap_or(NOTHING))).collect()
 }
 
 fn star(is_proven: bool) -> &'static str {

@@ -6,15 +6,13 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 use unicode_width::UnicodeWidthStr;
 
-use super::{
-    motion::{Change, PieceTracker, Placement},
-    printable,
-};
+use super::motion::{Change, PieceTracker, Placement};
 use crate::plugin::{
     Cell, Picture, Piece,
     answer::{DynSolution, Frame},
     picture::{Board, Look, MOST_CELLS, Shape},
 };
+use crate::printable::one_line;
 
 const MOST_MOVES: usize = 200_000;
 /// Cells times moves: a plugin draws the whole board after each move.
@@ -71,7 +69,7 @@ impl Animation {
                 ));
             }
             if !look.label.bytes().all(|byte| byte.is_ascii_graphic()) {
-                look.label = printable(&look.label);
+                look.label = one_line(&look.label);
             }
             let bytes = look.label.len() + look.cells.len();
             let (look, is_new) = self.looks.insert_full(look);
@@ -91,7 +89,7 @@ impl Animation {
                 "the solution is too large to draw: its pictures change more than {MOST_DETAIL} times"
             ));
         }
-        self.steps.push(Step { name: printable(&frame.step.unwrap_or_default()), board, changes });
+        self.steps.push(Step { name: one_line(&frame.step.unwrap_or_default()), board, changes });
         Ok(())
     }
 
@@ -181,7 +179,7 @@ fn check_size(board: &Board, moves: usize) -> Result<(), String> {
 
 /// Text as a picture with a piece for each line, so that no view needs a second form.
 fn lines(text: &str) -> Picture {
-    let lines: Vec<_> = text.lines().map(printable).collect();
+    let lines: Vec<_> = text.lines().map(one_line).collect();
     let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
     let columns = (width as f64 * CHARACTER_WIDTH) as usize + 1;
     let pieces = lines.iter().enumerate().map(|(row, line)| {

@@ -15,7 +15,7 @@ mod sprites;
 mod svg;
 mod terminal;
 
-pub(super) use crate::printable::one_line as printable;
+use crate::printable::one_line;
 use std::{io, path::PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
@@ -86,7 +86,7 @@ impl Views {
         if args.title.is_some() && files.is_empty() {
             return Err(Failure::usage("--title is for --html and --svg"));
         }
-        let title = printable(args.title.as_deref().unwrap_or(call.puzzle.name()));
+        let title = one_line(args.title.as_deref().unwrap_or(call.puzzle.name()));
         Ok(Self { shows: args.show, outputs, files, title, notes: notes(call.puzzle) })
     }
 
@@ -129,7 +129,7 @@ impl Views {
         }
         let animation = Animation::of(route.as_ref()).map_err(refusal)?;
         let title = match (instance.title(), reply.number) {
-            (Some(own), _) => format!("{}: {}", self.title, printable(own)),
+            (Some(own), _) => format!("{}: {}", self.title, one_line(own)),
             (None, 1) => self.title.clone(),
             (None, number) => format!("{}, instance {number}", self.title),
         };
@@ -161,7 +161,7 @@ fn notes(puzzle: &dyn Puzzle) -> Vec<(&'static str, String)> {
     let notes =
         [("Goal", puzzle.summary()), ("Notation", &help[help.find("A move").unwrap_or(0)..])];
     let stated = notes.into_iter().filter(|(_, text)| !text.is_empty());
-    stated.map(|(heading, text)| (heading, printable(text))).collect()
+    stated.map(|(heading, text)| (heading, one_line(text))).collect()
 }
 
 fn refusal(message: String) -> Failure {
