@@ -3,6 +3,7 @@
 //! Every module has a [`Puzzle`] for the command line, and the
 //! [`StateSpace`](tremaux::StateSpace) behind it for use with [`Search`](tremaux::Search).
 
+mod blanks;
 pub mod checkers;
 pub mod grid;
 pub mod matchsticks;

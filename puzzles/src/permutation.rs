@@ -70,7 +70,7 @@ pub(crate) fn shuffle(items: &mut [u8], below: &mut dyn FnMut(usize) -> usize) {
     }
 }
 
-/// Whether `words` are each number from `first` up, once. A `_` stands for 0.
+/// Whether `words` are each number from `first` up, once. A blank stands for 0.
 pub(crate) fn is_spelt_by(words: &[Word<'_>], first: u8) -> bool {
     let bit = |&word| 1_u128.checked_shl(value(word)?.checked_sub(first)?.into());
     let found = words.iter().try_fold(0, |found, word| Some(found | bit(word)?));
@@ -95,7 +95,8 @@ pub(crate) fn read(words: &[Word<'_>], first: u8, what: &str) -> Result<Vec<u8>,
 }
 
 pub(crate) fn value(word: Word<'_>) -> Option<u8> {
-    if word.text() == "_" { Some(0) } else { word.value() }
+    let is_blank = ["_", "", ".", "*", "-", "x", "X", "b", "B"].contains(&word.text());
+    if is_blank { Some(0) } else { word.value() }
 }
 
 #[cfg(test)]

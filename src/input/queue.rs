@@ -37,10 +37,10 @@ pub(super) struct Queue {
     taken: (usize, usize),
     /// Whether a gap has been read since the last line of an instance.
     has_gap: bool,
-    /// Whether the last line read is of an instance with no label, or is a remark on one.
+    /// Whether only remarks and rules have been read since an instance with no label.
     allows_remark: bool,
-    /// The latest title, up to any colon.
-    title_name: Option<String>,
+    /// The latest title.
+    title: Option<Line>,
 }
 
 impl Queue {
@@ -54,7 +54,7 @@ impl Queue {
             taken: (0, 0),
             has_gap: false,
             allows_remark: false,
-            title_name: None,
+            title: None,
         }
     }
 
@@ -71,12 +71,19 @@ impl Queue {
             match line.role {
                 Role::Content | Role::BlankRow => break line,
                 Role::Gap => self.gaps.push(line),
-                Role::Title => (title, self.gaps) = (Some(line), Vec::new()),
-                Role::Comment | Role::Remark => {}
+                Role::Remark if !self.heads_the_next(&line) => {}
+                Role::Title | Role::Remark => (title, self.gaps) = (Some(line), Vec::new()),
+                Role::Comment => {}
             }
         };
         self.taken.0 += 1;
         Some((title.map(|title| title.as_title()), line))
+    }
+
+    /// A remark straight above an instance is its title, below a rule or where titles are such.
+    fn heads_the_next(&mut self, remark: &Line) -> bool {
+        (remark.follows_gap || self.title.as_ref().is_some_and(|title| has_value(title.text())))
+            && self.get(0).is_some_and(|next| next.role == Role::Content)
     }
 
     pub(super) fn take_all(&mut self) -> Vec<Line> {
@@ -134,7 +141,7 @@ impl Queue {
 
     fn push(&mut self, mut line: Line) {
         line.role = match self.syntax.classify(&mut line) {
-            Role::Title => self.role_of_words(line.text()),
+            Role::Title => self.role_of_words(&line),
             role => role,
         };
         match line.role {
@@ -142,25 +149,29 @@ impl Queue {
                 line.follows_gap = mem::take(&mut self.has_gap);
                 self.allows_remark = line.label.is_none();
             }
-            Role::Gap => (self.has_gap, self.allows_remark) = (true, false),
-            Role::Title => self.allows_remark = false,
-            _ => {}
+            Role::Gap => {
+                self.has_gap = true;
+                self.allows_remark &= line.words().next().is_some();
+            }
+            Role::Title => (self.title, self.allows_remark) = (Some(line.clone()), false),
+            Role::Remark => line.follows_gap = self.has_gap,
+            Role::Comment | Role::BlankRow => {}
         }
         self.lines.push_back(line);
     }
 
-    fn role_of_words(&mut self, text: &str) -> Role {
-        let (name, value) = text.split_once(':').unwrap_or((text, ""));
-        // Where `Name: ..` headed one instance, it heads the next too.
-        if self.allows_remark && !value.is_empty() && self.title_name.as_deref() != Some(name) {
-            return Role::Remark;
-        }
-        // In the midst of an untitled list of one-line instances, words are a bad instance.
+    fn role_of_words(&self, line: &Line) -> Role {
         let is_in_list = matches!(self.taken, (1, _) | (0, 1)) && !self.has_gap;
-        if is_in_list && self.title_name.is_none() && !text.ends_with(':') {
-            return Role::Content;
+        match line.text() {
+            text if self.allows_remark && has_value(text) => Role::Remark,
+            // In the midst of an untitled list of one-line instances, words are a bad instance.
+            text if is_in_list && self.title.is_none() && !text.ends_with(':') => Role::Content,
+            _ => Role::Title,
         }
-        self.title_name = Some(name.to_owned());
-        Role::Title
     }
+}
+
+/// `Name: value`.
+fn has_value(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(_, value)| !value.is_empty())
 }

@@ -40,7 +40,7 @@ impl Syntax {
     /// The usual test for a title: the line is mostly words, and could not be part of an instance.
     #[must_use]
     pub fn is_prose(&self, line: &Line) -> bool {
-        let sample: Vec<_> = line.words().take(SAMPLE).collect();
+        let sample: Vec<_> = line.words().take(SAMPLE).filter(|&it| !is_trimming(it)).collect();
         let (words, others): (Vec<_>, Vec<_>) = sample.iter().partition(|&&it| self.is_word(it));
         let numbers = others.iter().filter(|&&word| is_number(word)).count();
         let is_mostly_words = match self.kind {
@@ -86,15 +86,13 @@ impl Syntax {
         };
         let mut runs = words.split(|word| !is_own(word));
         runs.any(|run| {
-            let mut text = run.iter().flat_map(|word| word.text().chars());
+            let text = run.iter().flat_map(|word| word.text().chars());
             let is_small = |word: &Word<'_>| word.value().is_some_and(|it: usize| it <= run.len());
             match self.kind {
                 Kind::Cells if text.clone().any(|c| c.is_ascii_digit()) => {
                     text.count() >= FEWEST_DIGITS
                 }
-                Kind::Cells => {
-                    text.clone().count() > SLIPS && !text.all(|c| RULE_MARKS.contains(c))
-                }
+                Kind::Cells => text.count() > SLIPS,
                 Kind::Numbers if run.len() > SLIPS && run.iter().all(is_small) => true,
                 Kind::Numbers => run.iter().any(|word| word.text().len() == FEWEST_DIGITS),
                 Kind::Number | Kind::Text => false,
@@ -190,6 +188,7 @@ impl Syntax {
         let is_instance = match self.kind {
             Kind::Number => !numbers.is_empty(),
             Kind::Numbers => numbers.len() == 2 || self.holds_a_row(&numbers),
+            _ if self.foreign(line) <= SLIPS && !rest.drawn().starts_with(' ') => false,
             Kind::Cells | Kind::Text => rest.words().next().is_some(),
         };
         if is_instance {
@@ -206,6 +205,14 @@ impl Syntax {
             && self.kind != Kind::Number
             && !line.text().chars().all(|c| self.cell(c).is_some())
     }
+}
+
+/// What titles have beside their words: a date, or one mark repeated, as in `*** Easy ***`.
+fn is_trimming(word: Word<'_>) -> bool {
+    let text = word.text();
+    let digits = text.split(['-', '.']).map(|part| part.parse::<u16>().map_or(0, |_| part.len()));
+    [[4, 2, 2], [2, 2, 4]].iter().any(|&date| digits.clone().eq(date))
+        || text.len() > SLIPS && RULE_MARKS.chars().any(|mark| text.chars().all(|c| c == mark))
 }
 
 /// A table's row that begins with a number, whatever is in its other columns.

@@ -2,12 +2,15 @@
 
 mod draw;
 mod heuristics;
+mod read;
 mod rules;
 mod text;
 
 use tremaux::{
     mode::Mode,
-    plugin::{Input, InputError, Instance, InstanceBuilder, OpenPuzzle, Options, Puzzle},
+    plugin::{
+        Input, InputError, Instance, InstanceBuilder, OpenPuzzle, Options, Puzzle, PuzzleOption,
+    },
     strategy::Strategies,
 };
 
@@ -39,6 +42,11 @@ impl Puzzle for Plugin {
         &["3 1 4 2", "5 3 6 1 4 2", "2 4 7 1 6 3 5"]
     }
 
+    fn options(&self) -> Vec<PuzzleOption> {
+        let help = "The numbers 1 to n, or any distinct numbers, ranked by size";
+        vec![PuzzleOption::choice("sizes", &["consecutive", "any"], help)]
+    }
+
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         self.parse_with::<()>(input, options)
     }
@@ -61,9 +69,9 @@ impl OpenPuzzle for Plugin {
     fn parse_with<X: Strategies>(
         &self,
         input: &mut Input,
-        _: &Options,
+        options: &Options,
     ) -> Result<Instance, InputError> {
-        let sizes = text::read(input)?;
+        let sizes = read::stack(input, options.get("sizes") == Some("any"))?;
         let short = Pancakes::<16>::new(&sizes).map(|puzzle| {
             finish(
                 Instance::packed(puzzle)

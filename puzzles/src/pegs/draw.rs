@@ -5,15 +5,14 @@ use tremaux::plugin::{Cell, Picture, Piece};
 use super::{Bits, Pegs, rules::cells_of};
 
 pub(super) fn picture<W: Bits>(board: &Pegs<W>, pegs: W) -> Picture {
-    let columns = board.columns;
-    let cell = |row: usize, column: usize| {
-        let is_in = |set: W| !(set >> (row * columns + column) & W::one()).is_zero();
-        match is_in(board.holes) {
-            true if board.finishes != board.holes && is_in(board.finishes) => Cell::Goal,
-            true => Cell::Hole,
-            false => Cell::Outside,
-        }
+    let places = |set: W| cells_of(set).map(|cell| board.drawn_place(cell)).collect::<Vec<_>>();
+    let (holes, finishes) = (places(board.holes), places(board.finishes));
+    let cell = |row: usize, column: usize| match holes.contains(&(row, column)) {
+        true if finishes != holes && finishes.contains(&(row, column)) => Cell::Goal,
+        true => Cell::Hole,
+        false => Cell::Outside,
     };
-    let pegs = cells_of(pegs).map(|cell| Piece::disc(cell / columns, cell % columns));
-    Picture::new(board.rows, columns).cells(cell).pieces(pegs)
+    let pegs = places(pegs).into_iter().map(|(row, column)| Piece::disc(row, column));
+    let (rows, columns) = board.drawn_size();
+    Picture::new(rows, columns).cells(cell).pieces(pegs)
 }

@@ -1,11 +1,14 @@
-//! Positions on the English board, made by taking jumps back at random from the last peg.
+//! Positions on the English board or the triangle, made by taking jumps back at random from the last peg.
+
+use std::ops::RangeInclusive;
 
 use tremaux::{StateSpace, plugin::Notation};
 
 use super::{Pegs, rules::cells_of};
 
-/// Random play seldom gets further back than this.
-pub(super) const PEGS: std::ops::RangeInclusive<usize> = 2..=28;
+/// Random play seldom gets further back than this on the English board.
+pub(super) const PEGS: RangeInclusive<usize> = 2..=28;
+pub(super) const TRIANGLE_PEGS: RangeInclusive<usize> = 2..=14;
 
 /// `board` gives the holes and the finish.
 pub(super) fn position(

@@ -2,6 +2,7 @@
 
 mod draw;
 mod generate;
+mod lattice;
 mod read;
 mod rules;
 mod symmetry;
@@ -14,7 +15,10 @@ use tremaux::{
 };
 
 pub use self::rules::{Bits, Jump, Pegs};
-use self::rules::{Spot, cells_of};
+use self::{
+    lattice::{Board, Lattice, Spot},
+    rules::cells_of,
+};
 
 /// With no more pegs than this, a complete search is quick whatever the answer.
 const FEW_PEGS: u32 = 22;
@@ -33,9 +37,9 @@ impl Puzzle for Plugin {
     }
 
     fn help(&self) -> &'static str {
-        "An instance is `english`, `european`, or a drawn board: `o` is a peg, `.` a hole, and a \
-         space or `#` is off the board. Rows are lines, or are split by `/`. A move such as 2,4>4,4 \
-         jumps from row 2, column 4 to row 4, column 4."
+        "An instance is `english`, `european`, `triangle`, or a drawn board: `o` is a peg, `.` a \
+         hole, and a space or `#` is off the board. Rows are lines, or are split by `/`. A move such \
+         as 2,4>4,4 jumps from row 2, column 4 to row 4, column 4."
     }
 
     fn examples(&self) -> &'static [&'static str] {
@@ -49,7 +53,11 @@ impl Puzzle for Plugin {
 
     fn options(&self) -> Vec<PuzzleOption> {
         let help = "The hole that the last peg must end in [default: anywhere]";
-        vec![PuzzleOption::value("finish", "R,C", help, |text| read::place(text).map(drop))]
+        let lines = "How the holes are in line; a centred triangle is triangular without this";
+        vec![
+            PuzzleOption::value("finish", "R,C", help, |text| read::place(text).map(drop)),
+            PuzzleOption::choice("lattice", &["square", "triangular"], lines),
+        ]
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
@@ -63,10 +71,13 @@ impl Puzzle for Plugin {
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let mut scatter = || {
-            let count = crate::size(size.unwrap_or("12"), generate::PEGS, "a number of pegs")?;
-            let (columns, spots) = read::board(&mut Input::new("english"))?;
-            let board = Pegs::of(columns, &spots, finish(options, columns, &spots)?);
-            Ok(generate::position(&board, count, below))
+            let (name, pegs) = match lattice(options)? {
+                Some(Lattice::Triangular) => ("triangle", generate::TRIANGLE_PEGS),
+                _ => ("english", generate::PEGS),
+            };
+            let count = crate::size(size.unwrap_or("12"), pegs, "a number of pegs")?;
+            let board = read::board(&mut Input::new(name), None)?;
+            Ok(generate::position(&Pegs::of(&board, finish(options, &board)?), count, below))
         };
         Some(scatter())
     }
@@ -78,16 +89,31 @@ impl OpenPuzzle for Plugin {
         input: &mut Input,
         options: &Options,
     ) -> Result<Instance, InputError> {
-        let (columns, spots) = read::board(input)?;
-        let finish = finish(options, columns, &spots)?;
-        Ok(match spots.len() {
-            ..=64 => register::<_, X>(Pegs::<u64>::of(columns, &spots, finish)),
-            _ => register::<_, X>(Pegs::<u128>::of(columns, &spots, finish)),
+        let lattice = lattice(options)?;
+        let board = read::board(input, lattice)?;
+        let finish = finish(options, &board)?;
+        let may_be_triangular =
+            lattice.is_none() && board.lattice == Lattice::Square && board.is_triangle();
+        Ok(match board.spots.len() {
+            ..=64 => register::<_, X>(Pegs::<u64>::of(&board, finish), may_be_triangular),
+            _ => register::<_, X>(Pegs::<u128>::of(&board, finish), may_be_triangular),
         })
     }
 }
 
-fn finish(options: &Options, columns: usize, spots: &[Spot]) -> Result<Option<usize>, InputError> {
+fn lattice(options: &Options) -> Result<Option<Lattice>, InputError> {
+    match options.get("lattice") {
+        None => Ok(None),
+        Some("square") => Ok(Some(Lattice::Square)),
+        Some("triangular") => Ok(Some(Lattice::Triangular)),
+        Some(other) => {
+            Err(InputError::new(format!("the lattice is square or triangular, not `{other}`")))
+        }
+    }
+}
+
+fn finish(options: &Options, board: &Board) -> Result<Option<usize>, InputError> {
+    let &Board { columns, ref spots, .. } = board;
     let Some(text) = options.get("finish") else { return Ok(None) };
     let (row, column) = read::place(text).map_err(InputError::new)?;
     match spots.chunks(columns).nth(row).and_then(|spots| spots.get(column)) {
@@ -96,13 +122,17 @@ fn finish(options: &Options, columns: usize, spots: &[Spot]) -> Result<Option<us
     }
 }
 
-fn register<W: Bits, X: Strategies>(board: Pegs<W>) -> Instance {
+fn register<W: Bits, X: Strategies>(board: Pegs<W>, may_be_triangular: bool) -> Instance {
     let places: Vec<_> =
         cells_of(board.possible_finishes()).map(|cell| board.place_text(cell)).collect();
     let note = board.is_unsolvable().then(|| match &places[..] {
         [] => "by its position class, this start cannot end with one peg anywhere".to_owned(),
         _ => format!("by its position class, this start can end only at {}", places.join(" or ")),
     });
+    let hint = "if this triangle also has jumps along its long side, try --lattice triangular";
+    let notes: Vec<_> =
+        note.into_iter().chain(may_be_triangular.then(|| hint.to_owned())).collect();
+    let note = (!notes.is_empty()).then(|| notes.join("; "));
     let best = if board.start().count_ones() <= FEW_PEGS { "backtracking" } else { "beam" };
     let instance =
         Instance::packed(board).offering::<X>().heuristic("spread", |board, _| Ok(board.spread()));

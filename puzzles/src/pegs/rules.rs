@@ -4,7 +4,10 @@
 use num_traits::PrimInt;
 use tremaux::{Key, Packed, Shape, StateSpace};
 
-use super::symmetry::Symmetry;
+use super::{
+    lattice::{Board, Lattice, Spot},
+    symmetry::Symmetry,
+};
 
 /// The integer that holds a board: `u64` if its rectangle has up to 64 cells, `u128` up to 128.
 pub trait Bits: Key + PrimInt + sealed::Sealed {}
@@ -18,14 +21,6 @@ mod sealed {
     impl Sealed for u128 {}
 }
 
-/// What is in one cell of a board's rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Spot {
-    Off,
-    Hole,
-    Peg,
-}
-
 /// A peg solitaire board, to be cleared down to one peg. A state is the set of pegs.
 #[derive(Clone, Debug)]
 pub struct Pegs<W = u64> {
@@ -35,8 +30,10 @@ pub struct Pegs<W = u64> {
     /// The holes in which the last peg may stand.
     pub(super) finishes: W,
     start: W,
-    /// Along a row and along a column: the step between cells, and the first of each three holes.
-    lines: [(usize, W); 2],
+    pub(super) lattice: Lattice,
+    /// Along a row, a column and the triangular lattice's diagonal: the step between cells, and
+    /// the first of each three holes.
+    lines: [(usize, W); 3],
     symmetry: Symmetry<W>,
 }
 
@@ -62,7 +59,8 @@ pub(super) fn cells_of<W: Bits>(mut set: W) -> impl Iterator<Item = usize> {
 
 impl<W: Bits> Pegs<W> {
     /// From a rectangle that fits `W` and has a peg, and the hole to finish in, if there is one.
-    pub(super) fn of(columns: usize, spots: &[Spot], finish: Option<usize>) -> Self {
+    pub(super) fn of(board: &Board, finish: Option<usize>) -> Self {
+        let &Board { columns, ref spots, lattice } = board;
         let (rows, cells) = (spots.len() / columns, 0..spots.len());
         let is_hole = |cell| spots.get(cell).is_some_and(|&spot| spot != Spot::Off);
         let line = |step: usize, width: usize| {
@@ -71,6 +69,8 @@ impl<W: Bits> Pegs<W> {
             // A board of two rows or fewer could otherwise shift by more than `W` holds.
             (if 2 * step < spots.len() { step } else { 0 }, set_of(firsts))
         };
+        let diagonal =
+            if lattice == Lattice::Square { (0, W::zero()) } else { line(columns + 1, 2) };
         let holes = set_of(cells.clone().filter(|&cell| is_hole(cell)));
         let finishes = finish.map_or(holes, |cell| W::one() << cell);
         Self {
@@ -79,18 +79,20 @@ impl<W: Bits> Pegs<W> {
             holes,
             finishes,
             start: set_of(cells.clone().filter(|&cell| spots[cell] == Spot::Peg)),
-            lines: [line(1, 2), line(columns, 0)],
-            symmetry: Symmetry::keeping([holes, finishes], rows, columns),
+            lattice,
+            lines: [line(1, 2), line(columns, 0), diagonal],
+            symmetry: Symmetry::keeping([holes, finishes], rows, columns, lattice),
         }
     }
 
     /// Number the diagonals 0, 1, 2, 0, 1, 2 in each direction. A jump changes the parity of the
-    /// pegs on all three, so whether two of them agree never changes.
+    /// pegs on all three, so whether two of them agree never changes. A triangular lattice has
+    /// jumps along one direction of diagonals, which leaves the other.
     fn class(&self, pegs: W) -> [bool; 4] {
         let mut is_odd = [[false; 3]; 2];
         for (row, column) in cells_of(pegs).map(|cell| (cell / self.columns, cell % self.columns)) {
             is_odd[0][(row + column) % 3] ^= true;
-            is_odd[1][(row + 2 * column) % 3] ^= true;
+            is_odd[1][(row + 2 * column) % 3] ^= self.lattice == Lattice::Square;
         }
         let [[a, b, c], [d, e, f]] = is_odd;
         [a == b, b == c, d == e, e == f]
@@ -102,13 +104,32 @@ impl<W: Bits> Pegs<W> {
         set_of(cells_of(self.holes).filter(|&cell| self.class(W::one() << cell) == class))
     }
 
+    /// The row and the column in which a hole is drawn.
+    pub(super) fn drawn_place(&self, cell: usize) -> (usize, usize) {
+        let staggered = |cell: usize| 2 * (cell % self.columns) + self.rows - cell / self.columns;
+        let column = match self.lattice {
+            Lattice::Square => cell % self.columns,
+            Lattice::Triangular => staggered(cell)
+                .saturating_sub(cells_of(self.holes).map(staggered).min().unwrap_or(0)),
+        };
+        (cell / self.columns, column)
+    }
+
+    pub(super) fn drawn_size(&self) -> (usize, usize) {
+        let ends = cells_of(self.holes).map(|cell| self.drawn_place(cell).1 + 1);
+        (self.rows, ends.fold(self.columns, usize::max))
+    }
+
     /// How far the pegs lie from the board's middle, but no more than the jumps that remain. Every
     /// solution is as long as any other, so this only ranks states: it keeps a beam's pegs together.
     pub(super) fn spread(&self) -> impl Fn(&W) -> u64 + use<W> {
-        let (rows, columns) = (self.rows, self.columns);
+        let (rows, columns) = self.drawn_size();
         let from_middle = |at: usize, length: usize| (2 * at + 1).abs_diff(length).pow(2) as u64;
-        let weights: Vec<_> = (0..rows * columns)
-            .map(|cell| from_middle(cell / columns, rows) + from_middle(cell % columns, columns))
+        // Staggered rows are further apart than their half-cell columns.
+        let stretch = if self.lattice == Lattice::Square { 1 } else { 3 };
+        let places = (0..self.rows * self.columns).map(|cell| self.drawn_place(cell));
+        let weights: Vec<_> = places
+            .map(|(row, column)| stretch * from_middle(row, rows) + from_middle(column, columns))
             .collect();
         let weigh = move |pegs: W| cells_of(pegs).map(|cell| weights[cell]).sum::<u64>();
         let mean = 1 + weigh(self.holes) / u64::from(self.holes.count_ones());
@@ -132,6 +153,9 @@ impl<W: Bits> StateSpace for Pegs<W> {
     #[inline(always)]
     fn successors(&self, &pegs: &W, mut emit: impl FnMut(Jump, W)) {
         for (step, firsts) in self.lines {
+            if firsts.is_zero() {
+                continue;
+            }
             let three = W::one() | W::one() << step | W::one() << (2 * step);
             // A peg in the middle hole, and in just one of the outer two.
             for first in cells_of(firsts & pegs >> step & (pegs ^ pegs >> (2 * step))) {

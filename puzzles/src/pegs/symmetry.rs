@@ -1,9 +1,12 @@
 //! The turns and flips that keep a board's holes and its finish where they are.
 //!
-//! A table holds all eight images of each byte of a bitboard, so the images of a whole position
+//! A table holds up to eight images of each byte of a bitboard, so the images of a whole position
 //! are one row of the table for each byte, joined. That serves a board of any shape.
 
-use super::rules::{Bits, cells_of, set_of};
+use super::{
+    lattice::Lattice,
+    rules::{Bits, cells_of, set_of},
+};
 
 const WAYS: usize = 8;
 
@@ -14,18 +17,32 @@ pub(super) struct Symmetry<W> {
 }
 
 impl<W: Bits> Symmetry<W> {
-    pub(super) fn keeping(sets: [W; 2], rows: usize, columns: usize) -> Self {
-        let image = |way: usize, set: W| -> W {
-            set_of(cells_of(set).filter(|&cell| cell < rows * columns).map(|cell| {
-                let flip =
-                    |bit, at, length: usize| if way & bit == 0 { at } else { length - 1 - at };
-                let (row, column) =
-                    (flip(1, cell / columns, rows), flip(2, cell % columns, columns));
-                if way & 4 == 0 { row * columns + column } else { column * columns + row }
-            }))
+    pub(super) fn keeping(sets: [W; 2], rows: usize, columns: usize, lattice: Lattice) -> Self {
+        let place = |cell: usize| (cell / columns, cell % columns);
+        let square = |way: usize, (row, column)| {
+            let flip = |bit, at, length: usize| if way & bit == 0 { at } else { length - 1 - at };
+            let (row, column) = (flip(1, row, rows), flip(2, column, columns));
+            Some(if way & 4 == 0 { (row, column) } else { (column, row) })
         };
-        let keeps =
-            |way| (way < 4 || rows == columns) && sets.iter().all(|&set| image(way, set) == set);
+        // A triangle's turns and flips permute a hole's distances from its three sides.
+        let sides = |(row, column): (usize, usize)| [column, columns + row - column, rows - row];
+        let edges = [0, 1, 2]
+            .map(|side| cells_of(sets[0]).map(|cell| sides(place(cell))[side]).min().unwrap_or(0));
+        let triangular = |way: usize, place| {
+            let distance = |side: usize| sides(place)[side].checked_sub(edges[side]);
+            let (left, bottom) = *[(0, 2), (0, 1), (1, 0), (1, 2), (2, 0), (2, 1)].get(way)?;
+            Some((rows.checked_sub(distance(bottom)? + edges[2])?, distance(left)? + edges[0]))
+        };
+        let image = |way: usize, set: W| -> W {
+            let places = cells_of(set).filter(|&cell| cell < rows * columns).map(place);
+            let images = places.filter_map(|it| {
+                if lattice == Lattice::Square { square(way, it) } else { triangular(way, it) }
+            });
+            let inside = images.filter(|&(row, column)| row < rows && column < columns);
+            set_of(inside.map(|(row, column)| row * columns + column))
+        };
+        let may_turn = rows == columns || lattice == Lattice::Triangular;
+        let keeps = |way| (way < 4 || may_turn) && sets.iter().all(|&set| image(way, set) == set);
         // The identity stands in for each way that does not apply.
         let ways: [_; WAYS] = std::array::from_fn(|way| if keeps(way) { way } else { 0 });
         let bytes = if ways == [0; WAYS] { 0 } else { (rows * columns).div_ceil(8) };

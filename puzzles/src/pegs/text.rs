@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tremaux::plugin::{Input, InputError, Notation, Picture};
 
-use super::{Bits, Jump, Pegs, read};
+use super::{Bits, Jump, Pegs, lattice::Lattice, read, rules::cells_of};
 
 impl<W: Bits> Pegs<W> {
     /// A cell as `R,C`.
@@ -18,9 +18,9 @@ impl<W: Bits> FromStr for Pegs<W> {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let (columns, spots) = read::board(&mut Input::new(text))?;
-        match spots.len() <= 8 * size_of::<W>() {
-            true => Ok(Self::of(columns, &spots, None)),
+        let board = read::board(&mut Input::new(text), None)?;
+        match board.spots.len() <= 8 * size_of::<W>() {
+            true => Ok(Self::of(&board, None)),
             false => Err(InputError::new("a board of more than 64 cells needs `Pegs<u128>`")),
         }
     }
@@ -32,14 +32,19 @@ impl<W: Bits> Notation for Pegs<W> {
     }
 
     fn state_text(&self, pegs: &W) -> String {
-        let has = |set: W, cell: usize| !(set >> cell & W::one()).is_zero();
-        let symbol = |cell| match (has(*pegs, cell), has(self.holes, cell)) {
-            (true, _) => 'o',
-            (_, true) => '.',
-            _ => '#',
+        let (rows, columns) = self.drawn_size();
+        let off = if self.lattice == Lattice::Square { '#' } else { ' ' };
+        let mut drawing = vec![vec![off; columns]; rows];
+        for cell in cells_of(self.holes) {
+            let (row, column) = self.drawn_place(cell);
+            drawing[row][column] = if (*pegs >> cell & W::one()).is_zero() { '.' } else { 'o' };
+        }
+        // An empty line would end the board.
+        let row = |row: Vec<char>| match String::from_iter(row).trim_end() {
+            "" => "#".repeat(columns),
+            text => text.to_owned(),
         };
-        let row = |row| (row * self.columns..).take(self.columns).map(symbol).collect::<String>();
-        (0..self.rows).map(row).collect::<Vec<_>>().join("\n")
+        drawing.into_iter().map(row).collect::<Vec<_>>().join("\n")
     }
 
     fn draw(&self, pegs: &W) -> Option<Picture> {

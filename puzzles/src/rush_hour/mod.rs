@@ -2,12 +2,13 @@
 
 mod draw;
 mod generate;
+mod read;
 mod rules;
 mod text;
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Instance, Notation, OpenPuzzle, Options, Puzzle},
+    plugin::{Input, InputError, Instance, Notation, OpenPuzzle, Options, Puzzle, PuzzleOption},
     strategy::Strategies,
 };
 
@@ -41,6 +42,12 @@ impl Puzzle for Plugin {
         ]
     }
 
+    fn options(&self) -> Vec<PuzzleOption> {
+        let help =
+            "The red car [default: A, or an X or R that lies along the third row in its place]";
+        vec![PuzzleOption::value("red", "LETTER", help, |text| read::letter(text).map(drop))]
+    }
+
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         self.parse_with::<()>(input, options)
     }
@@ -48,12 +55,21 @@ impl Puzzle for Plugin {
     fn generate(
         &self,
         size: Option<&str>,
-        _: &Options,
+        options: &Options,
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let cars = crate::size(size.unwrap_or("10"), generate::CARS, "a number of cars");
         let park = cars.map(|cars| generate::car_park(cars, below)).transpose()?;
-        Some(park.map(|park| park.state_text(&park.start())))
+        Some(park.and_then(|park| {
+            // The red car swaps letters with any that has the one asked for.
+            let red = char::from(red(options)?.unwrap_or(b'A').to_ascii_uppercase());
+            let swap = |cell| match cell {
+                'A' => red,
+                _ if cell == red => 'A',
+                _ => cell,
+            };
+            Ok(park.state_text(&park.start()).chars().map(swap).collect())
+        }))
     }
 }
 
@@ -61,9 +77,13 @@ impl OpenPuzzle for Plugin {
     fn parse_with<X: Strategies>(
         &self,
         input: &mut Input,
-        _: &Options,
+        options: &Options,
     ) -> Result<Instance, InputError> {
-        let instance = Instance::packed(text::read(input)?).offering::<X>();
+        let instance = Instance::packed(read::car_park(input, red(options)?)?).offering::<X>();
         Ok(instance.heuristic("blockers", |puzzle, _| Ok(puzzle.blockers())).prefer("bfs").build())
     }
+}
+
+fn red(options: &Options) -> Result<Option<u8>, InputError> {
+    options.get("red").map(read::letter).transpose().map_err(InputError::new)
 }

@@ -7,6 +7,7 @@ mod goal;
 mod manhattan;
 mod pattern;
 mod read;
+mod row;
 mod rules;
 mod text;
 

@@ -4,11 +4,14 @@
 
 use tremaux::plugin::{Ahead, Input, InputError, Line, Syntax, Word};
 
+use super::{
+    row::{self, MOST_CELLS, counts_its_blank, is_blank, is_board, row_lengths, words},
+    text,
+};
 use crate::permutation::{self, is_spelt_by};
 
-const MOST_CELLS: usize = 25;
-/// Room for a board, its number, and its solution.
-const MOST_WORDS: usize = 300;
+/// A board that is too large is still taken whole, up to this size, so that it is one error.
+const MOST_TAKEN: usize = 1024;
 
 /// The width, and the tiles row by row.
 type Tiles = (usize, Vec<u8>);
@@ -21,33 +24,58 @@ type Goal<'a> = &'a dyn Fn(usize, usize) -> Result<Vec<u8>, InputError>;
 pub(super) fn board(input: &mut Input, goal: Goal<'_>) -> Result<Tiles, InputError> {
     input.expect(Syntax::NUMBERS);
     let first = input.line()?;
+    let (columns, tiles) = from_any_line(input, first.clone(), goal)?;
+    let title = input.title().unwrap_or_default().to_lowercase();
+    let (stated, doubt) = match (row::second_board(&first), title.trim_end_matches(" state")) {
+        (Some((_, second)), _) => {
+            (second, "this row's second board could be its goal or another instance")
+        }
+        (_, "goal" | "target") => (tiles.clone(), "this board could be a goal or an instance"),
+        _ => return Ok((columns, tiles)),
+    };
+    if stated != goal(tiles.len() / columns, columns)? {
+        let stated = text::write(columns, &stated);
+        return Err(first.error(format!("{doubt}: for a goal, give --goal \"{stated}\"")));
+    }
+    Ok((columns, tiles))
+}
+
+fn from_any_line(input: &mut Input, first: Line, goal: Goal<'_>) -> Result<Tiles, InputError> {
     if let Some((rows, columns)) = dimensions(first.text().trim_matches(['"', ',', ';'])) {
-        check_size(rows, columns).map_err(|fault| first.error(fault))?;
         // One line with all of a board's numbers is a board of its own, unless it needs the size.
         let is_below = |line: &Line| {
             let count = words(line).len();
-            (count == columns || count == rows * columns) && (count < 9 || !is_board(&words(line)))
+            (count == columns
+                || count == rows.saturating_mul(columns)
+                || line.fields().count() == columns && count + 1 == columns)
+                && (count < 9 || !is_board(&words(line)))
         };
-        return match input.peek(Ahead::InBlock).is_some_and(is_below) {
-            true => below_size(input, &first, (rows, columns)),
-            false => Ok((columns, goal(rows, columns)?)),
-        };
+        if input.peek(Ahead::InBlock).is_some_and(is_below) {
+            return below_size(input, &first, (rows, columns));
+        }
+        check_size(rows, columns).map_err(|fault| first.error(fault))?;
+        return Ok((columns, goal(rows, columns)?));
     }
     // A size may also be written `3` or `3 4`.
-    let size = match words(&first).iter().map(|word| word.value()).collect::<Vec<_>>()[..] {
-        [Some(side)] => Some((side, side)),
-        [Some(rows), Some(columns)] => Some((rows, columns)),
-        _ => None,
+    let numbers: Vec<_> =
+        words(&first).iter().map(|word| word.value::<u8>().map(usize::from)).collect();
+    let (rows, columns) = match numbers[..] {
+        [Some(side @ 2..)] => (side, side),
+        [Some(rows @ 1..), Some(columns @ 2..)] => (rows, columns),
+        _ => return from_first_line(input, first, None),
     };
-    let Some((rows, columns)) = size.filter(|&(r, c)| c > 1 && check_size(r, c).is_ok()) else {
-        return from_first_line(input, first, None);
-    };
-    match input.peek(Ahead::PastGaps).map(|line| words(line).len()) {
-        Some(2) if words(&first).len() == 2 && columns == 2 => below_pair(input, first, rows),
-        Some(next) if next == columns || next == rows * columns => {
-            below_size(input, &first, (rows, columns))
+    match input.peek(Ahead::PastGaps).map(|line| (words(line).len(), line.fields().count())) {
+        Some((next, _)) if next != columns && next != rows * columns => {
+            from_first_line(input, first, None)
         }
-        _ => from_first_line(input, first, None),
+        Some((next, fields))
+            if next == numbers.len()
+                || next == numbers.len() + 1 && fields > 1 && fields == first.fields().count() =>
+        {
+            below_size_or_row(input, first, (rows, columns))
+        }
+        Some(_) => below_size(input, &first, (rows, columns)),
+        None => from_first_line(input, first, None),
     }
 }
 
@@ -57,15 +85,15 @@ fn below_size(input: &mut Input, line: &Line, size: Size) -> Result<Tiles, Input
 }
 
 /// `3 2` is a size if the rows below it have their own 2, and is the first row if not.
-fn below_pair(input: &mut Input, pair: Line, rows: usize) -> Result<Tiles, InputError> {
+fn below_size_or_row(input: &mut Input, first: Line, size: Size) -> Result<Tiles, InputError> {
     let mut lines = vec![input.line()?];
     while has_another_row(input, &lines) {
         lines.push(input.line()?);
     }
-    if lines.iter().flat_map(words).any(|word| word.value() == Some(2)) {
-        return of_size(from_lines(input, &lines, None)?, &pair, (rows, 2));
+    if lines.iter().flat_map(words).any(|word| word.value() == Some(size.1)) {
+        return of_size(from_lines(input, &lines, None)?, &first, size);
     }
-    lines.insert(0, pair);
+    lines.insert(0, first);
     from_lines(input, &lines, None)
 }
 
@@ -87,7 +115,7 @@ fn from_first_line(
     let stated_width =
         size.filter(|(rows, columns)| rows * columns == row.len()).map(|size| size.1);
     let is_whole = stated_width.is_some()
-        || row.len() * 2 > MOST_CELLS
+        || row.len() * 2 > MOST_CELLS && (row.iter().any(is_blank) || counts_its_blank(&row))
         || row_lengths(&row).len() > 1
         || first.text().ends_with('/') && is_spelt_by(&row, 0);
     let mut lines = vec![first];
@@ -102,15 +130,13 @@ fn from_lines(
     lines: &[Line],
     stated_width: Option<usize>,
 ) -> Result<Tiles, InputError> {
-    let all: Vec<_> = lines.iter().flat_map(words).collect();
+    let rows = row::rows(lines);
+    let mut all = rows.concat();
     let (cells, mut lengths) = if lines.len() > 1 {
-        (&all[..], lines.iter().map(|line| words(line).len()).collect())
+        (&all[..], rows.iter().map(Vec::len).collect())
     } else {
-        // Twelve numbers from 0 to 11 are not an 8-puzzle and three more columns.
-        let cells = input.without_extra_columns(&all, !is_spelt_by(&all, 0), |run| {
-            is_board(run)
-                && (run.len() >= 9 || run.len() == all.len() || row_lengths(run).len() > 1)
-        })?;
+        all.truncate(row::second_board(&lines[0]).map_or(usize::MAX, |(start, _)| start));
+        let cells = board_in_row(input, &all)?;
         (cells, row_lengths(cells))
     };
     if let Some(extra) = cells.get(MOST_CELLS) {
@@ -136,25 +162,61 @@ fn from_lines(
         return Err(cells[row * wanted].error(message));
     }
     check_size(cells.len() / lengths[0], lengths[0]).map_err(|fault| cells[0].error(fault))?;
+    let count = cells.len();
+    if lengths[0].pow(2) == count && counts_its_blank(cells) {
+        input.note(&format!("the board has no 0, so {count} is its blank"));
+        let tiles = permutation::read(cells, 1, "a tile")?;
+        return Ok((lengths[0], tiles.into_iter().map(|tile| tile % count as u8).collect()));
+    }
     Ok((lengths[0], permutation::read(cells, 0, "a tile")?))
+}
+
+/// The row of a list, without its number and its answers.
+fn board_in_row<'w, 'l>(
+    input: &mut Input,
+    all: &'w [Word<'l>],
+) -> Result<&'w [Word<'l>], InputError> {
+    let has_zero =
+        |run: &[Word<'_>]| run.iter().any(|it| it.value() == Some(0) || it.text() == "_");
+    // Twelve numbers from 0 to 11 are not an 8-puzzle and three more columns.
+    let may_be_bare = !is_spelt_by(all, 0) && !is_spelt_by(all, 1);
+    input.without_extra_columns(all, may_be_bare, |run| match all.iter().any(is_blank) {
+        // Where there is a 0, an `x` is a name.
+        true if has_zero(run) != has_zero(all) => false,
+        true => {
+            is_board(run)
+                && (run.len() >= 9 || run.len() == all.len() || row_lengths(run).len() > 1)
+        }
+        false => counts_its_blank(run),
+    })
 }
 
 /// Whether the next line continues the board that `rows` begin.
 fn has_another_row(input: &mut Input, rows: &[Line]) -> bool {
-    let numbers = |line| words(line).into_iter().map(permutation::value);
-    let so_far: Vec<_> = rows.iter().flat_map(numbers).collect();
-    let (width, is_spaced) = (words(&rows[0]).len(), rows[1..].iter().all(Line::follows_gap));
+    let number = |word: &Word<'_>| if is_blank(word) { Some(0) } else { word.value::<usize>() };
+    let taken: Vec<_> = rows.iter().flat_map(words).collect();
+    let so_far: Vec<_> = taken.iter().filter_map(number).collect();
+    // A table's first row is a number short if it has the blank.
+    let fields = rows[0].fields().count();
+    let is_in_table = |line: &Line| fields > 1 && line.fields().count() == fields;
+    let second = rows.get(1).filter(|line| is_in_table(line)).map_or(0, |line| words(line).len());
+    let (width, is_spaced) =
+        (words(&rows[0]).len().max(second), rows[1..].iter().all(Line::follows_gap));
     let cells = rows.len() * width;
-    let needs_more = |&tile: &u8| (cells..MOST_CELLS).contains(&tile.into());
-    let is_unfinished = cells < 4 || so_far.iter().flatten().any(needs_more);
+    let is_square = rows.len() == width || rows.len() == 1;
+    let is_unfinished = (cells < 4 || so_far.iter().any(|tile| (cells..MOST_CELLS).contains(tile)))
+        && !(is_square && counts_its_blank(&taken));
+    // The top row of a wide board that is nearly solved.
+    let is_in_order = so_far.iter().filter(|&&tile| tile != 0).is_sorted()
+        && so_far.iter().take(6).any(|&tile| tile == 0);
     let ahead = match width {
+        _ if is_unfinished => Ahead::PastGaps,
         // Nearly always an 8-puzzle, whose answer should not wait for another line.
-        9.. if !is_unfinished => Ahead::AtHand,
-        _ if is_unfinished || is_spaced => Ahead::PastGaps,
+        9.. if !(is_spelt_by(&taken, 0) && (width > 9 || is_in_order)) => Ahead::AtHand,
+        ..9 if is_spaced => Ahead::PastGaps,
         _ => Ahead::InBlock,
     };
-    let is_new =
-        |word: Word<'_>| permutation::value(word).is_some_and(|tile| !so_far.contains(&Some(tile)));
+    let is_new = |word: Word<'_>| number(&word).is_some_and(|tile| !so_far.contains(&tile));
     let continues = |line: &Line| {
         let row = words(line);
         let new = row.iter().filter(|&&word| is_new(word)).count();
@@ -162,49 +224,12 @@ fn has_another_row(input: &mut Input, rows: &[Line]) -> bool {
         let is_mistyped = (is_unfinished || new >= 2 && new + 1 >= width)
             && (rows.len() > 1 && is_spaced || !line.follows_gap())
             && width <= 5
+            && cells <= MOST_CELLS
             && row.len().abs_diff(width) <= 1
             && !is_board(&row);
-        row.len() == width && new == width || is_mistyped
+        new == row.len() && new.abs_diff(width) <= is_in_table(line).into() || is_mistyped
     };
-    cells <= MOST_CELLS && input.peek(ahead).is_some_and(continues)
-}
-
-/// A line's numbers. `867254301` and `867/254/301` are read a digit at a time.
-fn words(line: &Line) -> Vec<Word<'_>> {
-    let words: Vec<_> = line.words().take(MOST_WORDS).collect();
-    let is_run = |word: &Word<'_>| {
-        let digits = word.text().as_bytes();
-        let is_new =
-            |at: usize| b"012345678_".contains(&digits[at]) && !digits[..at].contains(&digits[at]);
-        digits.len() >= 3 && (0..digits.len()).all(is_new)
-    };
-    match words.iter().all(is_run) {
-        true => words.into_iter().flat_map(Word::characters).collect(),
-        false => words,
-    }
-}
-
-/// How many numbers each row of one line has. Rows end at `/` or a closing bracket, or at any
-/// other mark that splits the line evenly.
-fn row_lengths(words: &[Word<'_>]) -> Vec<usize> {
-    let split = |marks: &[char]| {
-        let rows = words.chunk_by(|_, next| !next.gap().contains(marks));
-        rows.map(<[_]>::len).collect::<Vec<_>>()
-    };
-    let is_even = |rows: &Vec<usize>| rows[0] > 1 && rows.iter().all(|&row| row == rows[0]);
-    let firm = [split(&['/']), split(&[']', ')', '}'])].into_iter();
-    let even = [';', '|', ',', '\t'].into_iter().map(|mark| split(&[mark]));
-    let mut ways = firm.chain(even.filter(|rows| rows.len() > 1 && is_even(rows)));
-    ways.find(|rows| rows.len() > 1).unwrap_or_else(|| vec![words.len()])
-}
-
-/// Whether one line's `words` are a whole board.
-fn is_board(words: &[Word<'_>]) -> bool {
-    is_spelt_by(words, 0)
-        && match row_lengths(words)[..] {
-            [cells] => matches!(cells, 4 | 9 | 16 | 25),
-            ref rows => rows.iter().all(|&row| row == rows[0]),
-        }
+    cells < MOST_TAKEN && input.peek(ahead).is_some_and(continues)
 }
 
 fn dimensions(text: &str) -> Option<Size> {

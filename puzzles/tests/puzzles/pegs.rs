@@ -111,6 +111,10 @@ fn reads_a_board_in_any_layout() {
         format!("    {}", drawn.replace('\n', "\n    ")),
         format!("\t{}", drawn.replace('\n', "\n\t")),
         drawn.replace("ooo.", "ooo·"),
+        format!("# 1\n***** Board *****\n{ENGLISH}\nLevel: hard"),
+        ENGLISH.replace('o', "X"),
+        drawn.replace('o', "*"),
+        apart(&ENGLISH.replace('o', "1").replace('.', "0"), " "),
         apart(&drawn, " "),
         apart(ENGLISH, " "),
         apart(&drawn, ",").replace(' ', ""),
@@ -123,10 +127,13 @@ fn reads_a_board_in_any_layout() {
 #[test]
 fn names_what_is_wrong() {
     for (text, error) in [
-        ("englsh", "line 1, column 1: expected `english`, `european` or a drawn board"),
+        ("englsh", "line 1, column 1: expected `english`, `european`, `triangle` or a drawn"),
         ("oo.\noxo", "line 2, column 2: expected `o` (a peg)"),
         ("...", "line 1: the board has no peg"),
-        ("  .\n o o\no o o", "line 1: no two holes are side by side"),
+        ("o##.\n####", "line 1: no two holes are side by side"),
+        ("##o.o##\n##00.##\n##ooo##", "line 2, column 3: expected `o` (a peg)"),
+        ("oo.\nooo top row\noo.", "line 2, column 5: expected `o` (a peg)"),
+        ("xxx\nxox", "line 1, column 1: expected `o` (a peg)"),
         (&"ooooooooooo.\n".repeat(12), "line 1, column 1: a board must fit in a rectangle of 128"),
     ] {
         refuses(&Plugin, text, error);

@@ -29,6 +29,14 @@ fn reads_a_board_in_any_layout() {
         "12,8,6,7,2,5,4,3,0,1,31",
         "9\t8 6 7 / 2 5 4 / 3 0 1\t31",
         "3599\t31\t8 6 7 2 5 4 3 0 1\t12",
+        "8,6,7\n2,5,4\n3,,1",
+        "8,6,7,2,5,4,3,,1",
+        "8 6 7\n2 5 4\n3 x 1",
+        "8 6 7\n2 5 4\n3 9 1",
+        "x,8,6,7,2,5,4,3,0,1",
+        "Hardest: 867254301",
+        "41,867254301,31",
+        "867254301,123456780",
         "Hardest: 8 6 7 2 5 4 3 0 1 # 31 moves",
     ] {
         assert_eq!(starts(&tiles::Plugin, text), [BOARD], "{text}");
@@ -75,7 +83,11 @@ fn a_numbered_list_settles_its_own_doubtful_rows() {
 fn a_bad_board_is_reported_once() {
     for (text, error) in [
         ("1 2 3 4 5 6 7 7 0", "line 1, column 15: 7 appears twice, and 8 is missing"),
-        ("1 2 3 4 5 6 7 8 9", "line 1, column 17: expected a tile from 0 to 8, found `9`"),
+        ("1 2 3 4 5 6 7 8 10", "line 1, column 17: expected a tile from 0 to 8, found `10`"),
+        ("1 2 3\n4 5 6", "line 2, column 5: expected a tile from 0 to 5, found `6`"),
+        ("7,157208463,508172463", "line 1, column 1: this row's second board could be its goal"),
+        ("283164705 -> 123804765", "line 1, column 1: this row's second board could be its goal"),
+        ("Goal:\n1 2 3\n8 0 4\n7 6 5", "line 2, column 1: this board could be a goal"),
         ("1 2 3 4 5 6 7 8 0 9 10 11", "line 1, column 1: expected 4, 9, 16 or 25 numbers"),
         ("one 2 3 4 5 6 7 8 O", "line 1, column 1: expected a tile's number"),
         ("1 2 3 / 4 5 0 / 7", "line 1, column 17: expected 3 numbers in this row"),
@@ -124,6 +136,9 @@ fn reads_a_stack_in_any_layout() {
         "4: 3 1 2",
         "1\t3 1 2\t2",
         "1   3 1 2",
+        "2 0 1",
+        "0\t3 1 2",
+        "3\n3\n1\n2",
     ] {
         assert_eq!(starts(&pancake::Plugin, text), ["3 1 2"], "{text}");
     }
@@ -139,11 +154,34 @@ fn a_mistyped_stack_is_not_a_numbered_one() {
     for (text, error) in [
         ("1 2 2", "line 1, column 5: 2 appears twice, and 3 is missing"),
         ("1 1 2", "line 1, column 3: 1 appears twice"),
-        ("0 1 2", "line 1, column 1: expected a pancake from 1 to 3, found `0`"),
+        ("10 1 2", "line 1, column 1: expected a pancake from 1 to 3, found `10`; --sizes any"),
+        ("2\n0\n1", "line 1, column 1: this could be a height or the top pancake"),
+        ("2\n1\n2\n1", "line 1, column 1: this could be a height or the top pancake"),
         ("2 1 x", "line 1, column 5: expected a pancake"),
         ("4\t3 1 2", "line 1, column 1: this row can be read in two ways"),
         (&tall, "line 1, column 184: a stack has at most 64 pancakes"),
     ] {
         refuses(&pancake::Plugin, text, error);
+    }
+}
+
+#[test]
+fn pancakes_of_any_sizes_are_ranked() {
+    let options = Options::new().with("sizes", "any");
+    for text in ["30 10 20", "2.5, -1, 0", "3\n3\n1\n2", "Tall: 900 7 80"] {
+        assert_eq!(start(&instance_with(&pancake::Plugin, text, &options)), "3 1 2", "{text}");
+    }
+}
+
+#[test]
+fn a_board_that_is_too_large_is_one_error() {
+    for side in [6, 10, 17] {
+        let numbers: Vec<_> = (1..side * side).chain([0]).map(|tile| tile.to_string()).collect();
+        let rows = numbers.chunks(side).map(|row| row.join(" ") + "\n").collect::<String>();
+        for size in [String::new(), format!("{side}\n"), format!("{side}x{side}\n")] {
+            let results = read(&tiles::Plugin, format!("{size}{rows}"));
+            let [Err(error)] = &results[..] else { panic!("{size}{side}: {results:?}") };
+            assert_eq!(error.message(), "a board has at most 25 cells");
+        }
     }
 }

@@ -24,6 +24,22 @@ fn an_instance_keeps_its_title() {
 }
 
 #[test]
+fn a_remark_belongs_to_the_instance_above_it() {
+    let named =
+        |text: &str| titles(&pancake::Plugin, text).into_iter().flatten().collect::<Vec<_>>();
+    assert_eq!(named("2 1\nFlips: 1\nLevel: easy\n1 2\nFlips: 0"), [""; 0]);
+    assert_eq!(named("Name: Ann\n2 1\nFlips: 1\nName: Bob\n1 2"), ["Name: Ann", "Name: Bob"]);
+    assert_eq!(starts(&pancake::Plugin, "Easy: 2 1\nHard: 2x1"), ["2 1", "error on line 2"]);
+}
+
+#[test]
+fn words_beside_an_instance_do_not_hide_it() {
+    let text = "name,stack\nmy first one,3 1 2\n2 1";
+    assert_eq!(starts(&pancake::Plugin, text), ["error on line 2", "2 1"]);
+    assert_eq!(titles(&tiles::Plugin, "name,board\nfirst,867254301")[0].as_deref(), Some("first"));
+}
+
+#[test]
 fn a_mistyped_instance_is_not_a_title() {
     for typo in ["four", "l2", "1O", "8 queens", "8x", "o4"] {
         assert_eq!(

@@ -1,7 +1,7 @@
-use tremaux::plugin::Request;
+use tremaux::plugin::{Options, Request};
 use tremaux_puzzles::rush_hour::Plugin;
 
-use crate::support::{generate, instance, refuses, solve, solve_by, starts};
+use crate::support::{generate, instance, instance_with, refuses, solve, solve_by, starts};
 
 const HARDEST: &str = "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM";
 
@@ -51,6 +51,8 @@ fn reads_a_board_in_any_layout() {
         sheet.replace('o', ""),
         sheet.replace('\n', ","),
         sheet.replace(',', " "),
+        format!("------ Jam-10 ------\n{}\n------\nMoves: 60", rows.replace('o', "-")),
+        rows.replace('o', "0"),
     ] {
         assert_eq!(starts(&Plugin, &text), [HARDEST], "{text}");
     }
@@ -59,6 +61,12 @@ fn reads_a_board_in_any_layout() {
 #[test]
 fn names_what_is_wrong() {
     for (text, error) in [
+        ("A 2 0 H 2\nB 0 2 V 3".to_owned(), "line 1, column 1: a list of cars is not supported"),
+        (
+            "AA..../....../XX.RR./....../....../......".to_owned(),
+            "line 1: `X` or `R` could be the red",
+        ),
+        (HARDEST.replacen('o', "-", 1), "line 1, column 5: expected `o` for a blank, as elsewhere"),
         ("o".repeat(36), "line 1: the board has no red car"),
         (HARDEST[1..].to_owned(), "line 1, column 36: expected 36 cells on this line, found 35"),
         (
@@ -92,4 +100,18 @@ fn generates_solvable_boards_with_the_cars_asked_for() {
         assert_eq!(board.chars().filter(char::is_ascii_uppercase).max(), Some(last));
         assert!(!solve(&instance(&Plugin, &board)).unwrap().is_empty());
     }
+}
+
+#[test]
+fn the_red_car_is_the_one_in_the_third_row() {
+    let board = "AA.B.....B..XX.B.C.....C..DD........";
+    for text in [board, &board.to_lowercase(), &board.replace('.', "O"), &board.replace('X', "R")] {
+        let read = instance(&Plugin, text);
+        assert!(read.notes()[0].contains("is the red car"), "{text}");
+        assert_eq!(solve(&read).unwrap().len(), 4, "{text}");
+    }
+    let chosen = instance_with(&Plugin, board, &Options::new().with("red", "a"));
+    assert_eq!((solve(&chosen).unwrap().len(), chosen.notes().len()), (2, 0));
+    // Among capitals, a small `x` is a wall wherever it stands.
+    assert_eq!(solve(&instance(&Plugin, &board.replace('X', "x"))).unwrap().len(), 2);
 }

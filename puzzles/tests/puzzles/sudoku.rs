@@ -81,6 +81,11 @@ fn reads_a_grid_in_any_layout() {
     for text in [
         GRID.replace('.', "0"),
         GRID.replace("...", "…"),
+        format!("------- Sudoku 2024-01-15 -------\n{}", GRID.replace('.', "x")),
+        bands(rows("", ""), "\n---------\n").replace('.', "-"),
+        bands(rows(" ", " + "), "\n- - - + - - - + - - -\n").replace(" + ", " | "),
+        (rows(".0,", ".0,").join(".0\n") + ".0").replace("..0", "0.0"),
+        rows(",", ",").join(",").replace('.', ""),
         format!("quizzes,solutions\n{GRID},{SOLUTION}"),
         format!("{SOLUTION}\t{GRID}"),
         format!("17 {GRID} 9.2 fiendish"),
@@ -108,6 +113,14 @@ fn names_what_is_wrong() {
         (
             format!("{},{SOLUTION}", &GRID[1..]),
             "line 1, column 81: expected 81 cells on this line, found 80",
+        ),
+        (GRID.replacen('4', "?", 1), "line 1, column 1: expected `.` for a blank, as elsewhere"),
+        ("A.3F..B1..C..DE.\n".repeat(16), "line 1, column 1: this sudoku is 16x16"),
+        (format!("{}\n", "12 0 ".repeat(8)).repeat(16), "line 1, column 1: this sudoku is 16x16"),
+        ("A.3F".repeat(64), "line 1, column 1: this sudoku is 16x16"),
+        (
+            format!("A,B,C,D,E,F,G,H,I\n{}", rows(",", ",").join("\n")),
+            "line 1, column 1: expected 9 rows, found 10: if this one is a header",
         ),
         (GRID.replace('.', "O"), "line 1, column 2: expected a digit"),
         (GRID.replacen('.', "5", 1), "line 1, column 9: this row already has a 5"),

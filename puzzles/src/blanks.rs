@@ -1,0 +1,19 @@
+//! Blanks as other people write them. One stray `?` among dots is a slip, and not a blank.
+
+use tremaux::plugin::{Grid, InputError};
+
+/// Checks that a grid which uses one of the `others` for a blank has no other kind of blank.
+pub(crate) fn check(grid: &Grid, usual: &[u8], others: &[u8]) -> Result<(), InputError> {
+    let cells = grid.cells();
+    let count = |symbol: u8| cells.iter().filter(|&&cell| cell == symbol).count();
+    let blanks =
+        (0..cells.len()).filter(|&at| usual.contains(&cells[at]) || others.contains(&cells[at]));
+    let Some(most) = blanks.clone().map(|at| cells[at]).max_by_key(|&symbol| count(symbol)) else {
+        return Ok(());
+    };
+    let clashes = |cell: u8| cell != most && (others.contains(&cell) || others.contains(&most));
+    blanks.clone().find(|&at| clashes(cells[at])).map_or(Ok(()), |at| {
+        let (most, found) = (char::from(most), char::from(cells[at]));
+        Err(grid.error(at, format!("expected `{most}` for a blank, as elsewhere, found `{found}`")))
+    })
+}
