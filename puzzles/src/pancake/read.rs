@@ -80,7 +80,8 @@ fn column(input: &mut Input, first: Line, allows_any: bool) -> Result<Vec<Line>,
     let mut lines = vec![first.clone()];
     take_new(input, &mut lines)?;
     let is_repeated = input.peek(Ahead::InBlock).and_then(number) == number(&first);
-    let is_doubtful = if is_repeated && height > 1 && lines.len() <= height {
+    let has_height = is_repeated && height > 1 && lines.len() <= height;
+    let is_doubtful = if has_height {
         let was_whole = lines.len() == height;
         lines.remove(0);
         take_new(input, &mut lines)?;
@@ -91,11 +92,12 @@ fn column(input: &mut Input, first: Line, allows_any: bool) -> Result<Vec<Line>,
             && lines.len() - 1 == height
             && (allows_any || lines.iter().any(|line| number(line) == Some(0.0)))
     };
-    if !is_doubtful {
-        return Ok(lines);
+    // The rest of the block is taken too, so that a repeated number is reported, and once.
+    while (is_doubtful || !has_height) && input.peek(Ahead::InBlock).and_then(lone_word).is_some() {
+        lines.push(input.line()?);
     }
-    while input.peek(Ahead::InBlock).and_then(lone_word).is_some() && input.line().is_ok() {}
-    Err(first.error("this could be a height or the top pancake: write each stack on one line"))
+    let doubt = "this could be a height or the top pancake: write each stack on one line";
+    if is_doubtful { Err(first.error(doubt)) } else { Ok(lines) }
 }
 
 fn lone_word(line: &Line) -> Option<Word<'_>> {

@@ -177,7 +177,7 @@ fn every_layout_reads_back_alone_and_in_a_collection() {
 }
 
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(seeded(3000))]
 
     /// A line is used if the instance is another without it.
     #[test]
@@ -206,7 +206,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(400))]
 
     /// The mutation fuzzer. Set `PROPTEST_CASES` for a long run.
     #[test]

@@ -153,6 +153,7 @@ fn a_mistyped_stack_is_not_a_numbered_one() {
     let tall: String = (1..=65).map(|size| format!("{size} ")).collect();
     for (text, error) in [
         ("1 2 2", "line 1, column 5: 2 appears twice, and 3 is missing"),
+        ("1\n3\n2\n1", "line 4, column 1: 1 appears twice, and 4 is missing"),
         ("1 1 2", "line 1, column 3: 1 appears twice"),
         ("10 1 2", "line 1, column 1: expected a pancake from 1 to 3, found `10`; --sizes any"),
         ("2\n0\n1", "line 1, column 1: this could be a height or the top pancake"),
