@@ -84,6 +84,10 @@ impl Syntax {
             Kind::Cells => word.text().chars().all(|c| self.cell(c).is_some()),
             _ => word.digits().is_some(),
         };
+        let in_fields = words.iter().filter(|it| it.gap().contains([',', ';', '\t']) && is_own(it));
+        if self.empty_field.is_some() && in_fields.count() > 1 {
+            return true;
+        }
         let mut runs = words.split(|word| !is_own(word));
         runs.any(|run| {
             let text = run.iter().flat_map(|word| word.text().chars());

@@ -103,13 +103,11 @@ impl Input {
         self.line()
     }
 
-    /// Column numbers, or a name for each column.
+    /// Column numbers, or names.
     fn may_be_header(&self, line: &Line, side: usize) -> bool {
         let counts_from = |from| line.words().map(Word::value).eq((from..from + side).map(Some));
-        let is_name =
-            |word: Word<'_>| word.text().starts_with(|c| self.queue.syntax.cell(c).is_none());
-        line.fields().nth(side - 1).is_some()
-            && (counts_from(0) || counts_from(1) || size(line) > 0 && line.words().all(is_name))
+        let is_name = |word: Word<'_>| word.text().starts_with(|c| self.queue.syntax.cell(c).is_none());
+        counts_from(0) || counts_from(1) || line.words().any(is_name)
     }
 
     /// Reads past the first board only if something in it is doubtful, so a pipe need not wait.

@@ -91,3 +91,15 @@ impl Excerpt {
         puzzle.parse(&mut input, options)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_digest_is_the_one_in_released_checkpoints() {
+        let mut input = Input::new("A title\nEasy: 3 5 # a comment\n  4–2 \n");
+        input.expect(Syntax::NUMBERS);
+        assert_eq!(digest(&input.block().unwrap()), 0xf1ca990c3a6148a4);
+    }
+}

@@ -116,7 +116,7 @@ fn from_first_line(
         size.filter(|(rows, columns)| rows * columns == row.len()).map(|size| size.1);
     let is_whole = stated_width.is_some()
         || row.len() * 2 > MOST_CELLS && (row.iter().any(is_blank) || counts_its_blank(&row))
-        || row_lengths(&row).len() > 1
+        || row_lengths(&row).len() > 1 && row.iter().all(|&it| permutation::value(it).is_some())
         || first.text().ends_with('/') && is_spelt_by(&row, 0);
     let mut lines = vec![first];
     while !is_whole && has_another_row(input, &lines) {

@@ -105,3 +105,18 @@ fn a_damaged_table_is_rebuilt_with_a_warning() {
     }
     assert!(solve().err.starts_with("warning: rebuilding"));
 }
+
+#[test]
+fn a_parsers_note_goes_to_standard_error() {
+    let result = tremaux("solve rush-hour AA.B.....B..XX.B.C.....C..DD........ --json").exits(0);
+    assert!(result.err.starts_with("note: `X` lies along the third row"), "{}", result.err);
+    assert_eq!(result.rows()[0]["length"], 4);
+}
+
+#[test]
+fn a_moves_file_is_decoded_as_instances_are() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let utf16: Vec<_> = "\u{FEFF}3\r\n2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(&file, utf16).unwrap();
+    run(command("verify pancake 3 1 2 --moves-file").arg(file.path()), "").exits(0);
+}

@@ -84,6 +84,7 @@ fn a_bad_board_is_reported_once() {
     for (text, error) in [
         ("1 2 3 4 5 6 7 7 0", "line 1, column 15: 7 appears twice, and 8 is missing"),
         ("1 2 3 4 5 6 7 8 10", "line 1, column 17: expected a tile from 0 to 8, found `10`"),
+        ("n/a,7,8\n1,2,3\n4,5,0", "line 1, column 1: expected a tile's number"),
         ("1 2 3\n4 5 6", "line 2, column 5: expected a tile from 0 to 5, found `6`"),
         ("7,157208463,508172463", "line 1, column 1: this row's second board could be its goal"),
         ("283164705 -> 123804765", "line 1, column 1: this row's second board could be its goal"),
@@ -155,7 +156,7 @@ fn a_mistyped_stack_is_not_a_numbered_one() {
         ("1 2 2", "line 1, column 5: 2 appears twice, and 3 is missing"),
         ("1\n3\n2\n1", "line 4, column 1: 1 appears twice, and 4 is missing"),
         ("1 1 2", "line 1, column 3: 1 appears twice"),
-        ("10 1 2", "line 1, column 1: expected a pancake from 1 to 3, found `10`; --sizes any"),
+        ("10 1 2", "line 1, column 1: expected a pancake from 1 to 3 (or give --sizes any), found `10`"),
         ("2\n0\n1", "line 1, column 1: this could be a height or the top pancake"),
         ("2\n1\n2\n1", "line 1, column 1: this could be a height or the top pancake"),
         ("2 1 x", "line 1, column 5: expected a pancake"),
