@@ -106,7 +106,8 @@ impl Input {
     /// Column numbers, or names.
     fn may_be_header(&self, line: &Line, side: usize) -> bool {
         let counts_from = |from| line.words().map(Word::value).eq((from..from + side).map(Some));
-        let is_name = |word: Word<'_>| word.text().starts_with(|c| self.queue.syntax.cell(c).is_none());
+        let is_name =
+            |word: Word<'_>| word.text().starts_with(|c| self.queue.syntax.cell(c).is_none());
         counts_from(0) || counts_from(1) || line.words().any(is_name)
     }
 

@@ -51,11 +51,15 @@ impl Input {
 }
 
 fn with_origin(mut instance: Instance, reading: Reading) -> (Instance, Reading) {
-    let lines = reading.lines.iter().filter(|line| !line.was_gap());
-    let hashes = lines.map(|line| xxh3_64(line.drawn().trim_end().as_bytes()));
-    let digest = hashes.fold(0, |all, line| xxh3_64_with_seed(&line.to_le_bytes(), all));
-    instance.origin = Origin { title: reading.title.clone(), notes: reading.notes.clone(), digest };
+    let (title, notes) = (reading.title.clone(), reading.notes.clone());
+    instance.origin = Origin { title, notes, digest: digest(&reading.lines) };
     (instance, reading)
+}
+
+fn digest(lines: &[Line]) -> u64 {
+    let lines = lines.iter().filter(|line| !line.was_gap());
+    let hashes = lines.map(|line| xxh3_64(line.drawn().trim_end().as_bytes()));
+    hashes.fold(0, |all, line| xxh3_64_with_seed(&line.to_le_bytes(), all))
 }
 
 /// One instance's share of an input, for another process to read.

@@ -52,7 +52,9 @@ fn fault(stack: &[Word<'_>], allows_any: bool) -> InputError {
         |word: &&Word<'_>| word.value().is_none_or(|it| !(1..=stack.len()).contains(&it));
     let spoils = |&at: &usize| ranks(&stack[..=at]).is_none();
     match ((0..stack.len()).find(spoils).map(|at| stack[at]), stack.iter().find(is_stray)) {
-        (None, Some(word)) => word.expected(format!("a pancake from 1 to {} (or give --sizes any)", stack.len())),
+        (None, Some(word)) => {
+            word.expected(format!("a pancake from 1 to {} (or give --sizes any)", stack.len()))
+        }
         (Some(word), _) if allows_any => word.expected("a size that no other pancake has"),
         _ => permutation::read(stack, 1, "a pancake")
             .err()

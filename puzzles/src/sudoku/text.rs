@@ -15,8 +15,10 @@ const SYNTAX: Syntax = Syntax::cells("123456789.0_*-x?", "a digit, or `.` or `0`
 fn is_title(line: &Line) -> bool {
     let text = line.text().strip_suffix('.').unwrap_or(line.text());
     let is_short = text.len() <= 4 && text.parse::<u32>().is_ok()
-        || text.len() <= 6 && text.matches(|c: char| c.is_alphabetic() && SYNTAX.cell(c).is_none()).count() > 1;
-    is_short && line.fields().nth(8).is_none() || SYNTAX.is_prose(line) && other_size(line).is_none()
+        || text.len() <= 6
+            && text.matches(|c: char| c.is_alphabetic() && SYNTAX.cell(c).is_none()).count() > 1;
+    is_short && line.fields().nth(8).is_none()
+        || SYNTAX.is_prose(line) && other_size(line).is_none()
 }
 
 /// The side of a larger sudoku that the line could be a row of, and whether it is all of it.

@@ -156,7 +156,10 @@ fn a_mistyped_stack_is_not_a_numbered_one() {
         ("1 2 2", "line 1, column 5: 2 appears twice, and 3 is missing"),
         ("1\n3\n2\n1", "line 4, column 1: 1 appears twice, and 4 is missing"),
         ("1 1 2", "line 1, column 3: 1 appears twice"),
-        ("10 1 2", "line 1, column 1: expected a pancake from 1 to 3 (or give --sizes any), found `10`"),
+        (
+            "10 1 2",
+            "line 1, column 1: expected a pancake from 1 to 3 (or give --sizes any), found `10`",
+        ),
         ("2\n0\n1", "line 1, column 1: this could be a height or the top pancake"),
         ("2\n1\n2\n1", "line 1, column 1: this could be a height or the top pancake"),
         ("2 1 x", "line 1, column 5: expected a pancake"),

@@ -123,7 +123,10 @@ fn names_what_is_wrong() {
             format!("A,B,C,D,E,F,G,H,I\n{}", rows(",", ",").join("\n")),
             "line 1, column 1: expected 9 rows, found 10: if this one is a header",
         ),
-        (rows(",", ",").join("\n").replace('.', "").replacen('4', "NaN", 1), "line 1, column 1: expected a digit"),
+        (
+            rows(",", ",").join("\n").replace('.', "").replacen('4', "NaN", 1),
+            "line 1, column 1: expected a digit",
+        ),
         (GRID.replace('.', "O"), "line 1, column 2: expected a digit"),
         (GRID.replacen('.', "5", 1), "line 1, column 9: this row already has a 5"),
         (
