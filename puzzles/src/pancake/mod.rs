@@ -43,7 +43,7 @@ impl Puzzle for Plugin {
     }
 
     fn options(&self) -> Vec<PuzzleOption> {
-        let help = "The numbers 1 to n, or any distinct numbers, ranked by size";
+        let help = "The numbers 1 to n, or any distinct numbers";
         vec![PuzzleOption::choice("sizes", &["consecutive", "any"], help)]
     }
 

@@ -53,7 +53,7 @@ impl Puzzle for Plugin {
 
     fn options(&self) -> Vec<PuzzleOption> {
         let help = "The hole that the last peg must end in [default: anywhere]";
-        let lines = "How the holes are in line; a centred triangle is triangular without this";
+        let lines = "Four neighbours a hole, or six, as in any centred triangle";
         vec![
             PuzzleOption::value("finish", "R,C", help, |text| read::place(text).map(drop)),
             PuzzleOption::choice("lattice", &["square", "triangular"], lines),

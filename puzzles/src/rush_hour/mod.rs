@@ -43,8 +43,7 @@ impl Puzzle for Plugin {
     }
 
     fn options(&self) -> Vec<PuzzleOption> {
-        let help =
-            "The red car [default: A, or an X or R that lies along the third row in its place]";
+        let help = "The red car [default: A, or an X or R in the third row]";
         vec![PuzzleOption::value("red", "LETTER", help, |text| read::letter(text).map(drop))]
     }
 

@@ -18,7 +18,7 @@ pub(super) enum GoalOption {
 
 impl GoalOption {
     pub(super) fn declare() -> PuzzleOption {
-        let help = "Where the tiles end up: blank-last, blank-first, snail, or a board";
+        let help = "The goal: blank-last, blank-first, snail, or a board";
         PuzzleOption::choice("goal", &NAMES, help)
             .or_value("GOAL", |text| Self::parse(text).map(drop))
     }
