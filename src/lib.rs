@@ -56,6 +56,7 @@ mod external;
 pub mod graph;
 pub mod heuristic;
 mod input;
+pub mod permutation;
 pub mod plugin;
 mod printable;
 pub mod pruning;

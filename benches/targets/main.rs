@@ -5,6 +5,7 @@
 //! `census`, picks cases.
 
 mod blind;
+mod by_hand;
 mod catalogue;
 mod closures;
 mod grid;
@@ -12,6 +13,7 @@ mod informed;
 mod inputs;
 mod peer;
 mod suite;
+mod twenty_four;
 
 use std::process::ExitCode;
 
@@ -22,5 +24,6 @@ fn main() -> ExitCode {
     informed::run(&mut suite);
     catalogue::run(&mut suite);
     grid::run(&mut suite);
+    twenty_four::run(&mut suite);
     suite.finish()
 }

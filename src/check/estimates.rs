@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Limits,
-    heuristic::Tables,
+    heuristic::{Perimeter, Tables},
     plugin::{Instance, dyn_heuristic::DynHeuristic},
 };
 
@@ -16,6 +16,9 @@ use crate::{
 const CHAIN: usize = 4;
 /// An audit searches the simpler puzzle's moves for each real one, in every table.
 const MOST_AUDITED: usize = 2_000;
+
+/// Small tables show the same faults as large ones.
+const TABLE_WORK: u64 = 1 << 18;
 
 /// A heuristic, made for a trial.
 pub(super) struct Made<'a> {
@@ -26,14 +29,18 @@ pub(super) struct Made<'a> {
     twin: Option<Box<dyn DynHeuristic<'a> + 'a>>,
 }
 
+/// Tables for a trial. Their size depends on nothing but the limits.
+pub(super) fn limited(tables: &Tables, setting: &Setting<'_>, limits: &Limits) -> Tables {
+    let tables = tables.clone().limits(share(limits, 3)).as_after(TABLE_WORK);
+    tables.observed_by(setting.request.observer.clone())
+}
+
 pub(super) fn make<'a>(
     instance: &'a Instance,
     setting: &Setting<'_>,
     limits: &Limits,
 ) -> Vec<Made<'a>> {
-    let limited = |tables: &Tables| {
-        tables.clone().limits(share(limits, 3)).observed_by(setting.request.observer.clone())
-    };
+    let limited = |tables: &Tables| limited(tables, setting, limits);
     let own = match setting.earlier_tables {
         Some(_) => limited(&Tables::new()),
         None => limited(&setting.request.tables),
@@ -72,7 +79,7 @@ pub(super) fn test(trial: &mut Trial<'_>, heuristics: &[Made<'_>]) {
             })?;
             Ok(coverage.filter(|_| has_tables))
         });
-        if let Some(twin) = twin.as_deref().filter(|_| has_tables) {
+        if let Some(twin) = twin.as_deref().filter(|_| has_tables || *name == Perimeter::NAME) {
             trial.test(Law::TableKeys, |trial| table_keys(trial, name, heuristic, twin));
         }
     }
@@ -108,6 +115,14 @@ fn updates(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> T
             ensure(updated == fresh, || {
                 let step = word(space, step);
                 format!("`{step}` updates `{name}` to {updated}, but a fresh estimate is {fresh}")
+            })?;
+            // Just within the bound, and just over it, there is only one right answer.
+            [fresh, fresh.saturating_sub(1)].into_iter().try_for_each(|bound| {
+                let found = heuristic.bounded(&sample.states[node], (step, &sample.states[to]), bound);
+                ensure(found == [fresh; 2], || {
+                    let step = word(space, step);
+                    format!("under a bound of {bound}, `{step}` updates `{name}` to {found:?}, not {fresh}")
+                })
             })
         })
     })

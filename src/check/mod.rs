@@ -7,6 +7,7 @@ mod estimates;
 mod graph;
 mod law;
 mod opt_ins;
+mod pruning;
 mod report;
 mod rules;
 mod sample;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Coverage, Law, Report, agreement, estimates,
     graph::Fault,
-    opt_ins,
+    opt_ins, pruning,
     report::{Tested, guarded},
     rules,
     sample::{Budget, Sample, word},
@@ -74,6 +74,8 @@ pub(super) fn run(instance: &Instance, setting: &Setting<'_>) -> Report {
         return trial.report;
     }
     rules::test(&mut trial);
+    let tables = estimates::limited(&Tables::new(), setting, &limits);
+    pruning::test(&mut trial, &|| instance.typed.make_automaton(&tables));
     text::test(&mut trial, setting.reader);
     opt_ins::test(&mut trial, instance.typed.erased());
     shapes(&mut trial);

@@ -26,6 +26,7 @@ mod interrupt;
 mod json;
 mod judge;
 mod list;
+mod long_search;
 mod memory;
 mod new;
 mod output;

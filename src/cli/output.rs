@@ -60,6 +60,11 @@ pub(super) fn remark(text: &str) {
 }
 
 pub(super) fn show_progress(progress: &Progress) {
+    show_progress_to("depth", progress);
+}
+
+/// `measure` names what the search has reached.
+pub(super) fn show_progress_to(measure: &str, progress: &Progress) {
     let Progress { stats, depth, building_table, best, percent_done, time_left } = progress;
     if let Some(best) = best {
         return show_status(format!(
@@ -71,7 +76,9 @@ pub(super) fn show_progress(progress: &Progress) {
     let done = percent_done.map(|percent| format!(" ({percent}% done)")).unwrap_or_default();
     let left =
         time_left.map(|time| format!(", about {} left", words::duration(time))).unwrap_or_default();
-    show_status(format!("{work}, depth {depth}{done}{left}: {}", words::effort(stats)));
+    let rate = stats.expanded as f64 / stats.elapsed.as_secs_f64().max(1e-3) / 1e6;
+    let effort = words::effort(stats);
+    show_status(format!("{work}, {measure} {depth}{done}{left}, {rate:.2}M a second: {effort}"));
 }
 
 /// Sets the progress line, which is drawn only on a terminal.

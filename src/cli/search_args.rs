@@ -51,7 +51,7 @@ pub(super) struct LimitArgs {
     /// Where pattern databases are kept [default: `tremaux` in your cache folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub(super) cache_dir: Option<PathBuf>,
-    /// Turn off solvability checks, dead-end tests and symmetry
+    /// Turn off solvability checks, dead-end tests, symmetry and move pruning
     #[arg(long)]
     pub(super) no_prune: bool,
 }

@@ -7,7 +7,7 @@ use super::{
     count::ByArg,
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
-    json,
+    json, long_search,
     search_args::SearchArgs,
     solve_all,
     storage_args::ResumeArgs,
@@ -80,6 +80,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         }
         refuse_once(call, instance, &request)?;
         views.admit(instance)?;
+        let request = long_search::watched(instance, request);
         let answer = match storage.clone().map(|storage| storage.for_instance(reply.number)) {
             None => instance.solve(&request)?,
             // The folder and the peers are those of the whole batch.

@@ -6,6 +6,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
+    ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
@@ -26,24 +27,41 @@ fn header(key: &str, entries: usize) -> Vec<u8> {
     [MAGIC, &VERSION.to_le_bytes()[..], &key_length, &entries, key.as_bytes()].concat()
 }
 
-/// Fills `table` from `file`, or says what is wrong with it.
-pub(super) fn read(mut file: File, key: &str, table: &mut [u8]) -> io::Result<()> {
-    let fault = |cause: &str| Err(io::Error::other(cause));
-    let mut fill = |buffer: &mut [u8]| match file.read_exact(buffer) {
+fn fault<T>(cause: &str) -> io::Result<T> {
+    Err(io::Error::other(cause))
+}
+
+fn fill(file: &mut File, buffer: &mut [u8]) -> io::Result<()> {
+    match file.read_exact(buffer) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => fault("it is cut short"),
         result => result,
-    };
-    let expected = header(key, table.len());
-    let (mut found, mut checksum) = (vec![0; expected.len()], [0; 8]);
-    fill(&mut found)?;
-    match found.iter().zip(&expected).position(|(a, b)| a != b) {
-        Some(0..8) => return fault("it is not a table"),
-        Some(8..12) => return fault("it has another format version"),
-        Some(_) => return fault("it is another table"),
-        None => {}
     }
-    fill(table)?;
-    fill(&mut checksum)?;
+}
+
+/// Reads up to the entries and returns how many there are, or says what is wrong with the file.
+pub(super) fn read_header(
+    file: &mut File,
+    key: &str,
+    allowed: &RangeInclusive<usize>,
+) -> io::Result<usize> {
+    let mut found = header(key, 0);
+    fill(file, &mut found)?;
+    let entries = u64::from_le_bytes(std::array::from_fn(|byte| found[20 + byte]));
+    let entries = usize::try_from(entries).unwrap_or(0).clamp(*allowed.start(), *allowed.end());
+    match found.iter().zip(&header(key, entries)).position(|(a, b)| a != b) {
+        Some(0..8) => fault("it is not a table"),
+        Some(8..12) => fault("it has another format version"),
+        Some(_) => fault("it is another table"),
+        None if file.metadata()?.len() < entries as u64 => fault("it is cut short"),
+        None => Ok(entries),
+    }
+}
+
+/// Fills `table` from the rest of the file.
+pub(super) fn read_entries(mut file: File, table: &mut [u8]) -> io::Result<()> {
+    let mut checksum = [0; 8];
+    fill(&mut file, table)?;
+    fill(&mut file, &mut checksum)?;
     if u64::from_le_bytes(checksum) != xxh3_64(table) || file.read(&mut [0])? != 0 {
         return fault("it is damaged");
     }

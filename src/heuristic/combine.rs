@@ -2,10 +2,11 @@
 
 use std::array;
 
-use super::{Audit, Heuristic, audit};
+use super::{Audit, Heuristic, NO_SOLUTION, audit};
 use crate::StateSpace;
 
-/// The larger of two estimates. It never overestimates if neither does.
+/// The larger of two estimates. It never overestimates if neither does. IDA* asks the second only
+/// if the first is within its bound, and [prefetches](Heuristic::prefetches) only for the first.
 pub fn max<A, B>(first: A, second: B) -> Max<A, B> {
     Max(first, second)
 }
@@ -48,6 +49,51 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
 
     fn is_incremental(&self) -> bool {
         self.0.is_incremental() && self.1.is_incremental()
+    }
+
+    #[inline(always)]
+    fn update_within(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+        bound: u64,
+    ) -> (u64, Self::Memo) {
+        let (a, first) = self.0.update_within(space, &memo.0, step, child, bound);
+        if a > bound {
+            return (a, (first, memo.1.clone()));
+        }
+        let (b, second) = self.1.update_within(space, &memo.1, step, child, bound);
+        (a.max(b), (first, second))
+    }
+
+    #[inline(always)]
+    fn prefetches(&self) -> bool {
+        self.0.prefetches()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
+        self.0.prefetch(space, &memo.0, step, child)
+    }
+
+    #[inline(always)]
+    fn update_prefetched(
+        &self,
+        space: &S,
+        memo: &Self::Memo,
+        step: &S::Move,
+        child: &S::State,
+        bound: u64,
+        entry: u64,
+    ) -> (u64, Self::Memo) {
+        let (a, first) = self.0.update_prefetched(space, &memo.0, step, child, bound, entry);
+        if a > bound {
+            return (a, (first, memo.1.clone()));
+        }
+        let (b, second) = self.1.update_within(space, &memo.1, step, child, bound);
+        (a.max(b), (first, second))
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {
@@ -93,9 +139,15 @@ fn total<Memo, const N: usize>(estimate: impl Fn(usize) -> (u64, Memo)) -> (u64,
         #[inline(always)]
         |part| {
             let (bound, memo) = estimate(part);
-            total = total.saturating_add(bound);
+            total = add(total, bound);
             memo
         },
     );
     (total, memos)
+}
+
+/// The sum of two estimates. One that is merely huge must not come to mean "no solution".
+#[inline(always)]
+pub(super) fn add(a: u64, b: u64) -> u64 {
+    if a.max(b) == NO_SOLUTION { NO_SOLUTION } else { a.saturating_add(b).min(NO_SOLUTION - 1) }
 }

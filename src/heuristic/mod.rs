@@ -1,15 +1,25 @@
-//! Estimates of the cost to a goal, ways to combine them, and pattern databases.
+//! Estimates of the cost to a goal, ways to combine them, and the tables behind them.
 
 mod audit;
-mod build;
+mod breadth_first;
 mod cache_file;
 mod combine;
+mod coordinate;
+mod demand;
+mod dijkstra;
+mod lists;
 mod pattern;
+mod perimeter;
 mod tables;
 
 pub(crate) use audit::Audit;
 pub use combine::{Max, Sum, max, sum};
+pub use coordinate::Coordinate;
+pub(crate) use demand::{Reliance, Stages};
+pub use lists::{List, max_of, sum_of};
 pub use pattern::{Abstraction, PatternDb};
+pub use perimeter::Perimeter;
+pub(crate) use tables::Spec;
 pub use tables::Tables;
 
 use crate::StateSpace;

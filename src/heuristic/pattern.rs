@@ -2,8 +2,14 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Audit, Heuristic, audit::audit};
-use crate::{Backward, Ranked, StateSpace};
+use super::{Audit, Heuristic, Tables, audit::audit, breadth_first, dijkstra, tables::Spec};
+use crate::{Backward, Ranked, StateSpace, StopReason, space::has_unit_costs, store::scattered};
+
+/// Not reached at any distance that a byte can hold.
+pub(super) const FAR: u8 = u8::MAX;
+
+/// [`Abstraction::entry`], apart from the real space, so that a builder is compiled once for all.
+pub(super) type Entry<'a, P> = &'a (dyn Fn(&<P as StateSpace>::State) -> u32 + Sync);
 
 /// The states of an abstraction's simpler puzzle.
 type Pattern<S, A> = <<A as Abstraction<S>>::Space as StateSpace>::State;
@@ -17,7 +23,8 @@ type Pattern<S, A> = <<A as Abstraction<S>>::Space as StateSpace>::State;
 ///
 /// Three methods are required. The others make tables smaller or look-ups faster.
 pub trait Abstraction<S: StateSpace> {
-    /// The simpler puzzle. Building its table takes a byte for each rank.
+    /// The simpler puzzle. Building its table takes two bits for each rank, or ten if it has a
+    /// `cost` of its own, which is also several times slower.
     type Space: Ranked + Backward + Sync;
 
     /// The simpler puzzle.
@@ -53,8 +60,89 @@ pub trait Abstraction<S: StateSpace> {
 /// An [`Abstraction`] with its table: a [`Heuristic`]. Distances above 254 are held as 255.
 #[derive(Clone)]
 pub struct PatternDb<A> {
-    pub(super) abstraction: A,
-    pub(super) table: Arc<Vec<u8>>,
+    abstraction: A,
+    table: Arc<Vec<u8>>,
+}
+
+impl<A> PatternDb<A> {
+    /// The table, by [entry](Abstraction::entry), for a heuristic that finds entries its own way.
+    #[inline(always)]
+    #[must_use]
+    pub fn distances(&self) -> &[u8] {
+        &self.table
+    }
+
+    /// Starts to load an entry, for such a heuristic's [`Heuristic::prefetch`].
+    #[inline(always)]
+    pub fn prefetch_entry(&self, entry: u32) {
+        scattered::prefetch(&self.table, entry as usize);
+    }
+}
+
+impl Tables {
+    /// The heuristic for `abstraction`. Its table is built backward from the goals, on all cores,
+    /// unless one with the same key is at hand.
+    ///
+    /// # Errors
+    /// If a limit stops the build, or the table is too large for any machine.
+    pub fn pattern_db<S: StateSpace, A: Abstraction<S> + Sync>(
+        &self,
+        abstraction: A,
+    ) -> Result<PatternDb<A>, StopReason> {
+        let (spec, size) = spec(&abstraction).ok_or(StopReason::Memory)?;
+        let (space, entry) = (abstraction.space(), |pattern: &_| abstraction.entry(pattern));
+        let table = self.table(&spec, &|monitor| match has_unit_costs::<A::Space>() {
+            true => breadth_first::build(space, &entry, size, monitor),
+            false => dijkstra::build(space, &entry, size, monitor),
+        })?;
+        Ok(PatternDb { abstraction, table })
+    }
+
+    /// Whether these tables can all be built within the memory limit (1 GiB if there is none),
+    /// and leave half of it for the search. Those with the same key count once.
+    #[must_use]
+    pub fn fit<S: StateSpace, A: Abstraction<S>>(&self, abstractions: &[A]) -> bool {
+        specs(abstractions).is_some_and(|specs| self.has_room(&specs))
+    }
+
+    /// Whether these tables [`fit`](Self::fit), and are worth their time. Ask about the largest
+    /// patterns first, and take the first that are affordable, or else the smallest.
+    ///
+    /// A plugin's heuristic is then made on demand: with small tables at first, and again with
+    /// larger ones once the search has cost about as much as they do. Outside a plugin's search,
+    /// whatever fits is affordable if there is a memory limit, and a few seconds' work if not.
+    #[must_use]
+    pub fn afford<S: StateSpace, A: Abstraction<S>>(&self, abstractions: &[A]) -> bool {
+        specs(abstractions).is_some_and(|specs| self.has_room(&specs) && self.is_earned(&specs))
+    }
+
+    fn has_room(&self, specs: &[Spec]) -> bool {
+        let entries = specs.iter().map(|spec| *spec.bytes.end()).fold(0, usize::saturating_add);
+        let scratch = specs.iter().map(|spec| spec.scratch).max().unwrap_or(0);
+        entries.saturating_add(scratch.max(entries)) <= self.memory_limit()
+    }
+}
+
+/// An abstraction's table, with its numbers of ranks and entries, if there can be that many.
+fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usize, usize))> {
+    let ranks = abstraction.space().rank_count().filter(|&ranks| ranks <= isize::MAX as u64)?;
+    let entries = abstraction.entry_count().filter(|&entries| entries <= 1 << 32)?;
+    let (scratch, work) = match has_unit_costs::<A::Space>() {
+        true => (ranks / 4 + ranks / 1_024, 2 * entries),
+        false => (ranks + ranks / 4, ranks.saturating_mul(8)),
+    };
+    let (key, entries) = (Some(abstraction.key()), entries.try_into().ok()?);
+    let spec =
+        Spec { key, bytes: entries..=entries, scratch: scratch as usize, work, is_filed: true };
+    Some((spec, (ranks as usize, entries)))
+}
+
+fn specs<S: StateSpace, A: Abstraction<S>>(abstractions: &[A]) -> Option<Vec<Spec>> {
+    let mut specs: Vec<_> =
+        abstractions.iter().map(|it| Some(spec(it)?.0)).collect::<Option<_>>()?;
+    specs.sort_by(|a, b| a.key.cmp(&b.key));
+    specs.dedup_by(|a, b| a.key == b.key);
+    Some(specs)
 }
 
 impl<S: StateSpace, A: Abstraction<S>> Heuristic<S> for PatternDb<A> {

@@ -3,30 +3,64 @@
 use std::{
     fmt,
     fs::File,
-    io::ErrorKind,
-    path::PathBuf,
-    sync::{Arc, Mutex},
+    io::{self, ErrorKind},
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use indexmap::IndexMap;
 
-use super::{Abstraction, PatternDb, build, cache_file};
+use super::{cache_file, demand::Demand};
 use crate::{
-    Limits, Progress, Ranked, StateSpace, StopReason,
+    Limits, Progress, StopReason,
     run::{ASSUMED_MEMORY, Instant, Monitor, Observer, lock},
+    store::scattered,
 };
+
+/// What a table is called, and what it takes.
+pub(crate) struct Spec {
+    /// `None` if the table serves one instance only.
+    pub(crate) key: Option<String>,
+    pub(crate) bytes: RangeInclusive<usize>,
+    /// The bytes that building takes, beyond the table itself.
+    pub(crate) scratch: usize,
+    /// The price of building it, in the units of [`Demand`].
+    pub(crate) work: u64,
+    /// Whether it is worth a file in the cache.
+    pub(crate) is_filed: bool,
+}
+
+impl Spec {
+    pub(super) fn peak_bytes(&self) -> usize {
+        self.bytes.end().saturating_add(self.scratch)
+    }
+}
+
+/// What the clones of a [`Tables`] share.
+#[derive(Default)]
+pub(super) struct Shared {
+    built: Mutex<IndexMap<String, Arc<Vec<u8>>>>,
+    /// The work that searches have done, less the price of the tables built since.
+    pub(super) credit: AtomicU64,
+}
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// Builds pattern databases, and keeps them for reuse. Clones share what has been built.
+/// Builds pattern databases, perimeters and automata, and keeps them for reuse. Clones share what has been built.
 ///
 /// `docs/writing-a-plugin.md` has a worked example.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Tables {
-    built: Arc<Mutex<IndexMap<String, Arc<Vec<u8>>>>>,
+    pub(super) shared: Arc<Shared>,
+    /// Set while a heuristic is made for a search.
+    pub(super) demand: Option<Arc<Demand>>,
     folder: Option<PathBuf>,
-    limits: Limits,
+    pub(super) limits: Limits,
     /// When the time limit began, if it covers several tables.
     started: Option<Instant>,
     observer: Option<Observer<'static>>,
@@ -69,103 +103,92 @@ impl Tables {
         Self { warn: Some(Arc::new(warn)), ..self }
     }
 
-    /// Whether these tables can all be built within the memory limit (1 GiB if there is none),
-    /// and leave half of it for the search. Ask this to choose the size of patterns.
-    #[must_use]
-    pub fn fit<S: StateSpace, A: Abstraction<S>>(&self, abstractions: &[A]) -> bool {
-        let Some(sizes) = abstractions.iter().map(size).collect::<Option<Vec<_>>>() else {
-            return false;
-        };
-        let entries: u64 = sizes.iter().map(|&(_, entries)| entries as u64).sum();
-        let scratch =
-            sizes.iter().map(|&(ranks, _)| build::scratch_bytes(ranks as u64)).max().unwrap_or(0);
-        entries.saturating_add(scratch.max(entries))
-            <= self.limits.memory.unwrap_or(ASSUMED_MEMORY) as u64
-    }
-
-    /// The heuristic for `abstraction`. Its table is built backward from the goals, on all cores,
-    /// unless one with the same key is at hand.
-    ///
-    /// # Errors
-    /// If a limit stops the build, or the table is too large for any machine.
-    pub fn pattern_db<S: StateSpace, A: Abstraction<S> + Sync>(
-        &self,
-        abstraction: A,
-    ) -> Result<PatternDb<A>, StopReason> {
-        let size = size(&abstraction).ok_or(StopReason::Memory)?;
-        let table = self.table(&abstraction.key(), size, &|monitor| {
-            build::build(&abstraction, size, monitor)
-        })?;
-        Ok(PatternDb { abstraction, table })
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.limits.memory.unwrap_or(ASSUMED_MEMORY)
     }
 
     /// The bytes in all the tables at hand.
     pub(crate) fn bytes(&self) -> usize {
-        lock(&self.built).values().map(|table| table.len()).sum()
+        lock(&self.shared.built).values().map(|table| table.len()).sum()
     }
 
-    /// Frees the tables that no heuristic is using, and returns the bytes in the rest.
+    /// Frees the tables that nothing is using, and returns the bytes in the rest.
     pub(crate) fn keep_only_used(&self) -> usize {
-        let mut built = lock(&self.built);
-        built.retain(|_, table| Arc::strong_count(table) > 1);
-        built.values().map(|table| table.len()).sum()
+        lock(&self.shared.built).retain(|_, table| Arc::strong_count(table) > 1);
+        self.bytes()
     }
 
-    fn table(
+    /// What the limits leave now, with `held` bytes in tables.
+    pub(super) fn limits_left(&self, held: usize) -> Limits {
+        let spent = self.started.map(|started| started.elapsed()).unwrap_or_default();
+        self.limits.clone().less(spent, held)
+    }
+
+    pub(super) fn in_memory(&self, spec: &Spec) -> Option<Arc<Vec<u8>>> {
+        let table = lock(&self.shared.built).get(spec.key.as_ref()?).cloned();
+        table.filter(|table| spec.bytes.contains(&table.len()))
+    }
+
+    /// Where a table is cached, if it is to be.
+    pub(super) fn path(&self, spec: &Spec) -> Option<PathBuf> {
+        let key = spec.key.as_ref().filter(|_| spec.is_filed)?;
+        Some(cache_file::path(self.folder.as_ref()?, key))
+    }
+
+    pub(crate) fn table(
         &self,
-        key: &str,
-        (ranks, entries): (usize, usize),
+        spec: &Spec,
         build: &dyn Fn(&Monitor<'_>) -> Result<Vec<u8>, StopReason>,
     ) -> Result<Arc<Vec<u8>>, StopReason> {
-        if let Some(table) = lock(&self.built).get(key).filter(|table| table.len() == entries) {
-            return Ok(Arc::clone(table));
+        if let Some(table) = self.in_memory(spec) {
+            return Ok(table);
         }
-        let monitor =
-            self.monitor(entries.saturating_add(build::scratch_bytes(ranks as u64) as usize));
-        let table = match self.load(key, entries, &monitor)? {
-            Some(table) => table,
-            None => build(&monitor).inspect(|table| self.save(key, table))?,
-        };
-        let table = Arc::new(table);
-        lock(&self.built).insert(key.to_owned(), Arc::clone(&table));
-        Ok(table)
-    }
-
-    /// A monitor for what the limits leave, once room is made for `needed` bytes.
-    fn monitor(&self, needed: usize) -> Monitor<'static> {
         let mut held = self.bytes();
-        if self.limits.memory.is_some_and(|limit| held.saturating_add(needed) > limit) {
+        if self.limits.memory.is_some_and(|limit| held.saturating_add(spec.peak_bytes()) > limit) {
             held = self.keep_only_used();
         }
-        let spent = self.started.map(|started| started.elapsed()).unwrap_or_default();
-        Monitor::new(&self.limits.clone().less(spent, held), self.observer.as_ref()).for_table()
+        let monitor = Monitor::new(&self.limits_left(held), self.observer.as_ref()).for_table();
+        let (path, key) = (self.path(spec), spec.key.as_deref().unwrap_or_default());
+        let loaded = path.as_ref().map(|path| self.load(path, key, spec, &monitor)).transpose()?;
+        let table = Arc::new(match loaded.flatten() {
+            Some(table) => table,
+            None => {
+                // Paid for first, so that a build that is stopped is not started again at once.
+                let pay = |credit: u64| Some(credit.saturating_sub(spec.work));
+                _ = self.shared.credit.fetch_update(Relaxed, Relaxed, pay);
+                build(&monitor).inspect(|table| path.iter().for_each(|_| self.save(key, table)))?
+            }
+        });
+        // A table with no key is listed all the same, so that its bytes are counted.
+        let name = spec.key.clone().unwrap_or_else(|| format!("\0{:p}", Arc::as_ptr(&table)));
+        lock(&self.shared.built).insert(name, Arc::clone(&table));
+        Ok(table)
     }
 
     fn load(
         &self,
+        path: &Path,
         key: &str,
-        entries: usize,
+        spec: &Spec,
         monitor: &Monitor<'_>,
     ) -> Result<Option<Vec<u8>>, StopReason> {
-        let Some(path) = self.folder.as_ref().map(|folder| cache_file::path(folder, key)) else {
-            return Ok(None);
+        let open = || -> io::Result<_> {
+            let mut file = File::open(path)?;
+            Ok((cache_file::read_header(&mut file, key, &spec.bytes)?, file))
         };
-        let error = match File::open(&path) {
-            Ok(file) => {
-                let mut table = monitor.lease().filled(entries, || 0)?;
-                match cache_file::read(file, key, &mut table) {
+        let error = match open() {
+            Ok((entries, file)) => {
+                let mut table = scattered::table(&mut monitor.lease(), entries, || 0)?;
+                match cache_file::read_entries(file, &mut table) {
                     Ok(()) => return Ok(Some(table)),
                     Err(error) => error,
                 }
             }
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(None);
-            }
             Err(error) => error,
         };
-        self.warn(&format!("rebuilding the table {}: {error}", path.display()));
+        if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            self.warn(&format!("rebuilding the table {}: {error}", path.display()));
+        }
         Ok(None)
     }
 
@@ -187,17 +210,10 @@ impl Tables {
     }
 }
 
-/// The ranks and entries of an abstraction, if a table can have that many.
-fn size<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(usize, usize)> {
-    let ranks = abstraction.space().rank_count().filter(|&ranks| ranks <= isize::MAX as u64)?;
-    let entries = abstraction.entry_count().filter(|&entries| entries <= 1 << 32)?;
-    Some((ranks as usize, entries.try_into().ok()?))
-}
-
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tables")
-            .field("built", &lock(&self.built).keys())
+            .field("built", &lock(&self.shared.built).keys())
             .field("folder", &self.folder)
             .finish_non_exhaustive()
     }

@@ -7,6 +7,7 @@ use super::{
     instance::Instance,
     menu::Menu,
     notation::Notation,
+    perimeter,
     rules::Rules,
     typed::{MakeHeuristic, Solver, TypedInstance},
 };
@@ -14,6 +15,7 @@ use crate::{
     Backward, Heuristic, InPlace, Meter, Packed, Ranked, StopReason, Verdict,
     heuristic::Tables,
     mode::{self, Mode, ModeWith},
+    pruning::Automaton,
     search::{Capabilities, Lookup, Strategies, StrategyContext, StrategyInfo, Threads},
     space::has_unit_costs,
     strategy::BuiltIn,
@@ -51,6 +53,8 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             preferred_heuristic: None,
             is_packed: M::IS_PACKED,
             is_backward: false,
+            has_perimeter: false,
+            has_automaton: false,
             has_costs: !has_unit_costs::<S>(),
             has_one_length: space.solution_length().is_some(),
         };
@@ -59,6 +63,8 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             find: BuiltIn::blind,
             solvers: Vec::new(),
             heuristics: Vec::new(),
+            perimeter: None,
+            automaton: None,
             packed: None,
             ranked: None,
             in_place: None,
@@ -72,7 +78,10 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     /// # Panics
     /// If a heuristic has been added already, since `X` could then not be compiled for it.
     pub fn offering<X: Strategies>(mut self) -> InstanceBuilder<S, M, X> {
-        assert!(self.menu.heuristics.is_empty(), "call `offering` before `heuristic`");
+        assert!(
+            self.menu.heuristics().is_empty(),
+            "call `offering` before `heuristic` and `backward`"
+        );
         (self.typed.find, self.menu.outside) = (<(X, BuiltIn)>::blind, X::list);
         InstanceBuilder { typed: self.typed, menu: self.menu, outside: PhantomData }
     }
@@ -99,13 +108,26 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
         self
     }
 
-    /// Adds `bidirectional`.
+    /// Adds `bidirectional`, and if the instance is packed and every move costs 1, the heuristic
+    /// [`perimeter`](crate::heuristic::Perimeter).
     pub fn backward(mut self) -> Self
     where
         S: Backward,
     {
         self.typed.backward = Some((|space| space, BuiltIn::backward));
-        self.menu.is_backward = true;
+        self.typed.perimeter = M::dispatch(perimeter::Offer::<X>(PhantomData));
+        (self.menu.is_backward, self.menu.has_perimeter) = (true, self.typed.perimeter.is_some());
+        self
+    }
+
+    /// Adds an automaton that prunes moves in `idastar` and `iddfs`, such as
+    /// [`Tables::automaton`] learns. It is made only when it is used.
+    pub fn automaton(
+        mut self,
+        make: impl Fn(&S, &Tables) -> Result<Automaton, StopReason> + Send + Sync + 'static,
+    ) -> Self {
+        self.typed.automaton = Some(Box::new(make));
+        self.menu.has_automaton = true;
         self
     }
 

@@ -19,8 +19,19 @@ use crate::{
 pub(crate) trait DynHeuristic<'a> {
     fn solve(&self, choice: &Choice, request: &Request) -> Result<Answer<'a>, Error>;
     fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error>;
+    /// Counts or lists the solutions of `length` moves, where none is shorter: depth-first if it
+    /// `deepens`, and otherwise with a table of states.
+    fn ask_shortest(
+        &self,
+        request: &Request,
+        question: Question<'_>,
+        length: u64,
+        deepens: bool,
+    ) -> Result<Count, Error>;
     /// The estimate for `origin`, updated along `path`.
     fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64;
+    /// The estimates for a child that IDA* gets under `bound`, without batches and with them.
+    fn bounded(&self, parent: &DynState, step: (&DynMove, &DynState), bound: u64) -> [u64; 2];
     fn audit(&self, state: &DynState) -> Audit;
 }
 
@@ -45,6 +56,44 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
     fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error> {
         let estimate = |state: &S::State| self.heuristic.estimate(&self.rules.space, state).0;
         self.rules.ask::<M>(request, question, Some(self.name), Some(&estimate))
+    }
+
+    fn ask_shortest(
+        &self,
+        request: &Request,
+        question: Question<'_>,
+        length: u64,
+        deepens: bool,
+    ) -> Result<Count, Error> {
+        let (search, heuristic) = (self.rules.search::<M>(request), &self.heuristic);
+        let estimate = |state: &S::State| heuristic.estimate(&self.rules.space, state).0;
+        let bound = (&estimate as _, length as usize);
+        match question {
+            Question::Count(enough) if deepens => {
+                Ok(search.count_within(heuristic, length, enough))
+            }
+            Question::Count(enough) => Ok(search.count_bounded(bound, enough)),
+            Question::Each(visit) => {
+                self.rules.list(Some(self.name), true, visit, &mut |visit| match deepens {
+                    true => search.list_within(heuristic, length, visit),
+                    false => search.list_bounded(bound, visit),
+                })
+            }
+        }
+    }
+
+    fn bounded(
+        &self,
+        parent: &DynState,
+        (step, child): (&DynMove, &DynState),
+        bound: u64,
+    ) -> [u64; 2] {
+        let (space, heuristic) = (&self.rules.space, &self.heuristic);
+        let (memo, step, child) =
+            (heuristic.estimate(space, parent.typed()).1, step.typed(), child.typed());
+        let entry = heuristic.prefetch(space, &memo, step, child);
+        let batched = heuristic.update_prefetched(space, &memo, step, child, bound, entry);
+        [heuristic.update_within(space, &memo, step, child, bound).0, batched.0]
     }
 
     fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64 {

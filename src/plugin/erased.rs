@@ -8,7 +8,9 @@ use std::{
 };
 
 use super::notation::Notation;
-use crate::{Backward, InPlace, Packed, Ranked, Shape, StateSpace, space::cost_of};
+use crate::{
+    Backward, InPlace, Packed, Ranked, Shape, StateSpace, pruning::Pruning, space::cost_of,
+};
 
 trait MoveValue: Any {
     fn equals(&self, other: &dyn Any) -> bool;
@@ -136,6 +138,17 @@ pub(crate) trait DynSpace {
     fn successors(&self, state: &DynState, emit: Emit<'_>);
     fn cost(&self, state: &DynState, step: &DynMove) -> u64;
     fn undoes(&self, previous: &DynMove, next: &DynMove) -> bool;
+    fn is_redundant(&self, previous: &DynMove, next: &DynMove) -> bool;
+    fn successors_where(&self, state: &DynState, wanted: &dyn Fn(&DynMove) -> bool, emit: Emit<'_>);
+    fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32;
+    /// The automaton's state after `step`, unless that is pruned.
+    fn pruning_after(
+        &self,
+        pruning: Pruning<'_>,
+        previous: Option<&DynMove>,
+        history: u32,
+        step: &DynMove,
+    ) -> Option<u32>;
     fn is_dead_end(&self, state: &DynState) -> bool;
     fn is_unsolvable(&self) -> bool;
     fn shape(&self) -> Shape;
@@ -172,6 +185,36 @@ impl<S: Notation> DynSpace for S {
 
     fn undoes(&self, previous: &DynMove, next: &DynMove) -> bool {
         StateSpace::undoes(self, previous.typed(), next.typed())
+    }
+
+    fn is_redundant(&self, previous: &DynMove, next: &DynMove) -> bool {
+        StateSpace::is_redundant(self, previous.typed(), next.typed())
+    }
+
+    fn successors_where(
+        &self,
+        state: &DynState,
+        wanted: &dyn Fn(&DynMove) -> bool,
+        emit: Emit<'_>,
+    ) {
+        let wanted = |step: &S::Move| wanted(&DynMove::new(step.clone()));
+        StateSpace::successors_where(self, state.typed(), wanted, |step, child| {
+            emit(DynMove::new(step), DynState::new(child))
+        });
+    }
+
+    fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32 {
+        pruning.start(self, state.typed())
+    }
+
+    fn pruning_after(
+        &self,
+        pruning: Pruning<'_>,
+        previous: Option<&DynMove>,
+        history: u32,
+        step: &DynMove,
+    ) -> Option<u32> {
+        pruning.after(self, previous.map(DynMove::typed), history, step.typed())
     }
 
     fn is_dead_end(&self, state: &DynState) -> bool {

@@ -4,18 +4,15 @@ use std::{fmt, ops::ControlFlow};
 
 use super::{
     answer::{Answer, Frame},
-    dyn_heuristic::DynHeuristic,
     menu::{Choice, Menu},
+    on_demand,
     overview::Overview,
     request::{By, Request},
     rules::Question,
     typed::DynInstance,
     verify::Verification,
 };
-use crate::{
-    Census, Count, Error, Outcome, Stats, StopReason, Storage, Verdict, run::Instant,
-    search::StrategyInfo, strategy,
-};
+use crate::{Census, Count, Error, Shape, Storage, search::StrategyInfo, strategy};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
 pub struct Instance {
@@ -76,28 +73,12 @@ impl Instance {
     /// If the request names something unknown or inapplicable, or the solution does not replay.
     pub fn solve(&self, request: &Request) -> Result<Answer<'_>, Error> {
         let choice = self.choose(request)?;
-        let Some(name) = choice.heuristic else { return self.typed.solve_blind(&choice, request) };
-        // A start that is solved, or plainly hopeless, is no reason to build tables.
-        if let Some(answer) = self.typed.trivial_answer(&choice, request) {
-            return answer;
+        if choice.heuristic.is_none() && !(choice.deepens && self.menu.has_automaton) {
+            return self.typed.solve_blind(&choice, request);
         }
-        let (answer, tables) = self
-            .with_heuristic(name, request, |heuristic, request| heuristic.solve(&choice, request));
-        let mut answer = answer.unwrap_or_else(|reason| {
-            let outcome =
-                Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default());
-            let Choice { strategy, heuristic, .. } = choice;
-            Ok(Answer {
-                strategy,
-                heuristic,
-                outcome,
-                solution: None,
-                unsolvable_text: None,
-                note: None,
-            })
-        })?;
-        answer.outcome.stats = tables.added_to(answer.outcome.stats);
-        Ok(answer)
+        // A start that is solved, or plainly hopeless, is no reason to build tables.
+        let trivial = self.typed.trivial_answer(&choice, request);
+        trivial.unwrap_or_else(|| on_demand::solve(&*self.typed, &choice, request))
     }
 
     /// As [`Search::explore`](crate::Search::explore).
@@ -243,48 +224,29 @@ impl Instance {
         // With unit costs the cheapest are the shortest, which are counted in less memory.
         let by = if by == By::Cost && !self.menu.has_costs { By::Moves } else { by };
         let named = self.menu.named_heuristic(request)?;
-        if named.is_some() && by != By::Cost {
-            return Err(Error::Refused("a heuristic bounds only the cost of solutions".to_owned()));
+        let heuristic = match by {
+            By::Cost => named.or(self.menu.own_heuristic()),
+            // Where all solutions are equally long, there is no length to bound.
+            By::Moves if !self.menu.has_costs => {
+                named.or(self.menu.own_heuristic().filter(|_| !self.menu.has_one_length))
+            }
+            _ if named.is_some() => {
+                let cause = "a heuristic bounds only the cost of solutions";
+                return Err(Error::Refused(cause.to_owned()));
+            }
+            _ => None,
+        };
+        // IDA* needs no memory, but repeats work wherever paths merge.
+        let deepens =
+            self.menu.strategies()[0].deepens || self.typed.erased().space.shape() == Shape::Tree;
+        let choice = Choice::plain(&strategy::optimal(deepens && by == By::Moves), heuristic);
+        match heuristic.filter(|_| self.typed.trivial_answer(&choice, request).is_none()) {
+            None => self.typed.ask(request, (by, question)),
+            Some(_) if by == By::Moves => {
+                on_demand::ask_shortest(&*self.typed, &choice, request, question)
+            }
+            Some(name) => on_demand::ask_cheapest(&*self.typed, name, request, question),
         }
-        let Some(name) = named.or(self.heuristics().first().copied()).filter(|_| by == By::Cost)
-        else {
-            return self.typed.ask(request, (by, question));
-        };
-        let (count, tables) = self.with_heuristic(name, request, |heuristic, request| {
-            heuristic.ask(request, (by, question))
-        });
-        let stopped = |reason| {
-            Ok(Count { solutions: 0_u8.into(), stopped: Some(reason), stats: Stats::default() })
-        };
-        count
-            .unwrap_or_else(stopped)
-            .map(|count| Count { stats: tables.added_to(count.stats), ..count })
-    }
-
-    /// Makes a heuristic, and runs `search` with what its tables leave of the limits.
-    fn with_heuristic<'a, T>(
-        &'a self,
-        name: &str,
-        request: &Request,
-        search: impl FnOnce(&dyn DynHeuristic<'a>, &Request) -> T,
-    ) -> (Result<T, StopReason>, TableCost) {
-        let (started, tables) = (Instant::now(), request.limited_tables());
-        let heuristic = self.typed.make_heuristic(name, &tables);
-        let cost = TableCost { time: started.elapsed(), bytes: tables.keep_only_used() };
-        let request = request.clone().limits(request.limits.clone().less(cost.time, cost.bytes));
-        (heuristic.map(|heuristic| search(&*heuristic, &request)), cost)
-    }
-}
-
-/// What a heuristic's tables took.
-struct TableCost {
-    time: std::time::Duration,
-    bytes: usize,
-}
-
-impl TableCost {
-    fn added_to(&self, stats: Stats) -> Stats {
-        Stats { setup: self.time, peak_bytes: stats.peak_bytes + self.bytes, ..stats }
     }
 }
 

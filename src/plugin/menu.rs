@@ -4,6 +4,7 @@
 use super::{request::Request, spelling::unknown_name};
 use crate::{
     Error,
+    heuristic::Perimeter,
     search::{Needs, StrategyInfo, Threads},
     strategy,
 };
@@ -18,6 +19,8 @@ pub(crate) struct Menu {
     pub(super) preferred_heuristic: Option<String>,
     pub(super) is_packed: bool,
     pub(super) is_backward: bool,
+    pub(super) has_perimeter: bool,
+    pub(super) has_automaton: bool,
     pub(super) has_costs: bool,
     pub(super) has_one_length: bool,
 }
@@ -26,6 +29,7 @@ pub(crate) struct Menu {
 pub(crate) struct Choice {
     pub(crate) strategy: &'static str,
     pub(crate) heuristic: Option<&'static str>,
+    pub(crate) deepens: bool,
     /// A value for each of its parameters.
     pub(crate) arguments: Vec<(&'static str, f64)>,
 }
@@ -34,7 +38,7 @@ impl Choice {
     /// `strategy`, with its parameters at their defaults.
     pub(crate) fn plain(strategy: &StrategyInfo, heuristic: Option<&'static str>) -> Self {
         let arguments = strategy.parameters.iter().map(|it| (it.name, it.default)).collect();
-        Self { strategy: strategy.name, heuristic, arguments }
+        Self { strategy: strategy.name, heuristic, deepens: strategy.deepens, arguments }
     }
 }
 
@@ -47,7 +51,7 @@ impl Menu {
         all.extend(strategy::table(outside).into_iter().filter(|strategy| {
             let is_offered = match strategy.needs {
                 Needs::Backward => self.is_backward,
-                Needs::Heuristic => !self.heuristics.is_empty(),
+                Needs::Heuristic => !self.heuristics.is_empty() || self.has_perimeter,
                 Needs::Nothing | Needs::HeuristicOrZero => true,
             };
             is_offered && self.solvers.iter().all(|own| own.name != strategy.name)
@@ -67,14 +71,23 @@ impl Menu {
     /// The default first.
     pub(crate) fn heuristics(&self) -> Vec<&'static str> {
         let mut names = self.heuristics.clone();
+        if self.has_perimeter && !names.contains(&Perimeter::NAME) {
+            names.push(Perimeter::NAME);
+        }
         names.sort_by_key(|&name| Some(name) != self.preferred_heuristic.as_deref());
         names
+    }
+
+    /// The default heuristic, if the puzzle chose it: a perimeter is not used unasked.
+    pub(super) fn own_heuristic(&self) -> Option<&'static str> {
+        let is_chosen = !self.heuristics.is_empty() || self.preferred_heuristic.is_some();
+        self.heuristics().first().copied().filter(|_| is_chosen)
     }
 
     /// The heuristic that `request` names, if it names one.
     pub(super) fn named_heuristic(&self, request: &Request) -> Result<Option<&'static str>, Error> {
         let Some(name) = request.heuristic.as_deref() else { return Ok(None) };
-        let found = self.heuristics.iter().copied().find(|&known| known == name);
+        let found = self.heuristics().into_iter().find(|&known| known == name);
         found.map(Some).ok_or_else(|| unknown("heuristic", name, &self.heuristics()))
     }
 
@@ -119,7 +132,7 @@ impl Menu {
         let heuristic = named
             .or_else(|| self.heuristics().first().copied())
             .filter(|_| strategy.uses_heuristic());
-        Ok(Choice { strategy: strategy.name, heuristic, arguments: strategy.arguments(given)? })
+        Ok(Choice { arguments: strategy.arguments(given)?, ..Choice::plain(strategy, heuristic) })
     }
 
     /// What is wrong with the names that the plugin gave, for the law checker.
@@ -136,7 +149,7 @@ impl Menu {
             (Some(name), _) if strategies.iter().all(|strategy| strategy.name != name) => {
                 Err(format!("it prefers `{name}`, which is not one of its strategies"))
             }
-            (_, Some(name)) if !self.heuristics.contains(&name) => {
+            (_, Some(name)) if !self.heuristics().contains(&name) => {
                 Err(format!("it prefers `{name}`, which is not one of its heuristics"))
             }
             _ => Ok(()),

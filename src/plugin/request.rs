@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::{
     Limits, Progress,
     heuristic::Tables,
+    pruning::Automaton,
     run::{Observer, TaskQueue},
 };
 
@@ -18,6 +19,8 @@ pub struct Request {
     pub(crate) limits: Limits,
     pub(crate) keeps_all: bool,
     pub(crate) tables: Tables,
+    /// The instance's own, once it has been made for this request.
+    pub(crate) automaton: Option<Automaton>,
     pub(crate) observer: Option<Observer<'static>>,
     pub(crate) tasks: Option<Arc<TaskQueue>>,
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Count, Error, Outcome, Search, Solution, StateSpace, Stats, Verdict,
     mode::Mode,
-    search::Capabilities,
+    search::{Capabilities, walk},
     space::{has_unit_costs, play_all},
     strategy::{self, Estimate},
 };
@@ -36,7 +36,8 @@ pub(super) struct Rules<S: StateSpace> {
 
 impl<S: Notation> Rules<S> {
     pub(super) fn search<M>(&self, request: &Request) -> Search<'_, S, M> {
-        let search = Search::with_capabilities(&self.space, self.capabilities);
+        let mut search = Search::with_capabilities(&self.space, self.capabilities);
+        search.automaton.clone_from(&request.automaton);
         search
             .limits(request.limits.clone())
             .prune(!request.keeps_all)
@@ -103,9 +104,24 @@ impl<S: Notation> Rules<S> {
             (Question::Count(enough), By::Any) => return Ok(search.count_any(enough)),
             (Question::Each(visit), _) => visit,
         };
-        let (choice, mut fault) = (Choice::plain(&strategy::LISTER, heuristic), None);
         let is_shortest =
             has_unit_costs::<S>() && (by == By::Moves || self.space.solution_length().is_some());
+        self.list(heuristic, is_shortest, visit, &mut |visit| match by {
+            By::Moves => search.list_shortest(visit),
+            By::Cost => search.each_in_graph(estimate, visit),
+            By::Any => search.list_any(visit),
+        })
+    }
+
+    /// Replays each solution that `list` finds, and hands it to `visit`.
+    pub(super) fn list(
+        &self,
+        heuristic: Option<&'static str>,
+        is_shortest: bool,
+        visit: Visit<'_>,
+        list: &mut dyn FnMut(walk::Visit<'_, S::Move>) -> Count,
+    ) -> Result<Count, Error> {
+        let (choice, mut fault) = (Choice::plain(&strategy::LISTER, heuristic), None);
         let visit = &mut |solution: &Solution<S::Move>| {
             let optimal = solution.optimal || is_shortest || solution.cost == 0;
             let verdict = Verdict::Solved(Solution { optimal, ..solution.clone() });
@@ -117,11 +133,7 @@ impl<S: Notation> Rules<S> {
                 }
             }
         };
-        let count = match by {
-            By::Moves => search.list_shortest(visit),
-            By::Cost => search.each_in_graph(estimate, visit),
-            By::Any => search.list_any(visit),
-        };
+        let count = list(visit);
         fault.map_or(Ok(count), Err)
     }
 }

@@ -16,6 +16,7 @@ use crate::{
     graph::Analysis,
     heuristic::{Tables, Zero},
     mode::Mode,
+    pruning::Automaton,
     search::{Extras, Solve, StrategyContext},
 };
 
@@ -28,6 +29,9 @@ pub(crate) type Made<'a> = Result<Box<dyn DynHeuristic<'a> + 'a>, StopReason>;
 
 pub(super) type MakeHeuristic<S> = dyn for<'a> Fn(&'a Rules<S>, &Tables) -> Made<'a> + Send + Sync;
 
+pub(super) type MakeAutomaton<S> =
+    dyn Fn(&S, &Tables) -> Result<Automaton, StopReason> + Send + Sync;
+
 /// Finds a strategy that takes no heuristic.
 type Find<S, M> = fn(&str) -> Option<Solve<S, M>>;
 
@@ -37,6 +41,8 @@ pub(super) struct TypedInstance<S: Notation, M> {
     pub(super) find: Find<S, M>,
     pub(super) solvers: Vec<(&'static str, Box<Solver<S, M>>)>,
     pub(super) heuristics: Vec<(&'static str, Box<MakeHeuristic<S>>)>,
+    pub(super) perimeter: Option<Box<MakeHeuristic<S>>>,
+    pub(super) automaton: Option<Box<MakeAutomaton<S>>>,
     pub(super) packed: Option<fn(&S) -> &dyn DynPacked>,
     pub(super) ranked: Option<fn(&S) -> &dyn DynRanked>,
     pub(super) in_place: Option<fn(&S) -> &dyn DynInPlace>,
@@ -58,6 +64,7 @@ pub(crate) trait DynInstance: Send + Sync {
     /// Runs a strategy that takes no heuristic, or one of the puzzle's own.
     fn solve_blind(&self, choice: &Choice, request: &Request) -> Result<Answer<'_>, Error>;
     fn make_heuristic(&self, name: &str, tables: &Tables) -> Made<'_>;
+    fn make_automaton(&self, tables: &Tables) -> Option<Result<Automaton, StopReason>>;
     fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error>;
     fn explore(&self, request: &Request, by_classes: bool) -> Census;
     fn explore_in(
@@ -115,7 +122,12 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
 
     fn make_heuristic(&self, name: &str, tables: &Tables) -> Made<'_> {
         let found = self.heuristics.iter().find(|&&(known, _)| known == name);
-        found.expect("the menu offers only what was registered").1(&self.rules, tables)
+        let make = found.map(|(_, make)| make).or(self.perimeter.as_ref());
+        make.expect("the menu offers only what was registered")(&self.rules, tables)
+    }
+
+    fn make_automaton(&self, tables: &Tables) -> Option<Result<Automaton, StopReason>> {
+        self.automaton.as_ref().map(|make| make(&self.rules.space, tables))
     }
 
     fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error> {

@@ -1,6 +1,6 @@
 //! A deterministic finite automaton over move labels, as one table of transitions.
 
-use std::{fmt, hash::Hash, sync::Arc};
+use std::{fmt, hash::Hash, iter, sync::Arc};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -8,17 +8,18 @@ use rustc_hash::FxBuildHasher;
 /// The transition on a move that is pruned.
 pub(super) const FORBIDDEN: u32 = u32::MAX;
 
+type Word = [u8; 4];
+
 /// Says which sequences of moves to try, reading each move as its
 /// [label](crate::StateSpace::move_label). It takes the place of
 /// [`is_redundant`](crate::StateSpace::is_redundant). Clones share one table.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Automaton {
-    pub(super) labels: usize,
-    /// The first state, for each context.
-    pub(super) starts: Arc<[u32]>,
-    /// A row for each state, with the next state for each label. State 0 forbids nothing: a move
-    /// or a context that the automaton does not know leads there.
-    pub(super) transitions: Arc<[u32]>,
+    /// Little-endian words: a row for each state, the first state for each context, and the
+    /// numbers of contexts and labels. A state is named by where its row begins, and the row holds
+    /// the next state for each label. State 0 forbids nothing: an unknown move or context leads there.
+    table: Arc<Vec<u8>>,
+    labels: usize,
 }
 
 impl Automaton {
@@ -50,7 +51,7 @@ impl Automaton {
             }
             done += 1;
         }
-        Self::minimal(labels, &[0], &transitions)
+        Self::from_table(Arc::new(minimal(labels, &[0], &transitions)))
     }
 
     /// Whether the moves with these labels survive, from a state in
@@ -58,53 +59,72 @@ impl Automaton {
     #[must_use]
     pub fn allows(&self, context: usize, labels: &[usize]) -> bool {
         let next = |state, &label: &usize| {
-            Some(self.row(state).get(label).copied().unwrap_or(0)).filter(|&it| it != FORBIDDEN)
+            Some(self.rows().after(state, label)).filter(|&it| it != FORBIDDEN)
         };
         labels.iter().try_fold(self.start(context), next).is_some()
     }
 
-    /// Merges the states that allow the same sequences, by Moore's algorithm, so that the table
-    /// stays in the cache. `transitions` has no row for the state that forbids nothing.
-    pub(super) fn minimal(labels: usize, starts: &[u32], transitions: &[u32]) -> Self {
-        if labels == 0 {
-            return Self { labels, starts: Arc::new([]), transitions: Arc::new([]) };
-        }
-        let mut classes = vec![0; transitions.len() / labels];
-        let (mut rows, mut count) = (Vec::new(), 0);
-        loop {
-            let class = |&to: &u32| classes.get(to as usize).map_or(FORBIDDEN, |class| class + 1);
-            rows.clear();
-            rows.extend(transitions.iter().map(class));
-            let mut distinct = IndexSet::with_hasher(FxBuildHasher);
-            let refined = rows.chunks(labels).map(|row| distinct.insert_full(row).0 as u32);
-            classes = refined.collect();
-            // Classes are numbered as they first appear, so the same count means the same numbers.
-            if distinct.len() == count {
-                let rows = distinct.into_iter().flatten().copied();
-                return Self {
-                    labels,
-                    starts: starts.iter().map(|&start| classes[start as usize] + 1).collect(),
-                    transitions: std::iter::repeat_n(0, labels).chain(rows).collect(),
-                };
-            }
-            count = distinct.len();
-        }
+    pub(super) fn from_table(table: Arc<Vec<u8>>) -> Self {
+        let labels = table.last_chunk().map_or(0, |&word| u32::from_le_bytes(word));
+        Self { table, labels: labels as usize }
+    }
+
+    fn words(&self) -> &[Word] {
+        self.table.as_chunks().0
     }
 
     pub(super) fn start(&self, context: usize) -> u32 {
-        self.starts.get(context).copied().unwrap_or(0)
+        let [rest @ .., contexts, _] = self.words() else { return 0 };
+        let starts = &rest[rest.len().saturating_sub(u32::from_le_bytes(*contexts) as usize)..];
+        starts.get(context).map_or(0, |&word| u32::from_le_bytes(word))
     }
 
+    pub(super) fn rows(&self) -> Rows<'_> {
+        Rows { words: self.words(), labels: self.labels }
+    }
+}
+
+/// An automaton's table, with no pointers to follow. The default forbids nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rows<'a> {
+    words: &'a [Word],
+    labels: usize,
+}
+
+impl Rows<'_> {
     #[inline(always)]
-    pub(super) fn row(&self, state: u32) -> &[u32] {
-        let first = state as usize * self.labels;
-        self.transitions.get(first..first + self.labels).unwrap_or_default()
+    pub(super) fn after(self, state: u32, label: usize) -> u32 {
+        if label < self.labels { u32::from_le_bytes(self.words[state as usize + label]) } else { 0 }
+    }
+}
+
+/// The table of an automaton whose states are numbered from 0. States that allow the same sequences
+/// are merged, by Moore's algorithm, so that the table stays in the cache.
+pub(super) fn minimal(labels: usize, starts: &[u32], transitions: &[u32]) -> Vec<u8> {
+    if labels == 0 {
+        return Vec::new();
+    }
+    let (mut classes, mut count) = (vec![0; transitions.len() / labels], 0);
+    loop {
+        // The first row is left for the state that forbids nothing.
+        let name = |&state: &u32| classes.get(state as usize).map(|it| (it + 1) * labels as u32);
+        let rows: Vec<_> = transitions.iter().map(|to| name(to).unwrap_or(FORBIDDEN)).collect();
+        let mut distinct = IndexSet::with_hasher(FxBuildHasher);
+        let refined = rows.chunks(labels).map(|row| distinct.insert_full(row).0 as u32).collect();
+        // Classes are numbered as they first appear, so the same count means the same numbers.
+        if distinct.len() == count {
+            let words = iter::repeat_n(0, labels)
+                .chain(distinct.into_iter().flatten().copied())
+                .chain(starts.iter().map(|start| name(start).unwrap_or(0)))
+                .chain([starts.len() as u32, labels as u32]);
+            return words.flat_map(u32::to_le_bytes).collect();
+        }
+        (classes, count) = (refined, distinct.len());
     }
 }
 
 impl fmt::Debug for Automaton {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let states = self.transitions.len().checked_div(self.labels).unwrap_or(1);
-        f.debug_struct("Automaton").field("states", &states).finish_non_exhaustive()
+        f.debug_struct("Automaton").field("bytes", &self.table.len()).finish_non_exhaustive()
     }
 }

@@ -5,14 +5,16 @@
 //! |---|---|
 //! | a move straight after its inverse | [`StateSpace::undoes`] |
 //! | other pairs of moves | [`StateSpace::is_redundant`] |
-//! | longer sequences | [`StateSpace::move_label`], and an [`Automaton`] |
+//! | longer sequences | [`StateSpace::move_label`], and an [`Automaton`]: your own, or one that is [learned](Learnable) |
 //!
 //! Every state must still be reached as cheaply, and in as few moves, as without pruning.
 
 mod automaton;
+mod learn;
 
 pub use automaton::Automaton;
-use automaton::FORBIDDEN;
+use automaton::{FORBIDDEN, Rows};
+pub use learn::Learnable;
 
 use crate::StateSpace;
 
@@ -21,12 +23,15 @@ use crate::StateSpace;
 pub(crate) struct Pruning<'a> {
     uses_pairs: bool,
     automaton: Option<&'a Automaton>,
+    rows: Rows<'a>,
 }
 
 impl<'a> Pruning<'a> {
     /// An automaton replaces the pairs: of two equal sequences, each might forbid a different one.
     pub(crate) fn new(is_on: bool, automaton: Option<&'a Automaton>) -> Self {
-        Self { uses_pairs: is_on && automaton.is_none(), automaton: automaton.filter(|_| is_on) }
+        let automaton = automaton.filter(|_| is_on);
+        let rows = automaton.map(Automaton::rows).unwrap_or_default();
+        Self { uses_pairs: is_on && automaton.is_none(), automaton, rows }
     }
 
     /// The automaton's state before any move from `state`.
@@ -34,32 +39,41 @@ impl<'a> Pruning<'a> {
         self.automaton.map_or(0, |automaton| automaton.start(space.move_context(state)))
     }
 
-    /// Emits the moves that may follow `previous` and the automaton's state `history`, each with
-    /// its child and the automaton's next state.
+    /// The automaton's state after `step`, unless `step` is pruned after `previous` and `history`.
+    #[inline(always)]
+    pub(crate) fn after<S: StateSpace>(
+        &self,
+        space: &S,
+        previous: Option<&S::Move>,
+        history: u32,
+        step: &S::Move,
+    ) -> Option<u32> {
+        let is_pruned = previous.is_some_and(|previous| {
+            space.undoes(previous, step) || self.uses_pairs && space.is_redundant(previous, step)
+        });
+        (!is_pruned).then(|| self.next(space, history, step)).filter(|&next| next != FORBIDDEN)
+    }
+
+    #[inline(always)]
+    fn next<S: StateSpace>(&self, space: &S, history: u32, step: &S::Move) -> u32 {
+        space.move_label(step).map_or(0, |label| self.rows.after(history, label))
+    }
+
+    /// Emits the moves that are not pruned, each with its child and the automaton's next state.
     #[inline(always)]
     pub(crate) fn successors<S: StateSpace>(
-        &self,
+        self,
         space: &S,
         (state, previous, history): (&S::State, Option<&S::Move>, u32),
         mut emit: impl FnMut(S::Move, S::State, u32),
     ) {
-        let row = self.automaton.map_or(&[][..], |automaton| automaton.row(history));
-        let after = |step: &S::Move| {
-            space.move_label(step).and_then(|label| row.get(label).copied()).unwrap_or(0)
-        };
         space.successors_where(
             state,
             #[inline(always)]
-            |step| {
-                let is_pruned = previous.is_some_and(|previous| {
-                    space.undoes(previous, step)
-                        | (self.uses_pairs && space.is_redundant(previous, step))
-                });
-                !is_pruned & (after(step) != FORBIDDEN)
-            },
+            |step| self.after(space, previous, history, step).is_some(),
             #[inline(always)]
             |step, child| {
-                let history = after(&step);
+                let history = self.next(space, history, &step);
                 emit(step, child, history);
             },
         );

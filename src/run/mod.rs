@@ -18,4 +18,4 @@ pub use monitor::{Meter, Progress};
 pub(crate) use monitor::{Monitor, Observer};
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
 pub(crate) use tasks::{Conclusion, Excluded, PathRange, Report, Task, TaskMessage, TaskQueue};
-pub(crate) use threads::{TaskCounter, TaskError, in_parallel, lock, on_threads};
+pub(crate) use threads::{TaskCounter, TaskError, in_parallel, lock};

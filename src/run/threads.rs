@@ -73,22 +73,6 @@ fn fork_and_join(monitor: &Monitor<'_>, threads: usize, work: &(dyn Fn() + Sync)
     });
 }
 
-/// [`in_parallel`], for work that stops the other threads by itself.
-pub(crate) fn on_threads<T: Send>(threads: usize, work: &(dyn Fn() -> T + Sync)) -> Vec<T> {
-    if threads <= 1 {
-        return vec![work()];
-    }
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let mut results = vec![work()];
-        for other in others {
-            results.push(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
-        results
-    })
-}
-
 /// The numbers of a range, each handed to one thread, lowest first.
 pub(crate) struct TaskCounter {
     next: AtomicUsize,

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     Error, Heuristic, InPlace, Limits, Outcome, Packed, Progress, Solution, StateSpace, Stats,
     StopReason, Verdict,
+    pruning::{Automaton, Pruning},
     run::{Monitor, Observer, TaskQueue},
 };
 
@@ -30,7 +31,7 @@ type DynStrategy<'a, S, M> =
 /// | any solution, quickly | [`backtracking`](Self::backtracking), [`greedy`](Self::greedy), [`weighted_astar`](Self::weighted_astar), [`beam`](Self::beam) |
 /// | the best within a limit | [`anytime`](Self::anytime) |
 /// | a strategy of your own | [`solve`](Self::solve) |
-/// | all solutions | [`count`](Self::count), [`each_shortest`](Self::each_shortest), [`each_solution`](Self::each_solution) |
+/// | all solutions | [`count`](Self::count), [`each_shortest`](Self::each_shortest), [`each_solution`](Self::each_solution), [`each_rising`](Self::each_rising) |
 /// | all states | [`explore`](Self::explore), [`analyze`](Self::analyze) |
 ///
 /// Every strategy obeys the same [`Limits`], and gives the same moves on every run and at any
@@ -44,6 +45,7 @@ pub struct Search<'a, S: StateSpace, M = mode::Plain> {
     pub(crate) prunes: bool,
     tasks: Option<Arc<TaskQueue>>,
     pub(crate) starts: Option<Arc<Starts<'a, S::State>>>,
+    pub(crate) automaton: Option<Automaton>,
     observer: Option<Observer<'a>>,
     /// The search that this one is nested in.
     parent: Option<&'a Monitor<'a>>,
@@ -74,14 +76,25 @@ impl<'a, S: StateSpace> Search<'a, S> {
     }
 
     fn into_mode<M>(self) -> Search<'a, S, M> {
-        let Self { space, limits, capabilities, prunes, tasks, starts, observer, parent, .. } =
-            self;
+        let Self {
+            space,
+            limits,
+            capabilities,
+            prunes,
+            tasks,
+            automaton,
+            starts,
+            observer,
+            parent,
+            ..
+        } = self;
         Search {
             space,
             limits,
             capabilities,
             prunes,
             tasks,
+            automaton,
             starts,
             observer,
             parent,
@@ -98,6 +111,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             capabilities,
             prunes: true,
             tasks: None,
+            automaton: None,
             starts: None,
             observer: None,
             parent: None,
@@ -134,9 +148,15 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         Self { limits, ..self }
     }
 
-    /// Whether to use the space's solvability test, dead-end test and symmetry. On by default.
+    /// Whether to use the space's solvability test, dead-end test, symmetry and
+    /// [move pruning](crate::pruning). On by default.
     pub fn prune(self, prunes: bool) -> Self {
         Self { prunes, ..self }
+    }
+
+    /// Makes iterative deepening skip the sequences of moves that `automaton` forbids.
+    pub fn automaton(self, automaton: &Automaton) -> Self {
+        Self { automaton: Some(automaton.clone()), ..self }
     }
 
     /// Calls `report` about ten times a second, from any of the search's threads.
@@ -197,6 +217,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             tasks: self.tasks.as_deref(),
             skips_dead_ends: self.prunes,
             uses_symmetry: self.prunes,
+            pruning: Pruning::new(self.prunes, self.automaton.as_ref()),
         }
     }
 
@@ -284,7 +305,14 @@ impl<S: StateSpace, M> Clone for Search<'_, S, M> {
     fn clone(&self) -> Self {
         let (limits, starts, observer) =
             (self.limits.clone(), self.starts.clone(), self.observer.clone());
-        Self { limits, starts, observer, tasks: self.tasks.clone(), ..*self }
+        Self {
+            limits,
+            starts,
+            observer,
+            automaton: self.automaton.clone(),
+            tasks: self.tasks.clone(),
+            ..*self
+        }
     }
 }
 

@@ -24,6 +24,8 @@ pub struct StrategyInfo {
     pub parameters: &'static [Parameter],
     pub(crate) needs: Needs,
     pub(crate) threads: Threads,
+    /// Whether it is iterative deepening: it prunes moves, and no table changes its answer.
+    pub(crate) deepens: bool,
 }
 
 /// What an instance must have for a strategy to be offered.
@@ -47,7 +49,14 @@ impl StrategyInfo {
     /// A strategy with no parameters that runs on every puzzle: with its heuristic if it has one,
     /// and otherwise with the estimate zero.
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, parameters: &[], needs: Needs::HeuristicOrZero, threads: Threads::One }
+        Self {
+            name,
+            help,
+            parameters: &[],
+            needs: Needs::HeuristicOrZero,
+            threads: Threads::One,
+            deepens: false,
+        }
     }
 
     /// Sets the parameters.
@@ -67,6 +76,10 @@ impl StrategyInfo {
 
     pub(crate) const fn backward(self) -> Self {
         Self { needs: Needs::Backward, ..self }
+    }
+
+    pub(crate) const fn deepening(self) -> Self {
+        Self { deepens: true, threads: Threads::Many, ..self }
     }
 
     pub(crate) const fn threads(self, threads: Threads) -> Self {

@@ -73,10 +73,12 @@ impl<'a, S: StateSpace, V: Default, Label> Layers<'a, S, V, Label> {
 }
 
 impl<S: StateSpace, V: Default> Layers<'_, S, V> {
-    /// Makes the next layer of canonical states, and forgets what the space's shape allows.
+    /// Makes the next layer of those canonical states that are `wanted`, and forgets what the
+    /// space's shape allows.
     #[inline(always)]
     pub(crate) fn advance(
         &mut self,
+        wanted: impl Fn(&S::State) -> bool,
         visit: impl FnMut(&mut HashedTable<S::State, V>, Edge<()>) -> Result<(), StopReason>,
     ) -> Result<(), StopReason> {
         let (problem, space) = (self.problem, self.problem.space);
@@ -85,7 +87,9 @@ impl<S: StateSpace, V: Default> Layers<'_, S, V> {
             #[inline(always)]
             |state, parent, waiting| {
                 problem.canonical_children(state, |child| {
-                    waiting.push(space.heap_bytes(&child), (child, parent, ()))
+                    if wanted(&child) {
+                        waiting.push(space.heap_bytes(&child), (child, parent, ()))
+                    }
                 })
             },
             visit,

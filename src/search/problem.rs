@@ -2,6 +2,7 @@
 
 use crate::{
     Shape, Solution, StateSpace, StopReason, Verdict,
+    pruning::Pruning,
     run::{Monitor, TaskQueue},
     space::{cost_of, has_unit_costs},
     store::{Encoding, Node, Tree},
@@ -19,6 +20,7 @@ pub(crate) struct Problem<'a, S: StateSpace> {
     pub(crate) tasks: Option<&'a TaskQueue>,
     pub(crate) skips_dead_ends: bool,
     pub(crate) uses_symmetry: bool,
+    pub(crate) pruning: Pruning<'a>,
 }
 
 impl<S: StateSpace> Clone for Problem<'_, S> {

@@ -70,6 +70,8 @@ pub(crate) struct Walk<'a, S: StateSpace> {
     pub(crate) root: Option<S::State>,
     pub(crate) check: DuplicateCheck,
     pub(crate) most_moves: usize,
+    /// A lower bound on the moves from a state to a goal.
+    pub(crate) estimate: Option<&'a dyn Fn(&S::State) -> u64>,
 }
 
 /// A move that has been made.
@@ -106,7 +108,7 @@ fn run<S: StateSpace, W: Stepper<S>>(
     walk: Walk<'_, S>,
     visit: Visit<'_, S::Move>,
 ) -> Result<Ending, StopReason> {
-    let Walk { problem, root, check, most_moves } = walk;
+    let Walk { problem, root, check, most_moves, estimate } = walk;
     let mut starts = root.is_none().then(|| problem.starts()).into_iter().flatten();
     let (monitor, Some(state)) = (problem.monitor, root.or_else(|| starts.next())) else {
         return Ok(Ending::default());
@@ -131,7 +133,12 @@ fn run<S: StateSpace, W: Stepper<S>>(
             if visit(&walking.path).is_break() {
                 return Ok(Ending { was_abandoned: true, ..walking.ending });
             }
-        } else if !problem.is_dead_end(&walking.state) && walking.may_enter()? {
+        } else if !problem.is_dead_end(&walking.state)
+            && estimate.is_none_or(|it| {
+                it(&walking.state) <= (most_moves - walking.path.moves.len()) as u64
+            })
+            && walking.may_enter()?
+        {
             match walking.path.moves.len() < most_moves {
                 true => walking.expand()?,
                 false => walking.ending.was_cut = true,

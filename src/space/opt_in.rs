@@ -37,6 +37,13 @@ pub trait Backward: StateSpace {
 
     /// Calls `emit` with each earlier state and the forward move that leads from it to `state`.
     fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
+
+    /// Names the moves, the goals and the keys, so that instances can share a
+    /// [perimeter](crate::heuristic::Perimeter) and keep it in the cache. It must change with
+    /// anything but the start. Without one, each instance builds its own.
+    fn table_key(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Moves that change one state and can be taken back. Unlocks backtracking and replay without

@@ -5,6 +5,7 @@ mod compact;
 mod encoding;
 mod hashed;
 mod open_list;
+pub(crate) mod scattered;
 mod stack;
 mod tree;
 mod two_bits;

@@ -45,16 +45,20 @@ impl TwoBits {
         self.0.len()
     }
 
-    /// Keeps, at the front of `ranks`, those not seen yet. With no branch on what is loaded,
-    /// the cache misses overlap.
+    /// Keeps those of `ranks` that are not seen yet. No branch or address depends on what is
+    /// loaded until many have been, so the cache misses overlap.
     #[inline]
     pub(crate) fn retain_unseen(&self, ranks: &mut Vec<u64>) {
         let mut kept = 0;
-        for index in 0..ranks.len() {
-            let rank = ranks[index];
-            let word = self.0[(rank / RANKS_PER_WORD) as usize].load(Relaxed);
-            ranks[kept] = rank;
-            kept += usize::from(word >> (rank % RANKS_PER_WORD * 2) & 3 == 0);
+        for first in (0..ranks.len()).step_by(64) {
+            let mut unseen = ranks[first..].iter().take(64).rev().fold(0_u64, |unseen, &rank| {
+                let word = self.0[Self::word_of(rank)].load(Relaxed);
+                unseen << 1 | u64::from(word >> (rank % RANKS_PER_WORD * 2) & 3 == 0)
+            });
+            while unseen != 0 {
+                ranks[kept] = ranks[first + unseen.trailing_zeros() as usize];
+                (kept, unseen) = (kept + 1, unseen & (unseen - 1));
+            }
         }
         ranks.truncate(kept);
     }
@@ -70,14 +74,34 @@ impl TwoBits {
     #[inline]
     pub(crate) fn take(&self, word: usize, depth: usize) -> impl Iterator<Item = u64> + use<> {
         let bits = self.0[word].load(Relaxed);
-        let mut found = (bits ^ bits >> 1) & bits >> (depth % 2) & LOW_BITS;
+        let found = (bits ^ bits >> 1) & bits >> (depth % 2) & LOW_BITS;
         if found != 0 {
             self.0[word].fetch_or(found * 3, Relaxed);
         }
-        std::iter::from_fn(move || {
-            let offset = (found != 0).then(|| u64::from(found.trailing_zeros() / 2))?;
-            found &= found - 1;
-            Some(word as u64 * RANKS_PER_WORD + offset)
-        })
+        ranks_in(word, found)
     }
+
+    /// The ranks in one word that are not seen yet.
+    #[inline]
+    pub(crate) fn unseen(&self, word: usize) -> impl Iterator<Item = u64> + use<> {
+        let bits = self.0[word].load(Relaxed);
+        ranks_in(word, !(bits | bits >> 1) & LOW_BITS)
+    }
+
+    /// Whether a rank is in layer `depth`, or done.
+    #[inline]
+    pub(crate) fn is_within(&self, rank: u64, depth: usize) -> bool {
+        let bit = rank % RANKS_PER_WORD * 2 + depth as u64 % 2;
+        self.0[Self::word_of(rank)].load(Relaxed) >> bit & 1 != 0
+    }
+}
+
+/// The ranks of a word whose low bits are set in `found`.
+#[inline(always)]
+fn ranks_in(word: usize, mut found: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let offset = (found != 0).then(|| u64::from(found.trailing_zeros() / 2))?;
+        found &= found - 1;
+        Some(word as u64 * RANKS_PER_WORD + offset)
+    })
 }

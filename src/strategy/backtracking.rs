@@ -36,13 +36,15 @@ impl Strategy for Backtracking {
         };
         loop {
             let mut found = None;
-            let ending =
-                (walker.run)(Walk { problem, root: None, check, most_moves }, &mut |solution| {
+            let ending = (walker.run)(
+                Walk { problem, root: None, check, most_moves, estimate: None },
+                &mut |solution| {
                     let optimal = solution.cost == 0
                         || has_unit_costs::<S>() && solution.moves.len() == at_least;
                     found = Some(Solution { optimal, ..solution.clone() });
                     ControlFlow::Break(())
-                });
+                },
+            );
             // A state that was first met on too long or too dear a path may yet lead to a goal.
             // Entering states again can take exponential time, so it waits until that is all that
             // is left.

@@ -119,7 +119,7 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
             if layers.depth == monitor.depth_limit() {
                 return Err(StopReason::Depth);
             }
-            layers.advance(|_, _| Ok(()))?;
+            layers.advance(|_| true, |_, _| Ok(()))?;
         }
         Ok(())
     }

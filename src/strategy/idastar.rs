@@ -2,13 +2,13 @@
 
 use std::hash::Hash;
 
-use super::deepening::{self, AtLeastOne};
+use super::deepening::{self, AtLeastOne, Closest};
 use crate::{
     Error, Heuristic, Outcome, Search, StateSpace, StopReason, Storage, Verdict,
     external::{Resumable, fingerprint},
     heuristic::Zero,
     mode::{ByMode, Mode, ModeWith, Shareable},
-    search::{Lookup, Problem, Solve, Strategy, StrategyContext, StrategyInfo, Threads},
+    search::{Lookup, Problem, Solve, Strategy, StrategyContext, StrategyInfo},
     space::has_unit_costs,
 };
 
@@ -16,9 +16,7 @@ pub(crate) struct Iddfs;
 
 impl Strategy for Iddfs {
     const INFO: StrategyInfo =
-        StrategyInfo::new("iddfs", "the fewest moves, in memory for one path")
-            .blind()
-            .threads(Threads::Many);
+        StrategyInfo::new("iddfs", "the fewest moves, in memory for one path").blind().deepening();
 
     fn solve<S: StateSpace>(
         context: &StrategyContext<'_, S, impl Mode<S>>,
@@ -34,14 +32,14 @@ impl<S: StateSpace> ByMode<S> for ByMoves<'_, S> {
     type Output = Verdict<S::Move>;
 
     fn plain(self) -> Verdict<S::Move> {
-        deepening::solve::<_, _, true>(self.0, &AtLeastOne)
+        deepening::solve::<_, _, true>(self.0, &AtLeastOne, None)
     }
 
     fn threaded(self) -> Verdict<S::Move>
     where
         S: Shareable,
     {
-        deepening::solve_on_threads::<_, _, true>(self.0, &AtLeastOne)
+        deepening::solve_on_threads::<_, _, true>(self.0, &AtLeastOne, None)
     }
 }
 
@@ -52,13 +50,16 @@ impl IdaStar {
     pub(super) const INFO: StrategyInfo =
         StrategyInfo::new("idastar", "the least cost, in memory for one path")
             .informed()
-            .threads(Threads::Many);
+            .deepening();
 
     fn solve<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
         context: &StrategyContext<'_, S, M>,
         heuristic: &H,
     ) -> Result<Verdict<S::Move>, StopReason> {
-        Ok(M::dispatch_with(ByCost(context.problem, heuristic)))
+        let closest = Closest::new();
+        let verdict = M::dispatch_with(ByCost(context.problem, heuristic, &closest));
+        context.set_closest(closest.into_path());
+        Ok(verdict)
     }
 }
 
@@ -74,13 +75,13 @@ impl Lookup for IdaStar {
     }
 }
 
-struct ByCost<'a, S: StateSpace, H>(Problem<'a, S>, &'a H);
+struct ByCost<'a, S: StateSpace, H>(Problem<'a, S>, &'a H, &'a Closest<S::Move>);
 
 impl<S: StateSpace, H: Heuristic<S>> ByMode<S, H> for ByCost<'_, S, H> {
     type Output = Verdict<S::Move>;
 
     fn plain(self) -> Verdict<S::Move> {
-        deepening::solve::<_, _, false>(self.0, self.1)
+        deepening::solve::<_, _, false>(self.0, self.1, Some(self.2))
     }
 
     fn threaded(self) -> Verdict<S::Move>
@@ -89,7 +90,7 @@ impl<S: StateSpace, H: Heuristic<S>> ByMode<S, H> for ByCost<'_, S, H> {
         H: Sync,
         H::Memo: Send + Sync,
     {
-        deepening::solve_on_threads::<_, _, false>(self.0, self.1)
+        deepening::solve_on_threads::<_, _, false>(self.0, self.1, Some(self.2))
     }
 }
 

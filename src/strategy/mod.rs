@@ -80,3 +80,8 @@ pub(crate) const LISTER: StrategyInfo = backtracking::Backtracking::INFO;
 
 /// The strategies that can resume and span machines: the one by cost, and the one by moves.
 pub(crate) const RESUMABLE: [&str; 2] = [idastar::IdaStar::INFO.name, idastar::Iddfs::INFO.name];
+
+/// The strategy that finds how long the shortest solutions are, with a heuristic.
+pub(crate) fn optimal(deepens: bool) -> StrategyInfo {
+    if deepens { idastar::IdaStar::INFO } else { astar::AStar::INFO }
+}

@@ -95,6 +95,24 @@ impl StateSpace for Lamps {
         previous == next || self.flaw == Flaw::Undoes && previous + 1 == *next
     }
 
+    /// Switches commute, so one order of two would do. The flaw forbids both.
+    fn is_redundant(&self, previous: &u32, next: &u32) -> bool {
+        self.flaw == Flaw::Redundant && (next < previous || (previous, next) == (&1, &2))
+    }
+
+    fn successors_where(
+        &self,
+        state: &Row,
+        wanted: impl Fn(&u32) -> bool,
+        mut emit: impl FnMut(u32, Row),
+    ) {
+        self.successors(state, |lamp, child| {
+            if wanted(&lamp) || self.flaw == Flaw::Filter && lamp == 3 {
+                emit(lamp, child);
+            }
+        });
+    }
+
     fn is_dead_end(&self, state: &Row) -> bool {
         self.flaw == Flaw::DeadEnd && state.lit == 0b0110
     }

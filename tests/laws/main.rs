@@ -44,6 +44,7 @@ flaws! {
     Undirected: Uphill;
     SolutionLength: Length;
     Undoes: Undoes;
+    Pruning: Redundant Filter;
     DeadEnds: DeadEnd;
     Unsolvable: Unsolvable;
     Symmetry: FalseSymmetry SymmetricGoal;

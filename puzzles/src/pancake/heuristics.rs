@@ -8,8 +8,6 @@ use tremaux::{
 use super::{Pancakes, Stack};
 use crate::permutation;
 
-/// Larger tables take many seconds to build.
-const MOST_RANKS: u64 = 6_000_000;
 const MOST_CHOSEN: usize = 8;
 
 /// Counts neighbours whose sizes are not consecutive, with the plate as the largest pancake.
@@ -74,10 +72,7 @@ pub fn pattern_databases<const N: usize>(
             chosen,
         })
     };
-    let is_affordable = |&chosen: &usize| {
-        permutation::count(height, chosen).is_some_and(|ranks| ranks <= MOST_RANKS)
-            && tables.fit::<Pancakes<N>, _>(&groups(chosen))
-    };
+    let is_affordable = |&chosen: &usize| tables.afford::<Pancakes<N>, _>(&groups(chosen));
     let [largest, next] =
         groups((1..=(height * 2 / 3).min(MOST_CHOSEN)).rev().find(is_affordable).unwrap_or(1));
     Ok(max(

@@ -120,4 +120,8 @@ impl<const N: usize> Backward for Pancakes<N> {
     fn predecessors(&self, stack: &Stack<N>, emit: impl FnMut(u8, Stack<N>)) {
         self.successors(stack, emit);
     }
+
+    fn table_key(&self) -> Option<String> {
+        Some(format!("pancake v1 height {}", self.height))
+    }
 }

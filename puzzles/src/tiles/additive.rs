@@ -1,19 +1,24 @@
-//! Additive pattern databases: the tiles are split into groups, each with its own table, and a
-//! square board is looked up a second time across its diagonal.
+//! Additive pattern databases. The tiles are split into groups, each with its own table, and any
+//! that are left over count their distance home. This is done in two ways, and the larger sum wins.
+//!
+//! A slide changes one entry of each sum, so an update reads only those two tables.
+
+use std::array;
 
 use tremaux::{
     Heuristic, StopReason,
-    heuristic::{Tables, max, sum},
+    heuristic::{PatternDb, Tables},
 };
 
-use super::{Tiles, Word, pattern::Pattern};
-use crate::permutation;
+use super::{
+    Board, Slide, Tiles, Word, partition,
+    pattern::{MOST_TILES, Pattern},
+};
 
-/// Larger tables would take minutes to build. This allows six tiles of 15, or five of 24.
-const MOST_RANKS: u64 = 150_000_000;
+/// Tables of fewer tiles gain too little over their distances.
+const LEAST_TILES: usize = 4;
 
-/// The sum of `N` tables, as large as `tables` has room for. `N` should be at least a fifth of
-/// the cells; tiles that no group has room for are left out, which only weakens the estimate.
+/// Sums of up to `N` tables, as large as `tables` can [afford](Tables::afford).
 ///
 /// # Errors
 /// If a limit stops a table from being built.
@@ -21,43 +26,161 @@ pub fn pattern_databases<W: Word, const N: usize>(
     puzzle: &Tiles<W>,
     tables: &Tables,
 ) -> Result<impl Heuristic<Tiles<W>, Memo: Send + Sync> + Sync + use<W, N>, StopReason> {
-    let cells = usize::from(puzzle.frame.cells());
-    let patterns = |size, is_mirrored| {
-        groups::<W, N>(puzzle, size).map(|homes| Pattern::new(puzzle, &homes, is_mirrored))
-    };
-    let is_affordable = |&size: &usize| {
-        permutation::count(cells, size + 1).is_some_and(|ranks| ranks <= MOST_RANKS)
-            && tables.fit::<Tiles<W>, _>(&patterns(size, false))
+    let patterns = |size, is_crossed| {
+        let groups = partition::groups(&puzzle.frame, puzzle.goal.blank, size, is_crossed);
+        groups.iter().take(N).map(|group| Pattern::new(puzzle, group)).collect::<Vec<_>>()
     };
     // Two groups at least: a table of all the tiles would be the whole search.
-    let size = (1..=(cells / 2).min(6)).rev().find(is_affordable).unwrap_or(1);
-    let add_up = |is_mirrored| {
-        let parts = patterns(size, is_mirrored)
-            .into_iter()
-            .map(|pattern| tables.pattern_db::<Tiles<W>, _>(pattern));
-        let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
-        Ok(sum(std::array::from_fn::<_, N, _>(|part| parts[part].clone())))
-    };
-    Ok(max(add_up(false)?, add_up(puzzle.frame.rows == puzzle.frame.columns)?))
+    let most = usize::from(puzzle.frame.cells() / 2).min(MOST_TILES);
+    let [straight, crossed] = (LEAST_TILES.min(most)..=most)
+        .rev()
+        .map(|size| [false, true].map(|is_crossed| patterns(size, is_crossed)))
+        .find(|both| tables.afford::<Tiles<W>, _>(&both.concat()))
+        .unwrap_or_default();
+    Ok(Additive::<N>([Sum::new(puzzle, straight, tables)?, Sum::new(puzzle, crossed, tables)?]))
 }
 
-/// Splits the tiles' goal cells into compact groups of at most `size`, since tiles that are near
-/// each other get in each other's way most. The groups far from the blank are filled first.
-fn groups<W: Word, const N: usize>(puzzle: &Tiles<W>, size: usize) -> [Vec<u8>; N] {
-    let (frame, blank) = (puzzle.frame, puzzle.goal.blank);
-    let mut homes: Vec<u8> = (0..frame.cells()).filter(|&cell| cell != blank).collect();
-    // Measured from the corner nearest to the blank, so that no group lies on both sides of it.
-    let from_corner =
-        |at: u8, blank: u8, length: u8| if 2 * blank < length { at } else { length - 1 - at };
-    homes.sort_by_key(|&cell| {
-        let row = from_corner(cell / frame.columns, blank / frame.columns, frame.rows);
-        let column = from_corner(cell % frame.columns, blank % frame.columns, frame.columns);
-        // Along the long side, in strips two cells wide, leaving the blank's own line for last.
-        let (along, across) =
-            if frame.rows >= frame.columns { (row, column) } else { (column, row) };
-        let is_last = along == 0 && frame.rows.min(frame.columns) > 2;
-        std::cmp::Reverse((!is_last, across / 2, along, across))
-    });
-    let mut groups = homes.chunks(size);
-    std::array::from_fn(|_| groups.next().unwrap_or_default().to_vec())
+struct Additive<const N: usize>([Sum<N>; 2]);
+
+struct Sum<const N: usize> {
+    /// By tile.
+    shares: [Share<N>; 32],
+    tables: [PatternDb<Pattern>; N],
+}
+
+/// One tile's part in a sum.
+struct Share<const N: usize> {
+    /// By cell, what the tile adds to its group's entry.
+    digits: [u32; 32],
+    /// By cell, its distance home if it has no group.
+    distances: [u8; 32],
+    group: usize,
+    /// All ones for its group. Masking changes one entry without a store that a load must wait for.
+    mask: [u32; N],
+}
+
+/// Each group's entry, and the sum.
+#[derive(Clone, Copy)]
+struct Terms<const N: usize> {
+    entries: [u32; N],
+    total: u32,
+}
+
+impl<const N: usize> Sum<N> {
+    fn new<W: Word>(
+        puzzle: &Tiles<W>,
+        mut patterns: Vec<Pattern>,
+        tables: &Tables,
+    ) -> Result<Self, StopReason> {
+        patterns.resize_with(N, || Pattern::new(puzzle, &[]));
+        let homes = puzzle.cells_of(&puzzle.goal);
+        let shares = array::from_fn(|tile| {
+            let chosen = (0..N).find_map(|it| Some((it, patterns[it].digits(tile as u8)?)));
+            let (group, digits) = chosen.unwrap_or_default();
+            let distances = array::from_fn(|cell| match chosen {
+                None if tile != 0 => puzzle.frame.distance(cell as u8, homes[tile]),
+                _ => 0,
+            });
+            let mask = array::from_fn(|it| if it == group { !0 } else { 0 });
+            Share { digits, distances, group, mask }
+        });
+        let built = patterns.into_iter().map(|pattern| tables.pattern_db::<Tiles<W>, _>(pattern));
+        let built = built.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self { shares, tables: built.try_into().expect("there are N patterns") })
+    }
+
+    fn of<W: Word>(&self, board: &Board<W>) -> Terms<N> {
+        let mut terms = Terms { entries: [0; N], total: 0 };
+        // Cells beyond the board read as blanks.
+        for cell in 0..W::CELLS {
+            let share = &self.shares[usize::from(board.tile(cell as u8))];
+            terms.entries[share.group] += share.digits[cell];
+            terms.total += u32::from(share.distances[cell]);
+        }
+        for (table, entry) in self.tables.iter().zip(terms.entries) {
+            terms.total += u32::from(table.distances()[entry as usize]);
+        }
+        terms
+    }
+
+    /// The entry that a slide changes, or for a tile with no group, the first.
+    #[inline(always)]
+    fn entry_after(&self, terms: &Terms<N>, slide: &Slide) -> (&PatternDb<Pattern>, u32) {
+        let share = &self.shares[usize::from(slide.tile % 32)];
+        let [from, to] = [slide.from, slide.to].map(|cell| share.digits[usize::from(cell % 32)]);
+        let group = share.group % N;
+        (&self.tables[group], terms.entries[group] - from + to)
+    }
+
+    #[inline(always)]
+    fn after(&self, terms: &Terms<N>, slide: &Slide, new: u32) -> Terms<N> {
+        let share = &self.shares[usize::from(slide.tile % 32)];
+        let [from, to] = [slide.from, slide.to].map(|cell| share.distances[usize::from(cell % 32)]);
+        let (table, old) =
+            (self.tables[share.group % N].distances(), terms.entries[share.group % N]);
+        let gained = u32::from(table[new as usize]) + u32::from(to);
+        Terms {
+            entries: array::from_fn(|it| terms.entries[it] ^ ((old ^ new) & share.mask[it])),
+            total: terms.total + gained - u32::from(table[old as usize]) - u32::from(from),
+        }
+    }
+}
+
+impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
+    type Memo = [Terms<N>; 2];
+
+    fn estimate(&self, _: &Tiles<W>, board: &Board<W>) -> (u64, Self::Memo) {
+        let terms = [self.0[0].of(board), self.0[1].of(board)];
+        (terms[0].total.max(terms[1].total).into(), terms)
+    }
+
+    #[inline(always)]
+    fn update(
+        &self,
+        puzzle: &Tiles<W>,
+        memo: &Self::Memo,
+        slide: &Slide,
+        board: &Board<W>,
+    ) -> (u64, Self::Memo) {
+        let entries = self.prefetch(puzzle, memo, slide, board);
+        self.update_prefetched(puzzle, memo, slide, board, u64::MAX, entries)
+    }
+
+    fn is_incremental(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn prefetches(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, _: &Tiles<W>, memo: &Self::Memo, slide: &Slide, _: &Board<W>) -> u64 {
+        let (first, low) = self.0[0].entry_after(&memo[0], slide);
+        let (second, high) = self.0[1].entry_after(&memo[1], slide);
+        first.prefetch_entry(low);
+        second.prefetch_entry(high);
+        u64::from(high) << 32 | u64::from(low)
+    }
+
+    #[inline(always)]
+    fn update_prefetched(
+        &self,
+        _: &Tiles<W>,
+        memo: &Self::Memo,
+        slide: &Slide,
+        _: &Board<W>,
+        _: u64,
+        entries: u64,
+    ) -> (u64, Self::Memo) {
+        let first = self.0[0].after(&memo[0], slide, entries as u32);
+        let second = self.0[1].after(&memo[1], slide, (entries >> 32) as u32);
+        (first.total.max(second.total).into(), [first, second])
+    }
+
+    fn audit(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Option<Result<(), String>> {
+        let tables = self.0.iter().flat_map(|sum| &sum.tables);
+        tables.filter_map(|table| table.audit(puzzle, board)).reduce(Result::and)
+    }
 }

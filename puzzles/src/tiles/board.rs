@@ -77,6 +77,14 @@ impl<W: Word> Board<W> {
         )
     }
 
+    /// Slides the tile in `from`, which is on this side of the blank.
+    #[inline(always)]
+    pub(super) fn slid(&self, from: u8, side: u8) -> (Slide, Self) {
+        let (tile, to) = (self.tile(from), self.blank);
+        let tiles = self.tiles.toggle(from, tile).toggle(to, tile);
+        (Slide { tile, from, to, side }, Self { tiles, blank: from })
+    }
+
     /// The tile in a cell, counted row by row from 0. The blank is 0.
     #[inline(always)]
     pub fn tile(&self, cell: u8) -> u8 {
@@ -106,6 +114,8 @@ pub struct Slide {
     pub(super) tile: u8,
     pub(super) from: u8,
     pub(super) to: u8,
+    /// The side of the blank that the tile was on: up, left, right or down.
+    pub(super) side: u8,
 }
 
 impl Slide {
@@ -122,7 +132,9 @@ pub(super) struct Frame {
     pub(super) rows: u8,
     pub(super) columns: u8,
     /// For each cell, a bit for each side that has a neighbour: up, left, right, down.
-    open_sides: [u8; 32],
+    pub(super) open_sides: [u8; 32],
+    /// The step to the neighbour on each side.
+    pub(super) offsets: [i8; 4],
 }
 
 impl Frame {
@@ -132,7 +144,7 @@ impl Frame {
             let sides = [row > 0, column > 0, column + 1 < columns, row + 1 < rows];
             sides.into_iter().rev().fold(0, |bits, is_open| bits << 1 | u8::from(is_open))
         });
-        Self { rows, columns, open_sides }
+        Self { rows, columns, open_sides, offsets: [-(columns as i8), -1, 1, columns as i8] }
     }
 
     #[inline(always)]
@@ -140,22 +152,38 @@ impl Frame {
         self.rows * self.columns
     }
 
-    /// Visits a cell's neighbours in reading order.
+    /// Visits a cell's neighbours in reading order, each with its side.
     #[inline(always)]
-    pub(super) fn each_neighbour(&self, cell: u8, mut visit: impl FnMut(u8)) {
+    pub(super) fn each_neighbour(&self, cell: u8, mut visit: impl FnMut(u8, u8)) {
         let open = self.open_sides[usize::from(cell % 32)];
         if open & 1 != 0 {
-            visit(cell - self.columns);
+            visit(cell - self.columns, 0);
         }
         if open & 2 != 0 {
-            visit(cell - 1);
+            visit(cell - 1, 1);
         }
         if open & 4 != 0 {
-            visit(cell + 1);
+            visit(cell + 1, 2);
         }
         if open & 8 != 0 {
-            visit(cell + self.columns);
+            visit(cell + self.columns, 3);
         }
+    }
+
+    /// The turns and reflections that keep the rectangle, each as the image of every cell.
+    pub(super) fn symmetries(&self) -> impl Iterator<Item = [u8; 32]> {
+        let Self { rows, columns, .. } = *self;
+        (0..if rows == columns { 8 } else { 4 }).map(move |symmetry| {
+            let mut view = [0; 32];
+            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |it| (row, it))) {
+                let down = if symmetry & 1 == 0 { row } else { rows - 1 - row };
+                let across = if symmetry & 2 == 0 { column } else { columns - 1 - column };
+                let (down, across) =
+                    if symmetry & 4 == 0 { (down, across) } else { (across, down) };
+                view[usize::from(row * columns + column)] = down * columns + across;
+            }
+            view
+        })
     }
 
     pub(super) fn distance(&self, a: u8, b: u8) -> u8 {

@@ -5,14 +5,15 @@ mod board;
 mod draw;
 mod goal;
 mod manhattan;
+mod partition;
 mod pattern;
 mod read;
+mod regions;
 mod row;
 mod rules;
 mod text;
 
 use tremaux::{
-    Heuristic, Limits, Search, StateSpace,
     plugin::{Input, InputError, Instance, OpenPuzzle, Options, Puzzle, PuzzleOption},
     strategy::Strategies,
 };
@@ -98,28 +99,14 @@ impl OpenPuzzle for Plugin {
         let goal = GoalOption::of(options)?;
         let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
         let goal = goal.tiles(tiles.len() / columns, columns)?;
-        register::<u64, 3, X>(columns, &tiles, &goal)
-            .or_else(|| register::<u128, 5, X>(columns, &tiles, &goal))
+        register::<u64, X>(columns, &tiles, &goal)
+            .or_else(|| register::<u128, X>(columns, &tiles, &goal))
             .ok_or_else(|| InputError::new("the tiles do not make a board"))
     }
 }
 
-/// Tables take seconds to build the first time, which a nearly solved board does not repay. A low
-/// estimate is not enough to go by: a few swapped neighbours can need fifty moves.
-fn is_nearly_solved<W: Word>(puzzle: &Tiles<W>) -> bool {
-    let manhattan = Manhattan::new(puzzle);
-    let trial = Search::new(puzzle).limits(Limits::new().nodes(200_000));
-    manhattan.estimate(puzzle, &puzzle.start()).0 <= 24
-        && trial.idastar(&manhattan).stop_reason().is_none()
-}
-
-fn register<W: Word, const GROUPS: usize, X: Strategies>(
-    columns: usize,
-    tiles: &[u8],
-    goal: &[u8],
-) -> Option<Instance> {
+fn register<W: Word, X: Strategies>(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Instance> {
     let puzzle = Tiles::<W>::with_goal(columns, tiles, goal)?;
-    let is_easy = tiles.len() <= 12 || is_nearly_solved(&puzzle);
     // Narrow boards have long solutions and many short cycles, which IDA* would go round.
     let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
     let mut instance = Instance::packed(puzzle)
@@ -127,8 +114,9 @@ fn register<W: Word, const GROUPS: usize, X: Strategies>(
         .ranked()
         .backward()
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
-        .heuristic("pdb", pattern_databases::<W, GROUPS>)
-        .prefer_heuristic(if is_easy { "manhattan" } else { "pdb" })
+        .heuristic("pdb", pattern_databases::<W, 4>)
+        .automaton(|puzzle, tables| tables.automaton(puzzle))
+        .prefer_heuristic(if tiles.len() <= 12 { "manhattan" } else { "pdb" })
         .prefer(if is_narrow { "astar" } else { "idastar" });
     if let Some(hint) = goal::hint(columns, tiles) {
         instance = instance.if_unsolvable(hint);

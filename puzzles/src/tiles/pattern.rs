@@ -1,137 +1,151 @@
-//! The simpler puzzle behind an additive table: a few tiles and the blank, where only slides of
-//! those tiles cost anything.
+//! The simpler puzzle behind an additive table: a few tiles, where only their slides count. The
+//! blank is anywhere in one of the regions that they leave, so every move costs 1.
 //!
-//! An entry leaves out the blank and gives each tile's cell a digit of its own. That wastes the
-//! entries in which tiles overlap, and makes the entry after a slide one multiplication away.
+//! An entry leaves out the region and gives each tile's cell a digit of its own. That wastes the
+//! entries in which tiles overlap, and makes the entry after a slide one subtraction away.
 
-use tremaux::{Backward, Cost, Ranked, Shape, StateSpace, heuristic::Abstraction};
+use std::sync::{Arc, OnceLock};
 
-use super::{Board, Slide, Tiles, Word, board::Frame};
-use crate::permutation;
+use tremaux::{Backward, Ranked, StateSpace, heuristic::Abstraction};
+
+use super::{
+    Board, Tiles, Word,
+    board::Frame,
+    regions::{Numbering, Regions, Spread},
+};
 
 pub(super) const MOST_TILES: usize = 7;
 
-/// The cells of the chosen tiles and then of the blank, a byte each.
-type Cells = u64;
+/// The chosen tiles' cells, as an entry, and the number of the blank's region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Placement {
+    entry: u32,
+    region: u32,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Pattern {
     frame: Frame,
-    /// The goal cells of the chosen tiles, then of the blank.
+    spread: Spread,
+    /// The goal cells of the chosen tiles, rising, and the first cell of the blank's region there.
     homes: Vec<u8>,
+    blank: u8,
     /// The real tiles that are read as the chosen ones.
     tiles: Vec<u8>,
-    /// How real cells are read: as they are, or mirrored in a diagonal.
+    /// How real cells are read: turned or mirrored.
     view: [u8; 32],
-    /// For each real tile, the value of its digit in an entry; zero if it is not chosen.
-    weights: [u32; 32],
+    /// The value of each chosen tile's digit.
+    weights: [u32; MOST_TILES],
+    entries: u64,
+    /// Made only if the table has to be built.
+    regions: Arc<OnceLock<Regions>>,
 }
 
 impl Pattern {
-    /// The pattern of the tiles whose goal cells are `homes`. Mirrored, it reads a square board
-    /// across a diagonal, which is as far from the goal and shares the same table. The diagonal
-    /// must pass through the blank's goal cell; where neither does, nothing is mirrored.
-    pub(super) fn new<W: Word>(puzzle: &Tiles<W>, homes: &[u8], is_mirrored: bool) -> Self {
-        let frame = puzzle.frame;
-        let (side, blank) = (frame.columns, puzzle.goal.blank);
-        let across_main = |cell: u8| cell % side * side + cell / side;
-        let across_other = |cell: u8| frame.cells() - 1 - across_main(cell);
-        let view: [u8; 32] = std::array::from_fn(|cell| match cell as u8 {
-            cell if !is_mirrored || cell >= frame.cells() => cell,
-            cell if across_main(blank) == blank => across_main(cell),
-            cell if across_other(blank) == blank => across_other(cell),
-            cell => cell,
-        });
-        let tiles: Vec<_> =
-            homes.iter().map(|&home| puzzle.goal.tile(view[usize::from(home)])).collect();
-        let mut weights = [0; 32];
-        for (digit, &tile) in (0..).zip(tiles.iter().rev()) {
-            weights[usize::from(tile)] = u32::from(frame.cells()).wrapping_pow(digit);
+    /// The pattern of the tiles whose goal cells are `group`. It reads the board through the
+    /// symmetry that gives the least cells, so groups that are images of each other share a table.
+    pub(super) fn new<W: Word>(puzzle: &Tiles<W>, group: &[u8]) -> Self {
+        let (frame, spread) = (puzzle.frame, Spread::new(&puzzle.frame));
+        let image = |view: &[u8; 32]| {
+            let taken = group.iter().map(|&home| 1 << view[usize::from(home)]).sum();
+            let region = spread.region(1 << view[usize::from(puzzle.goal.blank)], taken);
+            (taken, region.trailing_zeros() as u8)
+        };
+        let view = frame.symmetries().min_by_key(image).expect("the identity is a symmetry");
+        let mut group = group.to_vec();
+        group.sort_by_key(|&home| view[usize::from(home)]);
+        Self {
+            frame,
+            spread,
+            homes: group.iter().map(|&home| view[usize::from(home)]).collect(),
+            blank: image(&view).1,
+            tiles: group.iter().map(|&home| puzzle.goal.tile(home)).collect(),
+            view,
+            weights: std::array::from_fn(|it| u32::from(frame.cells()).wrapping_pow(it as u32)),
+            entries: u64::from(frame.cells()).pow(group.len() as u32),
+            regions: Arc::default(),
         }
-        Self { frame, homes: [homes, &[puzzle.goal.blank]].concat(), tiles, view, weights }
     }
-}
 
-#[inline(always)]
-fn packed(cells: impl DoubleEndedIterator<Item = u8>) -> Cells {
-    cells.rev().fold(0, |word, cell| word << 8 | u64::from(cell))
+    /// What a real tile in a real cell adds to the entry, if it is a chosen one.
+    pub(super) fn digits(&self, tile: u8) -> Option<[u32; 32]> {
+        let weight = self.weights[self.tiles.iter().position(|&chosen| chosen == tile)?];
+        Some(self.view.map(|cell| u32::from(cell) * weight))
+    }
+
+    fn place(&self, cells: impl Iterator<Item = u8> + Clone, blank: u8) -> Placement {
+        let taken = cells.clone().map(|cell| 1 << cell).sum();
+        Placement {
+            entry: cells.zip(self.weights).map(|(cell, weight)| u32::from(cell) * weight).sum(),
+            region: Numbering::new(self.spread, taken).of(blank.into()),
+        }
+    }
 }
 
 impl StateSpace for Pattern {
-    type State = Cells;
-    /// The blank's old and new cells, and whether a chosen tile took its place.
-    type Move = (u8, u8, bool);
+    type State = Placement;
+    /// The cell that a tile leaves, and the one that it takes.
+    type Move = (u32, u32);
 
-    fn start(&self) -> Cells {
-        packed(self.homes.iter().copied())
+    fn start(&self) -> Placement {
+        self.place(self.homes.iter().copied(), self.blank)
     }
 
-    fn is_goal(&self, cells: &Cells) -> bool {
-        *cells == self.start()
-    }
-
-    #[inline(always)]
-    fn successors(&self, &cells: &Cells, mut emit: impl FnMut(Self::Move, Cells)) {
-        const EACH_BYTE: u64 = u64::MAX / 0xFF;
-        let blank_byte = 1 << (8 * self.tiles.len());
-        let blank = (cells >> (8 * self.tiles.len())) as u8;
-        self.frame.each_neighbour(
-            blank,
-            #[inline(always)]
-            |next| {
-                // Cells are below 128, so only a byte that equals `next` stays below 128 here.
-                let differs = (cells ^ (EACH_BYTE * u64::from(next))) + EACH_BYTE * 0x7F;
-                let tile_byte = (!differs >> 7) & EACH_BYTE & (blank_byte - 1);
-                emit(
-                    (blank, next, tile_byte != 0),
-                    cells ^ ((tile_byte | blank_byte) * u64::from(blank ^ next)),
-                );
-            },
-        );
+    fn is_goal(&self, placement: &Placement) -> bool {
+        *placement == self.start()
     }
 
     #[inline(always)]
-    fn cost(&self, _: &Cells, &(.., moves_tile): &Self::Move) -> impl Cost {
-        u64::from(moves_tile)
-    }
-
-    fn shape(&self) -> Shape {
-        Shape::Undirected
+    fn successors(&self, placement: &Placement, mut emit: impl FnMut(Self::Move, Placement)) {
+        let (count, radix) = (self.tiles.len(), u32::from(self.frame.cells()));
+        let regions = self.regions.get_or_init(|| Regions::new(self.spread, count as u32));
+        let (mut rest, mut taken, mut weight_at) = (placement.entry, 0_u32, [0; 32]);
+        for &weight in &self.weights[..count] {
+            weight_at[(rest % radix % 32) as usize] = weight;
+            (taken, rest) = (taken | 1 << (rest % radix), rest / radix);
+        }
+        let region = regions.around(taken).cells(placement.region) & !taken;
+        // One loop over every slide, a side to each quarter, since each loop's end is mispredicted.
+        let mut slides = self.spread.slides(taken, region);
+        while slides != 0 {
+            let (from, to) = self.spread.slide(slides.trailing_zeros());
+            slides &= slides - 1;
+            let weight = weight_at[from as usize % 32];
+            let entry = placement.entry - from * weight + to * weight;
+            let region = regions.around(taken ^ 1 << from ^ 1 << to).of(from);
+            emit((from, to), Placement { entry, region });
+        }
     }
 }
 
 impl Ranked for Pattern {
     fn rank_count(&self) -> Option<u64> {
-        permutation::count(self.frame.cells().into(), self.homes.len())
+        Some(self.entries * (self.tiles.len() as u64 + 1))
+    }
+
+    /// The blank is nearly always in region 0, so most ranks in use lie close together.
+    #[inline(always)]
+    fn rank(&self, placement: &Placement) -> u64 {
+        u64::from(placement.region) * self.entries + u64::from(placement.entry)
     }
 
     #[inline(always)]
-    fn rank(&self, cells: &Cells) -> u64 {
-        permutation::rank(
-            self.frame.cells().into(),
-            (0..self.homes.len()).map(|byte| (cells >> (8 * byte)) as u8),
-        )
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: u64) -> Cells {
-        let mut cells = [0; MOST_TILES + 1];
-        permutation::unrank(self.frame.cells().into(), rank, &mut cells[..self.homes.len()]);
-        u64::from_le_bytes(cells)
+    fn unrank(&self, rank: u64) -> Placement {
+        Placement { entry: (rank % self.entries) as u32, region: (rank / self.entries) as u32 }
     }
 }
 
 impl Backward for Pattern {
-    fn goals(&self, mut emit: impl FnMut(Cells)) {
+    fn goals(&self, mut emit: impl FnMut(Placement)) {
         emit(self.start());
     }
 
     #[inline(always)]
-    fn predecessors(&self, cells: &Cells, mut emit: impl FnMut(Self::Move, Cells)) {
+    fn predecessors(&self, placement: &Placement, mut emit: impl FnMut(Self::Move, Placement)) {
         self.successors(
-            cells,
+            placement,
             #[inline(always)]
-            |(from, to, moves_tile), parent| emit((to, from, moves_tile), parent),
+            |(from, to), parent| emit((to, from), parent),
         );
     }
 }
@@ -144,37 +158,22 @@ impl<W: Word> Abstraction<Tiles<W>> for Pattern {
     }
 
     fn key(&self) -> String {
-        let homes: Vec<_> = self.homes.iter().map(u8::to_string).collect();
-        format!("tiles v1 {}x{} homes {}", self.frame.rows, self.frame.columns, homes.join(" "))
+        let (Frame { rows, columns, .. }, Self { homes, blank, .. }) = (self.frame, self);
+        format!("tiles v2 {rows}x{columns} homes {homes:?} blank {blank}")
     }
 
-    #[inline]
-    fn project(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Cells {
+    fn project(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Placement {
         let cells = puzzle.cells_of(board);
-        packed(
-            self.tiles
-                .iter()
-                .chain(&[0])
-                .map(|&tile| self.view[usize::from(cells[usize::from(tile)])]),
-        )
+        let seen = |&tile: &u8| self.view[usize::from(cells[usize::from(tile)])];
+        self.place(self.tiles.iter().map(seen), seen(&0))
     }
 
     fn entry_count(&self) -> Option<u64> {
-        u64::from(self.frame.cells()).checked_pow(self.tiles.len() as u32)
+        Some(self.entries)
     }
 
     #[inline(always)]
-    fn entry(&self, cells: &Cells) -> u32 {
-        let digits = (0..self.tiles.len()).map(|byte| u32::from((cells >> (8 * byte)) as u8));
-        digits.fold(0, |entry, cell| entry * u32::from(self.frame.cells()) + cell)
-    }
-
-    #[inline(always)]
-    fn entry_after(&self, _: &Tiles<W>, entry: u32, slide: &Slide, _: &Board<W>) -> u32 {
-        let [from, to] =
-            [slide.from, slide.to].map(|cell| u32::from(self.view[usize::from(cell % 32)]));
-        entry.wrapping_add(
-            self.weights[usize::from(slide.tile % 32)].wrapping_mul(to.wrapping_sub(from)),
-        )
+    fn entry(&self, placement: &Placement) -> u32 {
+        placement.entry
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of the sliding-tile puzzle, and the opt-ins that follow from them.
 
-use tremaux::{Backward, Packed, Ranked, Shape, StateSpace};
+use tremaux::{Backward, Packed, Ranked, Shape, StateSpace, pruning::Learnable};
 
 use super::board::{Board, Frame, Slide, Word};
 use crate::permutation;
@@ -97,23 +97,28 @@ impl<W: Word> StateSpace for Tiles<W> {
 
     #[inline(always)]
     fn successors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
-        let Board { tiles, blank: to } = *board;
         self.frame.each_neighbour(
-            to,
+            board.blank,
             #[inline(always)]
-            |from| {
-                let tile = tiles.tile(from);
-                emit(
-                    Slide { tile, from, to },
-                    Board { tiles: tiles.toggle(from, tile).toggle(to, tile), blank: from },
-                );
+            |from, side| {
+                let (slide, child) = board.slid(from, side);
+                emit(slide, child);
             },
         );
     }
 
     #[inline(always)]
+    fn move_label(&self, slide: &Slide) -> Option<usize> {
+        Some(slide.side.into())
+    }
+
+    fn move_context(&self, board: &Board<W>) -> usize {
+        board.blank.into()
+    }
+
+    #[inline(always)]
     fn undoes(&self, previous: &Slide, next: &Slide) -> bool {
-        next.from == previous.to
+        next.side == 3 - previous.side
     }
 
     /// A slide is one swap and moves the blank one step, so the two parities change together.
@@ -173,8 +178,32 @@ impl<W: Word> Backward for Tiles<W> {
 
     #[inline]
     fn predecessors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
-        self.successors(board, |Slide { tile, from, to }, parent| {
-            emit(Slide { tile, from: to, to: from }, parent)
+        self.successors(board, |Slide { tile, from, to, side }, parent| {
+            emit(Slide { tile, from: to, to: from, side: 3 - side }, parent)
         });
+    }
+
+    fn table_key(&self) -> Option<String> {
+        let (rows, columns, goal) = (self.frame.rows, self.frame.columns, self.goal.tiles);
+        Some(format!("tiles v1 {rows}x{columns} in {} bits, goal {goal:?}", 8 * size_of::<W>()))
+    }
+}
+
+impl<W: Word> Learnable for Tiles<W> {
+    fn representatives(&self, mut emit: impl FnMut(Board<W>)) {
+        let mut tiles: Vec<_> = (0..self.frame.cells()).collect();
+        for _ in 0..tiles.len() {
+            emit(Board::from_tiles(&tiles));
+            tiles.rotate_right(1);
+        }
+    }
+
+    /// Fourteen prunes a little more, and is slower.
+    fn longest_sequence(&self) -> usize {
+        12
+    }
+
+    fn automaton_key(&self) -> String {
+        format!("tiles v1 {}x{}", self.frame.rows, self.frame.columns)
     }
 }

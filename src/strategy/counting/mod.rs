@@ -1,5 +1,6 @@
 //! Counting and listing solutions: the shortest, the cheapest, or all of them.
 
+mod bounded;
 mod cheapest;
 mod graph;
 mod paths;

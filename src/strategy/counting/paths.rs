@@ -12,6 +12,8 @@ use crate::{
     search::{Edge, Layers, Problem},
 };
 
+type Filter<'a, State> = &'a dyn Fn(&State) -> bool;
+
 pub(super) struct PathCounts<'a, S: StateSpace> {
     problem: Problem<'a, S>,
     layers: Layers<'a, S, Tally>,
@@ -40,16 +42,26 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
     }
 
     pub(super) fn advance(&mut self) -> Result<(), StopReason> {
+        self.advance_where(None)
+    }
+
+    pub(super) fn advance_where(
+        &mut self,
+        wanted: Option<Filter<'_, S::State>>,
+    ) -> Result<(), StopReason> {
         if self.depth() == self.problem.monitor.depth_limit() {
             return Err(StopReason::Depth);
         }
         let (parents, mut lease) = (self.layers.layer.clone(), self.lease.sibling());
-        self.layers.advance(|table, Edge { parent, child, .. }| match child >= parents.end {
-            true => {
-                let paths = table[parent].clone();
-                table.value_mut(child).add_within(&paths, &mut lease)
+        let wanted = |state: &_| wanted.is_none_or(|wanted| wanted(state));
+        self.layers.advance(wanted, |table, Edge { parent, child, .. }| {
+            match child >= parents.end {
+                true => {
+                    let paths = table[parent].clone();
+                    table.value_mut(child).add_within(&paths, &mut lease)
+                }
+                false => Ok(()),
             }
-            false => Ok(()),
         })?;
         // Any of the parents that are still in the table stand just before the new layer.
         let end = self.layers.layer.start;

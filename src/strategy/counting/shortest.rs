@@ -109,7 +109,10 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
             } else {
                 DuplicateCheck::Depths
             };
-            let ending = (walker.run)(Walk { problem, root: None, check, most_moves }, visit)?;
+            let ending = (walker.run)(
+                Walk { problem, root: None, check, most_moves, estimate: None },
+                visit,
+            )?;
             Ok(Ending { was_cut: false, ..ending })
         })
     }
@@ -124,13 +127,18 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
             } else {
                 DuplicateCheck::Path
             };
-            let walk =
-                Walk { problem, root: None, check, most_moves: problem.monitor.depth_limit() };
+            let walk = Walk {
+                problem,
+                root: None,
+                check,
+                most_moves: problem.monitor.depth_limit(),
+                estimate: None,
+            };
             (self.capabilities.walker().run)(walk, visit)
         })
     }
 
-    fn list(
+    pub(super) fn list(
         &self,
         visit: Visit<'_, S::Move>,
         walk: impl FnOnce(Problem<'_, S>, Visit<'_, S::Move>) -> Result<Ending, StopReason>,

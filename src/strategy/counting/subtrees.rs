@@ -82,6 +82,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             root: Some(root.clone()),
             check: DuplicateCheck::Nothing,
             most_moves: self.moves_left,
+            estimate: None,
         };
         let mut result = Ok(());
         let ending = (self.question.walker.run)(walk, &mut |_| {

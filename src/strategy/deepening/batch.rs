@@ -13,11 +13,13 @@ use super::{
 use crate::{StateSpace, StopReason, heuristic::Heuristic, space::has_unit_costs};
 
 /// Nodes to a batch.
-const WIDTH: usize = 8;
+const WIDTH: usize = 16;
 
 pub(super) struct Batch<S: StateSpace, Memo> {
     waiting: Vec<Child<S>>,
-    admitted: Vec<Node<S, Memo>>,
+    memos: Vec<Memo>,
+    /// A bit for each child that is within the bound.
+    masks: Vec<u64>,
 }
 
 /// A child whose table entry is on its way.
@@ -25,6 +27,7 @@ struct Child<S: StateSpace> {
     state: S::State,
     step: S::Move,
     entry: u64,
+    cost: u32,
     /// Its parent's place in the batch.
     parent: u32,
     history: u32,
@@ -32,7 +35,7 @@ struct Child<S: StateSpace> {
 
 impl<S: StateSpace, Memo> Batch<S, Memo> {
     pub(super) fn new() -> Self {
-        Self { waiting: Vec::new(), admitted: Vec::new() }
+        Self { waiting: Vec::new(), memos: Vec::new(), masks: Vec::new() }
     }
 
     /// Weights would need a cycle check along one path, and states on the heap gain little.
@@ -48,7 +51,7 @@ impl<S: StateSpace, Memo: Clone> Worker<'_, S, Memo> {
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
     ) -> Result<Event, StopReason> {
-        let Self { meter, path, stack, lease, batch: Batch { waiting, admitted }, .. } = self;
+        let Self { meter, path, stack, lease, batch: Batch { waiting, memos, masks }, .. } = self;
         let &Iteration { heuristic, bound, .. } = iteration;
         let (space, mut next) = (iteration.context.space, self.next);
         let event = loop {
@@ -79,7 +82,8 @@ impl<S: StateSpace, Memo: Clone> Worker<'_, S, Memo> {
                     #[inline(always)]
                     |step, state, history| {
                         let entry = heuristic.prefetch(space, &node.memo, &step, &state);
-                        let child = Child { state, step, entry, parent: place as u32, history };
+                        let (cost, parent) = (node.cost as u32 + 1, place as u32);
+                        let child = Child { state, step, entry, cost, parent, history };
                         if let Err(reason) = lease.push(waiting, child) {
                             room = Err(reason);
                         }
@@ -87,21 +91,37 @@ impl<S: StateSpace, Memo: Clone> Worker<'_, S, Memo> {
                 ));
                 room?;
             }
-            for Child { state, step, entry, parent, history } in waiting.iter() {
-                let Node { memo, cost, .. } = &parents[*parent as usize];
-                let (cost, left) = (cost + 1, bound.saturating_sub(cost + 1));
-                let (estimate, memo) =
-                    heuristic.update_prefetched(space, memo, step, state, left, *entry);
-                if next.admits(cost, estimate, bound) {
-                    let (state, step) = (state.clone(), step.clone());
-                    let (parent, history) = (base + parent + 1, *history);
-                    lease.push(admitted, Node { state, step, memo, cost, parent, history })?;
+            lease.room(memos, waiting.len())?;
+            // No branch and no address here depends on an entry, so nothing waits for one.
+            for children in waiting.chunks(64) {
+                let mut mask = 0;
+                memos.extend(children.iter().enumerate().map(
+                    #[inline(always)]
+                    |(bit, Child { state, step, entry, cost, parent, .. })| {
+                        let (memo, cost) = (&parents[*parent as usize].memo, u64::from(*cost));
+                        let left = bound.saturating_sub(cost);
+                        let (estimate, memo) =
+                            heuristic.update_prefetched(space, memo, step, state, left, *entry);
+                        mask |= u64::from(next.admits_without_branch(cost, estimate, bound)) << bit;
+                        memo
+                    },
+                ));
+                lease.push(masks, mask)?;
+            }
+            stack.truncate(below);
+            lease.room(stack, waiting.len())?;
+            while let Some(mut mask) = masks.pop() {
+                while let Some(bit) = mask.checked_ilog2() {
+                    mask ^= 1 << bit;
+                    let index = 64 * masks.len() + bit as usize;
+                    let Child { state, step, cost, parent, history, .. } = &waiting[index];
+                    let (state, step, memo) = (state.clone(), step.clone(), memos[index].clone());
+                    let (cost, parent, history) = (u64::from(*cost), base + parent + 1, *history);
+                    stack.push(Node { state, step, memo, cost, parent, history });
                 }
             }
             waiting.clear();
-            stack.truncate(below);
-            lease.room(stack, admitted.len())?;
-            stack.extend(admitted.drain(..).rev());
+            memos.clear();
         };
         self.next = next;
         Ok(event)

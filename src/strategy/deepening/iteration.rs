@@ -29,6 +29,7 @@ pub(super) struct Node<S: StateSpace, Memo> {
 }
 
 impl<S: StateSpace, Memo: Clone> Clone for Node<S, Memo> {
+    #[inline(always)]
     fn clone(&self) -> Self {
         let (state, step, memo) = (self.state.clone(), self.step.clone(), self.memo.clone());
         Self { state, step, memo, ..*self }
@@ -88,6 +89,17 @@ impl NextBound {
             None => self.overflowed = true,
         }
         false
+    }
+
+    /// [`admits`](Self::admits), for a state at least one move from the start.
+    #[inline(always)]
+    pub(super) fn admits_without_branch(&mut self, spent: u64, estimate: u64, bound: u64) -> bool {
+        let (total, overflows) = spent.overflowing_add(estimate);
+        let is_within = (total <= bound) & !overflows;
+        self.overflowed |= overflows & (estimate != NO_SOLUTION);
+        let ignored = u64::from(is_within | overflows).wrapping_neg();
+        self.least = self.least.min(total.wrapping_sub(1) | ignored);
+        is_within
     }
 }
 

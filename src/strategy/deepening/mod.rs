@@ -4,16 +4,19 @@
 //! The answer is the first solution in the puzzle's move order, on any number of threads.
 
 mod batch;
+mod closest;
 mod iteration;
 mod path;
 mod ranges;
 mod reachability;
 mod resumable;
+mod rising;
 mod subtrees;
 mod worker;
 
 use std::{ops::ControlFlow, sync::Mutex};
 
+pub(super) use self::closest::Closest;
 use self::{
     iteration::Iteration,
     reachability::{Reachability, SHARE},
@@ -24,7 +27,6 @@ use crate::search::Context;
 use crate::{
     Solution, StateSpace, StopReason, Verdict,
     heuristic::{Heuristic, NO_SOLUTION},
-    pruning::Pruning,
     run::{in_parallel, lock},
     space::has_unit_costs,
 };
@@ -50,13 +52,16 @@ impl<S: StateSpace> Heuristic<S> for AtLeastOne {
 pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
+    closest: Option<&Closest<S::Move>>,
 ) -> Verdict<S::Move> {
     if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(context, heuristic) {
         return resumable.solve(1, &|| resumable.work());
     }
     let first = FirstSolution::new();
-    let ending = deepen::<S, H, BY_MOVES>(context, heuristic, 1, &mut |subtrees, _| {
-        subtrees.search(&mut |root, solution| first.offer(root, solution)).map(|()| u64::MAX)
+    let ending = deepen::<S, H, BY_MOVES>(context, heuristic, (u64::MAX, 1), &mut |subtrees, _| {
+        subtrees
+            .search(closest, &mut |root, solution| first.offer(root, solution))
+            .map(|()| u64::MAX)
     });
     first.verdict(ending)
 }
@@ -64,6 +69,7 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
 pub(crate) fn solve_on_threads<S, H, const BY_MOVES: bool>(
     context: Context<'_, S>,
     heuristic: &H,
+    closest: Option<&Closest<S::Move>>,
 ) -> Verdict<S::Move>
 where
     S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
@@ -75,10 +81,10 @@ where
         return resumable.solve(monitor.threads(), &run);
     }
     let mut iterate = |subtrees: &Subtrees<'_, '_, S, H, BY_MOVES>, threads| {
-        let work = || subtrees.search(&mut |root, solution| first.offer(root, solution));
+        let work = || subtrees.search(closest, &mut |root, solution| first.offer(root, solution));
         in_parallel(monitor, threads, &work).map(|_| u64::MAX)
     };
-    let ending = deepen(context, heuristic, monitor.threads(), &mut iterate);
+    let ending = deepen(context, heuristic, (u64::MAX, monitor.threads()), &mut iterate);
     first.verdict(ending)
 }
 
@@ -96,14 +102,14 @@ struct Ending {
 fn deepen<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     context: Context<'a, S>,
     heuristic: &'a H,
-    most_threads: usize,
+    (highest, most_threads): (u64, usize),
     iterate: Iterate<'_, 'a, S, H, BY_MOVES>,
 ) -> Ending {
     let (monitor, reachability) = (context.monitor, Mutex::new(Reachability::new(context)));
-    let pruning = Pruning::new(context.skips_dead_ends, None);
+    let pruning = context.pruning;
     let estimates = context.starts().map(|start| heuristic.estimate(context.space, &start).0);
     let mut bound = estimates.min().unwrap_or(NO_SOLUTION);
-    if bound == NO_SOLUTION {
+    if bound == NO_SOLUTION || bound > highest {
         return Ending { stopped: None, lower_bound: bound };
     }
     // The cheapest that a path cut by the depth limit could have been.

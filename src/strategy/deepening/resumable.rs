@@ -15,7 +15,6 @@ use super::{
 use crate::{
     Solution, StateSpace, StopReason, Verdict,
     heuristic::Heuristic,
-    pruning::Pruning,
     run::{Conclusion, Excluded, Instant, PathRange, Report, Task, TaskQueue, lock},
     search::Context,
     space::heap_bytes_with_move,
@@ -31,7 +30,7 @@ pub(super) struct Resumable<'a, S: StateSpace, H, const BY_MOVES: bool> {
 impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Resumable<'a, S, H, BY_MOVES> {
     /// `None` for an ordinary search.
     pub(super) fn new(context: Context<'a, S>, heuristic: &'a H) -> Option<Self> {
-        let (queue, pruning) = (context.tasks?, Pruning::new(context.skips_dead_ends, None));
+        let (queue, pruning) = (context.tasks?, context.pruning);
         let iteration = Iteration { context, heuristic, pruning, bound: 0 };
         Some(Self { reachability: Mutex::new(Reachability::new(context)), iteration, queue })
     }

@@ -11,6 +11,7 @@ use std::{
 };
 
 use super::{
+    closest::Closest,
     iteration::{Iteration, NextBound, Node, Parent},
     reachability::Reachability,
     worker::{Event, SLICE, Worker},
@@ -26,6 +27,9 @@ use crate::{
 const MOST_LEVELS: usize = 96;
 /// A thread takes a turn at the side search once it has expanded this many nodes.
 const TURN: u64 = 1 << 13;
+
+/// One node in this many is considered as the closest.
+const SAMPLE: u64 = 4 * SLICE as u64;
 
 /// A node, and its parent's index in the level above or among the starts.
 type Level<S, Memo> = Vec<(Node<S, Memo>, usize)>;
@@ -136,7 +140,11 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
     }
 
     /// One thread's work: searches subtrees until none is left that is needed.
-    pub(super) fn search(&self, on_goal: OnGoal<'_, S::Move>) -> Result<(), StopReason> {
+    pub(super) fn search(
+        &self,
+        closest: Option<&Closest<S::Move>>,
+        on_goal: OnGoal<'_, S::Move>,
+    ) -> Result<(), StopReason> {
         let (context, checks_cycles) = (self.iteration.context, self.iteration.checks_cycles());
         let (mut worker, mut work) = (Worker::new(context.monitor), 0);
         let is_needed = |root: &usize| *root < self.cutoff.load(Relaxed);
@@ -144,7 +152,11 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
             let (start, nodes) = self.way_to(root);
             worker.enter(context.space, &self.starts[start], &nodes, checks_cycles)?;
             while is_needed(&root) {
-                match worker.resume(&self.iteration)? {
+                let event = worker.resume(&self.iteration);
+                if let Some(closest) = closest.filter(|_| event.is_err() || work % SAMPLE == 0) {
+                    closest.consider(&self.iteration, &worker, start);
+                }
+                match event? {
                     Event::Finished => break,
                     Event::Paused => work += u64::from(SLICE),
                     Event::Goal(cost) => {

@@ -37,6 +37,8 @@ pub(super) struct Worker<'a, S: StateSpace, Memo> {
     pub(super) batch: Batch<S, Memo>,
     /// Pays for the stack and the batch.
     pub(super) lease: Lease,
+    /// Whether every child so far has had room. A local would cost the hot loop a register.
+    room: Result<(), StopReason>,
     /// The states above the current one, where cycles are checked.
     ancestors: HashedTable<S::State, ()>,
 }
@@ -51,6 +53,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
             stack: Vec::new(),
             batch: Batch::new(),
             lease: monitor.lease(),
+            room: Ok(()),
             ancestors: HashedTable::new(monitor),
         }
     }
@@ -97,7 +100,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
     ) -> Result<Event, StopReason> {
-        let Self { meter, path, stack, lease, ancestors, .. } = self;
+        let Self { meter, path, stack, lease, room, ancestors, .. } = self;
         let space = iteration.context.space;
         let owned = |node: &Node<S, Memo>| heap_bytes_with_move(space, &node.state);
         let Some(mut node) = stack.pop() else { return Ok(Event::Finished) };
@@ -116,8 +119,11 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 break Event::Goal(node.cost);
             }
             if !iteration.checks_cycles() || is_off_path(space, ancestors, &node)? {
-                meter.expand()?;
-                let (below, mut first_child, mut room) = (stack.len(), None, Ok(()));
+                if let Err(reason) = meter.expand() {
+                    stack.push(node);
+                    return Err(reason);
+                }
+                let (below, mut first_child) = (stack.len(), None);
                 let generated = iteration.expand(
                     &node.as_parent(),
                     &mut next,
@@ -131,12 +137,12 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                             Some(_) => lease.push(stack, child),
                         });
                         if kept.is_err() {
-                            room = kept;
+                            *room = kept;
                         }
                     },
                 );
                 meter.generated(generated);
-                room?;
+                (*room)?;
                 if let Some(child) = first_child {
                     if stack.len() > below + 1 {
                         stack[below..].reverse();

@@ -1,39 +1,34 @@
-//! Builds a table by Dijkstra's algorithm, backward from the goals, with no queue: a byte for each
-//! rank holds its best distance so far, and threads scan the bytes for each distance in turn.
+//! Builds a table for moves with costs: Dijkstra's algorithm, backward from the goals, with no queue.
+//! A byte for each rank holds its best distance so far, and threads scan the bytes for each distance in turn.
 //! Free moves are followed at once, since the scan may already have passed their targets.
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::Abstraction;
+use super::pattern::{Entry, FAR};
 use crate::{
-    Backward, Meter, Ranked, StateSpace, StopReason,
-    run::{Monitor, TaskCounter, on_threads},
+    Backward, Meter, Ranked, StopReason,
+    run::{Monitor, TaskCounter, in_parallel},
     space::cost_of,
+    store::scattered,
 };
 
-/// Not reached at any distance that a byte can hold.
-const FAR: u8 = u8::MAX;
 /// Ranks to a group, which is what one word of flags covers.
 const GROUP: usize = 64;
 const GROUPS_PER_TASK: usize = 1 << 9;
 
-/// The bytes that building takes, beyond the table itself.
-pub(super) fn scratch_bytes(ranks: u64) -> u64 {
-    ranks.saturating_add(ranks / 4)
-}
-
-pub(super) fn build<S: StateSpace, A: Abstraction<S> + Sync>(
-    abstraction: &A,
+pub(super) fn build<P: Ranked + Backward + Sync>(
+    space: &P,
+    entry: Entry<'_, P>,
     (ranks, entries): (usize, usize),
     monitor: &Monitor<'_>,
 ) -> Result<Vec<u8>, StopReason> {
     let mut lease = monitor.lease();
     let groups = ranks.div_ceil(GROUP);
     let builder = Builder {
-        space: abstraction.space(),
+        space,
         distances: lease.filled(groups * GROUP, || AtomicU8::new(FAR))?,
         waiting: lease.filled(groups, AtomicU64::default)?,
-        table: lease.filled(entries, || AtomicU8::new(FAR))?,
+        table: scattered::table(&mut lease, entries, || AtomicU8::new(FAR))?,
         farthest: AtomicU8::new(0),
     };
     builder.space.goals(|goal| builder.offer(builder.space.rank(&goal) as usize, 0));
@@ -42,15 +37,11 @@ pub(super) fn build<S: StateSpace, A: Abstraction<S> + Sync>(
     while distance <= builder.farthest.load(Relaxed) {
         monitor.reached(distance.into());
         let tasks = TaskCounter::new(0..task_count);
-        let work =
-            || builder.settle(distance, &tasks, monitor, |pattern| abstraction.entry(pattern));
-        on_threads(monitor.threads().min(task_count), &work)
-            .into_iter()
-            .collect::<Result<(), _>>()?;
+        let work = || builder.settle(distance, &tasks, monitor, entry);
+        in_parallel(monitor, monitor.threads().min(task_count), &work)?;
         distance += 1;
     }
-    // The same size and alignment, so this reuses the allocation.
-    Ok(builder.table.into_iter().map(AtomicU8::into_inner).collect())
+    Ok(scattered::into_bytes(builder.table))
 }
 
 struct Builder<'a, P> {

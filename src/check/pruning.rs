@@ -1,0 +1,130 @@
+//! The law of move pruning: within any number of moves, each state is reached as cheaply with
+//! pruning as without.
+
+use indexmap::IndexMap;
+
+use super::{
+    Coverage, Law,
+    report::{Tested, ensure},
+    sample::{Sample, show},
+    trial::Trial,
+};
+use crate::{
+    StopReason,
+    plugin::erased::DynMove,
+    pruning::{Automaton, Pruning},
+};
+
+/// Searches are made from this many states, and each stops at about this many nodes.
+const SOURCES: usize = 12;
+const MOST_NODES: usize = 3_000;
+/// The states whose filtered moves are compared with their own.
+const MOST_FILTERED: usize = 200;
+
+/// A state, the move that reached it as its state and place, and the automaton's state.
+type Node = (usize, Option<(usize, usize)>, u32);
+
+pub(super) fn test(
+    trial: &mut Trial<'_>,
+    make: &dyn Fn() -> Option<Result<Automaton, StopReason>>,
+) {
+    trial.test(Law::Pruning, |trial| {
+        let Ok(automaton) = make().transpose() else { return Ok(Some(Coverage::Skipped)) };
+        pruning(trial, automaton.as_ref())
+    });
+}
+
+fn pruning(trial: &Trial<'_>, automaton: Option<&Automaton>) -> Tested {
+    let (sample, mut is_claimed) = (&trial.sample, automaton.is_some());
+    trial.each_of(MOST_FILTERED, &mut |node| {
+        for (step, to) in sample.out_of(node) {
+            is_claimed |= sample.moves[to].iter().any(|next| sample.space.is_redundant(step, next));
+        }
+        filters(sample, node)
+    })?;
+    if !is_claimed {
+        return Ok(None);
+    }
+    trial.each_of(SOURCES, &mut |node| compare(sample, Pruning::new(true, automaton), node))
+}
+
+/// Whether `successors_where` gives just the moves that are wanted: here, every other one.
+fn filters(sample: &Sample<'_>, node: usize) -> Result<(), String> {
+    for first in 0..2 {
+        let wanted: Vec<_> = sample.out_of(node).skip(first).step_by(2).collect();
+        let (mut expected, mut is_same) = (wanted.iter(), true);
+        let is_wanted = |step: &DynMove| wanted.iter().any(|&(other, _)| other == step);
+        sample.space.successors_where(&sample.states[node], &is_wanted, &mut |step, child| {
+            is_same &=
+                expected.next().is_some_and(|it| *it.0 == step && sample.states[it.1] == child);
+        });
+        ensure(is_same && expected.next().is_none(), || {
+            "`successors_where` does not give the successors that are wanted".to_owned()
+        })?;
+    }
+    Ok(())
+}
+
+/// Searches from `source` with and without pruning, a move at a time, as far as the sample goes.
+fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(), String> {
+    let history = sample.space.pruning_start(pruning, &sample.states[source]);
+    let mut full = Frontier::new((source, None, 0));
+    let mut pruned = Frontier::new((source, None, history));
+    for moves in 1.. {
+        let is_known = |node: &(Node, u128)| sample.graph.nodes[node.0.0].edges.is_some();
+        let are_known = full.layer.iter().chain(&pruned.layer).all(is_known);
+        if full.layer.is_empty() || !are_known || pruned.nodes.len() > MOST_NODES {
+            break;
+        }
+        full.advance(sample, |_, _| Some((None, 0)));
+        pruned.advance(sample, |(node, arrival, history), place| {
+            let previous = arrival.map(|(from, place)| &sample.moves[from][place]);
+            let step = &sample.moves[node][place];
+            Some((
+                Some((node, place)),
+                sample.space.pruning_after(pruning, previous, history, step)?,
+            ))
+        });
+        for &((node, ..), _) in &full.layer {
+            ensure(pruned.costs.get(&node) == full.costs.get(&node), || {
+                let (state, cost) = (show(sample.space, &sample.states[node]), full.costs[&node]);
+                format!("{state} is {moves} moves on, for {cost}, but every such way is pruned")
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The least costs within so many moves, by rounds of Bellman-Ford.
+struct Frontier {
+    nodes: IndexMap<Node, u128>,
+    /// By state.
+    costs: IndexMap<usize, u128>,
+    /// The nodes that the last round made cheaper.
+    layer: Vec<(Node, u128)>,
+}
+
+impl Frontier {
+    fn new(start: Node) -> Self {
+        Self { nodes: [(start, 0)].into(), costs: [(start.0, 0)].into(), layer: vec![(start, 0)] }
+    }
+
+    /// `after` takes a node and a move's place, and gives the rest of the next node if it is kept.
+    fn advance(
+        &mut self,
+        sample: &Sample<'_>,
+        after: impl Fn(Node, usize) -> Option<(Option<(usize, usize)>, u32)>,
+    ) {
+        for (node, cost) in std::mem::take(&mut self.layer) {
+            for (place, &(to, price)) in sample.graph.edges(node.0).iter().enumerate() {
+                let Some((arrival, history)) = after(node, place) else { continue };
+                let (next, cost) = ((to, arrival, history), cost + u128::from(price));
+                if self.nodes.get(&next).is_none_or(|&known| cost < known) {
+                    self.nodes.insert(next, cost);
+                    self.costs.entry(to).and_modify(|it| *it = cost.min(*it)).or_insert(cost);
+                    self.layer.push((next, cost));
+                }
+            }
+        }
+    }
+}

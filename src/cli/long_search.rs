@@ -1,0 +1,30 @@
+//! What `solve` says while an optimal search goes on: its bound and its rate, and after a while,
+//! how to get a quick answer instead.
+
+use std::{sync::Once, time::Duration};
+
+use super::output;
+use crate::plugin::{Instance, Request};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const ADVICE: &str = "note: proving the least cost can take very long. For a quick answer, try \
+                      `-s anytime --time-limit 5s`, or `--weight 3`";
+
+/// `request`, with an observer for this instance if it comes to iterative deepening or plain A*.
+pub(super) fn watched(instance: &Instance, request: Request) -> Request {
+    static ADVISED: Once = Once::new();
+    let Ok(choice) = instance.choose(&request) else { return request };
+    if !choice.deepens && choice.arguments != [("weight", 1.0)] {
+        return request;
+    }
+    let (is_shown, has_quicker) = (request.observer.is_some(), choice.heuristic.is_some());
+    request.on_progress(move |progress| {
+        if has_quicker && progress.stats.elapsed + progress.stats.setup >= PATIENCE {
+            ADVISED.call_once(|| output::remark(ADVICE));
+        }
+        if is_shown {
+            let measure = if progress.building_table { "depth" } else { "bound" };
+            output::show_progress_to(measure, progress);
+        }
+    })
+}
