@@ -81,8 +81,8 @@ pub use run::{
 pub use search::{Search, mode};
 pub use space::{
     Backward, Cost, FnSpace, InPlace, Integer, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
-    WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut, replay,
-    replay_in_place,
+    UnitCost, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut,
+    replay, replay_in_place,
 };
 
 /// Runs the manual's examples as tests.

@@ -12,6 +12,7 @@ mod grid;
 mod informed;
 mod inputs;
 mod peer;
+mod psvn;
 mod suite;
 mod twenty_four;
 
@@ -25,5 +26,6 @@ fn main() -> ExitCode {
     catalogue::run(&mut suite);
     grid::run(&mut suite);
     twenty_four::run(&mut suite);
+    psvn::run(&mut suite);
     suite.finish()
 }

@@ -1,6 +1,6 @@
 //! The puzzles that come with tremaux. Each uses only the engine's public API, as yours would.
 //!
-//! Every module has a [`Puzzle`] for the command line, and the
+//! Every module has a [`Puzzle`] for the command line and, unless a file gives its rules, the
 //! [`StateSpace`](tremaux::StateSpace) behind it for use with [`Search`](tremaux::Search).
 
 mod blanks;
@@ -10,6 +10,7 @@ pub mod matchsticks;
 pub mod pancake;
 pub mod pegs;
 mod permutation;
+pub mod psvn;
 pub mod queens;
 pub mod rush_hour;
 pub mod sudoku;
@@ -35,7 +36,7 @@ macro_rules! puzzles {
     };
 }
 
-puzzles!(matchsticks, checkers, tiles, pancake, rush_hour, pegs, sudoku, queens, grid);
+puzzles!(matchsticks, checkers, tiles, pancake, rush_hour, pegs, sudoku, queens, grid, psvn);
 
 /// Reads the `--size` of an instance to generate.
 fn size(text: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize, InputError> {

@@ -13,11 +13,13 @@ mod sealed {
     }
 }
 
-/// The cost of a move in a space that does not override `cost`.
-pub(super) struct Unit;
+/// The cost of a move in a space that does not override `cost`: 1. A space that is generic in its
+/// kind of cost may return it.
+#[derive(Clone, Copy, Debug)]
+pub struct UnitCost;
 
-impl Cost for Unit {}
-impl sealed::Amount for Unit {
+impl Cost for UnitCost {}
+impl sealed::Amount for UnitCost {
     const IS_UNIT: bool = true;
     #[inline(always)]
     fn amount(self) -> u64 {

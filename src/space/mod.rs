@@ -12,7 +12,7 @@ use std::{hash::Hash, ops::Range};
 pub use closures::{
     FnSpace, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut,
 };
-pub use cost::Cost;
+pub use cost::{Cost, UnitCost};
 pub(crate) use cost::{cost_of, has_unit_costs};
 pub use integer::Integer;
 pub use key::Key;
@@ -94,7 +94,7 @@ pub trait StateSpace {
     /// fewest moves are also the cheapest.
     fn cost(&self, state: &Self::State, step: &Self::Move) -> impl Cost {
         let _ = (state, step);
-        cost::Unit
+        UnitCost
     }
 
     /// Whether playing `next` straight after `previous` always returns to the state before

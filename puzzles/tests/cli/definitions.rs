@@ -78,3 +78,40 @@ fn text_gives_costs_in_cells_and_json_in_millionths() {
     assert!(solve("0 0 30 1 --node-limit 1").out.contains("less than 30.414214."));
     assert_eq!(solve("0 0 1 1 --json").row()["cost"], 1_414_214);
 }
+
+#[test]
+fn a_built_in_name_needs_no_file() {
+    let folder = folder_with_map();
+    let solve = |rest| run_in(folder.path(), &format!("solve psvn {rest}"), "");
+    assert_eq!(solve("--rules wheels 2 1 3 4 5 6").exits(1).err, "");
+    solve("--rules weels 1").refuses("the built-in names are wheels");
+    solve("1 2 3").refuses("--rules FILE");
+}
+
+#[test]
+fn a_likely_slip_is_a_warning_once_for_a_batch() {
+    let folder = folder_with_map();
+    let warnings = |rule: &str| {
+        let text = format!(
+            "DOMAIN hue 2 red green DOMAIN side 2 up down\n3 hue side 4\n{rule}\nGOAL - - -"
+        );
+        fs::write(folder.path().join("my.psvn"), text).unwrap();
+        run_in(folder.path(), "solve psvn --rules my.psvn", "red up 0\nred up 1").exits(0).err
+    };
+    for (rule, warning) in [
+        (
+            "gren - - => red - -",
+            "line 3, column 1: `gren` is read as a variable; did you mean `GREEN`?",
+        ),
+        ("red - - => up - -", "`up` is read as a variable; a constant here is one of RED GREEN"),
+        ("- - 4 => - - 4", "`4` is read as a variable; a constant here is a value from 0 to 3"),
+        ("- - O => - - 1", "did you mean `0`?"),
+        ("_ - 1 => - - 2", "a position that does not matter is `-`"),
+        ("GOAL *red - -", "not tested"),
+    ] {
+        let said = warnings(rule);
+        assert!(said.starts_with("warning: my.psvn, line 3") && said.contains(warning), "{said}");
+        assert_eq!(said.matches("warning").count(), 1, "{said}");
+    }
+    assert_eq!(warnings("Hue X O => hue - Free"), "");
+}

@@ -9,6 +9,7 @@ mod lookalikes;
 mod matchsticks;
 mod pegs;
 mod permutations;
+mod psvn;
 mod queens;
 mod raw;
 mod reader;
