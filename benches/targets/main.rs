@@ -13,6 +13,7 @@ mod informed;
 mod inputs;
 mod peer;
 mod psvn;
+mod sudoku;
 mod suite;
 mod twenty_four;
 
@@ -27,5 +28,6 @@ fn main() -> ExitCode {
     grid::run(&mut suite);
     twenty_four::run(&mut suite);
     psvn::run(&mut suite);
+    sudoku::run(&mut suite);
     suite.finish()
 }

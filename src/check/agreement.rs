@@ -69,7 +69,26 @@ pub(super) fn search(
             }
         }
     }
+    if instance.menu.has_counter && monitor.check().is_ok() {
+        let fault = guarded(|| compare_counts(instance, &limits)).and_then(|it| it).err();
+        searches.fault = searches.fault.or(fault);
+    }
     searches
+}
+
+/// Without pruning, solutions are counted in the puzzle's first space.
+fn compare_counts(instance: &Instance, limits: &Limits) -> Result<(), String> {
+    let count = |prunes| {
+        let count =
+            instance.count(&Request::new().limits(limits.clone()).prune(prunes), None).ok()?;
+        count.stopped.is_none().then_some(count.solutions)
+    };
+    match (count(false), count(true)) {
+        (Some(own), Some(other)) if own != other => {
+            Err(format!("there are {own} solutions, but the space of `count_in` has {other}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Searches {
@@ -79,7 +98,8 @@ impl Searches {
         let claim = match (&answer.outcome().verdict, &answer.solution) {
             (Verdict::Solved(summary), Some(solution)) => {
                 let cost = summary.cost;
-                if self.cheapest.as_ref().is_none_or(|&(least, _)| cost < least) {
+                // The puzzle's own solver comes first, and may use moves that are not listed.
+                if self.cheapest.as_ref().is_none_or(|&(least, _)| cost <= least) {
                     self.cheapest = Some((cost, solution.erased_moves()));
                 }
                 Claim::solved(by, cost.into(), summary.optimal)

@@ -1,6 +1,5 @@
 //! `--json`: one object a line, with its fields in a fixed order.
 
-use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -8,23 +7,30 @@ use super::{exit::Failure, output};
 use crate::{Stats, StopReason, Verdict, plugin::Answer};
 
 /// An object. Values are held as text, since a tree of millions of moves would dwarf the search.
+/// With so few fields, a list is quicker than a map.
 #[derive(Clone, Default)]
-pub(super) struct Row(IndexMap<&'static str, Box<RawValue>>);
+pub(super) struct Row(Vec<(&'static str, Option<Box<RawValue>>)>);
 
 impl Row {
     /// These fields, in this order, all `null` until they are set.
     pub(super) fn of(fields: &[&'static str]) -> Self {
-        fields.iter().fold(Self::default(), |row, field| row.with(field, ()))
+        Self(fields.iter().map(|&field| (field, None)).collect())
     }
 
-    pub(super) fn with(mut self, field: &'static str, value: impl Serialize) -> Self {
-        self.0.insert(field, to_raw_value(&value).expect("plain data is valid JSON"));
-        self
+    pub(super) fn with(self, field: &'static str, value: impl Serialize) -> Self {
+        self.with_raw((field, Some(to_raw_value(&value).expect("plain data is valid JSON"))))
     }
 
     /// Sets every field that `other` has.
-    pub(super) fn and(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
+    pub(super) fn and(self, other: Self) -> Self {
+        other.0.into_iter().fold(self, Self::with_raw)
+    }
+
+    fn with_raw(mut self, entry: (&'static str, Option<Box<RawValue>>)) -> Self {
+        match self.0.iter_mut().find(|(field, _)| *field == entry.0) {
+            Some(old) => *old = entry,
+            None => self.0.push(entry),
+        }
         self
     }
 
@@ -42,7 +48,7 @@ pub(super) fn print(object: &impl Serialize) -> Result<(), Failure> {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(&self.0)
+        serializer.collect_map(self.0.iter().map(|(field, value)| (field, value)))
     }
 }
 

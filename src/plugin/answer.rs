@@ -4,7 +4,7 @@
 use std::{fmt, ops::ControlFlow};
 
 use super::{erased::DynMove, notation::Notation, picture::Picture};
-use crate::{Outcome, space::Play};
+use crate::{Outcome, space::Replay};
 
 /// What [`Instance::solve`](super::Instance::solve) found. A solution has been replayed against
 /// the rules.
@@ -103,7 +103,7 @@ pub(crate) trait DynSolution {
 
 pub(super) struct TypedSolution<'a, S: Notation> {
     pub(super) space: &'a S,
-    pub(super) play: Play<S>,
+    pub(super) replay: Replay<S>,
     pub(super) moves: Vec<S::Move>,
     pub(super) last: S::State,
 }
@@ -129,7 +129,7 @@ impl<S: Notation> DynSolution for TypedSolution<'_, S> {
         let (space, mut state) = (self.space, self.space.start());
         for step in std::iter::once(None).chain(self.moves.iter().map(Some)) {
             if let Some(step) = step {
-                (self.play)(space, &mut state, &mut |legal| legal == step);
+                (self.replay)(space, &mut state, step);
             }
             if visit(Frame::of(space, step, &state)).is_break() {
                 return;

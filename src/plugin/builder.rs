@@ -12,9 +12,9 @@ use super::{
     typed::{MakeHeuristic, Solver, TypedInstance},
 };
 use crate::{
-    Backward, Heuristic, InPlace, Meter, Packed, Ranked, StopReason, Verdict,
+    Backward, Heuristic, InPlace, Limits, Meter, Packed, Ranked, Search, StopReason, Verdict,
     heuristic::Tables,
-    mode::{self, Mode, ModeWith},
+    mode::{self, Mode, ModeWith, Shareable},
     pruning::Automaton,
     search::{Capabilities, Lookup, Strategies, StrategyContext, StrategyInfo, Threads},
     space::has_unit_costs,
@@ -55,6 +55,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             is_backward: false,
             has_perimeter: false,
             has_automaton: false,
+            has_counter: false,
             has_costs: !has_unit_costs::<S>(),
             has_one_length: space.solution_length().is_some(),
         };
@@ -69,6 +70,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             ranked: None,
             in_place: None,
             backward: None,
+            counter: None,
         };
         Self { typed, menu, outside: PhantomData }
     }
@@ -177,6 +179,19 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
         + 'static,
     ) -> Self {
         self.add_solver(name, Threads::Many, Box::new(solve))
+    }
+
+    /// Counts in a second space, whose solutions of any length match this one's one to one. It is
+    /// used if all of this one's are [equally long](crate::StateSpace::solution_length), and
+    /// [pruning](super::Request::prune) is on.
+    pub fn count_in<T: InPlace + Shareable + 'static>(mut self, make: fn(&S) -> T) -> Self {
+        self.typed.counter = Some(Box::new(move |space, request, enough| {
+            let (other, limits) = (make(space), Limits { depth: None, ..request.limits.clone() });
+            let search = Search::new(&other).threaded().in_place().limits(limits);
+            search.observed_by(request.observer.clone()).count_any(enough)
+        }));
+        self.menu.has_counter = true;
+        self
     }
 
     fn add_solver(

@@ -21,6 +21,8 @@ pub(crate) struct Menu {
     pub(super) is_backward: bool,
     pub(super) has_perimeter: bool,
     pub(super) has_automaton: bool,
+    /// Whether solutions are counted in a second space.
+    pub(crate) has_counter: bool,
     pub(super) has_costs: bool,
     pub(super) has_one_length: bool,
 }

@@ -74,17 +74,17 @@ impl<S: Notation> Rules<S> {
 
     /// Replays a solution against the rules alone.
     fn replayed(&self, solution: Solution<S::Move>) -> Result<Box<dyn DynSolution + '_>, String> {
-        let (Solution { moves, cost, .. }, space, play) =
-            (solution, &self.space, self.capabilities.play());
+        let (Solution { moves, cost, .. }, space, replay) =
+            (solution, &self.space, self.capabilities.replay());
         let (last, replayed) =
-            play_all(space, space.start(), &moves, play).map_err(|error| error.to_string())?;
+            play_all(space, space.start(), &moves, replay).map_err(|error| error.to_string())?;
         if !space.is_goal(&last) {
             return Err("it does not end at a goal".to_owned());
         }
         if cost != replayed {
             return Err(format!("it costs {replayed}, not {cost}"));
         }
-        Ok(Box::new(TypedSolution { space, play, moves, last }))
+        Ok(Box::new(TypedSolution { space, replay, moves, last }))
     }
 
     /// Counts or lists solutions. Only those by cost use `estimate`.

@@ -47,7 +47,11 @@ pub(super) struct TypedInstance<S: Notation, M> {
     pub(super) ranked: Option<fn(&S) -> &dyn DynRanked>,
     pub(super) in_place: Option<fn(&S) -> &dyn DynInPlace>,
     pub(super) backward: Option<(AsBackward<S>, Find<S, M>)>,
+    pub(super) counter: Option<Box<Counter<S>>>,
 }
+
+/// Counts solutions, up to so many.
+type Counter<S> = dyn Fn(&S, &Request, Option<u64>) -> Count + Send + Sync;
 
 type AsBackward<S> = fn(&S) -> &dyn DynBackward;
 
@@ -131,6 +135,15 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
     }
 
     fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error> {
+        let space = &self.rules.space;
+        let is_in_reach = |length| request.limits.depth.is_none_or(|limit| length <= limit);
+        if let (Some(count), (By::Moves | By::Any, Question::Count(enough))) =
+            (&self.counter, &question)
+            && space.solution_length().is_some_and(is_in_reach)
+            && !request.keeps_all
+        {
+            return Ok(count(space, request, *enough));
+        }
         self.rules.ask::<M>(request, question, None, None)
     }
 

@@ -194,7 +194,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             match S::state_of_move(step) {
                 Some(next) => state.clone_from(next),
                 None => {
-                    (self.capabilities.play())(self.space, &mut state, &mut |legal| legal == step)
+                    (self.capabilities.replay())(self.space, &mut state, step)
                         .expect(BROKEN_PROMISE);
                 }
             }

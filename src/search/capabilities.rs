@@ -7,14 +7,14 @@ use super::{
 };
 use crate::{
     InPlace, StateSpace, StopReason,
-    space::{Play, play_by_copy, play_in_place},
+    space::{Play, Replay, play_by_copy, play_in_place, replay_by_applying, replay_by_copy},
 };
 
 /// Pushes the size of each layer, or returns `None` if it has no room to try.
 type RankedCensus<S> = fn(Problem<'_, S>, &mut Vec<u64>) -> Option<Result<(), StopReason>>;
 
 pub(crate) struct Capabilities<S: StateSpace> {
-    in_place: Option<(Walker<S>, Play<S>)>,
+    in_place: Option<(Walker<S>, Play<S>, Replay<S>)>,
     pub(crate) ranked_census: Option<RankedCensus<S>>,
 }
 
@@ -33,14 +33,18 @@ impl<S: StateSpace> Capabilities<S> {
     where
         S: InPlace,
     {
-        Self { in_place: Some((Walker::of::<ByUndo>(), play_in_place)), ..self }
+        Self { in_place: Some((Walker::of::<ByUndo>(), play_in_place, replay_by_applying)), ..self }
     }
 
     pub(crate) fn walker(&self) -> Walker<S> {
-        self.in_place.map_or(Walker::of::<ByCopy>(), |(walker, _)| walker)
+        self.in_place.map_or(Walker::of::<ByCopy>(), |(walker, ..)| walker)
     }
 
     pub(crate) fn play(&self) -> Play<S> {
-        self.in_place.map_or(play_by_copy, |(_, play)| play)
+        self.in_place.map_or(play_by_copy, |(_, play, _)| play)
+    }
+
+    pub(crate) fn replay(&self) -> Replay<S> {
+        self.in_place.map_or(replay_by_copy, |(.., replay)| replay)
     }
 }

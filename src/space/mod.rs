@@ -17,7 +17,9 @@ pub(crate) use cost::{cost_of, has_unit_costs};
 pub use integer::Integer;
 pub use key::Key;
 pub use opt_in::{Backward, InPlace, Packed, Ranked};
-pub(crate) use replay::{Play, play_all, play_by_copy, play_in_place};
+pub(crate) use replay::{
+    Play, Replay, play_all, play_by_copy, play_in_place, replay_by_applying, replay_by_copy,
+};
 pub use replay::{ReplayError, replay, replay_in_place};
 
 use crate::run::StopReason;

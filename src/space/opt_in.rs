@@ -55,6 +55,14 @@ pub trait InPlace: StateSpace {
     /// Calls `emit` with each legal move, in the order of [`StateSpace::successors`].
     fn moves(&self, state: &Self::State, emit: impl FnMut(Self::Move));
 
+    /// Whether `step` may be played; by default, whether it is listed. Replay asks this, so a puzzle
+    /// that lists its moves in one order only can let its own solver use another.
+    fn is_legal(&self, state: &Self::State, step: &Self::Move) -> bool {
+        let mut is_listed = false;
+        self.moves(state, |listed| is_listed |= listed == *step);
+        is_listed
+    }
+
     /// Plays a legal move.
     fn apply(&self, state: &mut Self::State, step: &Self::Move) -> Self::Undo;
 

@@ -19,7 +19,7 @@ pub enum ReplayError {
 /// # Errors
 /// If a move is not legal, or the cost overflows.
 pub fn replay<S: StateSpace>(space: &S, moves: &[S::Move]) -> Result<(S::State, u64), ReplayError> {
-    play_all(space, space.start(), moves, play_by_copy)
+    play_all(space, space.start(), moves, replay_by_copy)
 }
 
 /// [`replay`] without a copy of the state at each move.
@@ -30,7 +30,7 @@ pub fn replay_in_place<S: InPlace>(
     space: &S,
     moves: &[S::Move],
 ) -> Result<(S::State, u64), ReplayError> {
-    play_all(space, space.start(), moves, play_in_place)
+    play_all(space, space.start(), moves, replay_by_applying)
 }
 
 /// Plays the first legal move that the test accepts. Returns it, and its cost.
@@ -74,16 +74,37 @@ pub(crate) fn play_in_place<S: InPlace>(
     Some((step, cost))
 }
 
+/// Plays this very move if it is legal, and returns its cost.
+pub(crate) type Replay<S> =
+    fn(&S, &mut <S as StateSpace>::State, &<S as StateSpace>::Move) -> Option<u64>;
+
+pub(crate) fn replay_by_copy<S: StateSpace>(
+    space: &S,
+    state: &mut S::State,
+    step: &S::Move,
+) -> Option<u64> {
+    Some(play_by_copy(space, state, &mut |legal| legal == step)?.1)
+}
+
+pub(crate) fn replay_by_applying<S: InPlace>(
+    space: &S,
+    state: &mut S::State,
+    step: &S::Move,
+) -> Option<u64> {
+    let cost = space.is_legal(state, step).then(|| cost_of(space, state, step))?;
+    space.apply(state, step);
+    Some(cost)
+}
+
 pub(crate) fn play_all<S: StateSpace>(
     space: &S,
     mut state: S::State,
     moves: &[S::Move],
-    play: Play<S>,
+    replay: Replay<S>,
 ) -> Result<(S::State, u64), ReplayError> {
     let mut total = 0_u64;
     for (index, step) in moves.iter().enumerate() {
-        let played = play(space, &mut state, &mut |legal| legal == step);
-        let (_, cost) = played.ok_or(ReplayError::IllegalMove(index))?;
+        let cost = replay(space, &mut state, step).ok_or(ReplayError::IllegalMove(index))?;
         total = total.checked_add(cost).ok_or(ReplayError::CostOverflow)?;
     }
     Ok((state, total))

@@ -1,7 +1,9 @@
 //! Sudoku: fill the grid so that each row, column and box has every digit once.
 
+mod bitboards;
 mod draw;
 mod generate;
+mod guesses;
 mod rules;
 mod text;
 
@@ -60,6 +62,10 @@ impl OpenPuzzle for Plugin {
         input: &mut Input,
         _: &Options,
     ) -> Result<Instance, InputError> {
-        Ok(Instance::of(text::read(input)?).offering::<X>().in_place().build())
+        let instance = Instance::of(text::read(input)?).offering::<X>().in_place();
+        Ok(instance
+            .solver_with("propagation", guesses::solve)
+            .count_in(guesses::Guesses::of)
+            .build())
     }
 }

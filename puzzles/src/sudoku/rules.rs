@@ -35,7 +35,7 @@ pub struct Digits {
     /// Row by row, with 0 for a blank.
     pub(super) cells: [u8; CELLS],
     used: [u16; UNITS],
-    blanks: u8,
+    pub(super) blanks: u8,
 }
 
 /// A digit written in a blank cell.
@@ -159,6 +159,12 @@ impl InPlace for Sudoku {
                 .for_each(|cell| offer(cell, digit)),
             None => {}
         }
+    }
+
+    /// Cells may be filled in any order.
+    #[inline(always)]
+    fn is_legal(&self, grid: &Digits, &Entry { cell, digit }: &Entry) -> bool {
+        grid.cells[usize::from(cell)] == 0 && grid.candidates(cell.into()) >> digit & 1 != 0
     }
 
     #[inline(always)]

@@ -87,7 +87,10 @@ impl FromStr for Sudoku {
 
 impl Notation for Sudoku {
     fn move_text(&self, entry: &Entry) -> String {
-        format!("r{}c{}={}", entry.cell / 9 + 1, entry.cell % 9 + 1, entry.digit)
+        // `format!` would take as long as the search, in a batch.
+        let (row, column) = (b'1' + entry.cell / 9, b'1' + entry.cell % 9);
+        let text = [b'r', row, b'c', column, b'=', b'0' + entry.digit];
+        String::from_utf8(text.into()).expect("it is ASCII")
     }
 
     fn state_text(&self, grid: &Digits) -> String {

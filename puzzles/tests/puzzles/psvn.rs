@@ -239,11 +239,7 @@ fn a_state_may_be_written_in_several_ways() {
 #[test]
 fn a_bad_definition_is_named() {
     let wide = format!("2048\n{}", "3 ".repeat(2048));
-    let long = format!(
-        "2000\n{}\n{}",
-        "2 ".repeat(2000),
-        format!("GOAL {}\n", "- ".repeat(2000)).repeat(2001)
-    );
+    let long = format!("1\n2\n{}", "GOAL -\n".repeat(100_001));
     for (text, error) in [
         ("", "my.psvn: expected a number of positions, but the file ends"),
         ("99999999999", "line 1, column 1: expected a number of positions from 1 to 2048"),
@@ -262,7 +258,7 @@ fn a_bad_definition_is_named() {
         ("1 2\n0 => 1 LABEL", "line 2, column 13: expected a label, but the file ends"),
         ("3 101 101 101\n- - - => A B C", "line 2, column 1: free choices may expand to at most"),
         (&wide, "line 2, column 2049: a state may take at most 32 words"),
-        (&long, "line 2003, column 1: this file may have at most 2000 rules and goals"),
+        (&long, "line 100003, column 1: this file may have at most 100000 rules and goals"),
     ] {
         let found = outcome(text, "0 0\n0 0");
         assert!(found.starts_with("my.psvn") && found.contains(error), "{found}");

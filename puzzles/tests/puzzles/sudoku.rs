@@ -1,7 +1,7 @@
-use tremaux::plugin::Request;
+use tremaux::{Limits, StopReason, plugin::Request};
 use tremaux_puzzles::sudoku::Plugin;
 
-use crate::support::{count, generate, instance, refuses, solve, starts};
+use crate::support::{count, generate, instance, read, refuses, solve, starts};
 
 /// The first of the top95 set, as Peter Norvig publishes it.
 const GRID: &str =
@@ -60,6 +60,45 @@ fn counts_agree_with_brute_force() {
             brute_force(&mut loose.into_bytes()).to_string()
         );
     }
+}
+
+/// Givens are taken away and changed at random, so there may be no solution, or thousands.
+#[test]
+fn propagation_agrees_with_single_entries() {
+    let (mut random, mut seen) = (fastrand::Rng::with_seed(1), [0; 3]);
+    for grid in generate(&Plugin, Some("28"), 2, 10).iter().cycle().take(200) {
+        let mut cells = grid.clone().into_bytes();
+        for _ in 0..random.usize(..6) {
+            cells[random.usize(..81)] =
+                if random.u8(..4) == 0 { random.u8(b'1'..=b'9') } else { b'.' };
+        }
+        let Ok(puzzle) = read(&Plugin, &cells).remove(0) else { continue };
+        let plain = puzzle.count(&Request::new().prune(false), None).unwrap().solutions;
+        assert_eq!(count(&puzzle), plain.to_string());
+        assert_eq!(solve(&puzzle).is_some(), plain.bits() > 0);
+        seen[plain.bits().min(2) as usize] += 1;
+    }
+    assert!(seen.iter().all(|&cases| cases > 5), "{seen:?}");
+}
+
+#[test]
+fn propagation_keeps_to_the_limits() {
+    let (hard, blank) = (instance(&Plugin, GRID), instance(&Plugin, &".".repeat(81)));
+    let within = |limits| Request::new().limits(limits);
+    for (puzzle, limits, reason, blanks) in [
+        (&hard, Limits::new().depth(63), StopReason::Depth, 64),
+        (&blank, Limits::new().nodes(3), StopReason::Nodes, 81),
+    ] {
+        let answer = puzzle.solve(&within(limits.clone())).unwrap();
+        assert_eq!(
+            (answer.outcome().stop_reason(), answer.outcome().lower_bound()),
+            (Some(reason), Some(blanks))
+        );
+        assert_eq!(puzzle.count(&within(limits), None).unwrap().stopped, Some(reason));
+    }
+    assert_eq!(hard.count(&within(Limits::new().depth(64)), None).unwrap().stopped, None);
+    let some = blank.count(&within(Limits::new().memory(8 << 20)), Some(5000)).unwrap();
+    assert_eq!((some.solutions, some.stopped), (5000_u32.into(), Some(StopReason::Solutions)));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::graph::SolutionGraph;
 use crate::{
-    Count, Heuristic, Lease, Search, Solution, StateSpace, Stats, StopReason, Verdict,
+    Count, Heuristic, Lease, Search, Shape, Solution, StateSpace, Stats, StopReason, Verdict,
     heuristic::NO_SOLUTION,
     mode::Mode,
     search::Problem,
@@ -37,7 +37,8 @@ pub(crate) type Estimate<'a, State> = Option<&'a dyn Fn(&State) -> u64>;
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// Counts the solutions of the least cost, exactly. Where there is no heuristic, pass
     /// [`Zero`](crate::heuristic::Zero). If free moves form a cycle, it counts the solutions that
-    /// repeat no state, one by one.
+    /// repeat no state, one by one. A
+    /// [tree](Shape::Tree) is counted depth-first, with no table.
     ///
     /// ```
     /// use tremaux::{Search, from_weighted_fn, heuristic::Zero};
@@ -97,9 +98,10 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     pub(crate) fn count_any(&self, enough: Option<u64>) -> Count {
-        match self.run(|problem| problem.solution_length()).0 {
-            Some(_) => self.count_shortest(enough),
-            None => self.count_in_graph(None, enough),
+        match self.run(|problem| (problem.solution_length(), problem.shape())).0 {
+            (Some(_), _) => self.count_shortest(enough),
+            (_, Shape::Tree) => self.count_in_tree(enough),
+            _ => self.count_in_graph(None, enough),
         }
     }
 

@@ -89,10 +89,28 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
                 return by_layers(problem);
             }
             match fewest_moves::<S, M>(problem) {
-                Ok(Some(length)) => {
-                    M::dispatch(ByBacktracking(problem, Question { length, enough, walker }))
-                }
+                Ok(Some(length)) => M::dispatch(ByBacktracking(
+                    problem,
+                    Question { length, is_exact: true, enough, walker },
+                )),
                 other => (BigUint::ZERO, other.map(drop)),
+            }
+        });
+        self.counted(solutions, enough, result, stats)
+    }
+
+    /// Counts a tree's solutions of any length, with no table.
+    pub(super) fn count_in_tree(&self, enough: Option<u64>) -> Count {
+        let ((solutions, result), stats) = self.run(|problem| {
+            // A class may have states at two depths, and a layer would keep only the first.
+            let problem = Problem { uses_symmetry: false, ..problem };
+            let (length, walker) = (problem.monitor.depth_limit(), self.capabilities.walker());
+            match problem.is_hopeless() {
+                true => (BigUint::ZERO, Ok(())),
+                false => M::dispatch(ByBacktracking(
+                    problem,
+                    Question { length, is_exact: false, enough, walker },
+                )),
             }
         });
         self.counted(solutions, enough, result, stats)
@@ -240,19 +258,23 @@ fn split<S: StateSpace>(
         while is_cheap_to_copy
             && paths.depth() < question.length
             && (1..SUBTREES).contains(&paths.layer().len())
+            && (question.is_exact || paths.to_goals().is_none())
         {
             paths.advance()?;
         }
         Ok(paths)
     };
     match top() {
-        Ok(paths) if paths.depth() == question.length || paths.layer().is_empty() => {
+        Ok(paths)
+            if question.is_exact && paths.depth() == question.length
+                || paths.layer().is_empty() =>
+        {
             (paths.to_goals().unwrap_or_default(), Ok(()))
         }
         Ok(paths) => {
             let subtrees = Subtrees::new(problem, question, &paths);
             let result = count(&subtrees);
-            (subtrees.into_total(), result)
+            subtrees.finish(result)
         }
         Err(reason) => (BigUint::ZERO, Err(reason)),
     }

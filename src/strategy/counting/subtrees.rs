@@ -1,7 +1,13 @@
 //! Counting the goals below each state of a layer, depth-first. Order does not matter to a
 //! count, so the copying loop keeps no path and does not restore the puzzle's order.
 
-use std::{ops::ControlFlow, sync::Mutex};
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 use indexmap::map::Slice;
 use num_bigint::BigUint;
@@ -21,6 +27,8 @@ use crate::{
 pub(super) struct Question<S: StateSpace> {
     /// The moves in a shortest solution, if there is one.
     pub(super) length: usize,
+    /// If not, `length` is only a limit, and goals may lie at any depth.
+    pub(super) is_exact: bool,
     pub(super) enough: Option<u64>,
     pub(super) walker: Walker<S>,
 }
@@ -33,6 +41,8 @@ pub(super) struct Subtrees<'a, S: StateSpace> {
     moves_left: usize,
     tasks: TaskCounter,
     total: Mutex<BigUint>,
+    /// Whether the depth limit may have hidden a solution.
+    was_cut: AtomicBool,
 }
 
 impl<'a, S: StateSpace> Subtrees<'a, S> {
@@ -49,11 +59,17 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             moves_left,
             tasks: TaskCounter::new(0..roots.len()),
             total: Mutex::default(),
+            was_cut: AtomicBool::new(false),
         }
     }
 
-    pub(super) fn into_total(self) -> BigUint {
-        lock(&self.total).clone()
+    /// The total, and how the count ended, given the threads' `result`.
+    pub(super) fn finish(
+        self,
+        result: Result<(), StopReason>,
+    ) -> (BigUint, Result<(), StopReason>) {
+        let cut = if self.was_cut.into_inner() { Err(StopReason::Depth) } else { Ok(()) };
+        (lock(&self.total).clone(), result.and(cut))
     }
 
     /// Counts subtrees until none is left.
@@ -61,7 +77,8 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
         while let Some((root, paths)) =
             self.tasks.take().and_then(|index| self.roots.get_index(index))
         {
-            let result = if self.question.walker.is_in_place || self.question.enough.is_some() {
+            let Question { is_exact, enough, walker, .. } = self.question;
+            let result = if walker.is_in_place || enough.is_some() || !is_exact {
                 self.report_each(root, paths)
             } else {
                 let mut goals = 0;
@@ -74,7 +91,8 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
         Ok(())
     }
 
-    /// Adds each solution to the total as it is found, so that all threads can stop at enough.
+    /// Walks a subtree. If there can be enough, each solution goes to the total as it is found, so that
+    /// all threads can stop.
     fn report_each(&self, root: &S::State, paths: &Tally) -> Result<(), StopReason> {
         let (paths, enough) = (paths.exact(), self.question.enough.map(BigUint::from));
         let walk = Walk {
@@ -84,16 +102,23 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             most_moves: self.moves_left,
             estimate: None,
         };
-        let mut result = Ok(());
+        let (mut result, mut unreported) = (Ok(()), 0_u64);
         let ending = (self.question.walker.run)(walk, &mut |_| {
+            let Some(enough) = &enough else {
+                unreported += 1;
+                return ControlFlow::Continue(());
+            };
             let mut total = lock(&self.total);
             *total += &paths;
-            if enough.as_ref().is_none_or(|enough| *total < *enough) {
+            if *total < *enough {
                 return ControlFlow::Continue(());
             }
             result = Err(StopReason::Solutions);
             ControlFlow::Break(())
-        })?;
+        });
+        *lock(&self.total) += paths * unreported;
+        let ending = ending?;
+        self.was_cut.fetch_or(ending.was_cut && !self.question.is_exact, Relaxed);
         if ending.overflowed { result.and(Err(StopReason::CostOverflow)) } else { result }
     }
 
