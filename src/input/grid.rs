@@ -85,10 +85,12 @@ fn cell_words<'a>(
     width: usize,
     (count, skip): Columns,
 ) -> Option<Vec<Word<'a>>> {
-    let has_decimals = has_decimals(line);
+    // A line may hold millions of words, and is then reported by its characters.
+    let has_decimals = has_decimals(line) && size(line) / 2 <= width;
     let is_cell =
         |field: &Word<'_>| field.text().len() <= 1 || has_decimals && !field.text().contains(' ');
-    let fields = syntax.empty_field.map(|_| line.fields().take(count + 1).collect::<Vec<_>>());
+    let fields =
+        syntax.empty_field.map(|_| line.fields().take(count.saturating_add(1)).collect::<Vec<_>>());
     let fields = fields
         .filter(|fields| fields.len() == count && size(line) < width && fields.iter().all(is_cell));
     let cells = fields.map(|fields| fields[skip..skip + width].to_vec());
@@ -108,7 +110,7 @@ fn columns(lines: &[Line], side: usize) -> Result<Columns, InputError> {
         (least, most) if least == most => Ok((count, least)),
         (least, most) if least > most => Ok((side, 0)),
         _ => Err(lines[0].error(format!(
-            "these rows have {count} fields, and the empty ones at either end could be the extra: keep {side}"
+            "expected {side} fields, found {count}: the empty column at either end could be extra"
         ))),
     }
 }

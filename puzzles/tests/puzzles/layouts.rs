@@ -191,7 +191,8 @@ proptest! {
         let text = mistype(clean, &slips);
         let found = starts(*puzzle, &text);
         if !found.iter().any(|start| start.starts_with("error")) {
-            prop_assert_eq!(found.len(), 1, "\n{}", text);
+            // A height that has become 1 is a stack of its own.
+            prop_assert_eq!(found.iter().filter(|&start| start != "1").count(), 1, "\n{}", text);
             let lines: Vec<_> = text.lines().collect();
             let is_marked = |line: &str| line.trim().starts_with("//") || line.trim().starts_with('#') && puzzle.name() != "pegs";
             let is_empty = |line: &str| line.chars().all(|c| " \t,;|/\"'`()[]{}".contains(c));
