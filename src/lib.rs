@@ -91,4 +91,5 @@ pub use space::{
 #[doc = include_str!("../docs/input.md")]
 #[doc = include_str!("../docs/coming-from-pathfinding.md")]
 #[doc = include_str!("../docs/writing-a-strategy.md")]
+#[doc = include_str!("../docs/plugin-extras.md")]
 struct Manual;

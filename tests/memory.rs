@@ -99,6 +99,13 @@ fn the_memory_limit_holds() {
             from_fn(vec![0; 1_000], crowd, |_| false).with_heap_bytes(|state| 8 * state.capacity());
         assert_tables_hold("a crowd", Search::new(&space), limit);
 
+        let crowd =
+            from_fn(0_u64, |&n| (1..=limit as u64 / 4).map(move |step| n + step), |_| false);
+        let search = Search::new(&crowd).limits(Limits::new().memory(limit));
+        assert_holds("backtracking on small states", limit, || ending(search.backtracking()));
+        assert_holds("bfs on small states", limit, || ending(search.bfs()));
+        assert_holds("iddfs on small states", limit, || ending(search.iddfs()));
+
         // Each priority is used once, so the queue must give back what it claims.
         let chain = from_fn(0_u32, |&n| [n + 1], |_| false);
         let search = Search::new(&chain).limits(Limits::new().memory(limit));

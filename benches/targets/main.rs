@@ -13,6 +13,7 @@ mod informed;
 mod inputs;
 mod peer;
 mod psvn;
+mod small;
 mod sudoku;
 mod suite;
 mod twenty_four;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     let mut suite = suite::Suite::new();
     blind::run(&mut suite);
     closures::run(&mut suite);
+    small::run(&mut suite);
     informed::run(&mut suite);
     catalogue::run(&mut suite);
     grid::run(&mut suite);

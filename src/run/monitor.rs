@@ -5,7 +5,7 @@ use std::{
     fmt,
     sync::{
         Arc, Mutex, OnceLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
 };
@@ -13,7 +13,7 @@ use std::{
 use super::{
     Lease, Limits, Stats, StopReason,
     clock::{HAS_CLOCK, Instant},
-    lock,
+    lock::lock,
     memory::Ledger,
 };
 
@@ -64,6 +64,7 @@ pub(crate) struct Monitor<'a> {
     depth: AtomicU64,
     best: Mutex<Option<u64>>,
     iteration: Mutex<(Option<u8>, Option<Duration>)>,
+    has_hidden_paths: AtomicBool,
     ledger: Arc<Ledger>,
     stopped: OnceLock<StopReason>,
     /// The search that this one is nested in, whose limits and totals cover it too.
@@ -99,6 +100,7 @@ impl<'a> Monitor<'a> {
             ledger: Arc::new(Ledger::new(limits.memory.unwrap_or(usize::MAX), outer_ledger)),
             best: Mutex::new(None),
             iteration: Mutex::default(),
+            has_hidden_paths: AtomicBool::new(false),
             stopped: OnceLock::new(),
             parent,
             limits,
@@ -139,7 +141,19 @@ impl<'a> Monitor<'a> {
     /// Notes the depth or cost reached, for progress reports.
     pub(crate) fn reached(&self, depth: u64) {
         self.depth.store(depth, Relaxed);
-        self.parent.iter().for_each(|parent| parent.reached(depth));
+        // Beside a solution, the parent's figure is a proven bound, which this is not.
+        if let Some(parent) = self.parent.filter(|parent| lock(&parent.best).is_none()) {
+            parent.reached(depth);
+        }
+    }
+
+    /// Notes that the depth limit has hidden a path from a strategy without its knowing.
+    pub(crate) fn hide_paths(&self) {
+        self.has_hidden_paths.store(true, Relaxed);
+    }
+
+    pub(crate) fn has_hidden_paths(&self) -> bool {
+        self.has_hidden_paths.load(Relaxed)
     }
 
     /// Notes a better solution, and reports it at once.

@@ -14,7 +14,8 @@ pub struct Outcome<M> {
     /// What it took.
     pub stats: Stats,
     /// If an informed search was stopped, the path to the state that looked nearest to a goal.
-    /// It ends at no goal. IDA* chooses from a sample of its states.
+    /// It is no answer, though it may end at a goal that was not yet proven the best. IDA*
+    /// chooses from a sample of its states.
     pub closest: Option<Solution<M>>,
 }
 

@@ -5,13 +5,13 @@ use std::{
     ops::Range,
     panic,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
 };
 
-use super::{Monitor, StopReason};
+use super::{Monitor, StopReason, lock::lock};
 
 /// An error that ends a thread's work.
 pub(crate) trait TaskError: Send {
@@ -88,9 +88,4 @@ impl TaskCounter {
         let task = self.next.fetch_add(1, Relaxed);
         (task < self.end).then_some(task)
     }
-}
-
-/// A panic in a puzzle's code is passed on by [`in_parallel`]; it need not be raised twice.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

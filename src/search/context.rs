@@ -19,12 +19,14 @@ use crate::{
     store::OpenList,
 };
 
+type OnSolution<'a, Move> = &'a dyn Fn(&Solution<Move>);
+
 /// What a run has beyond its problem.
 pub(crate) struct Extras<'a, Move> {
     /// A value for each of the strategy's parameters.
     pub(crate) arguments: &'a [(&'static str, f64)],
     pub(crate) tables: Option<&'a Tables>,
-    pub(crate) on_solution: Option<&'a dyn Fn(&Solution<Move>)>,
+    pub(crate) on_solution: Option<OnSolution<'a, Move>>,
 }
 
 impl<'a, Move> Extras<'a, Move> {
@@ -42,6 +44,8 @@ pub struct Context<'a, S: StateSpace, M = Plain> {
     proven: Cell<u64>,
     best: RefCell<Option<Solution<S::Move>>>,
     closest: Cell<Option<Solution<S::Move>>>,
+    /// The estimate at the end of `closest`.
+    closest_estimate: Cell<u64>,
     /// Pays for the tables that a solver has asked for.
     table_lease: RefCell<Option<Lease>>,
     mode: PhantomData<M>,
@@ -60,6 +64,7 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
             proven: Cell::new(0),
             best: RefCell::new(None),
             closest: Cell::new(None),
+            closest_estimate: Cell::new(u64::MAX),
             table_lease: RefCell::new(None),
             mode: PhantomData,
         }
@@ -149,7 +154,11 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     }
 
     /// Notes that no solution costs less than `lower_bound`, for progress reports and the outcome.
+    /// It is ignored once the depth limit has hidden a path from [`NodeTable::expand`].
     pub fn prove(&self, lower_bound: u64) {
+        if self.problem.monitor.has_hidden_paths() {
+            return;
+        }
         self.proven.set(self.proven.get().max(lower_bound));
         self.problem.monitor.reached(self.proven.get());
     }
@@ -172,9 +181,13 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     }
 
     /// Leaves the path to the most promising of `nodes` as [`Outcome::closest`]. Call it when a
-    /// limit is met.
+    /// limit is met. Of several tables, the most promising counts.
     pub fn keep_closest(&self, nodes: &NodeTable<'_, S, M>) {
-        self.set_closest(nodes.closest());
+        let (estimate, node) = nodes.closest();
+        if estimate < self.closest_estimate.get() {
+            self.closest_estimate.set(estimate);
+            self.set_closest(nodes.solution(node, false).ok());
+        }
     }
 
     pub(crate) fn set_closest(&self, path: Option<Solution<S::Move>>) {
@@ -195,6 +208,9 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
             (Verdict::Unsolvable, Some(best)) => Verdict::Solved(with_bound(best, u64::MAX)),
             (Verdict::Stopped { lower_bound, .. }, Some(best)) => {
                 Verdict::Solved(with_bound(best, lower_bound))
+            }
+            (Verdict::Solved(last), Some(best)) if best.cost < last.cost => {
+                Verdict::Solved(with_bound(best, proven))
             }
             (verdict, _) => verdict,
         };

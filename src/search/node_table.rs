@@ -5,7 +5,7 @@ use std::{cell::Cell, fmt};
 
 use super::{mode::Mode, problem::Problem};
 use crate::{
-    Heuristic, Lease, Meter, Solution, StateSpace, StopReason, Verdict,
+    Heuristic, Meter, Solution, StateSpace, StopReason, Verdict,
     heuristic::NO_SOLUTION,
     space::has_unit_costs,
     store::{Children, HashedState, Node, Tree},
@@ -35,7 +35,6 @@ pub struct NodeTable<'a, S: StateSpace, M: Mode<S>> {
     pub(crate) tree: Tree<S, M::Encoding, u32>,
     /// Empty with unit costs.
     costs: Vec<u64>,
-    lease: Lease,
     /// Made at the first call of `expand`.
     children: Option<Children<Child<S, M>>>,
     /// The least estimate so far, and its node.
@@ -50,7 +49,6 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
             problem,
             tree: Tree::new(problem.monitor),
             costs: Vec::new(),
-            lease: problem.monitor.lease(),
             children: None,
             closest: Cell::new((NO_SOLUTION, Node(0))),
             was_cut: false,
@@ -81,6 +79,7 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
     ) -> Result<(), StopReason> {
         if self.depth(node) >= self.problem.monitor.depth_limit() {
             self.was_cut = true;
+            self.problem.monitor.hide_paths();
             return Ok(());
         }
         meter.expand()?;
@@ -203,9 +202,8 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
         }
     }
 
-    pub(super) fn closest(&self) -> Option<Solution<S::Move>> {
-        let (estimate, node) = self.closest.get();
-        (estimate != NO_SOLUTION).then(|| self.solution(node, false).ok())?
+    pub(super) fn closest(&self) -> (u64, Node) {
+        self.closest.get()
     }
 
     /// Readies the canonical form of `state` for a look-up.
@@ -256,7 +254,7 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
         let (node, is_new) = self.tree.add(self.problem.space, state, from, depth)?;
         if is_new {
             if !has_unit_costs::<S>() {
-                self.lease.push(&mut self.costs, cost)?;
+                self.tree.lease().push(&mut self.costs, cost)?;
             }
         } else if cost < self.cost(node) {
             self.tree.set_parent(node, from);

@@ -134,11 +134,24 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         node: Node,
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
-        let mut nodes = Vec::with_capacity(tree.lineage(node).count());
+        let len = tree.lineage(node).count();
+        if S::MOVES_ARE_STATES {
+            // These moves need no replay, so they are made last first, with no list of nodes.
+            let (mut moves, mut total) = (Vec::with_capacity(len - 1), 0_u64);
+            let mut root = node;
+            while let Some(parent) = tree.parent(root) {
+                total = total.checked_add(tree.step_cost(root)).ok_or(StopReason::CostOverflow)?;
+                moves.extend(S::move_to_state(tree.state(self.space, root), tree.step_cost(root)));
+                root = parent;
+            }
+            moves.reverse();
+            let start = tree.with_state(self.space, root, |root| self.start_of(root));
+            return Ok(Solution { start, ..Solution::new(moves, total, optimal || total == 0) });
+        }
+        let mut nodes = Vec::with_capacity(len);
         nodes.extend(tree.lineage(node));
-        let step = |&node: &Node| (tree.state(self.space, node), tree.step_cost(node));
-        let mut path = nodes.iter().rev().map(step);
-        let start = path.next().map_or(0, |(root, _)| self.start_of(&root));
+        let mut path = nodes.iter().rev().map(|&node| tree.state(self.space, node));
+        let start = path.next().map_or(0, |root| self.start_of(&root));
         self.moves_along(start, path, optimal)
     }
 
@@ -148,32 +161,27 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         self.other_starts.map_or(0, |_| self.starts().position(is_root).expect(BROKEN_PROMISE))
     }
 
-    /// [`moves_along`](Self::moves_along), from the only start of a space that is no closure.
+    /// [`moves_along`](Self::moves_along), from the only start.
     pub(crate) fn follow(
         &self,
         path: impl IntoIterator<Item = S::State>,
         optimal: bool,
     ) -> Verdict<S::Move> {
-        let solution = self.moves_along(0, path.into_iter().map(|state| (state, 1)), optimal);
+        let solution = self.moves_along(0, path.into_iter(), optimal);
         solution.map_or_else(|reason| Verdict::Stopped { reason, lower_bound: 0 }, Verdict::Solved)
     }
 
-    /// Turns the canonical states after a start into real moves from the real start. Each comes
-    /// with its step's cost, which is needed only where moves are states.
+    /// Turns the canonical states after a start into real moves from the real start.
     pub(crate) fn moves_along(
         &self,
         start: usize,
-        path: impl Iterator<Item = (S::State, u64)>,
+        path: impl Iterator<Item = S::State>,
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
-        let mut state = if S::MOVES_ARE_STATES { None } else { self.starts().nth(start) };
+        let mut state = self.starts().nth(start).expect("the index is that of a start");
         let (mut moves, mut total) = (Vec::with_capacity(path.size_hint().0), 0_u64);
-        for (target, cost) in path {
-            let step = match &mut state {
-                Some(state) => self.play_cheapest(state, &target),
-                None => S::move_to_state(target, cost).map(|step| (step, cost)),
-            };
-            let (step, cost) = step.expect(BROKEN_PROMISE);
+        for target in path {
+            let (step, cost) = self.play_cheapest(&mut state, &target).expect(BROKEN_PROMISE);
             total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;
             moves.push(step);
         }

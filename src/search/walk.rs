@@ -7,7 +7,7 @@ use super::{problem::Problem, stepper::Stepper};
 use crate::{
     Lease, Meter, Shape, Solution, StateSpace, StopReason,
     space::{cost_of, heap_bytes_with_move},
-    store::{HashedTable, Stack},
+    store::HashedTable,
 };
 
 /// Called with each solution, none of which is marked optimal.
@@ -97,7 +97,7 @@ struct Walking<'a, S: StateSpace, W: Stepper<S>> {
     /// The table entry of the root, if that was entered.
     root_entry: Option<u32>,
     /// Moves not tried yet, each with the length of the path that it extends.
-    untried: Stack<(S::Move, W::Ahead, usize)>,
+    untried: Vec<(S::Move, W::Ahead, usize)>,
     /// For each state, the depth from which on it is refused.
     table: HashedTable<S::State, u32>,
     meter: Meter<'a>,
@@ -122,7 +122,7 @@ fn run<S: StateSpace, W: Stepper<S>>(
         ending: Ending::default(),
         frames: Vec::new(),
         root_entry: None,
-        untried: Stack::new(monitor),
+        untried: Vec::new(),
         table: HashedTable::new(monitor),
         meter: monitor.meter(),
         lease: monitor.lease(),
@@ -178,13 +178,14 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
     #[inline(always)]
     fn expand(&mut self) -> Result<(), StopReason> {
         self.meter.expand()?;
-        self.untried.make_room()?;
         let (space, first, depth) = (self.problem.space, self.untried.len(), self.path.moves.len());
         let mut claimed = Ok(());
         W::list(space, &self.state, |step, ahead| {
-            match self.lease.own(W::heap_bytes(space, &ahead)) {
-                Ok(()) => self.untried.push((step, ahead, depth)),
-                refused => claimed = refused,
+            let owned = self.lease.own(W::heap_bytes(space, &ahead));
+            if let Err(reason) =
+                owned.and_then(|()| self.lease.push(&mut self.untried, (step, ahead, depth)))
+            {
+                claimed = Err(reason);
             }
         });
         let children = &mut self.untried[first..];

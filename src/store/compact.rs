@@ -14,6 +14,8 @@ use crate::{
 
 /// Below this many slots the index is in the cache, and memory is no concern.
 const SMALL: usize = 1 << 16;
+/// Below this many, a look-up that waits for its loads still costs less than one in a batch.
+const CACHED: usize = 1 << 19;
 const FIRST_SLOTS: usize = 128;
 const STRIDE_BYTES: usize = 32 << 10;
 
@@ -43,7 +45,8 @@ pub(crate) struct CompactTable<S: StateSpace, E: Encoding<S>, V> {
     slots: Vec<u32>,
     /// The length at which the table must next grow.
     room: usize,
-    lease: Lease,
+    /// Also pays for what its owner keeps for each state.
+    pub(super) lease: Lease,
 }
 
 impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
@@ -90,6 +93,12 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
     #[inline(always)]
     pub(crate) fn is_large(&self) -> bool {
         self.slots.len() >= SMALL
+    }
+
+    /// Whether the table is likely to be in some cache, if not the nearest.
+    #[inline(always)]
+    pub(crate) fn is_cached(&self) -> bool {
+        self.slots.len() < CACHED
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -6,7 +6,6 @@ mod encoding;
 mod hashed;
 mod open_list;
 pub(crate) mod scattered;
-mod stack;
 mod tree;
 mod two_bits;
 
@@ -15,7 +14,6 @@ pub(crate) use compact::HashedState;
 pub(crate) use encoding::{AsKey, AsState, Encoding};
 pub(crate) use hashed::HashedTable;
 pub use open_list::OpenList;
-pub(crate) use stack::Stack;
 pub use tree::Node;
 pub(crate) use tree::Tree;
 pub(crate) use two_bits::TwoBits;

@@ -17,7 +17,7 @@ use crate::{
 /// What a map entry takes, roughly.
 const BUCKET_BYTES: usize = 96;
 /// Below this many entries a heap is quicker than allocating stacks.
-const FEW: usize = 256;
+const FEW: usize = 4_096;
 
 /// Priority, tie-breaker and inverted node, high bits first.
 type Entry = u128;
@@ -137,11 +137,14 @@ impl OpenList {
             return grown;
         }
         self.uses_stacks = true;
+        let bytes = entries.capacity() * size_of::<Entry>();
         entries.sort_unstable();
         let last_to_first = entries.into_iter().map(|entry| entry.0).chain(self.first.take());
         last_to_first
             .map(unpack)
-            .try_for_each(|(priority, tie, node)| self.push_on_stack(priority, tie, node))
+            .try_for_each(|(priority, tie, node)| self.push_on_stack(priority, tie, node))?;
+        self.lease.shrink(bytes);
+        Ok(())
     }
 }
 

@@ -34,13 +34,18 @@ pub(crate) struct Tree<S: StateSpace, E: Encoding<S>, V> {
     /// A root is its own parent.
     table: CompactTable<S, E, (Node, V)>,
     /// The cost of the move to each node, where it cannot be asked for again.
-    step_costs: Option<(Vec<u64>, Lease)>,
+    step_costs: Vec<u64>,
 }
 
 impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
     pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
-        let step_costs = Self::keeps_step_costs().then(|| (Vec::new(), monitor.lease()));
-        Self { table: CompactTable::new(monitor), step_costs }
+        Self { table: CompactTable::new(monitor), step_costs: Vec::new() }
+    }
+
+    /// For whatever else grows with the tree.
+    #[inline(always)]
+    pub(crate) fn lease(&mut self) -> &mut Lease {
+        &mut self.table.lease
     }
 
     #[inline(always)]
@@ -60,11 +65,8 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
     ) -> Result<(Node, bool), StopReason> {
         let (parent, step_cost) = from.unwrap_or((Node(self.len() as u32), 0));
         let (number, is_new) = self.table.add(space, state, (parent, value))?;
-        if Self::keeps_step_costs()
-            && is_new
-            && let Some((costs, lease)) = &mut self.step_costs
-        {
-            lease.push(costs, step_cost)?;
+        if Self::keeps_step_costs() && is_new {
+            self.table.lease.push(&mut self.step_costs, step_cost)?;
         }
         Ok((Node(number), is_new))
     }
@@ -73,10 +75,8 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
     pub(crate) fn set_parent(&mut self, node: Node, from: Option<(Node, u64)>) {
         let (parent, step_cost) = from.unwrap_or((node, 0));
         self.table[node.0].0 = parent;
-        if Self::keeps_step_costs()
-            && let Some((costs, _)) = &mut self.step_costs
-        {
-            costs[node.index()] = step_cost;
+        if Self::keeps_step_costs() {
+            self.step_costs[node.index()] = step_cost;
         }
     }
 
@@ -87,7 +87,7 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
 
     /// The cost of the move from the parent if that is kept, and otherwise 1.
     pub(crate) fn step_cost(&self, node: Node) -> u64 {
-        self.step_costs.as_ref().map_or(1, |(costs, _)| costs[node.index()])
+        if Self::keeps_step_costs() { self.step_costs[node.index()] } else { 1 }
     }
 
     /// The nodes from `node` up to its root, both included.
@@ -118,6 +118,12 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
         self.table.prefetch(hashes);
+    }
+
+    /// As [`CompactTable::is_cached`].
+    #[inline(always)]
+    pub(crate) fn is_cached(&self) -> bool {
+        self.table.is_cached()
     }
 
     /// As [`CompactTable::is_large`].

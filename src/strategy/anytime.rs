@@ -69,8 +69,7 @@ fn run<S: StateSpace, M: Mode<S>>(
             Err(StopReason::Depth) => return Ok(true),
             goal => goal?,
         };
-        if let Some(goal) = goal {
-            let solution = beam.nodes.solution(goal, context.is_any_solution_optimal())?;
+        if let Some(solution) = goal {
             let is_optimal = solution.optimal;
             context.improve(solution);
             if is_optimal {

@@ -5,6 +5,8 @@
 //! than their parent are not stored, and the parent is queued again for when the search reaches
 //! them. Most never are. Otherwise a state is estimated only when a better path to it is found.
 
+use std::mem::needs_drop;
+
 use super::weight::Weight;
 use crate::{
     Heuristic, Meter, Outcome, Search, StateSpace, StopReason, Verdict,
@@ -110,6 +112,13 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 }
 
+/// Successors whose look-ups are to be made together.
+struct Waiting<S: StateSpace, M: Mode<S>> {
+    children: Children<Child<S, M>>,
+    /// Their estimates, if expansion is partial.
+    estimates: Children<u64>,
+}
+
 struct BestFirst<'a, 'b, S: StateSpace, M: Mode<S>, H> {
     context: &'b StrategyContext<'a, S, M>,
     problem: Problem<'a, S>,
@@ -117,9 +126,6 @@ struct BestFirst<'a, 'b, S: StateSpace, M: Mode<S>, H> {
     weight: Weight,
     nodes: NodeTable<'a, S, M>,
     open: OpenList,
-    children: Children<Child<S, M>>,
-    /// The children's estimates, if expansion is partial.
-    estimates: Vec<u64>,
     /// The highest priority taken from the queue.
     reached: u64,
     /// The lowest priority that the depth limit turned away.
@@ -136,8 +142,6 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
             weight,
             nodes: context.node_table(),
             open: context.open_list(),
-            children: Children::new(context.problem.monitor),
-            estimates: Vec::new(),
             reached: 0,
             cheapest_cut: None,
         }
@@ -184,6 +188,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
     fn find_goal(&mut self) -> Result<Option<Node>, StopReason> {
         self.queue_starts()?;
         let (mut meter, mut batch) = (self.problem.monitor.meter(), [(0, Node(0)); BATCH]);
+        // Made when it is first needed, which in a short search is never.
+        let mut waiting = None;
         while let Some(first) = self.open.pop() {
             if first.0 > self.reached {
                 self.reached = first.0;
@@ -191,7 +197,7 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
             }
             batch[0] = first;
             let mut len = 1;
-            if self.nodes.tree.is_large() {
+            if !self.nodes.tree.is_cached() {
                 len += (self.open.len() / QUEUED_FOR_EACH_BATCHED).min(BATCH - 1);
                 batch[1..len].fill_with(|| self.open.pop().unwrap_or(first));
                 self.nodes
@@ -205,10 +211,12 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
                     }
                     self.open.push(priority, 0, node)?;
                 } else if entry != node || self.nodes.close(node) {
-                    self.expand(&mut meter, entry, priority)?;
+                    self.expand(&mut meter, entry, priority, &mut waiting)?;
                 }
             }
-            self.store()?;
+            if let Some(waiting) = &mut waiting {
+                self.store(waiting)?;
+            }
         }
         Ok(None)
     }
@@ -228,23 +236,61 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
         meter: &mut Meter<'_>,
         entry: Node,
         priority: u64,
+        waiting: &mut Option<Waiting<S, M>>,
     ) -> Result<(), StopReason> {
         if !has_unit_costs::<S>() && self.nodes.depth(entry) >= self.problem.monitor.depth_limit() {
             self.cut(priority);
             return Ok(());
         }
         meter.expand()?;
-        meter.generated(match self.expands_partially() {
-            true => self.list_due(entry, priority)?,
-            false => self.nodes.list(entry, &mut self.children),
+        let is_partial = self.expands_partially();
+        if !is_partial && self.nodes.tree.is_cached() && !needs_drop::<S::State>() {
+            return self.relax_all(entry).map(|generated| meter.generated(generated));
+        }
+        let monitor = self.problem.monitor;
+        let waiting = waiting.get_or_insert_with(|| Waiting {
+            children: Children::new(monitor),
+            estimates: Children::new(monitor),
+        });
+        meter.generated(match is_partial {
+            true => self.list_due(entry, priority, waiting)?,
+            false => self.nodes.list(entry, &mut waiting.children),
         });
         Ok(())
+    }
+
+    /// Relaxes each successor as it is emitted. That takes a copy of the parent, and no batch.
+    /// Returns how many there were before pruning.
+    #[inline(always)]
+    fn relax_all(&mut self, parent: Node) -> Result<u64, StopReason> {
+        let (problem, mut result) = (self.problem, Ok(()));
+        let (so_far, depth) = (self.nodes.cost(parent), self.nodes.depth(parent) as u32 + 1);
+        let generated = problem.priced_children(
+            &self.nodes.tree.state(problem.space, parent),
+            #[inline(always)]
+            |child, step_cost| match so_far.checked_add(step_cost) {
+                Some(cost) => {
+                    let arrival = Arrival { parent, depth, cost, step_cost };
+                    result = result.and_then(
+                        #[inline(always)]
+                        |()| self.relax(HashedState::new(problem.space, child), arrival, None),
+                    );
+                }
+                None => self.nodes.overflowed = true,
+            },
+        );
+        result.map(|()| generated)
     }
 
     /// Lists the children that are due at `priority`, and queues the node again for the rest.
     /// Returns how many successors there were before pruning.
     #[inline(always)]
-    fn list_due(&mut self, entry: Node, priority: u64) -> Result<u64, StopReason> {
+    fn list_due(
+        &mut self,
+        entry: Node,
+        priority: u64,
+        waiting: &mut Waiting<S, M>,
+    ) -> Result<u64, StopReason> {
         let (problem, space, heuristic) = (self.problem, self.problem.space, self.heuristic);
         let (parent, due) =
             (Node(entry.0 & !RESUMED), priority.min(problem.monitor.depth_limit() as u64));
@@ -269,8 +315,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
                         Some(total) if entry != parent && total < due => {}
                         Some(_) => {
                             let state = HashedState::new(space, problem.canonical(child));
-                            self.children.push(state.heap_bytes(space), (state, arrival));
-                            self.estimates.push(estimate);
+                            waiting.children.push(state.heap_bytes(space), (state, arrival));
+                            waiting.estimates.push(0, estimate);
                         }
                         None => self.nodes.overflowed |= estimate != NO_SOLUTION,
                     }
@@ -285,39 +331,46 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M,
         Ok(generated)
     }
 
-    /// Queues the children whose paths are the best so far. Among equal priorities, the one that
-    /// looks nearest to a goal goes first.
     #[inline(always)]
-    fn store(&mut self) -> Result<(), StopReason> {
-        let (is_partial, depth_limit) =
-            (self.expands_partially(), self.problem.monitor.depth_limit() as u64);
-        self.nodes.tree.prefetch(self.children.iter().map(|(state, _)| state.hash));
-        for (index, (state, arrival)) in self.children.drain()?.enumerate() {
-            let Some(node) = self.nodes.record(state, Some(arrival))? else { continue };
-            let estimate = if is_partial {
-                self.nodes.note_estimate(node, self.estimates[index]);
-                self.estimates[index]
-            } else {
-                let Some(estimate) = self.nodes.estimate(self.heuristic, node) else { continue };
-                estimate
-            };
-            let priority = arrival.cost.saturating_add(self.weight.times(estimate));
-            match arrival.cost.checked_add(estimate) {
-                Some(total) if has_unit_costs::<S>() && total > depth_limit => {
-                    self.cheapest_cut =
-                        Some(self.cheapest_cut.map_or(priority, |cut| cut.min(priority)));
-                }
-                Some(_) => self.open.push(priority, estimate, node)?,
-                None => self.nodes.overflowed = true,
-            }
+    fn store(&mut self, waiting: &mut Waiting<S, M>) -> Result<(), StopReason> {
+        self.nodes.tree.prefetch(waiting.children.iter().map(|(state, _)| state.hash));
+        let mut estimates = waiting.estimates.drain()?;
+        for (state, arrival) in waiting.children.drain()? {
+            self.relax(
+                state,
+                arrival,
+                self.expands_partially().then(|| estimates.next()).flatten(),
+            )?;
         }
-        self.estimates.clear();
+        Ok(())
+    }
+
+    /// Queues a child if its path is the best so far. Among equal priorities, the one that looks
+    /// nearest to a goal goes first.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        state: HashedState<S, M::Encoding>,
+        arrival: Arrival,
+        estimate: Option<u64>,
+    ) -> Result<(), StopReason> {
+        let Some(node) = self.nodes.record(state, Some(arrival))? else { return Ok(()) };
+        let known = estimate.inspect(|&estimate| self.nodes.note_estimate(node, estimate));
+        let Some(estimate) = known.or_else(|| self.nodes.estimate(self.heuristic, node)) else {
+            return Ok(());
+        };
+        let priority = arrival.cost.saturating_add(self.weight.times(estimate));
+        match arrival.cost.checked_add(estimate) {
+            Some(total) if self.is_too_long(total) => self.cut(priority),
+            Some(_) => self.open.push(priority, estimate, node)?,
+            None => self.nodes.overflowed = true,
+        }
         Ok(())
     }
 
     /// Whether a path that will cost at least `total` must pass the depth limit.
     #[inline(always)]
     fn is_too_long(&self, total: u64) -> bool {
-        total > self.problem.monitor.depth_limit() as u64
+        has_unit_costs::<S>() && total > self.problem.monitor.depth_limit() as u64
     }
 }

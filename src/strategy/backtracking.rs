@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::astar::Dijkstra;
 use crate::{
     Heuristic, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
     heuristic::Zero,
@@ -46,8 +47,7 @@ impl Strategy for Backtracking {
                 },
             );
             // A state that was first met on too long or too dear a path may yet lead to a goal.
-            // Entering states again can take exponential time, so it waits until that is all that
-            // is left.
+            // Entering states again is slow, so it waits until that is all that is left.
             check = match (found, ending, check) {
                 (Some(solution), ..) => return Ok(Verdict::Solved(solution)),
                 (_, Err(reason), _) => return Ok(problem.stopped_before(at_least, reason)),
@@ -55,7 +55,10 @@ impl Strategy for Backtracking {
                     _,
                     Ok(Ending { overflowed: true, .. }),
                     DuplicateCheck::States | DuplicateCheck::Depths,
-                ) => DuplicateCheck::Path,
+                ) => {
+                    // Only the cheapest path to each state is sure to fit in 64 bits.
+                    return Dijkstra::solve(context, &Zero);
+                }
                 (_, Ok(Ending { overflowed: true, .. }), _) => {
                     return Err(StopReason::CostOverflow);
                 }

@@ -3,7 +3,7 @@
 //! can.
 
 use crate::{
-    Heuristic, Lease, Meter, Outcome, Search, StateSpace, StopReason, Verdict,
+    Heuristic, Lease, Meter, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
     heuristic::NO_SOLUTION,
     mode::Mode,
     search::{NodeTable, Parameter, Strategy, StrategyContext, StrategyInfo},
@@ -35,11 +35,8 @@ fn first_solution<S: StateSpace>(
     let mut beam = Layers::new(context, heuristic, width, Reopening::Never)?;
     let mut search = || {
         while !beam.is_empty() {
-            if let Some(goal) = beam.advance()? {
-                return beam
-                    .nodes
-                    .solution(goal, context.is_any_solution_optimal())
-                    .map(Verdict::Solved);
+            if let Some(solution) = beam.advance()? {
+                return Ok(Verdict::Solved(solution));
             }
         }
         beam.least_dropped.map_or_else(|| beam.exhausted(), |_| Err(StopReason::Width))
@@ -148,8 +145,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
         if self.overflowed { Err(StopReason::CostOverflow) } else { self.nodes.exhausted() }
     }
 
-    /// Makes the next layer. Returns the cheapest goal among the successors, if there is one.
-    pub(super) fn advance(&mut self) -> Result<Option<Node>, StopReason> {
+    /// Makes the next layer. Returns the way to the cheapest goal among the successors, if there is one.
+    pub(super) fn advance(&mut self) -> Result<Option<Solution<S::Move>>, StopReason> {
         if self.meter.depth_limit() == Some(self.depth) {
             return Err(StopReason::Depth);
         }
@@ -166,6 +163,10 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
             Some((_, goal)) => self.nodes.relax(goal.parent, goal.state, goal.step_cost)?,
             None => None,
         };
+        // Before the next layer can give one of its ancestors another parent.
+        let goal = goal
+            .map(|goal| self.nodes.solution(goal, self.context.is_any_solution_optimal()))
+            .transpose()?;
         self.depth += 1;
         if self.context.has_unit_costs() && self.least_dropped.is_none() {
             self.context.prove(self.depth as u64 + u64::from(goal.is_none()));

@@ -88,11 +88,11 @@ fn solve<S: Backward, M: Mode<S>>(
             let [before, after] = [FORWARD, BACKWARD].map(|side| {
                 let tree = &search.sides[side].nodes.tree;
                 Vec::from_iter(
-                    tree.lineage(best.nodes[side]).map(|node| (tree.state(problem.space, node), 1)),
+                    tree.lineage(best.nodes[side]).map(|node| tree.state(problem.space, node)),
                 )
             });
             if before.len() + after.len() - 2 <= problem.monitor.depth_limit() {
-                let start = problem.start_of(&before[before.len() - 1].0);
+                let start = problem.start_of(&before[before.len() - 1]);
                 let path = before.into_iter().rev().skip(1).chain(after.into_iter().skip(1));
                 let optimal = search.proven_at_cut.is_none_or(|proven| best.cost <= proven);
                 return problem.moves_along(start, path, optimal).map(Verdict::Solved);
@@ -186,7 +186,7 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
         }
         meter.expand()?;
         if side == FORWARD {
-            nodes.list(node, neighbours);
+            meter.generated(nodes.list(node, neighbours));
         } else {
             nodes.with_state(node, |state| {
                 space.predecessors(state, |step, parent| {
@@ -199,8 +199,8 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
                     }
                 });
             });
+            meter.generated(neighbours.len() as u64);
         }
-        meter.generated(neighbours.len() as u64);
         for Side { nodes, .. } in &self.sides {
             nodes.tree.prefetch(neighbours.iter().map(|(state, _)| state.hash));
         }

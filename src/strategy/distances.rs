@@ -92,7 +92,8 @@ impl<S: StateSpace, M: Mode<S>> Distances<'_, S, M> {
         settled.map(|node| self.entry(node))
     }
 
-    /// The limit that kept out further states, if one did. The distances here are right even so.
+    /// The limit that kept out further states, if one did. The distances here are right even so,
+    /// unless a cost was [negative](StopReason::Negative).
     pub fn stopped(&self) -> Option<StopReason> {
         self.stopped
     }

@@ -1,7 +1,9 @@
-//! Anytime search on a hard instance.
+//! Anytime search: better and better answers, and what it keeps when it is stopped.
 
-use tremaux::{Limits, Search};
+use tremaux::{Limits, Search, heuristic::Zero};
 use tremaux_puzzles::tiles::{Goal, Manhattan, Tiles};
+
+use crate::spaces::{Graph, Weighted};
 
 /// Instance 1 of Korf (1985), which takes 57 moves.
 fn hard() -> Tiles<u64> {
@@ -51,4 +53,20 @@ fn each_solution_is_on_the_progress_report() {
         .on_progress(|progress| costs.lock().unwrap().extend(progress.best))
         .anytime(&Manhattan::new(&puzzle), |_| {});
     assert_eq!(costs.lock().unwrap().last(), Some(&outcome.solution().unwrap().cost));
+}
+
+#[test]
+fn a_cheaper_but_longer_way_does_not_lose_it_a_solution() {
+    let graph = Graph::new([(0, 1, 0), (0, 2, 1), (1, 2, 0), (2, 3, 1)], &[3]);
+    let outcome =
+        Search::new(&Weighted(graph)).limits(Limits::new().depth(2)).anytime(&Zero, |_| {});
+    assert_eq!(outcome.solution().map(|it| (it.cost, it.optimal)), Some((2, false)));
+}
+
+#[test]
+fn a_new_beam_does_not_forget_the_closest_state() {
+    let line = tremaux::from_fn(0_u64, |&n| [n + 1], |&n| n == 1_000);
+    let outcome =
+        Search::new(&line).limits(Limits::new().nodes(260)).anytime(&|n: &u64| 1_000 - n, |_| {});
+    assert_eq!(outcome.closest.unwrap().moves.len(), 256);
 }

@@ -112,3 +112,13 @@ fn an_estimate_can_say_that_there_is_no_solution() {
         }
     }
 }
+
+#[test]
+fn an_overflow_does_not_make_backtracking_try_every_path() {
+    let edges = (0..14)
+        .flat_map(|from| (0..14).map(move |to| (from, to, if to == 13 { u64::MAX } else { 1 })));
+    let outcome = tremaux::Search::new(&Weighted(Graph::new(edges, &[14])))
+        .limits(Limits::new().nodes(50))
+        .backtracking();
+    assert_eq!(outcome.stop_reason(), Some(StopReason::CostOverflow));
+}

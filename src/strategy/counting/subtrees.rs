@@ -20,7 +20,6 @@ use crate::{
         Problem,
         walk::{DuplicateCheck, Walk, Walker},
     },
-    store::Stack,
 };
 
 /// What to count by backtracking.
@@ -126,11 +125,10 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
         let (problem, space) = (self.problem, self.problem.space);
         let (mut meter, mut heap) = (problem.monitor.meter(), problem.monitor.lease());
-        let mut stack = Stack::new(problem.monitor);
+        let mut stack = Vec::new();
         let (mut state, mut moves_left) = (root.clone(), self.moves_left);
         loop {
             meter.expand()?;
-            stack.make_room()?;
             let (mut claimed, mut generated) = (Ok(()), 0);
             if moves_left == 1 {
                 space.children(&state, |child| {
@@ -144,9 +142,11 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
                     |child| {
                         generated += 1;
                         if !problem.is_dead_end(&child) {
-                            match heap.own(space.heap_bytes(&child)) {
-                                Ok(()) => stack.push((child, moves_left - 1)),
-                                refused => claimed = refused,
+                            let owned = heap.own(space.heap_bytes(&child));
+                            if let Err(reason) =
+                                owned.and_then(|()| heap.push(&mut stack, (child, moves_left - 1)))
+                            {
+                                claimed = Err(reason);
                             }
                         }
                     },
