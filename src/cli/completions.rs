@@ -4,12 +4,10 @@ use clap::{ArgMatches, Args as _, FromArgMatches};
 use clap_complete::Shell;
 
 use super::{
-    COMMANDS,
     exit::{Exit, Failure},
     grammar::{self, Command, Run},
     output,
 };
-use crate::plugin::Puzzle;
 
 pub(super) const COMMAND: Command = Command {
     name: "completions",
@@ -19,7 +17,7 @@ pub(super) const COMMAND: Command = Command {
         "fish > ~/.config/fish/completions/tremaux.fish",
     ],
     args: Args::augment_args,
-    run: Run::Alone(run),
+    run: Run::OnGrammar(run),
 };
 
 #[derive(clap::Args)]
@@ -28,14 +26,14 @@ struct Args {
     shell: Shell,
 }
 
-fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
+fn run(mut parser: clap::Command, matches: &ArgMatches) -> Result<Exit, Failure> {
     let Args { shell } = Args::from_arg_matches(matches)?;
     let program = grammar::program();
     // For bash, `clap_complete` spells a hyphen in the program's name in two ways that never match.
     let name = if shell == Shell::Bash { program.replace('-', "__") } else { program.clone() };
     // Into memory, since `generate` panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut grammar::parser(COMMANDS, puzzles), &name, &mut script);
+    clap_complete::generate(shell, &mut parser, &name, &mut script);
     let script = String::from_utf8_lossy(&script)
         .replace(&format!(" default {name}\n"), &format!(" default {program}\n"));
     output::write(|out| out.write_all(script.as_bytes())).map(|()| Exit::Done)

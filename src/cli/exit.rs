@@ -5,10 +5,8 @@ use std::{
     io,
     panic::{self, AssertUnwindSafe},
     path::Path,
-    process::ExitCode,
 };
 
-use super::output;
 use crate::{Error, plugin::InputError};
 
 /// In rising precedence: a batch ends with the greatest that occurred.
@@ -65,12 +63,6 @@ impl Failure {
     pub(super) fn writing(path: &Path, error: &io::Error) -> Self {
         Self::system(format!("cannot write {}: {error}", path.display()))
     }
-
-    pub(super) fn report(&self) {
-        if !self.message.is_empty() {
-            output::remark(&format!("error: {}", self.message));
-        }
-    }
 }
 
 impl From<Error> for Failure {
@@ -86,26 +78,9 @@ impl From<InputError> for Failure {
     }
 }
 
-/// Clap's "errors" include `--help` and `--version`, which are results like any other.
-impl From<clap::Error> for Failure {
-    fn from(error: clap::Error) -> Self {
-        match error.print() {
-            _ if error.use_stderr() => Self::quiet(Exit::BadInput),
-            Ok(()) => Self::quiet(Exit::Done),
-            Err(error) => output::write_failure(&error),
-        }
-    }
-}
-
 /// Makes a plugin's panic a failed run. Its own message has been printed by then.
 pub(super) fn without_panic(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(Error::Failed("the run crashed; `check` may find the cause".to_owned()).into())
     })
-}
-
-pub(super) fn conclude(command: impl FnOnce() -> Result<Exit, Failure>) -> ExitCode {
-    let result = without_panic(command);
-    output::clear_progress();
-    result.inspect_err(Failure::report).unwrap_or_else(|failure| failure.exit).code().into()
 }

@@ -12,12 +12,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{exit::Failure, list::Entry, output};
+use super::{exit::Failure, output};
 
 /// Set for every plugin that is run, so that plugins do not go on to run each other.
 const NO_PLUGINS: &str = "TREMAUX_NO_PLUGINS";
 const LISTING_TIMEOUT: Duration = Duration::from_secs(3);
 const LONGEST_LISTING: u64 = 1 << 20;
+
+/// A puzzle's line of `list --json`.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) summary: String,
+    pub(super) strategies: Vec<String>,
+    pub(super) heuristics: Vec<String>,
+}
 
 /// Whether `name` suits a puzzle, a crate and a file on any system.
 pub(super) fn is_name(name: &str) -> bool {

@@ -1,19 +1,33 @@
 //! `tremaux COMMAND PUZZLE [INSTANCE] [OPTIONS]`. Each puzzle is a subcommand of each command, so
 //! that its own options are typed, completed and shown in its help.
 
-use std::{env, path::PathBuf, slice};
+use std::{env, path::PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, ValueHint, value_parser};
 
 use super::{
-    COMMANDS, bench,
     exit::{Exit, Failure},
-    external, output, strategy_args,
+    strategy_args,
 };
-use crate::plugin::{Options, Puzzle, PuzzleOption, unknown_name};
+use crate::plugin::{Options, Puzzle, PuzzleOption};
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 the answer is no, 2 bad input or usage, \
                           3 stopped by a limit or Ctrl-C, 4 the run failed.";
+
+/// Options that some commands gained after the first release. A plugin may have had one of the name
+/// first, so it keeps it, and the command's own becomes `--count-by` or the like.
+const LATER_OPTIONS: &[&str] = &[
+    "baseline",
+    "by",
+    "checkpoint-every",
+    "heuristic",
+    "hosts",
+    "peer-timeout",
+    "rank",
+    "results",
+    "secret-file",
+    "workdir",
+];
 
 /// One command.
 pub(super) struct Command {
@@ -30,6 +44,8 @@ pub(super) struct Command {
 #[derive(Clone, Copy)]
 pub(super) enum Run {
     Alone(fn(&[&dyn Puzzle], &ArgMatches) -> Result<Exit, Failure>),
+    /// The parser of every command.
+    OnGrammar(fn(clap::Command, &ArgMatches) -> Result<Exit, Failure>),
     OnPuzzle(fn(&Call<'_>) -> Result<Exit, Failure>),
     /// A puzzle, and its instances from the argument, `-f` or standard input.
     OnInstances(fn(&Call<'_>) -> Result<Exit, Failure>),
@@ -51,47 +67,6 @@ impl Call<'_> {
     pub(super) fn wants_json(&self) -> bool {
         self.matches.get_flag("json")
     }
-}
-
-pub(super) fn dispatch(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
-    // Describing every command for every puzzle would take longer than a small search.
-    let named = COMMANDS
-        .iter()
-        .find(|command| env::args_os().nth(1).is_some_and(|word| word == command.name));
-    let mut parser = parser(named.map_or(COMMANDS, slice::from_ref), puzzles);
-    let matches = parser.try_get_matches_from_mut(env::args_os())?;
-    let (name, matches) = matches.subcommand().expect("a command is required");
-    let command =
-        COMMANDS.iter().find(|command| command.name == name).expect("clap knows only these");
-    let run = match command.run {
-        Run::Alone(run) => return run(puzzles, matches),
-        Run::OnPuzzle(run) | Run::OnInstances(run) => run,
-    };
-    let (name, matches) = matches.subcommand().expect("a puzzle is required");
-    let Some(&puzzle) = puzzles.iter().find(|puzzle| puzzle.name() == name) else {
-        let programs = external::find();
-        if let Some(program) = programs.get(name) {
-            return Err(external::delegate(program));
-        }
-        let own = puzzles.iter().map(|puzzle| puzzle.name());
-        let known = Vec::from_iter(own.chain(programs.keys().map(String::as_str)));
-        return Err(Failure::usage(unknown_name(&program(), "puzzle", name, &known)));
-    };
-    let parser = parser.find_subcommand(command.name).expect("it has just been parsed");
-    if let Some((strategy, parameter)) = strategy_args::clash(parser, puzzle) {
-        return Err(Failure::system(format!(
-            "the strategy {strategy} must rename its parameter `{parameter}`, which {} has as an option",
-            command.name
-        )));
-    }
-    let options = puzzle_options(puzzle, parser, matches)?;
-    // A cell of `bench` is handed the files as its parent read them.
-    if !bench::is_cell() {
-        for warning in options.load_all(puzzle)? {
-            output::remark(&format!("warning: {warning}"));
-        }
-    }
-    run(&Call { puzzle, options, matches })
 }
 
 pub(super) fn parser(commands: &[Command], puzzles: &[&dyn Puzzle]) -> clap::Command {
@@ -143,7 +118,7 @@ fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     // A plugin's own binary lacks the puzzles that the examples name.
     let applies = |rest: &&&str| {
         let is_named = |puzzle: &&dyn Puzzle| rest.split(' ').next() == Some(puzzle.name());
-        matches!(command.run, Run::Alone(_)) || puzzles.iter().any(is_named)
+        matches!(command.run, Run::Alone(_) | Run::OnGrammar(_)) || puzzles.iter().any(is_named)
     };
     let lines =
         command.examples.iter().filter(applies).map(|rest| format!("{} {rest}", command.name));
@@ -151,10 +126,10 @@ fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
         .about(command.about)
         .long_about(None)
         .after_help(examples(lines.collect()));
-    if let Run::Alone(_) = command.run {
+    if let Run::Alone(_) | Run::OnGrammar(_) = command.run {
         return parser;
     }
-    let parser = strategy_args::augment(parser, puzzles);
+    let parser = make_way(strategy_args::augment(parser, puzzles), puzzles);
     let puzzles: Vec<_> =
         puzzles.iter().map(|&puzzle| puzzle_subcommand(command, &parser, puzzle)).collect();
     // Global, so that options may come before the puzzle's name as well as after it.
@@ -192,6 +167,19 @@ fn puzzle_subcommand(
         .after_help(notes.trim().to_owned())
 }
 
+/// Renames each of the [`LATER_OPTIONS`] that one of `puzzles` has too.
+fn make_way(command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
+    let names = puzzles.iter().flat_map(|puzzle| puzzle.options()).map(|option| option.name);
+    let (taken, prefix) = (
+        Vec::from_iter(names.filter(|name| LATER_OPTIONS.contains(name))),
+        command.get_name().to_owned(),
+    );
+    command.mut_args(|arg| match taken.iter().find(|&&name| arg.get_long() == Some(name)) {
+        Some(name) => arg.long(format!("{prefix}-{name}")),
+        None => arg,
+    })
+}
+
 fn option_id(option: &PuzzleOption) -> String {
     format!("puzzle's {}", option.name)
 }
@@ -221,7 +209,7 @@ fn is_taken(option: &PuzzleOption, command: &clap::Command) -> bool {
     option.name == "help" || command.get_arguments().any(|arg| arg.get_long() == Some(option.name))
 }
 
-fn puzzle_options(
+pub(super) fn puzzle_options(
     puzzle: &dyn Puzzle,
     command: &clap::Command,
     matches: &ArgMatches,

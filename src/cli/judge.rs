@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, Command};
 
 use super::{
     batch,
-    exit::{self, Exit, Failure},
+    exit::{Exit, Failure},
     interrupt, memory, output,
     search_args::LimitArgs,
     words,
@@ -37,7 +37,7 @@ impl Variant {
 pub fn judge(puzzle: &dyn Puzzle, variants: &[Variant]) -> ExitCode {
     memory::tune_allocator();
     interrupt::listen();
-    exit::conclude(|| run(puzzle, variants))
+    output::conclude(|| run(puzzle, variants))
 }
 
 fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::{
     exit::{Exit, Failure},
-    external,
+    external::{self, Entry},
     grammar::{Command, Run, json_flag},
     json, output,
 };
@@ -18,14 +18,6 @@ pub(super) const COMMAND: Command = Command {
     args: |command| command.arg(json_flag()),
     run: Run::Alone(run),
 };
-
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct Entry {
-    pub(super) name: String,
-    summary: String,
-    strategies: Vec<String>,
-    heuristics: Vec<String>,
-}
 
 impl Entry {
     fn of(puzzle: &dyn Puzzle) -> Self {

@@ -16,6 +16,7 @@ mod bench;
 mod check;
 mod completions;
 mod count;
+mod dispatch;
 mod dot_file;
 mod exit;
 mod explore;
@@ -42,24 +43,8 @@ mod words;
 
 use std::process::ExitCode;
 
-use self::grammar::Command;
 pub use self::judge::{Variant, judge};
 use crate::plugin::Puzzle;
-
-/// Every command, in the order that `--help` shows them.
-const COMMANDS: &[Command] = &[
-    list::COMMAND,
-    solve::COMMAND,
-    explore::COMMAND,
-    count::COMMAND,
-    analyze::COMMAND,
-    verify::COMMAND,
-    generate::COMMAND,
-    bench::COMMAND,
-    check::COMMAND,
-    new::COMMAND,
-    completions::COMMAND,
-];
 
 /// Runs the command that the process's arguments name. It takes over Ctrl-C and SIGTERM, so call
 /// it once, from `main`.
@@ -67,5 +52,5 @@ const COMMANDS: &[Command] = &[
 pub fn main(puzzles: &[&dyn Puzzle]) -> ExitCode {
     memory::tune_allocator();
     interrupt::listen();
-    exit::conclude(|| grammar::dispatch(puzzles))
+    output::conclude(|| dispatch::run(puzzles))
 }

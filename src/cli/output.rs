@@ -3,13 +3,14 @@
 
 use std::{
     io::{self, BufWriter, ErrorKind, Write},
+    process::ExitCode,
     sync::Mutex,
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
-    exit::{Exit, Failure},
+    exit::{Exit, Failure, without_panic},
     words,
 };
 use crate::{Progress, printable::printable, run::lock};
@@ -95,4 +96,30 @@ pub(super) fn clear_progress() {
     if let Some(bar) = lock(&PROGRESS).take() {
         bar.finish_and_clear();
     }
+}
+
+impl Failure {
+    pub(super) fn report(&self) {
+        if !self.message.is_empty() {
+            remark(&format!("error: {}", self.message));
+        }
+    }
+}
+
+/// Clap's "errors" include `--help` and `--version`, which are results like any other.
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        match error.print() {
+            _ if error.use_stderr() => Self::quiet(Exit::BadInput),
+            Ok(()) => Self::quiet(Exit::Done),
+            Err(error) => write_failure(&error),
+        }
+    }
+}
+
+/// Runs a whole command, and reports how it ended.
+pub(super) fn conclude(command: impl FnOnce() -> Result<Exit, Failure>) -> ExitCode {
+    let result = without_panic(command);
+    clear_progress();
+    result.inspect_err(Failure::report).unwrap_or_else(|failure| failure.exit).code().into()
 }

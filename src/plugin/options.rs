@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use indexmap::IndexMap;
 
 use super::{
-    Definition, InputError, Puzzle,
+    Definition, InputError,
     definition::{Format, Loaded},
 };
 use crate::run::lock;
@@ -73,25 +73,6 @@ impl Options {
         loaded.map(|loaded| loaded.value.downcast().map_err(clash)).transpose()
     }
 
-    /// The puzzle's name, and those of its options that are not at their defaults: a name for
-    /// [`Storage`](crate::Storage). A later version can add an option and still open the checkpoints
-    /// of this one. A file is given by its digest, so it may move but not change.
-    #[must_use]
-    pub fn describe(&self, puzzle: &dyn Puzzle) -> String {
-        let mut options = puzzle.options();
-        options.sort_by_key(|option| option.name);
-        options.iter().fold(puzzle.name().to_owned(), |text, option| {
-            let given = self.get(option.name).filter(|value| option.choices.first() != Some(value));
-            match (option.file.and_then(|format| self.loaded(format).ok()?), given) {
-                (Some(file), _) => {
-                    format!("{text} --{} (contents {:016x})", option.name, file.digest)
-                }
-                (None, Some(value)) => format!("{text} --{} {value}", option.name),
-                (None, None) => text,
-            }
-        })
-    }
-
     pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
         let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
             return Ok(None);
@@ -107,36 +88,14 @@ impl Options {
         lock(&self.files).loaded.insert(format.option, loaded.clone());
         Ok(Some(loaded))
     }
-
-    /// The examples of the file that is named, or else those of `puzzle`.
-    pub(crate) fn examples(&self, puzzle: &dyn Puzzle) -> Vec<String> {
-        let named = formats(puzzle).filter(|format| self.get(format.option).is_some());
-        let loaded = named.filter_map(|format| self.loaded(format).ok()?);
-        let mut lists = loaded.map(|loaded| (loaded.examples)(&*loaded.value));
-        let own = || puzzle.examples().iter().map(|&text| text.to_owned()).collect();
-        lists.find(|list| !list.is_empty()).unwrap_or_else(own)
-    }
 }
 
 #[cfg(feature = "cli")]
 impl Options {
-    /// Reads every file that `puzzle` will need, and gives the warnings.
-    pub(crate) fn load_all(&self, puzzle: &dyn Puzzle) -> Result<Vec<InputError>, InputError> {
-        let mut warnings = Vec::new();
-        for format in formats(puzzle) {
-            warnings.extend(self.loaded(format)?.iter().flat_map(|it| it.warnings.to_vec()));
-        }
-        Ok(warnings)
-    }
-
     /// The text of each file that has been read, by its option, for another process.
     pub(crate) fn texts(&self) -> Vec<(String, String)> {
         let files = lock(&self.files);
         let named = files.texts.iter().filter(|(name, _)| self.get(name).is_some());
         named.map(|(name, text)| (name.clone(), text.to_string())).collect()
     }
-}
-
-fn formats(puzzle: &dyn Puzzle) -> impl Iterator<Item = Format> + use<> {
-    puzzle.options().into_iter().filter_map(|option| option.file)
 }

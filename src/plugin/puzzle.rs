@@ -108,3 +108,47 @@ impl PuzzleOption {
         Self { placeholder, check: Some(check), ..self }
     }
 }
+
+impl Options {
+    /// The puzzle's name, and those of its options that are not at their defaults: a name for
+    /// [`Storage`](crate::Storage). A later version can add an option and still open the checkpoints
+    /// of this one. A file is given by its digest, so it may move but not change.
+    #[must_use]
+    pub fn describe(&self, puzzle: &dyn Puzzle) -> String {
+        let mut options = puzzle.options();
+        options.sort_by_key(|option| option.name);
+        options.iter().fold(puzzle.name().to_owned(), |text, option| {
+            let given = self.get(option.name).filter(|value| option.choices.first() != Some(value));
+            match (option.file.and_then(|format| self.loaded(format).ok()?), given) {
+                (Some(file), _) => {
+                    format!("{text} --{} (contents {:016x})", option.name, file.digest)
+                }
+                (None, Some(value)) => format!("{text} --{} {value}", option.name),
+                (None, None) => text,
+            }
+        })
+    }
+
+    /// The examples of the file that is named, or else those of `puzzle`.
+    pub(crate) fn examples(&self, puzzle: &dyn Puzzle) -> Vec<String> {
+        let named = formats(puzzle).filter(|format| self.get(format.option).is_some());
+        let loaded = named.filter_map(|format| self.loaded(format).ok()?);
+        let mut lists = loaded.map(|loaded| (loaded.examples)(&*loaded.value));
+        let own = || puzzle.examples().iter().map(|&text| text.to_owned()).collect();
+        lists.find(|list| !list.is_empty()).unwrap_or_else(own)
+    }
+
+    /// Reads every file that `puzzle` will need, and gives the warnings.
+    #[cfg(feature = "cli")]
+    pub(crate) fn load_all(&self, puzzle: &dyn Puzzle) -> Result<Vec<InputError>, InputError> {
+        let mut warnings = Vec::new();
+        for format in formats(puzzle) {
+            warnings.extend(self.loaded(format)?.iter().flat_map(|it| it.warnings.to_vec()));
+        }
+        Ok(warnings)
+    }
+}
+
+fn formats(puzzle: &dyn Puzzle) -> impl Iterator<Item = Format> + use<> {
+    puzzle.options().into_iter().filter_map(|option| option.file)
+}

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use super::{monitor::Monitor, outcome::StopReason, threads::lock};
+use super::{lock::lock, monitor::Monitor, outcome::StopReason};
 
 /// How long a thread that waits for a task can miss a limit.
 const CHECK_EVERY: Duration = Duration::from_millis(10);

@@ -128,3 +128,28 @@ fn check_takes_the_examples_or_an_instance() {
     tremaux("check pancake 2 2").refuses("line 1");
     tremaux("check pancake --time-limit 0s").exits(3);
 }
+
+#[test]
+fn by_chooses_which_solutions_count() {
+    let ways = |by: &str, maze: &str| {
+        let count = run(&mut command(&format!("count grid --by {by} --json")), maze).exits(0).row();
+        let listed =
+            run(&mut command(&format!("solve grid --all --by {by} --json")), maze).exits(0);
+        assert_eq!(count["solutions"], listed.rows().len().to_string(), "{by}");
+        listed.rows().len()
+    };
+    // On two open rows, two moves cross three columns by either middle cell. One is all straight.
+    assert_eq!([ways("moves", "S.G\n...\n"), ways("cost", "S.G\n...\n")], [2, 1]);
+    // In a square every cell is next to every other: straight there, by one cell, or by both.
+    assert_eq!(ways("any", "S.\n.G\n"), 1 + 2 + 2);
+    tremaux("solve pancake 2 1 --by cost").refuses("--all");
+}
+
+#[test]
+fn anytime_ends_solved_at_a_limit_with_a_bound() {
+    let words = "solve tiles 8 6 7 2 5 4 3 0 1 -s anytime --heuristic manhattan --node-limit 1500";
+    let row = tremaux(&format!("{words} --json")).exits(0).row();
+    let [bound, length] = ["lower_bound", "length"].map(|field| row[field].as_u64().unwrap());
+    assert!((21..31).contains(&bound) && length >= 31 && row["optimal"] == false, "{row}");
+    assert!(tremaux(words).exits(0).out.contains(&format!("none costs less than {bound}")));
+}

@@ -122,11 +122,11 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
             let mut walked = 0_u64;
             let result = graph.each(problem.monitor, &mut |_, _| {
                 walked += 1;
-                Ok(if Some(walked) == enough {
+                if Some(walked) == enough {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
-                })
+                }
             });
             solutions = walked.into();
             result.and(ending)
@@ -148,7 +148,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
                 solution.moves.clear();
                 solution.moves.extend(steps.iter().map(|&step| found.moves[step as usize].clone()));
                 (solution.start, solutions) = (start, solutions + 1);
-                Ok(visit(&solution))
+                visit(&solution)
             })?;
             found.ending()
         });

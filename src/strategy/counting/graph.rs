@@ -14,8 +14,7 @@ use super::tally::Tally;
 use crate::{Lease, StopReason, run::Monitor};
 
 /// Called with a solution's start, and the numbers of its moves.
-pub(super) type VisitPath<'a> =
-    &'a mut dyn FnMut(usize, &[u32]) -> Result<ControlFlow<()>, StopReason>;
+pub(super) type VisitPath<'a> = &'a mut dyn FnMut(usize, &[u32]) -> ControlFlow<()>;
 
 pub(super) struct SolutionGraph {
     /// A node says whether it is a goal, and an edge holds its move's number.
@@ -105,9 +104,7 @@ impl SolutionGraph {
             loop {
                 match entered {
                     Some(goal) if self.graph[goal] => {
-                        if visit(start, &steps)?.is_break() {
-                            return Err(StopReason::Cancelled);
-                        }
+                        visit(start, &steps).continue_value().ok_or(StopReason::Cancelled)?;
                     }
                     Some(_) if steps.len() == monitor.depth_limit() => {
                         result = Err(StopReason::Depth)
