@@ -16,7 +16,7 @@ use super::{
     words,
 };
 use crate::{
-    Solution, Verdict,
+    Solution, StopReason, Verdict,
     plugin::{Answer, Input, Instance, Request},
 };
 
@@ -93,19 +93,35 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
             Verdict::Unsolvable => Exit::No,
             Verdict::Stopped { .. } => Exit::Stopped,
         };
-        if !args.resume.storage.prints_result() {
-            return Ok(exit);
+        let exit = match args.resume.storage.prints_result() {
+            true => present(instance, &answer, &views, reply)?.max(exit),
+            false => exit,
+        };
+        // After Ctrl-C on another rank, the next instance would wait for that rank in vain.
+        match answer.outcome().stop_reason() {
+            Some(StopReason::Cancelled) if args.resume.storage.has_peers() => {
+                Err(Failure::quiet(exit))
+            }
+            _ => Ok(exit),
         }
-        if reply.wants_json {
-            reply.json(json::solution(&answer))?;
-        } else {
-            print_answer(instance, &answer, reply)?;
-        }
-        if let Some(note) = answer.note() {
-            reply.remark("note", note);
-        }
-        Ok(views.present(instance, &answer, reply)?.max(exit))
     })
+}
+
+fn present(
+    instance: &Instance,
+    answer: &Answer<'_>,
+    views: &Views,
+    reply: &mut Reply,
+) -> Result<Exit, Failure> {
+    if reply.wants_json {
+        reply.json(json::solution(answer))?;
+    } else {
+        print_answer(instance, answer, reply)?;
+    }
+    if let Some(note) = answer.note() {
+        reply.remark("note", note);
+    }
+    views.present(instance, answer, reply)
 }
 
 /// A request that the examples refuse too is a mistake in the command, not in one instance.

@@ -59,6 +59,10 @@ impl StorageArgs {
         self.with_cluster(storage).map(Some)
     }
 
+    pub(super) fn has_peers(&self) -> bool {
+        self.hosts.is_some()
+    }
+
     pub(super) fn prints_result(&self) -> bool {
         self.rank.unwrap_or(0) == 0
     }

@@ -241,6 +241,19 @@ fn a_solve_outlives_a_lost_rank_and_goes_on_with_fewer() {
 }
 
 #[test]
+fn ctrl_c_on_one_rank_ends_the_batch_on_all() {
+    let hosts = Hosts::new(2);
+    hosts.write("boards", &format!("{0}\n{0}\n", solve::LONG));
+    let words = "tiles -f boards --goal blank-first -s iddfs --threads 1 --workdir w \
+                 --checkpoint-every 1ms --hosts hosts --secret-file secret --rank";
+    let ranks = [0, 1].map(|rank| solve(hosts.home.path(), &format!("{words} {rank}")));
+    solve::await_bound(&hosts.home.path().join("w"), 10);
+    ranks[1].signal("INT");
+    let [first, second] = ranks.map(Process::end);
+    assert_eq!((&first.result(3)["stop_reason"], second.code), (&"cancelled".into(), Some(3)));
+}
+
+#[test]
 fn bad_options_are_refused() {
     let hosts = Hosts::new(2);
     hosts.write("empty", "\n");

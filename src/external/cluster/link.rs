@@ -182,7 +182,7 @@ impl Stream for LinkStream {
         Ok(())
     }
 
-    /// The last record has said so already.
+    /// The last record has already told the peer that no more will come.
     fn shutdown(&self, _: Shutdown) -> io::Result<()> {
         Ok(())
     }

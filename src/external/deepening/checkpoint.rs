@@ -1,7 +1,7 @@
 //! The checkpoint of iterative deepening: one small text file for each instance of a batch.
 //! `docs/large-searches.md` gives the format.
 
-use std::{collections::BTreeMap, fmt::Write, path::Path, time::Duration};
+use std::{collections::BTreeMap, fmt::Write, time::Duration};
 
 use super::pending::Pending;
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
         disk::{Format, Purpose, WorkFolder, solve_file},
         halt::Halt,
         identity::Identity,
+        storage::Storage,
     },
     run::{Instant, PathRange},
 };
@@ -26,21 +27,23 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Takes the folder, unless it is another search's. Returns where to go on from.
+    /// Takes the work folder, if there is one and it is this search's. Returns where to go on from.
     pub(super) fn open(
-        root: &Path,
-        instance: usize,
-        identity: Identity,
-        every: Duration,
-    ) -> Result<(Self, Pending), Halt> {
-        let mut folder = WorkFolder::inspect(root, Purpose::Solve)?;
-        let name = solve_file(instance);
-        let mut stored = read(&folder, &name, &identity)?;
+        storage: &Storage,
+        identity: &Identity,
+    ) -> Result<(Option<Self>, Pending), Halt> {
+        let beginning = Pending::new(0, None);
+        let Some(root) = &storage.workdir else { return Ok((None, beginning)) };
+        let (mut folder, name) =
+            (WorkFolder::inspect(root, Purpose::Solve)?, solve_file(storage.instance));
+        let mut stored = read(&folder, &name, identity)?;
         if folder.claim()? {
-            stored = read(&folder, &name, &identity)?;
+            stored = read(&folder, &name, identity)?;
         }
-        let pending = stored.clone().unwrap_or_else(|| Pending::new(0, None));
-        Ok((Self { folder, name, identity, every, written: Instant::now(), stored }, pending))
+        let pending = stored.clone().unwrap_or(beginning);
+        let (identity, every, written) =
+            (identity.clone(), storage.checkpoint_every, Instant::now());
+        Ok((Some(Self { folder, name, identity, every, written, stored }), pending))
     }
 
     pub(super) fn write_if_due(&mut self, pending: &Pending) -> Result<(), Halt> {

@@ -63,18 +63,8 @@ impl Session<'_> {
             let (mut scheduler, mut checkpoint) = (None, None);
             peers.all_gather(&mut || {
                 if storage.process().rank == 0 {
-                    let open = |root| {
-                        Checkpoint::open(
-                            root,
-                            storage.instance,
-                            identity.clone(),
-                            storage.checkpoint_every,
-                        )
-                    };
                     let pending;
-                    (checkpoint, pending) =
-                        storage.workdir.as_deref().map(open).transpose()?.unzip();
-                    let pending = pending.unwrap_or_else(|| Pending::new(0, None));
+                    (checkpoint, pending) = Checkpoint::open(storage, identity)?;
                     scheduler = Some(Scheduler::new(pending, storage.process().count));
                 }
                 Ok(Values::new())
