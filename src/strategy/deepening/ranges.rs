@@ -12,6 +12,9 @@ use crate::{
 /// The most parts that the rest of a range goes back in.
 const MOST_PARTS: usize = 32;
 
+/// Children, each with the index of its move in `successors`.
+type Numbered<S, Memo> = Vec<(u32, Node<S, Memo>)>;
+
 /// A range, unfolded along the path to its beginning.
 pub(super) struct Unfolded<S: StateSpace, Memo> {
     /// The nodes on that path, but for the last.
@@ -90,13 +93,13 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         Ok(Unfolded { ancestors, roots, places, _lease: lease })
     }
 
-    /// The children within the bound, each with its index in `successors`.
+    /// The children within the bound.
     fn numbered_children(
         &self,
         parent: &Parent<'_, S, H::Memo>,
         next: &mut NextBound,
         lease: &mut Lease,
-    ) -> Result<Vec<(u32, Node<S, H::Memo>)>, StopReason> {
+    ) -> Result<Numbered<S, H::Memo>, StopReason> {
         let (space, mut children, mut room) = (self.context.space, Vec::new(), Ok(()));
         self.expand(parent, next, |node| {
             room = room
