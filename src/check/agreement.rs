@@ -5,7 +5,7 @@ use super::{
     claims::{Claim, contradiction},
     estimates::Made,
     report::{Tested, guarded},
-    trial::{Trial, share},
+    run::{CheckRun, share},
 };
 use crate::{
     Error, Limits, Verdict,
@@ -117,12 +117,12 @@ impl Searches {
     }
 
     /// Holds the searches against each other, and against the sample.
-    pub(super) fn compare(&self, trial: &Trial<'_>) -> Tested {
+    pub(super) fn compare(&self, run: &CheckRun<'_>) -> Tested {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
         let by = "plain enumeration";
-        let own = match (trial.distances[0], trial.sample.is_whole()) {
+        let own = match (run.distances[0], run.sample.is_whole()) {
             (Some(cost), is_whole) => Claim::solved(by, cost, is_whole),
             (None, true) => Claim::unsolvable(by),
             (None, false) => Claim::unknown(by),

@@ -3,8 +3,9 @@
 use super::{
     Coverage, Law,
     report::{Tested, ensure, guarded},
+    run::{CheckRun, share},
     sample::word,
-    trial::{Setting, Trial, share},
+    setting::Setting,
 };
 use crate::{
     Limits,
@@ -20,7 +21,7 @@ const MOST_AUDITED: usize = 2_000;
 /// Small tables show the same faults as large ones.
 const TABLE_WORK: u64 = 1 << 18;
 
-/// A heuristic, made for a trial.
+/// A heuristic, made for a run.
 pub(super) struct Made<'a> {
     pub(super) name: &'static str,
     /// `None` if a limit stopped it from being made.
@@ -29,7 +30,7 @@ pub(super) struct Made<'a> {
     twin: Option<Box<dyn DynHeuristic<'a> + 'a>>,
 }
 
-/// Tables for a trial. Their size depends on nothing but the limits.
+/// Tables for a run. Their size depends on nothing but the limits.
 pub(super) fn limited(tables: &Tables, setting: &Setting<'_>, limits: &Limits) -> Tables {
     let tables = tables.clone().limits(share(limits, 3)).as_after(TABLE_WORK);
     tables.observed_by(setting.request.observer.clone())
@@ -53,55 +54,55 @@ pub(super) fn make<'a>(
     made.collect()
 }
 
-pub(super) fn test(trial: &mut Trial<'_>, heuristics: &[Made<'_>]) {
+pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[Made<'_>]) {
     for Made { name, heuristic, twin } in heuristics {
         let heuristic = match heuristic {
             Ok(Some(heuristic)) => heuristic.as_ref(),
             Ok(None) => {
                 for law in [Law::Admissible, Law::Updates] {
-                    trial.report.record(law, Ok(Some(Coverage::Skipped)));
+                    run.report.record(law, Ok(Some(Coverage::Skipped)));
                 }
                 continue;
             }
             Err(panic) => {
-                trial.report.record(Law::Admissible, Err(format!("making `{name}`: {panic}")));
+                run.report.record(Law::Admissible, Err(format!("making `{name}`: {panic}")));
                 continue;
             }
         };
-        trial.test(Law::Admissible, |trial| admissible(trial, name, heuristic));
-        trial.test(Law::Updates, |trial| updates(trial, name, heuristic));
+        run.test(Law::Admissible, |run| admissible(run, name, heuristic));
+        run.test(Law::Updates, |run| updates(run, name, heuristic));
         let mut has_tables = false;
-        trial.test(Law::Abstraction, |trial| {
-            let coverage = trial.each_of(MOST_AUDITED, &mut |node| {
-                let audit = heuristic.audit(&trial.sample.states[node]);
+        run.test(Law::Abstraction, |run| {
+            let coverage = run.each_of(MOST_AUDITED, &mut |node| {
+                let audit = heuristic.audit(&run.sample.states[node]);
                 has_tables |= audit.is_some();
                 audit.unwrap_or(Ok(())).map_err(|fault| format!("in `{name}`, {fault}"))
             })?;
             Ok(coverage.filter(|_| has_tables))
         });
         if let Some(twin) = twin.as_deref().filter(|_| has_tables || *name == Perimeter::NAME) {
-            trial.test(Law::TableKeys, |trial| table_keys(trial, name, heuristic, twin));
+            run.test(Law::TableKeys, |run| table_keys(run, name, heuristic, twin));
         }
     }
 }
 
-fn admissible(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
+fn admissible(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
         let form = space.canonicalize(state);
         let estimate = heuristic.estimate(state, &[]).max(heuristic.estimate(&form, &[]));
-        let cost = trial.distances[node].filter(|&cost| cost < estimate.into())?;
+        let cost = run.distances[node].filter(|&cost| cost < estimate.into())?;
         Some((node, format!("`{name}` estimates {estimate}, but a goal can be reached for {cost}")))
     });
     // With no goal in sight, there is nothing to hold an estimate against.
-    let is_blind = !sample.is_whole() && trial.distances.iter().all(Option::is_none);
-    if is_blind { Ok(Some(Coverage::Skipped)) } else { trial.unless(fault) }
+    let is_blind = !sample.is_whole() && run.distances.iter().all(Option::is_none);
+    if is_blind { Ok(Some(Coverage::Skipped)) } else { run.unless(fault) }
 }
 
-fn updates(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
-    trial.each(&mut |node| {
+fn updates(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
+    run.each(&mut |node| {
         let (mut origin, mut path) = (node, Vec::new());
         for (from, place) in sample.graph.way_back(node).take(CHAIN - 1) {
             path.insert(0, (&sample.moves[from][place], &sample.states[origin]));
@@ -129,14 +130,14 @@ fn updates(trial: &Trial<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> T
 }
 
 fn table_keys(
-    trial: &Trial<'_>,
+    run: &CheckRun<'_>,
     name: &str,
     heuristic: &dyn DynHeuristic<'_>,
     twin: &dyn DynHeuristic<'_>,
 ) -> Tested {
-    trial.each(&mut |node| {
+    run.each(&mut |node| {
         let estimate = |heuristic: &dyn DynHeuristic<'_>| {
-            heuristic.estimate(&trial.sample.states[node], &[])
+            heuristic.estimate(&run.sample.states[node], &[])
         };
         let (own, reused) = (estimate(heuristic), estimate(twin));
         ensure(own == reused, || {

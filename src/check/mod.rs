@@ -5,14 +5,17 @@ mod agreement;
 pub(crate) mod claims;
 mod estimates;
 mod graph;
+mod instance;
 mod law;
 mod opt_ins;
 mod pruning;
 mod report;
 mod rules;
+mod run;
 mod sample;
+mod setting;
+mod shapes;
 mod text;
-mod trial;
 
 pub use self::{
     law::Law,
@@ -20,8 +23,8 @@ pub use self::{
 };
 use self::{
     report::{Tested, ensure, guarded, short},
+    setting::Setting,
     text::Reader,
-    trial::Setting,
 };
 use crate::heuristic::Tables;
 use crate::plugin::{Input, InputError, Instance, Options, Puzzle, Request, generate};
@@ -81,7 +84,7 @@ impl<'a> Checker<'a> {
             for example in examples {
                 let name = format!("in the example `{}`{flag}", short(example));
                 match guarded(|| reader.read_one(example)) {
-                    Ok(Ok(instance)) => report.merge(trial::run(&instance, &setting), &name),
+                    Ok(Ok(instance)) => report.merge(instance::test(&instance, &setting), &name),
                     Ok(Err(fault)) if flag.is_empty() => report.record(Law::Examples, Err(fault)),
                     // An example need not suit every choice.
                     Ok(Err(_)) => {}
@@ -109,7 +112,7 @@ impl<'a> Checker<'a> {
         let reader = Some(Reader { puzzle: self.puzzle, options: &self.options });
         let setting = Setting { request: &self.request, reader, earlier_tables: None };
         for (number, instance) in (1_u64..).zip(input.instances(self.puzzle, &self.options)) {
-            report.merge(trial::run(&instance?, &setting), &format!("in instance {number}"));
+            report.merge(instance::test(&instance?, &setting), &format!("in instance {number}"));
             if report.stopped == Some(crate::StopReason::Cancelled) {
                 break;
             }
@@ -148,7 +151,7 @@ impl<'a> Checker<'a> {
         };
         let texts = series()?;
         ensure(texts == series()?, || "the same seed gave different instances".to_owned())?;
-        let limits = trial::share(&trial::bounded(&self.request.limits), 4 * COUNT as u32);
+        let limits = run::share(&run::bounded(&self.request.limits), 4 * COUNT as u32);
         let request = Request::new().limits(limits);
         for text in texts {
             let instance = reader.read_one(&text)?;
@@ -165,7 +168,7 @@ impl Instance {
     /// As [`check`], for one instance with no [`Puzzle`] behind it, and so without the laws of
     /// input text. `request` is used as by [`Checker::request`].
     pub fn check(&self, request: &Request) -> Report {
-        trial::run(self, &Setting { request, reader: None, earlier_tables: None })
+        instance::test(self, &Setting { request, reader: None, earlier_tables: None })
     }
 }
 

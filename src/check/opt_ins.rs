@@ -3,39 +3,39 @@
 use super::{
     Law,
     report::{Tested, ensure},
+    run::CheckRun,
     sample::{show, successors, word},
-    trial::Trial,
 };
 use crate::plugin::erased::{
     DynBackward, DynInPlace, DynPacked, DynRanked, DynSpace, DynState, Erased,
 };
 
-pub(super) fn test(trial: &mut Trial<'_>, erased: Erased<'_>) {
+pub(super) fn test(run: &mut CheckRun<'_>, erased: Erased<'_>) {
     if let Some(packed) = erased.packed {
-        trial.test(Law::Pack, |trial| pack(trial, packed));
+        run.test(Law::Pack, |run| pack(run, packed));
     }
     if let Some(ranked) = erased.ranked {
-        trial.test(Law::Rank, |trial| rank(trial, ranked));
+        run.test(Law::Rank, |run| rank(run, ranked));
     }
     if let Some(rules) = erased.in_place {
-        trial.test(Law::InPlace, |trial| in_place(trial, rules));
-        trial.test(Law::Undo, |trial| undo(trial, rules));
+        run.test(Law::InPlace, |run| in_place(run, rules));
+        run.test(Law::Undo, |run| undo(run, rules));
     }
     if let Some(backward) = erased.backward {
-        trial.test(Law::Predecessors, |trial| predecessors(trial, backward));
-        trial.test(Law::Goals, |trial| goals(trial, backward));
+        run.test(Law::Predecessors, |run| predecessors(run, backward));
+        run.test(Law::Goals, |run| goals(run, backward));
     }
 }
 
 fn each_state(
-    trial: &Trial<'_>,
+    run: &CheckRun<'_>,
     test: impl Fn(&dyn DynSpace, &DynState) -> Result<(), String>,
 ) -> Tested {
-    trial.each(&mut |node| test(trial.sample.space, &trial.sample.states[node]))
+    run.each(&mut |node| test(run.sample.space, &run.sample.states[node]))
 }
 
-fn pack(trial: &Trial<'_>, packed: &dyn DynPacked) -> Tested {
-    each_state(trial, |space, state| {
+fn pack(run: &CheckRun<'_>, packed: &dyn DynPacked) -> Tested {
+    each_state(run, |space, state| {
         // Tables hold canonical forms, which need not be reachable.
         [state, &space.canonicalize(state)].into_iter().try_for_each(|state| {
             let (back, has_same_key) = packed.round_trip(state);
@@ -47,9 +47,9 @@ fn pack(trial: &Trial<'_>, packed: &dyn DynPacked) -> Tested {
     })
 }
 
-fn rank(trial: &Trial<'_>, ranked: &dyn DynRanked) -> Tested {
+fn rank(run: &CheckRun<'_>, ranked: &dyn DynRanked) -> Tested {
     let Some(count) = ranked.rank_count() else { return Ok(None) };
-    each_state(trial, |space, state| {
+    each_state(run, |space, state| {
         let rank = ranked.rank(state);
         ensure(rank < count, || format!("its rank is {rank}, but there are only {count}"))?;
         let back = ranked.unrank(rank);
@@ -57,9 +57,9 @@ fn rank(trial: &Trial<'_>, ranked: &dyn DynRanked) -> Tested {
     })
 }
 
-fn in_place(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
-    trial.each(&mut |node| {
+fn in_place(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
+    run.each(&mut |node| {
         let moves = rules.moves(&sample.states[node]);
         ensure(moves == sample.moves[node], || "`moves` and `successors` differ".to_owned())?;
         sample.out_of(node).try_for_each(|(step, to)| {
@@ -73,9 +73,9 @@ fn in_place(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
     })
 }
 
-fn undo(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
-    trial.each(&mut |node| {
+fn undo(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
+    run.each(&mut |node| {
         // One state for all the moves, as in a search, so that what `Eq` leaves out shows too.
         let (mut state, before) = (sample.states[node].clone(), rules.moves(&sample.states[node]));
         sample.until_stopped(&sample.moves[node]).try_for_each(|step| {
@@ -87,9 +87,9 @@ fn undo(trial: &Trial<'_>, rules: &dyn DynInPlace) -> Tested {
     })
 }
 
-fn predecessors(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
-    trial.each(&mut |node| {
+fn predecessors(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
+    run.each(&mut |node| {
         let state = &sample.states[node];
         for (step, child) in sample.until_stopped(successors(space, state)) {
             let mut is_listed = false;
@@ -112,8 +112,8 @@ fn predecessors(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
     })
 }
 
-fn goals(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
-    let (sample, space) = (&trial.sample, trial.sample.space);
+fn goals(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
+    let (sample, space) = (&run.sample, run.sample.space);
     let (mut is_listed, mut stray) = (vec![false; sample.states.len()], None);
     backward.goals(&mut |goal| {
         if let Some(node) = sample.states.get_index_of(&goal) {
@@ -128,5 +128,5 @@ fn goals(trial: &Trial<'_>, backward: &dyn DynBackward) -> Tested {
     }
     let missed =
         (0..is_listed.len()).find(|&node| sample.graph.nodes[node].is_goal && !is_listed[node]);
-    trial.unless(missed.map(|node| (node, "this goal is not listed".to_owned())))
+    run.unless(missed.map(|node| (node, "this goal is not listed".to_owned())))
 }

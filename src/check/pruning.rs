@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use super::{
     Coverage, Law,
     report::{Tested, ensure},
+    run::CheckRun,
     sample::{Sample, show},
-    trial::Trial,
 };
 use crate::{
     StopReason,
@@ -25,18 +25,18 @@ const MOST_FILTERED: usize = 200;
 type Node = (usize, Option<(usize, usize)>, u32);
 
 pub(super) fn test(
-    trial: &mut Trial<'_>,
+    run: &mut CheckRun<'_>,
     make: &dyn Fn() -> Option<Result<Automaton, StopReason>>,
 ) {
-    trial.test(Law::Pruning, |trial| {
+    run.test(Law::Pruning, |run| {
         let Ok(automaton) = make().transpose() else { return Ok(Some(Coverage::Skipped)) };
-        pruning(trial, automaton.as_ref())
+        pruning(run, automaton.as_ref())
     });
 }
 
-fn pruning(trial: &Trial<'_>, automaton: Option<&Automaton>) -> Tested {
-    let (sample, mut is_claimed) = (&trial.sample, automaton.is_some());
-    trial.each_of(MOST_FILTERED, &mut |node| {
+fn pruning(run: &CheckRun<'_>, automaton: Option<&Automaton>) -> Tested {
+    let (sample, mut is_claimed) = (&run.sample, automaton.is_some());
+    run.each_of(MOST_FILTERED, &mut |node| {
         for (step, to) in sample.out_of(node) {
             is_claimed |= sample.moves[to].iter().any(|next| sample.space.is_redundant(step, next));
         }
@@ -45,7 +45,7 @@ fn pruning(trial: &Trial<'_>, automaton: Option<&Automaton>) -> Tested {
     if !is_claimed {
         return Ok(None);
     }
-    trial.each_of(SOURCES, &mut |node| compare(sample, Pruning::new(true, automaton), node))
+    run.each_of(SOURCES, &mut |node| compare(sample, Pruning::new(true, automaton), node))
 }
 
 /// Whether `successors_where` gives just the moves that are wanted: here, every other one.

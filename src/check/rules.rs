@@ -7,27 +7,25 @@ use rustc_hash::FxBuildHasher;
 use super::{
     Law,
     report::{Tested, ensure},
+    run::CheckRun,
     sample::{Sample, show, successors, word},
-    trial::Trial,
 };
 use crate::plugin::erased::DynState;
 
 /// A table cannot find equal states that hash apart, so this many are compared in pairs.
 const PAIRED: usize = 1_000;
 
-pub(super) fn test(trial: &mut Trial<'_>) {
-    trial.test(Law::Deterministic, |trial| {
-        trial.each(&mut |node| deterministic(&trial.sample, node))
-    });
-    trial.test(Law::DistinctMoves, |trial| trial.each(&mut |node| distinct(&trial.sample, node)));
-    trial.test(Law::EqHash, eq_hash);
-    trial.test(Law::Undoes, undoes);
-    trial.test(Law::DeadEnds, dead_ends);
-    trial.test(Law::Unsolvable, |trial| match trial.sample.space.is_unsolvable() {
-        true => trial.unless(trial.distances[0].map(|cost| (0, reachable(cost)))),
+pub(super) fn test(run: &mut CheckRun<'_>) {
+    run.test(Law::Deterministic, |run| run.each(&mut |node| deterministic(&run.sample, node)));
+    run.test(Law::DistinctMoves, |run| run.each(&mut |node| distinct(&run.sample, node)));
+    run.test(Law::EqHash, eq_hash);
+    run.test(Law::Undoes, undoes);
+    run.test(Law::DeadEnds, dead_ends);
+    run.test(Law::Unsolvable, |run| match run.sample.space.is_unsolvable() {
+        true => run.unless(run.distances[0].map(|cost| (0, reachable(cost)))),
         false => Ok(None),
     });
-    trial.test(Law::Symmetry, symmetry);
+    run.test(Law::Symmetry, symmetry);
 }
 
 fn reachable(cost: u128) -> String {
@@ -77,11 +75,11 @@ fn distinct(sample: &Sample<'_>, node: usize) -> Result<(), String> {
     }
 }
 
-fn eq_hash(trial: &Trial<'_>) -> Tested {
-    let Sample { space, states, .. } = &trial.sample;
+fn eq_hash(run: &CheckRun<'_>) -> Tested {
+    let Sample { space, states, .. } = &run.sample;
     let hash = |state: &DynState| FxBuildHasher.hash_one(state);
     let mut by_text = rustc_hash::FxHashMap::default();
-    trial.each(&mut |node| {
+    run.each(&mut |node| {
         let (state, copy) = (&states[node], states[node].clone());
         ensure(copy == *state && hash(&copy) == hash(state), || {
             "its copy is unequal, or hashes differently".to_owned()
@@ -97,9 +95,9 @@ fn eq_hash(trial: &Trial<'_>) -> Tested {
     })
 }
 
-fn undoes(trial: &Trial<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
-    let coverage = trial.each(&mut |node| {
+fn undoes(run: &CheckRun<'_>) -> Tested {
+    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
+    let coverage = run.each(&mut |node| {
         for (first, between) in sample.out_of(node) {
             for (second, end) in
                 sample.out_of(between).filter(|(next, _)| space.undoes(first, next))
@@ -117,30 +115,30 @@ fn undoes(trial: &Trial<'_>) -> Tested {
     Ok(coverage.filter(|_| is_claimed))
 }
 
-fn dead_ends(trial: &Trial<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
+fn dead_ends(run: &CheckRun<'_>) -> Tested {
+    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
     // Not only the expanded states: a goal at the sample's edge can be called a dead end too.
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
         let is_dead = space.is_dead_end(state) || space.is_dead_end(&space.canonicalize(state));
         is_claimed |= is_dead;
-        let cost = trial.distances[node].filter(|_| is_dead)?;
+        let cost = run.distances[node].filter(|_| is_dead)?;
         Some((node, format!("it is called a dead end, but {}", reachable(cost))))
     });
-    Ok(trial.unless(fault)?.filter(|_| is_claimed))
+    Ok(run.unless(fault)?.filter(|_| is_claimed))
 }
 
 /// If every state matches its canonical form move for move, then by induction the two are equally
 /// far from a goal, by equally many paths.
-fn symmetry(trial: &Trial<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&trial.sample, trial.sample.space, false);
+fn symmetry(run: &CheckRun<'_>) -> Tested {
+    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
     let classes = |state: &DynState| -> Vec<_> {
         let class = |(step, child)| (space.cost(state, &step), space.canonicalize(&child));
         sample.until_stopped(successors(space, state)).map(class).collect()
     };
     let keeps_depth = space.symmetry_keeps_depth() && space.shape().is_graded();
     let mut depths = rustc_hash::FxHashMap::default();
-    let coverage = trial.each(&mut |node| {
+    let coverage = run.each(&mut |node| {
         let state = &sample.states[node];
         let form = space.canonicalize(state);
         if keeps_depth {

@@ -3,8 +3,8 @@
 use super::{
     Law,
     report::{ensure, short},
+    run::CheckRun,
     sample::successors,
-    trial::Trial,
 };
 use crate::plugin::{
     Input, Instance, Options, Puzzle,
@@ -37,13 +37,13 @@ impl Reader<'_> {
 
 /// What can be compared of two states whose types may differ.
 #[derive(PartialEq)]
-struct Likeness {
+struct StateSummary {
     text: String,
     is_goal: bool,
     moves: Vec<String>,
 }
 
-impl Likeness {
+impl StateSummary {
     fn of(space: &dyn DynSpace, state: &DynState) -> Self {
         let mut moves: Vec<_> =
             successors(space, state).iter().map(|(step, _)| space.move_text(step)).collect();
@@ -52,11 +52,11 @@ impl Likeness {
     }
 }
 
-pub(super) fn test(trial: &mut Trial<'_>, reader: Option<Reader<'_>>) {
-    let space = trial.sample.space;
-    trial.test(Law::MoveText, |trial| {
-        trial.each(&mut |node| {
-            let moves = &trial.sample.moves[node];
+pub(super) fn test(run: &mut CheckRun<'_>, reader: Option<Reader<'_>>) {
+    let space = run.sample.space;
+    run.test(Law::MoveText, |run| {
+        run.each(&mut |node| {
+            let moves = &run.sample.moves[node];
             let mut texts: Vec<_> =
                 moves.iter().map(|step| (space.move_text(step), step)).collect();
             texts.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -71,16 +71,17 @@ pub(super) fn test(trial: &mut Trial<'_>, reader: Option<Reader<'_>>) {
         })
     });
     let Some(reader) = reader else { return };
-    trial.test(Law::InstanceText, |trial| {
+    run.test(Law::InstanceText, |run| {
         let mut is_claimed = false;
-        let coverage = trial.each_of(MOST_READ, &mut |node| {
-            let state = &trial.sample.states[node];
+        let coverage = run.each_of(MOST_READ, &mut |node| {
+            let state = &run.sample.states[node];
             let Some(text) = space.instance_text(state) else { return Ok(()) };
             is_claimed = true;
             let hint = "if input cannot say this state, return `None` from `instance_text`";
             let read = reader.read_one(&text).map_err(|fault| format!("{fault} ({hint})"))?;
             let other = read.typed.erased().space;
-            let (ours, theirs) = (Likeness::of(space, state), Likeness::of(other, &other.start()));
+            let (ours, theirs) =
+                (StateSummary::of(space, state), StateSummary::of(other, &other.start()));
             ensure(ours == theirs, || match ours.text == theirs.text {
                 true => format!("`{}` reads back with other moves or another goal", short(&text)),
                 false => format!("`{}` reads back as `{}`", short(&text), short(&theirs.text)),
