@@ -1,41 +1,86 @@
 //! `--json`: one object a line, with its fields in a fixed order.
 
-use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use std::{io, ops::Range};
+
+use serde::{Serialize, Serializer, ser::Error as _};
+use serde_json::value::RawValue;
 
 use super::{exit::Failure, output};
 use crate::{Stats, StopReason, Verdict, plugin::Answer};
 
-/// An object. Values are held as text, since a tree of millions of moves would dwarf the search.
-/// With so few fields, a list is quicker than a map.
-#[derive(Clone, Default)]
-pub(super) struct Row(Vec<(&'static str, Option<Box<RawValue>>)>);
+/// An object. Its values are held as text in one buffer: a tree of millions of moves would dwarf the
+/// search, and a string for each field would be much of the time of an easy instance.
+#[derive(Clone)]
+pub(super) struct Row {
+    /// Each with its place in `values`, which is empty for `null`.
+    fields: Vec<(&'static str, Range<usize>)>,
+    values: Vec<u8>,
+}
+
+impl Default for Row {
+    fn default() -> Self {
+        Self { fields: Vec::with_capacity(20), values: Vec::with_capacity(1000) }
+    }
+}
 
 impl Row {
     /// These fields, in this order, all `null` until they are set.
     pub(super) fn of(fields: &[&'static str]) -> Self {
-        Self(fields.iter().map(|&field| (field, None)).collect())
+        Self { fields: fields.iter().map(|&field| (field, 0..0)).collect(), values: Vec::new() }
     }
 
     pub(super) fn with(self, field: &'static str, value: impl Serialize) -> Self {
-        self.with_raw((field, Some(to_raw_value(&value).expect("plain data is valid JSON"))))
+        self.with_written(field, |out| Ok(serde_json::to_writer(out, &value)?))
+    }
+
+    /// As [`with`](Self::with), without reading the row's text again.
+    fn with_row(self, field: &'static str, row: &Self) -> Self {
+        self.with_written(field, |out| row.write(out))
+    }
+
+    fn with_written(
+        mut self,
+        field: &'static str,
+        write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+    ) -> Self {
+        let start = self.values.len();
+        write(&mut self.values).expect("plain data is valid JSON");
+        self.place(field, start..self.values.len());
+        self
     }
 
     /// Sets every field that `other` has.
-    pub(super) fn and(self, other: Self) -> Self {
-        other.0.into_iter().fold(self, Self::with_raw)
-    }
-
-    fn with_raw(mut self, entry: (&'static str, Option<Box<RawValue>>)) -> Self {
-        match self.0.iter_mut().find(|(field, _)| *field == entry.0) {
-            Some(old) => *old = entry,
-            None => self.0.push(entry),
+    pub(super) fn and(mut self, other: Self) -> Self {
+        let offset = self.values.len();
+        self.values.extend_from_slice(&other.values);
+        for (field, place) in other.fields {
+            self.place(field, offset + place.start..offset + place.end);
         }
         self
     }
 
+    fn place(&mut self, field: &'static str, place: Range<usize>) {
+        match self.fields.iter_mut().find(|(known, _)| *known == field) {
+            Some((_, old)) => *old = place,
+            None => self.fields.push((field, place)),
+        }
+    }
+
+    /// The names of fields are plain words, and need no escapes.
+    fn write(&self, out: &mut (impl io::Write + ?Sized)) -> io::Result<()> {
+        out.write_all(b"{")?;
+        for (index, (field, place)) in self.fields.iter().enumerate() {
+            let opening: &[u8] = if index == 0 { b"\"" } else { b",\"" };
+            let value = if place.is_empty() { b"null" } else { &self.values[place.clone()] };
+            [opening, field.as_bytes(), b"\":", value]
+                .iter()
+                .try_for_each(|part| out.write_all(part))?;
+        }
+        out.write_all(b"}")
+    }
+
     pub(super) fn print(&self) -> Result<(), Failure> {
-        print(self)
+        output::write(|out| self.write(out).and_then(|()| writeln!(out)))
     }
 }
 
@@ -48,7 +93,9 @@ pub(super) fn print(object: &impl Serialize) -> Result<(), Failure> {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(field, value)| (field, value)))
+        let mut text = Vec::new();
+        self.write(&mut text).map_err(S::Error::custom)?;
+        serde_json::from_slice::<&RawValue>(&text).map_err(S::Error::custom)?.serialize(serializer)
     }
 }
 
@@ -66,7 +113,7 @@ pub(super) fn ending(stopped: Option<StopReason>, effort: &Stats) -> Row {
     Row::default()
         .with("status", if stopped.is_some() { "stopped" } else { "complete" })
         .with("stop_reason", stopped.map(|reason| reason.to_string()))
-        .with("stats", stats(effort))
+        .with_row("stats", &stats(effort))
 }
 
 /// The fields of `solve` but `moves`, `final` and `answer`.
@@ -87,7 +134,7 @@ pub(super) fn answer(answer: &Answer<'_>) -> Row {
         .with("optimal", solution.map(|solution| solution.optimal))
         .with("stop_reason", outcome.stop_reason().map(|reason| reason.to_string()))
         .with("lower_bound", outcome.lower_bound())
-        .with("stats", stats(&outcome.stats))
+        .with_row("stats", &stats(&outcome.stats))
 }
 
 /// All the fields of `solve`.

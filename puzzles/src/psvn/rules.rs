@@ -23,6 +23,8 @@ const FEW_GOALS: u32 = 10_000;
 #[derive(Debug)]
 pub(super) struct Rules {
     pub(super) description: Description,
+    /// Of what the file says.
+    pub(super) digest: u64,
     pub(super) forward: Program,
     pub(super) backward: Program,
     pub(super) goals: Program,
@@ -45,7 +47,7 @@ impl Definition for Rules {
     const BUILT_IN: &[(&str, &str)] = &[("wheels", include_str!("wheels.psvn"))];
 
     fn read(file: &DefinitionFile<'_>, _: &Options) -> Result<Self, InputError> {
-        read::read(file).map(Self::of)
+        Ok(Self::of(read::read(file)?, file.digest()))
     }
 
     fn comment(line: &str) -> Option<usize> {
@@ -58,7 +60,7 @@ impl Definition for Rules {
 }
 
 impl Rules {
-    fn of(mut description: Description) -> Self {
+    fn of(mut description: Description, digest: u64) -> Self {
         make_labels_unique(&mut description.operators);
         let Description { layout, operators, goals } = &description;
         let forward: Vec<_> = operators.iter().map(|it| it.rule.clone()).collect();
@@ -90,6 +92,7 @@ impl Rules {
                 && expanded(&to_goals) <= FEW_GOALS
                 && operators.iter().all(is_exact),
             description,
+            digest,
         }
     }
 }

@@ -136,4 +136,9 @@ impl<const W: usize, C: RuleCost> Backward for Psvn<W, C> {
             }
         });
     }
+
+    /// The number is that of the layout of states.
+    fn table_key(&self) -> Option<String> {
+        Some(format!("psvn 1 {:016x}, in {W} words", self.rules.digest))
+    }
 }

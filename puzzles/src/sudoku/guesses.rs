@@ -1,6 +1,8 @@
 //! A second space for the same puzzle, in which a move is a guess with all that follows from it.
 //! A hard grid takes a few guesses, where it takes hundreds of single entries.
 
+use std::sync::OnceLock;
+
 use tremaux::{
     InPlace, Shape, Solution, StateSpace, StopReason, Verdict, mode::Threaded, strategy::Context,
 };
@@ -10,11 +12,13 @@ use super::{Entry, Sudoku, bitboards::Bitboards};
 /// Its solutions are those of the sudoku, one to one.
 pub(super) struct Guesses {
     start: Option<Bitboards>,
+    /// The first full grid that a guess led to, which spares propagating the guesses again.
+    first_full: OnceLock<Bitboards>,
 }
 
 impl Guesses {
     pub(super) fn of(puzzle: &Sudoku) -> Self {
-        Self { start: Bitboards::of(&puzzle.givens.cells) }
+        Self { start: Bitboards::of(&puzzle.givens.cells), first_full: OnceLock::new() }
     }
 }
 
@@ -63,7 +67,11 @@ impl InPlace for Guesses {
     }
 
     fn apply(&self, grid: &mut Self::State, guess: &Entry) -> Self::Undo {
-        std::mem::replace(grid, grid.as_ref().and_then(|grid| grid.with(guess.cell, guess.digit)))
+        let after = grid.as_ref().and_then(|grid| grid.with(guess.cell, guess.digit));
+        if let Some(full) = after.as_ref().filter(|grid| grid.is_full()) {
+            self.first_full.get_or_init(|| *full);
+        }
+        std::mem::replace(grid, after)
     }
 
     fn undo(&self, grid: &mut Self::State, _: &Entry, before: Self::Undo) {
@@ -80,13 +88,13 @@ pub(super) fn solve(context: &Context<'_, Sudoku, Threaded>) -> Result<Verdict<E
         return Err(StopReason::Depth);
     }
     let space = Guesses::of(context.space());
-    let guesses = match context.search(&space)?.in_place().backtracking().verdict {
-        Verdict::Solved(solution) => solution.moves,
+    match context.search(&space)?.in_place().backtracking().verdict {
+        Verdict::Solved(_) => {}
         Verdict::Unsolvable => return Ok(Verdict::Unsolvable),
         Verdict::Stopped { reason, .. } => return Err(reason),
-    };
-    let full = guesses.iter().fold(space.start, |grid, guess| grid?.with(guess.cell, guess.digit));
-    let cells = (0..).zip(full.expect("the guesses lead to a goal").solution());
+    }
+    let full = space.first_full.get().or(space.start.as_ref());
+    let cells = (0..).zip(full.expect("a goal is a grid").solution());
     let mut entries = Vec::with_capacity(blanks);
     entries.extend(
         cells

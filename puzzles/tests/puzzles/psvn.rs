@@ -152,6 +152,13 @@ fn random_definitions_mean_what_an_interpreter_says() {
         solved += usize::from(least > Some(0));
         assert_eq!(cost(&instance, &Request::new()), least, "{what}");
         assert_eq!(cost(&instance, &Request::new().strategy("dijkstra")), least, "{what}");
+        if !has_stars && instance.heuristics().contains(&"perimeter") {
+            assert_eq!(
+                cost(&instance, &Request::new().strategy("astar").heuristic("perimeter")),
+                least,
+                "{what}"
+            );
+        }
         if !has_stars && case % 4 == 0 {
             let request = Request::new().limits(Limits::new().nodes(300).threads(1));
             let checker = Checker::new(&Plugin).options(options).request(request);
