@@ -1,4 +1,4 @@
-//! Every strategy on every puzzle's first example, and the founding puzzles at size. Criterion
+//! Every strategy on every puzzle's first example, and matchsticks and checkers at size. Criterion
 //! compares each with its last run, so this is the place to look for a regression.
 
 use std::time::Duration;
@@ -36,7 +36,7 @@ fn examples(criterion: &mut Criterion) {
     }
 }
 
-fn founding_puzzles(criterion: &mut Criterion) {
+fn matchsticks_and_checkers(criterion: &mut Criterion) {
     for sticks in ["14", "98"] {
         each_strategy(criterion, &matchsticks::Plugin, sticks, sticks);
     }
@@ -54,6 +54,6 @@ fn founding_puzzles(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(PATIENCE / 5).measurement_time(PATIENCE);
-    targets = examples, founding_puzzles
+    targets = examples, matchsticks_and_checkers
 }
 criterion_main!(benches);
