@@ -32,7 +32,7 @@ pub(super) struct Made<'a> {
 
 /// Tables for a run. Their size depends on nothing but the limits.
 pub(super) fn limited(tables: &Tables, setting: &Setting<'_>, limits: &Limits) -> Tables {
-    let tables = tables.clone().limits(share(limits, 3)).as_after(TABLE_WORK);
+    let tables = tables.clone().limits(share(limits, 3)).with_allowance(TABLE_WORK);
     tables.observed_by(setting.request.observer.clone())
 }
 

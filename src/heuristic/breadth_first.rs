@@ -121,7 +121,11 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                 self.space.predecessors(
                     &pattern,
                     #[inline(always)]
-                    |_, parent| batch.push(self.space.rank(&parent)),
+                    |_, parent| {
+                        let rank = self.space.rank(&parent);
+                        self.marks.prefetch(rank);
+                        batch.push(rank);
+                    },
                 );
                 self.lower(entry, depth);
                 if batch.len() >= BATCH {

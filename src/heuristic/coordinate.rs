@@ -28,7 +28,6 @@ pub struct Coordinate<S, F, B> {
 }
 
 /// The simpler puzzle, with its moves reversed. Tables are only ever built backward.
-
 pub struct Numbers<B> {
     count: u32,
     goals: Vec<u32>,

@@ -16,9 +16,9 @@ use crate::{
 };
 
 /// A unit of work in nanoseconds, at a guess that errs high.
-const NANOS_PER_UNIT: u128 = 25;
+const NANOS_PER_UNIT: u128 = 64;
 /// The bytes of a cached table that are read for a unit of work.
-const BYTES_PER_UNIT: u64 = 32;
+const BYTES_PER_UNIT: u64 = 128;
 /// What is built outside any search, unless a memory limit says how much is wanted.
 const UNASKED: u64 = 1 << 28;
 
@@ -59,10 +59,11 @@ impl Tables {
         let reliance = self.demand.as_ref().map_or(Reliance::Answer, |demand| demand.reliance);
         let price = |spec: &Spec| match reliance {
             Reliance::Speed if self.in_memory(spec).is_some() => 0,
-            Reliance::Speed if self.path(spec).is_some_and(|path| path.exists()) => {
-                spec.work.min(*spec.bytes.end() as u64 / BYTES_PER_UNIT)
-            }
-            _ => spec.work,
+            Reliance::Speed => match self.path(spec).and_then(|path| path.metadata().ok()) {
+                Some(file) => spec.work.min(file.len() / BYTES_PER_UNIT),
+                None => spec.work,
+            },
+            Reliance::Answer => spec.work,
         };
         let price = specs.iter().map(price).fold(0, u64::saturating_add);
         let Some(demand) = &self.demand else {
@@ -80,7 +81,7 @@ impl Tables {
     }
 
     /// Tables that allow what `work` pays for, whatever is at hand.
-    pub(crate) fn as_after(self, work: u64) -> Self {
+    pub(crate) fn with_allowance(self, work: u64) -> Self {
         self.with_demand(Reliance::Answer, work, 0)
     }
 

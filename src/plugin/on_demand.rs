@@ -59,14 +59,16 @@ pub(super) fn ask_cheapest(
     question: Question<'_>,
 ) -> Result<Count, Error> {
     let mut stages = Stages::new(request.limited_tables(), &request.limits, Reliance::Answer);
-    let count =
-        match stages.make(|tables| typed.make_heuristic(name, &tables.clone().as_after(1 << 26))) {
-            Ok(heuristic) => heuristic
-                .ask(&request.clone().limits(stages.limits_left()), (By::Cost, question))?,
-            Err(reason) => {
-                Count { solutions: 0_u8.into(), stopped: Some(reason), stats: Stats::default() }
-            }
-        };
+    let count = match stages
+        .make(|tables| typed.make_heuristic(name, &tables.clone().with_allowance(1 << 26)))
+    {
+        Ok(heuristic) => {
+            heuristic.ask(&request.clone().limits(stages.limits_left()), (By::Cost, question))?
+        }
+        Err(reason) => {
+            Count { solutions: 0_u8.into(), stopped: Some(reason), stats: Stats::default() }
+        }
+    };
     stages.add(count.stats);
     Ok(Count { stats: stages.stats(), ..count })
 }

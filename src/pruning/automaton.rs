@@ -5,6 +5,8 @@ use std::{fmt, hash::Hash, iter, sync::Arc};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::store::scattered;
+
 /// The transition on a move that is pruned.
 pub(super) const FORBIDDEN: u32 = u32::MAX;
 
@@ -92,6 +94,11 @@ pub(super) struct Rows<'a> {
 }
 
 impl Rows<'_> {
+    #[inline(always)]
+    pub(super) fn prefetch(self, state: u32) {
+        scattered::prefetch(self.words, state as usize);
+    }
+
     #[inline(always)]
     pub(super) fn after(self, state: u32, label: usize) -> u32 {
         if label < self.labels { u32::from_le_bytes(self.words[state as usize + label]) } else { 0 }

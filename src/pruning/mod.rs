@@ -59,6 +59,14 @@ impl<'a> Pruning<'a> {
         space.move_label(step).map_or(0, |label| self.rows.after(history, label))
     }
 
+    /// Starts to load the automaton's row for the child that `step` has led to.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: StateSpace>(&self, space: &S, step: &S::Move, history: u32) {
+        if space.move_label(step).is_some() {
+            self.rows.prefetch(history);
+        }
+    }
+
     /// Emits the moves that are not pruned, each with its child and the automaton's next state.
     #[inline(always)]
     pub(crate) fn successors<S: StateSpace>(

@@ -13,6 +13,8 @@ use crate::{
 /// Called with each solution, none of which is marked optimal.
 pub(crate) type Visit<'a, M> = &'a mut dyn FnMut(&Solution<M>) -> ControlFlow<()>;
 
+type Estimate<'a, State> = &'a dyn Fn(&State) -> u64;
+
 type Run<S> = fn(Walk<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
 
 /// A way of stepping, chosen at run time so that it can be combined with any mode.
@@ -71,7 +73,7 @@ pub(crate) struct Walk<'a, S: StateSpace> {
     pub(crate) check: DuplicateCheck,
     pub(crate) most_moves: usize,
     /// A lower bound on the moves from a state to a goal.
-    pub(crate) estimate: Option<&'a dyn Fn(&S::State) -> u64>,
+    pub(crate) estimate: Option<Estimate<'a, S::State>>,
 }
 
 /// A move that has been made.

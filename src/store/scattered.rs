@@ -11,12 +11,18 @@ pub(crate) fn table<T>(
     len: usize,
     make: impl FnMut() -> T,
 ) -> Result<Vec<T>, StopReason> {
+    let mut items = reserve(lease, len)?;
+    items.resize_with(len, make);
+    Ok(items)
+}
+
+/// Room for `len` items, claimed from `lease`.
+pub(crate) fn reserve<T>(lease: &mut Lease, len: usize) -> Result<Vec<T>, StopReason> {
     let (mut items, bytes) = (Vec::<T>::new(), len.saturating_mul(size_of::<T>()));
     lease.grow(bytes)?;
     items.try_reserve_exact(len).or(Err(StopReason::Memory))?;
     #[cfg(target_os = "linux")]
     prefer_huge_pages(items.as_ptr().addr(), bytes);
-    items.resize_with(len, make);
     Ok(items)
 }
 

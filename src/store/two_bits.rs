@@ -5,6 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::scattered;
 use crate::{
     StopReason,
     run::{Lease, Monitor},
@@ -28,8 +29,7 @@ impl TwoBits {
         monitor: &Monitor<'_>,
     ) -> Result<Self, StopReason> {
         let len = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(StopReason::Memory))?;
-        let mut words = Vec::new();
-        lease.room(&mut words, len)?;
+        let mut words = scattered::reserve(lease, len)?;
         while words.len() < len {
             monitor.check()?;
             words.resize_with(len.min(words.len() + WORDS_PER_CHECK), AtomicU64::default);
@@ -43,6 +43,11 @@ impl TwoBits {
 
     pub(crate) fn words(&self) -> usize {
         self.0.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, rank: u64) {
+        scattered::prefetch(&self.0, Self::word_of(rank));
     }
 
     /// Keeps those of `ranks` that are not seen yet. No branch or address depends on what is

@@ -27,7 +27,7 @@ pub fn pattern_databases<W: Word, const N: usize>(
     tables: &Tables,
 ) -> Result<impl Heuristic<Tiles<W>, Memo: Send + Sync> + Sync + use<W, N>, StopReason> {
     let patterns = |size, is_crossed| {
-        let groups = partition::groups(&puzzle.frame, puzzle.goal.blank, size, is_crossed);
+        let groups = partition::groups(&puzzle.frame, puzzle.goal.blank(), size, is_crossed);
         groups.iter().take(N).map(|group| Pattern::new(puzzle, group)).collect::<Vec<_>>()
     };
     // Two groups at least: a table of all the tiles would be the whole search.

@@ -60,14 +60,20 @@ fields!(u128, 5, 25);
 #[derive(Clone, Copy, Debug)]
 pub struct Board<W> {
     pub(super) tiles: W,
-    /// Follows from `tiles`; kept so that depth-first search need not look for it.
-    pub(super) blank: u8,
+    /// Follows from `tiles`; kept so that depth-first search need not look for it. It has a
+    /// whole word, since copying a board's padding stalls IDA*'s batches.
+    blank: W,
 }
 
 impl<W: Word> Board<W> {
     #[inline(always)]
     pub(super) fn from_word(tiles: W) -> Self {
-        Self { tiles, blank: tiles.blank() }
+        Self { tiles, blank: W::EMPTY.toggle(0, tiles.blank()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn blank(&self) -> u8 {
+        self.blank.tile(0)
     }
 
     #[inline(always)]
@@ -80,9 +86,9 @@ impl<W: Word> Board<W> {
     /// Slides the tile in `from`, which is on this side of the blank.
     #[inline(always)]
     pub(super) fn slid(&self, from: u8, side: u8) -> (Slide, Self) {
-        let (tile, to) = (self.tile(from), self.blank);
+        let (tile, to) = (self.tile(from), self.blank());
         let tiles = self.tiles.toggle(from, tile).toggle(to, tile);
-        (Slide { tile, from, to, side }, Self { tiles, blank: from })
+        (Slide { tile, from, to, side }, Self { tiles, blank: W::EMPTY.toggle(0, from) })
     }
 
     /// The tile in a cell, counted row by row from 0. The blank is 0.

@@ -37,6 +37,8 @@ pub(super) struct Pattern {
     /// The value of each chosen tile's digit.
     weights: [u32; MOST_TILES],
     entries: u64,
+    /// 2^64 over the number of cells, rounded up: multiplying by it divides any entry exactly.
+    reciprocal: u64,
     /// Made only if the table has to be built.
     regions: Arc<OnceLock<Regions>>,
 }
@@ -48,7 +50,7 @@ impl Pattern {
         let (frame, spread) = (puzzle.frame, Spread::new(&puzzle.frame));
         let image = |view: &[u8; 32]| {
             let taken = group.iter().map(|&home| 1 << view[usize::from(home)]).sum();
-            let region = spread.region(1 << view[usize::from(puzzle.goal.blank)], taken);
+            let region = spread.region(1 << view[usize::from(puzzle.goal.blank())], taken);
             (taken, region.trailing_zeros() as u8)
         };
         let view = frame.symmetries().min_by_key(image).expect("the identity is a symmetry");
@@ -63,6 +65,7 @@ impl Pattern {
             view,
             weights: std::array::from_fn(|it| u32::from(frame.cells()).wrapping_pow(it as u32)),
             entries: u64::from(frame.cells()).pow(group.len() as u32),
+            reciprocal: u64::MAX / u64::from(frame.cells()) + 1,
             regions: Arc::default(),
         }
     }
@@ -101,8 +104,9 @@ impl StateSpace for Pattern {
         let regions = self.regions.get_or_init(|| Regions::new(self.spread, count as u32));
         let (mut rest, mut taken, mut weight_at) = (placement.entry, 0_u32, [0; 32]);
         for &weight in &self.weights[..count] {
-            weight_at[(rest % radix % 32) as usize] = weight;
-            (taken, rest) = (taken | 1 << (rest % radix), rest / radix);
+            let higher = ((u128::from(rest) * u128::from(self.reciprocal)) >> 64) as u32;
+            let cell = (rest - higher * radix) % 32;
+            (weight_at[cell as usize], taken, rest) = (weight, taken | 1 << cell, higher);
         }
         let region = regions.around(taken).cells(placement.region) & !taken;
         // One loop over every slide, a side to each quarter, since each loop's end is mispredicted.

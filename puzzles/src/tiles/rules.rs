@@ -98,7 +98,7 @@ impl<W: Word> StateSpace for Tiles<W> {
     #[inline(always)]
     fn successors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
         self.frame.each_neighbour(
-            board.blank,
+            board.blank(),
             #[inline(always)]
             |from, side| {
                 let (slide, child) = board.slid(from, side);
@@ -113,7 +113,7 @@ impl<W: Word> StateSpace for Tiles<W> {
     }
 
     fn move_context(&self, board: &Board<W>) -> usize {
-        board.blank.into()
+        board.blank().into()
     }
 
     #[inline(always)]
@@ -130,7 +130,7 @@ impl<W: Word> StateSpace for Tiles<W> {
             let order = |tiles: Vec<u8>| tiles.into_iter().filter(|&tile| tile != 0);
             return order(start).ne(order(goal));
         }
-        let steps = self.frame.distance(self.start.blank, self.goal.blank);
+        let steps = self.frame.distance(self.start.blank(), self.goal.blank());
         (permutation::is_odd(&start) != permutation::is_odd(&goal)) != (steps % 2 == 1)
     }
 

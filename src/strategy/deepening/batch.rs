@@ -7,35 +7,24 @@
 use std::mem::needs_drop;
 
 use super::{
-    iteration::{Iteration, Node},
-    worker::{Event, SLICE, Worker},
+    iteration::{Iteration, NextBound, Node},
+    path::Path,
 };
-use crate::{StateSpace, StopReason, heuristic::Heuristic, space::has_unit_costs};
+use crate::{Lease, Meter, StateSpace, StopReason, heuristic::Heuristic, space::has_unit_costs};
 
 /// Nodes to a batch.
 const WIDTH: usize = 16;
 
 pub(super) struct Batch<S: StateSpace, Memo> {
-    waiting: Vec<Child<S>>,
-    memos: Vec<Memo>,
+    /// Each child, with its parent's memo until it has its own, and its table entry.
+    children: Vec<(Node<S, Memo>, u64)>,
     /// A bit for each child that is within the bound.
     masks: Vec<u64>,
 }
 
-/// A child whose table entry is on its way.
-struct Child<S: StateSpace> {
-    state: S::State,
-    step: S::Move,
-    entry: u64,
-    cost: u32,
-    /// Its parent's place in the batch.
-    parent: u32,
-    history: u32,
-}
-
-impl<S: StateSpace, Memo> Batch<S, Memo> {
+impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     pub(super) fn new() -> Self {
-        Self { waiting: Vec::new(), memos: Vec::new(), masks: Vec::new() }
+        Self { children: Vec::new(), masks: Vec::new() }
     }
 
     /// Weights would need a cycle check along one path, and states on the heap gain little.
@@ -43,87 +32,81 @@ impl<S: StateSpace, Memo> Batch<S, Memo> {
     pub(super) fn suits(heuristic: &impl Heuristic<S, Memo = Memo>) -> bool {
         has_unit_costs::<S>() && !needs_drop::<(S::State, S::Move)>() && heuristic.prefetches()
     }
-}
 
-impl<S: StateSpace, Memo: Clone> Worker<'_, S, Memo> {
-    #[inline(never)]
-    pub(super) fn in_batches<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+    /// Takes nodes off the stack, down to the first goal, and makes their children. Returns how
+    /// many it took.
+    #[inline(always)]
+    pub(super) fn expand<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
-    ) -> Result<Event, StopReason> {
-        let Self { meter, path, stack, lease, batch: Batch { waiting, memos, masks }, .. } = self;
-        let &Iteration { heuristic, bound, .. } = iteration;
-        let (space, mut next) = (iteration.context.space, self.next);
-        let event = loop {
-            if self.left == 0 {
-                self.left = SLICE;
-                break Event::Paused;
-            }
-            let Some(top) = stack.last() else { break Event::Finished };
-            let base = top.parent;
-            path.truncate(base);
-            let inner = stack.iter().rev().take(WIDTH).take_while(|it| !space.is_goal(&it.state));
-            let below = stack.len() - inner.count();
-            if below == stack.len() {
-                path.push(top.step.clone(), base, 0)?;
-                let cost = top.cost;
-                stack.pop();
-                break Event::Goal(cost);
-            }
-            let parents = &stack[below..];
-            self.left = self.left.saturating_sub(parents.len() as u32);
-            // A node's move goes above those of the nodes below it, which outlive it.
-            parents.iter().try_for_each(|node| path.push(node.step.clone(), node.parent, 0))?;
-            for (place, node) in parents.iter().enumerate().rev() {
-                meter.expand()?;
-                let mut room = Ok(());
-                meter.generated(iteration.successors(
-                    &node.as_parent(),
-                    #[inline(always)]
-                    |step, state, history| {
-                        let entry = heuristic.prefetch(space, &node.memo, &step, &state);
-                        let (cost, parent) = (node.cost as u32 + 1, place as u32);
-                        let child = Child { state, step, entry, cost, parent, history };
-                        if let Err(reason) = lease.push(waiting, child) {
-                            room = Err(reason);
+        (stack, path): (&mut Vec<Node<S, Memo>>, &mut Path<S::Move>),
+        (meter, lease): (&mut Meter<'_>, &mut Lease),
+    ) -> Result<usize, StopReason> {
+        let (space, base) = (iteration.context.space, stack.last().map_or(0, |top| top.parent));
+        let inner = stack.iter().rev().take(WIDTH).take_while(|node| !space.is_goal(&node.state));
+        let taken = inner.count();
+        let parents = &stack[stack.len() - taken..];
+        // A node's move goes above those of the nodes below it, which outlive it.
+        path.truncate(base);
+        parents.iter().try_for_each(|node| path.push(node.step.clone(), node.parent, 0))?;
+        for (place, node) in parents.iter().enumerate().rev() {
+            meter.expand()?;
+            let (cost, parent, mut room) = (node.cost + 1, base + place as u32 + 1, Ok(()));
+            meter.generated(iteration.successors(
+                &node.as_parent(),
+                #[inline(always)]
+                |step, state, history| {
+                    let entry = iteration.heuristic.prefetch(space, &node.memo, &step, &state);
+                    iteration.pruning.prefetch(space, &step, history);
+                    match lease.room(&mut self.children, 1) {
+                        Ok(()) => {
+                            let memo = node.memo.clone();
+                            let child = Node { state, step, memo, cost, parent, history };
+                            self.children.push((child, entry));
                         }
-                    },
-                ));
-                room?;
+                        refused => room = refused,
+                    }
+                },
+            ));
+            room?;
+        }
+        stack.truncate(stack.len() - taken);
+        Ok(taken)
+    }
+
+    /// Estimates the children, and stacks those that are within the bound.
+    #[inline(always)]
+    pub(super) fn admit<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+        &mut self,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+        (stack, next): (&mut Vec<Node<S, Memo>>, &mut NextBound),
+        lease: &mut Lease,
+    ) -> Result<(), StopReason> {
+        let (space, heuristic, bound) =
+            (iteration.context.space, iteration.heuristic, iteration.bound);
+        // No branch and no address here depends on an entry, so nothing waits for one.
+        for children in self.children.chunks_mut(64) {
+            let mut mask = 0;
+            for (bit, (Node { state, step, memo, cost, .. }, entry)) in
+                children.iter_mut().enumerate()
+            {
+                let left = bound.saturating_sub(*cost);
+                let estimate;
+                (estimate, *memo) =
+                    heuristic.update_prefetched(space, memo, step, state, left, *entry);
+                mask |= u64::from(next.admits_without_branch(*cost, estimate, bound)) << bit;
             }
-            lease.room(memos, waiting.len())?;
-            // No branch and no address here depends on an entry, so nothing waits for one.
-            for children in waiting.chunks(64) {
-                let mut mask = 0;
-                memos.extend(children.iter().enumerate().map(
-                    #[inline(always)]
-                    |(bit, Child { state, step, entry, cost, parent, .. })| {
-                        let (memo, cost) = (&parents[*parent as usize].memo, u64::from(*cost));
-                        let left = bound.saturating_sub(cost);
-                        let (estimate, memo) =
-                            heuristic.update_prefetched(space, memo, step, state, left, *entry);
-                        mask |= u64::from(next.admits_without_branch(cost, estimate, bound)) << bit;
-                        memo
-                    },
-                ));
-                lease.push(masks, mask)?;
+            lease.push(&mut self.masks, mask)?;
+        }
+        lease.room(stack, self.children.len())?;
+        while let Some(mut mask) = self.masks.pop() {
+            while let Some(bit) = mask.checked_ilog2() {
+                mask ^= 1 << bit;
+                self.children.truncate(64 * self.masks.len() + bit as usize + 1);
+                stack.extend(self.children.pop().map(|(child, _)| child));
             }
-            stack.truncate(below);
-            lease.room(stack, waiting.len())?;
-            while let Some(mut mask) = masks.pop() {
-                while let Some(bit) = mask.checked_ilog2() {
-                    mask ^= 1 << bit;
-                    let index = 64 * masks.len() + bit as usize;
-                    let Child { state, step, cost, parent, history, .. } = &waiting[index];
-                    let (state, step, memo) = (state.clone(), step.clone(), memos[index].clone());
-                    let (cost, parent, history) = (u64::from(*cost), base + parent + 1, *history);
-                    stack.push(Node { state, step, memo, cost, parent, history });
-                }
-            }
-            waiting.clear();
-            memos.clear();
-        };
-        self.next = next;
-        Ok(event)
+        }
+        self.children.clear();
+        Ok(())
     }
 }

@@ -27,14 +27,14 @@ pub(super) enum Event {
 
 /// One thread's working memory.
 pub(super) struct Worker<'a, S: StateSpace, Memo> {
-    pub(super) meter: Meter<'a>,
+    meter: Meter<'a>,
     pub(super) next: NextBound,
     /// The nodes until the next pause.
-    pub(super) left: u32,
+    left: u32,
     pub(super) path: Path<S::Move>,
     /// The nodes still to be visited, the next on top.
     pub(super) stack: Vec<Node<S, Memo>>,
-    pub(super) batch: Batch<S, Memo>,
+    batch: Batch<S, Memo>,
     /// Pays for the stack and the batch.
     pub(super) lease: Lease,
     /// Whether every child so far has had room. A local would cost the hot loop a register.
@@ -92,6 +92,32 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         } else {
             self.one_by_one(iteration)
         }
+    }
+
+    #[inline(never)]
+    fn in_batches<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+        &mut self,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+    ) -> Result<Event, StopReason> {
+        let Self { meter, path, stack, batch, lease, left, .. } = self;
+        let mut next = self.next;
+        let event = loop {
+            if *left == 0 {
+                *left = SLICE;
+                break Event::Paused;
+            }
+            match batch.expand(iteration, (stack, path), (meter, lease))? {
+                0 => {
+                    let Some(goal) = stack.pop() else { break Event::Finished };
+                    path.push(goal.step, goal.parent, 0)?;
+                    break Event::Goal(goal.cost);
+                }
+                taken => *left = left.saturating_sub(taken as u32),
+            }
+            batch.admit(iteration, (stack, &mut next), lease)?;
+        };
+        self.next = next;
+        Ok(event)
     }
 
     /// The first child within the bound stays in registers, and only its siblings are stacked.
