@@ -165,16 +165,15 @@ impl Bitboards {
     fn propagate(mut self, mut locked: [[u32; 9]; 3]) -> Option<Self> {
         loop {
             let mut is_settled = true;
-            for band in 0..3 {
+            for (band, locked) in locked.iter_mut().enumerate() {
                 let mut changed = 0_u32;
-                for digit in 0..9 {
-                    changed |=
-                        u32::from(self.candidates[band][digit] != locked[band][digit]) << digit;
+                for (digit, &before) in locked.iter().enumerate() {
+                    changed |= u32::from(self.candidates[band][digit] != before) << digit;
                 }
                 while changed != 0 {
                     let digit = changed.trailing_zeros() as usize;
                     changed &= changed - 1;
-                    locked[band][digit] = self.lock(band, digit)?;
+                    locked[digit] = self.lock(band, digit)?;
                     is_settled = false;
                 }
             }
