@@ -20,6 +20,7 @@ use crate::{
 
 const MOST_DEPTH: usize = u8::MAX as usize;
 const SAMPLES: usize = 64;
+const FEWEST_SAMPLES: u64 = 3;
 const KEYS_PER_TASK: usize = 64;
 /// Entries are prefetched this far ahead of their writes.
 const BATCH: usize = 128;
@@ -159,12 +160,17 @@ impl<S: Packed + Backward> Near<'_, S> {
     ) -> Result<(), StopReason> {
         let sample = last.clone().step_by(last.len().div_ceil(SAMPLES));
         for further in 1..=MOST_DEPTH + 1 - sizes.len() {
-            let mut paths = 0;
-            for index in sample.clone() {
+            let (mut paths, mut size) = (0, 0);
+            let room = entries.saturating_sub(sizes.iter().sum());
+            for (taken, index) in (1..).zip(sample.clone()) {
                 self.beyond(index, further, meter, &mut |_, left| paths += u64::from(left == 0))?;
+                size = paths * last.len() as u64 / taken;
+                // The layer that is far too large would cost more to sample than the rest to build.
+                if taken >= FEWEST_SAMPLES && size / 2 > room {
+                    break;
+                }
             }
-            let size = paths * last.len() as u64 / sample.len() as u64;
-            if size == 0 || sizes.iter().sum::<u64>() + size > entries {
+            if size == 0 || size > room {
                 break;
             }
             sizes.push(size);
