@@ -53,7 +53,12 @@ fn rank(run: &CheckRun<'_>, ranked: &dyn DynRanked) -> Tested {
         let rank = ranked.rank(state);
         ensure(rank < count, || format!("its rank is {rank}, but there are only {count}"))?;
         let back = ranked.unrank(rank);
-        ensure(back == *state, || format!("its rank, {rank}, unranks to {}", show(space, &back)))
+        ensure(back == *state, || format!("its rank, {rank}, unranks to {}", show(space, &back)))?;
+        let (children, mut ranks) = (successors(space, state), Vec::new());
+        ranked.successor_ranks(rank, &mut ranks);
+        ensure(children.iter().map(|(_, child)| ranked.rank(child)).eq(ranks), || {
+            "`successor_ranks` does not give the ranks of its successors".to_owned()
+        })
     })
 }
 

@@ -289,6 +289,7 @@ pub(crate) trait DynRanked {
     fn rank_count(&self) -> Option<u64>;
     fn rank(&self, state: &DynState) -> u64;
     fn unrank(&self, rank: u64) -> DynState;
+    fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>);
 }
 
 impl<S: Notation + Ranked> DynRanked for S {
@@ -302,6 +303,10 @@ impl<S: Notation + Ranked> DynRanked for S {
 
     fn unrank(&self, rank: u64) -> DynState {
         DynState::new(Ranked::unrank(self, rank))
+    }
+
+    fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
+        Ranked::successor_ranks(self, rank, ranks);
     }
 }
 

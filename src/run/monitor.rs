@@ -129,6 +129,11 @@ impl<'a> Monitor<'a> {
         self.limits.memory.unwrap_or(usize::MAX)
     }
 
+    pub(crate) fn has_deadline(&self) -> bool {
+        let Limits { time, nodes, .. } = self.limits;
+        time.is_some() || nodes.is_some() || self.parent.is_some_and(Self::has_deadline)
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.limits.thread_count()
     }

@@ -119,6 +119,16 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
         self.problem.monitor.meter()
     }
 
+    /// Whether a time or node limit will end the run, so that it may improve a solution until then.
+    pub fn has_deadline(&self) -> bool {
+        self.problem.monitor.has_deadline()
+    }
+
+    /// The memory limit in bytes, if there is one.
+    pub fn memory_limit(&self) -> Option<usize> {
+        Some(self.problem.monitor.memory_limit()).filter(|&bytes| bytes < usize::MAX)
+    }
+
     /// An empty claim on the memory limit, for the strategy's own structures.
     pub fn lease(&self) -> Lease {
         self.problem.monitor.lease()

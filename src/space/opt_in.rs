@@ -27,6 +27,13 @@ pub trait Ranked: StateSpace {
 
     /// The state whose number is `rank`.
     fn unrank(&self, rank: u64) -> Self::State;
+
+    /// Appends the rank of each successor of a reachable state, in order. Override it with move
+    /// tables, and a census makes no states.
+    #[inline(always)]
+    fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
+        self.children(&self.unrank(rank), |child| ranks.push(self.rank(&child)));
+    }
 }
 
 /// Moves that can be followed backward from the goals. Unlocks

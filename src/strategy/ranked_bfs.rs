@@ -71,7 +71,7 @@ fn count_in_set<S: Ranked>(
                 return Ok(Some((bits, (seen.len() - layer.end) as u64)));
             }
             meter.expand()?;
-            space.children(&space.unrank(seen[parent]), |child| children.push(space.rank(&child)));
+            space.successor_ranks(seen[parent], &mut children);
             meter.generated(children.len() as u64);
             children.retain(|rank| !seen.contains(rank));
             set_lease.grow(children.len() * SET_ENTRY_BYTES)?;
@@ -149,7 +149,7 @@ fn expand<S: Ranked>(
             for rank in bits.take(word, depth) {
                 meter.expand()?;
                 let before = batch.len();
-                space.children(&space.unrank(rank), |child| batch.push(space.rank(&child)));
+                space.successor_ranks(rank, &mut batch);
                 meter.generated((batch.len() - before) as u64);
                 if batch.len() >= BATCH {
                     mark(&mut batch);
