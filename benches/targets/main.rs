@@ -17,6 +17,7 @@ mod small;
 mod sudoku;
 mod suite;
 mod twenty_four;
+mod twisty;
 
 use std::process::ExitCode;
 
@@ -31,5 +32,6 @@ fn main() -> ExitCode {
     twenty_four::run(&mut suite);
     psvn::run(&mut suite);
     sudoku::run(&mut suite);
+    twisty::run(&mut suite);
     suite.finish()
 }

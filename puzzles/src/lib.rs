@@ -15,6 +15,7 @@ pub mod queens;
 pub mod rush_hour;
 pub mod sudoku;
 pub mod tiles;
+pub mod twisty;
 
 use std::ops::RangeInclusive;
 
@@ -36,7 +37,19 @@ macro_rules! puzzles {
     };
 }
 
-puzzles!(matchsticks, checkers, tiles, pancake, rush_hour, pegs, sudoku, queens, grid, psvn);
+puzzles!(
+    matchsticks,
+    checkers,
+    tiles,
+    pancake,
+    rush_hour,
+    pegs,
+    sudoku,
+    queens,
+    grid,
+    psvn,
+    twisty
+);
 
 /// Reads the `--size` of an instance to generate.
 fn size(text: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize, InputError> {

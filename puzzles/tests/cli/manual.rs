@@ -8,6 +8,7 @@ use crate::{command, run};
 
 const README: &str = include_str!("../../../README.md");
 const MANUAL: &str = include_str!("../../../docs/commands.md");
+const TWISTY: &str = include_str!("../../../docs/twisty.md");
 const PUZZLES: &str = include_str!("../../../docs/puzzles.md");
 
 #[test]
@@ -18,7 +19,7 @@ fn each_example_prints_what_is_shown() {
         lines.map(str::to_owned).collect::<Vec<_>>()
     };
     let readme = README.replace("$ cargo run -q --release -- ", "$ tremaux ");
-    let blocks = [&readme, MANUAL, PUZZLES]
+    let blocks = [&readme, MANUAL, TWISTY, PUZZLES]
         .into_iter()
         .flat_map(|page| page.split("```console\n").skip(1))
         .map(|block| block.split("```").next().unwrap());

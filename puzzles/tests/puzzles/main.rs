@@ -19,3 +19,4 @@ mod seeds;
 mod sudoku;
 mod support;
 mod triangle;
+mod twisty;

@@ -139,7 +139,7 @@ fn endless_input_ends() {
                 "expected an instance within 100000 lines"
             );
         }
-        let message = last_error(*puzzle, "y\n").message().to_owned();
+        let message = last_error(*puzzle, "q\n").message().to_owned();
         assert!(message.contains("bad instances in a row") || message.contains("100000 lines"));
     }
     assert!(last_error(&queens::Plugin, "8").message().contains("at most 80 MiB"));

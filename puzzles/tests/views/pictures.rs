@@ -36,6 +36,24 @@ fn show_draws_each_step_after_the_answer() {
 }
 
 #[test]
+fn a_cube_is_drawn_as_a_net() {
+    let out = desk().run("solve twisty --show -s bfs", "R U", 0).out;
+    let net = [
+        "         [W][W][W]",
+        "         [W][W][W]",
+        "         [G][G][G]",
+        "[G][G][Y][R][R][R][W][B][B][O][O][O]",
+        "[O][O][O][G][G][Y][R][R][R][W][B][B]",
+        "[O][O][O][G][G][Y][R][R][R][W][B][B]",
+        "         [Y][Y][B]",
+    ];
+    assert!(out.contains(&format!("Start\n{}", net.join("\n"))), "{out}");
+
+    let out = desk().run("solve twisty --rules 2x2x2 --show", "F", 0).out;
+    assert!(out.contains("Start\n      [W][W]\n      [O][O]\n[O][Y][G][G][W][R][B][B]"), "{out}");
+}
+
+#[test]
 fn colour_is_for_terminals_and_no_color_overrules_everything() {
     let desk = desk();
     let is_coloured = |variables: &[&str]| {
