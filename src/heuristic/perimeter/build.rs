@@ -43,7 +43,9 @@ pub(super) fn build<S: Packed + Backward + Shareable>(
     };
     let mut sizes: Vec<_> = near.layers.iter().map(|layer| layer.len() as u64).collect();
     if !is_whole {
-        near.forecast(&last, &mut sizes, 4 * bytes as u64, &mut meter)?;
+        // A layer that would fill every entry prunes little, which matters once it takes seconds.
+        let entries = (4 * bytes as u64).min(2 * bytes as u64 + (1 << 24));
+        near.forecast(&last, &mut sizes, entries, &mut meter)?;
     }
     drop(meter);
     let layout = plan(&sizes, bytes, is_whole);
