@@ -1,6 +1,6 @@
 //! Reading and solving through the plugin interface.
 
-use std::io::Cursor;
+use std::{cell::RefCell, collections::HashMap, io::Cursor, rc::Rc};
 
 use proptest::test_runner::{Config, RngSeed};
 use tremaux::plugin::{self, Input, InputError, Instance, Options, Puzzle, Request};
@@ -9,9 +9,15 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// Options with no values. They are kept, so that a built-in definition is read once.
+fn defaults(puzzle: &dyn Puzzle) -> Rc<Options> {
+    thread_local!(static ALL: RefCell<HashMap<&'static str, Rc<Options>>> = RefCell::default());
+    ALL.with_borrow_mut(|all| Rc::clone(all.entry(puzzle.name()).or_default()))
+}
+
 pub fn read(puzzle: &dyn Puzzle, bytes: impl AsRef<[u8]>) -> Vec<Result<Instance, InputError>> {
     let input = Input::read(Cursor::new(bytes.as_ref().to_vec())).unwrap();
-    input.instances(puzzle, &Options::new()).collect()
+    input.instances(puzzle, &defaults(puzzle)).collect()
 }
 
 pub fn start(instance: &Instance) -> String {
@@ -34,7 +40,7 @@ pub fn instance_with(puzzle: &dyn Puzzle, text: &str, options: &Options) -> Inst
 }
 
 pub fn instance(puzzle: &dyn Puzzle, text: &str) -> Instance {
-    instance_with(puzzle, text, &Options::new())
+    instance_with(puzzle, text, &defaults(puzzle))
 }
 
 /// Checks that `text` gives one error and nothing else, and how that error begins.
