@@ -16,7 +16,7 @@ use crate::{
     heuristic::Tables,
     mode::{self, Mode, ModeWith, Shareable},
     pruning::Automaton,
-    search::{Capabilities, Lookup, Strategies, StrategyContext, StrategyInfo, Threads},
+    search::{Capabilities, Context, Lookup, Strategies, StrategyInfo, Threads},
     space::has_unit_costs,
     strategy::BuiltIn,
 };
@@ -168,12 +168,12 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     }
 
     /// [`solver`](Self::solver), as a closure that gets what a [`Strategy`](crate::strategy::Strategy)
-    /// gets. It can also ask for [tables](StrategyContext::tables), and run
-    /// [nested searches](StrategyContext::search) of any space.
+    /// gets. It can also ask for [tables](Context::tables), and run
+    /// [nested searches](Context::search) of any space.
     pub fn solver_with(
         self,
         name: &'static str,
-        solve: impl Fn(&StrategyContext<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>
+        solve: impl Fn(&Context<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>
         + Send
         + Sync
         + 'static,

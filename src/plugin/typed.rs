@@ -17,10 +17,10 @@ use crate::{
     heuristic::{Tables, Zero},
     mode::Mode,
     pruning::Automaton,
-    search::{Extras, Solve, StrategyContext},
+    search::{Context, Extras, Solve},
 };
 
-pub(super) type Solver<S, M> = dyn Fn(&StrategyContext<'_, S, M>) -> Result<Verdict<<S as StateSpace>::Move>, StopReason>
+pub(super) type Solver<S, M> = dyn Fn(&Context<'_, S, M>) -> Result<Verdict<<S as StateSpace>::Move>, StopReason>
     + Send
     + Sync;
 

@@ -15,13 +15,13 @@ pub(crate) mod walk;
 
 pub use builder::Search;
 pub(crate) use capabilities::Capabilities;
-pub use context::Context as StrategyContext;
+pub use context::Context;
 pub(crate) use context::Extras;
 pub(crate) use info::{Needs, Threads};
 pub use info::{Parameter, StrategyInfo};
 pub(crate) use layers::{Edge, Layers};
 pub use node_table::NodeTable;
 pub(crate) use node_table::{Arrival, Child};
-pub(crate) use problem::{BROKEN_PROMISE, Problem, Problem as Context};
+pub(crate) use problem::{BROKEN_PROMISE, Problem};
 pub(crate) use table::{Lookup, Solve};
 pub use table::{Strategies, Strategy};

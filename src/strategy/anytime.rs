@@ -9,7 +9,7 @@ use super::beam::{Layers, Reopening};
 use crate::{
     Heuristic, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
     mode::Mode,
-    search::{Extras, Strategy, StrategyContext, StrategyInfo},
+    search::{Context, Extras, Strategy, StrategyInfo},
 };
 
 const FIRST_WIDTH: usize = 16;
@@ -26,7 +26,7 @@ impl Strategy for Anytime {
             .informed();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         heuristic: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         let mut width = FIRST_WIDTH;
@@ -60,7 +60,7 @@ impl Strategy for Anytime {
 /// Advances until the beam runs dry, or is `most_layers` deep. Returns whether it ended at the
 /// depth limit.
 fn run<S: StateSpace, M: Mode<S>>(
-    context: &StrategyContext<'_, S, M>,
+    context: &Context<'_, S, M>,
     beam: &mut Layers<'_, '_, S, M, impl Heuristic<S>>,
     most_layers: usize,
 ) -> Result<bool, StopReason> {

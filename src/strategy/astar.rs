@@ -12,9 +12,7 @@ use crate::{
     Heuristic, Meter, Outcome, Search, StateSpace, StopReason, Verdict,
     heuristic::{NO_SOLUTION, Zero},
     mode::Mode,
-    search::{
-        Arrival, Child, NodeTable, Parameter, Problem, Strategy, StrategyContext, StrategyInfo,
-    },
+    search::{Arrival, Child, Context, NodeTable, Parameter, Problem, Strategy, StrategyInfo},
     space::has_unit_costs,
     store::{Children, HashedState, Node, OpenList},
 };
@@ -34,7 +32,7 @@ impl Strategy for Dijkstra {
         StrategyInfo::new("dijkstra", "the least cost, keeping every state").blind();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         _: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         BestFirst::new(context, &Zero, Weight::ONE).solve()
@@ -55,7 +53,7 @@ impl Strategy for AStar {
             .informed();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         heuristic: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         informed(context, heuristic, Weight::new(context.parameter("weight")))
@@ -63,7 +61,7 @@ impl Strategy for AStar {
 }
 
 fn informed<S: StateSpace>(
-    context: &StrategyContext<'_, S, impl Mode<S>>,
+    context: &Context<'_, S, impl Mode<S>>,
     heuristic: &impl Heuristic<S>,
     weight: Weight,
 ) -> Result<Verdict<S::Move>, StopReason> {
@@ -120,7 +118,7 @@ struct Waiting<S: StateSpace, M: Mode<S>> {
 }
 
 struct BestFirst<'a, 'b, S: StateSpace, M: Mode<S>, H> {
-    context: &'b StrategyContext<'a, S, M>,
+    context: &'b Context<'a, S, M>,
     problem: Problem<'a, S>,
     heuristic: &'b H,
     weight: Weight,
@@ -134,7 +132,7 @@ struct BestFirst<'a, 'b, S: StateSpace, M: Mode<S>, H> {
 
 impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BestFirst<'a, 'b, S, M, H> {
     #[inline(always)]
-    fn new(context: &'b StrategyContext<'a, S, M>, heuristic: &'b H, weight: Weight) -> Self {
+    fn new(context: &'b Context<'a, S, M>, heuristic: &'b H, weight: Weight) -> Self {
         Self {
             context,
             problem: context.problem,

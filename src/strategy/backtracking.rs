@@ -8,7 +8,7 @@ use crate::{
     heuristic::Zero,
     mode::Mode,
     search::{
-        Strategy, StrategyContext, StrategyInfo,
+        Context, Strategy, StrategyInfo,
         walk::{DuplicateCheck, Ending, Walk},
     },
     space::has_unit_costs,
@@ -21,7 +21,7 @@ impl Strategy for Backtracking {
         StrategyInfo::new("backtracking", "the first solution in move order").blind();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         _: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         let (problem, walker) = (context.problem, context.capabilities.walker());

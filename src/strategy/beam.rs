@@ -6,7 +6,7 @@ use crate::{
     Heuristic, Lease, Meter, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
     heuristic::NO_SOLUTION,
     mode::Mode,
-    search::{NodeTable, Parameter, Strategy, StrategyContext, StrategyInfo},
+    search::{Context, NodeTable, Parameter, Strategy, StrategyInfo},
     store::Node,
 };
 
@@ -20,7 +20,7 @@ impl Strategy for Beam {
         .informed();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         heuristic: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         first_solution(context, heuristic, context.parameter("width") as usize)
@@ -28,7 +28,7 @@ impl Strategy for Beam {
 }
 
 fn first_solution<S: StateSpace>(
-    context: &StrategyContext<'_, S, impl Mode<S>>,
+    context: &Context<'_, S, impl Mode<S>>,
     heuristic: &impl Heuristic<S>,
     width: usize,
 ) -> Result<Verdict<S::Move>, StopReason> {
@@ -75,7 +75,7 @@ struct Candidate<State> {
 
 /// A beam, a layer at a time. It skips whatever cannot beat the context's best solution.
 pub(super) struct Layers<'a, 'b, S: StateSpace, M: Mode<S>, H> {
-    context: &'b StrategyContext<'a, S, M>,
+    context: &'b Context<'a, S, M>,
     heuristic: &'b H,
     width: usize,
     reopening: Reopening,
@@ -93,7 +93,7 @@ pub(super) struct Layers<'a, 'b, S: StateSpace, M: Mode<S>, H> {
 
 impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H> {
     pub(super) fn new(
-        context: &'b StrategyContext<'a, S, M>,
+        context: &'b Context<'a, S, M>,
         heuristic: &'b H,
         width: usize,
         reopening: Reopening,

@@ -7,7 +7,7 @@ use crate::{
     Heuristic, Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, external,
     heuristic::Zero,
     mode::{ByMode, Mode, Shareable},
-    search::{Problem, Strategy, StrategyContext, StrategyInfo, Threads},
+    search::{Context, Problem, Strategy, StrategyInfo, Threads},
     space::has_unit_costs,
     store::{AsState, Children, HashedState, Node, Tree},
 };
@@ -20,7 +20,7 @@ impl Strategy for Bfs {
         .threads(Threads::IfPacked);
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         _: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         Ok(context.dispatch(FewestMoves(context.problem)))

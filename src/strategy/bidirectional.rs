@@ -6,7 +6,7 @@ use crate::{
     Backward, Meter, Outcome, Search, StateSpace, StopReason, Verdict,
     heuristic::Zero,
     mode::Mode,
-    search::{Arrival, Child, Lookup, NodeTable, Problem, Solve, StrategyContext, StrategyInfo},
+    search::{Arrival, Child, Context, Lookup, NodeTable, Problem, Solve, StrategyInfo},
     space::{cost_of, has_unit_costs},
     store::{Children, HashedState, Node, OpenList},
 };
@@ -70,7 +70,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
 }
 
 fn solve<S: Backward, M: Mode<S>>(
-    context: &StrategyContext<'_, S, M>,
+    context: &Context<'_, S, M>,
     _: &Zero,
 ) -> Result<Verdict<S::Move>, StopReason> {
     let side = || Side { nodes: context.node_table(), open: context.open_list() };

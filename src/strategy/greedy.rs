@@ -4,7 +4,7 @@
 use crate::{
     Heuristic, Outcome, Search, StateSpace, StopReason, Verdict,
     mode::Mode,
-    search::{NodeTable, Strategy, StrategyContext, StrategyInfo},
+    search::{Context, NodeTable, Strategy, StrategyInfo},
 };
 
 pub(crate) struct Greedy;
@@ -14,7 +14,7 @@ impl Strategy for Greedy {
         StrategyInfo::new("greedy", "any solution, by the estimate alone").informed();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         heuristic: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         let mut nodes = context.node_table();
@@ -23,7 +23,7 @@ impl Strategy for Greedy {
 }
 
 fn search<S: StateSpace, M: Mode<S>>(
-    context: &StrategyContext<'_, S, M>,
+    context: &Context<'_, S, M>,
     heuristic: &impl Heuristic<S>,
     nodes: &mut NodeTable<'_, S, M>,
 ) -> Result<Verdict<S::Move>, StopReason> {

@@ -8,7 +8,7 @@ use crate::{
     external::{Resumable, fingerprint},
     heuristic::Zero,
     mode::{ByMode, Mode, ModeWith, Shareable},
-    search::{Lookup, Problem, Solve, Strategy, StrategyContext, StrategyInfo},
+    search::{Context, Lookup, Problem, Solve, Strategy, StrategyInfo},
     space::has_unit_costs,
 };
 
@@ -19,7 +19,7 @@ impl Strategy for Iddfs {
         StrategyInfo::new("iddfs", "the fewest moves, in memory for one path").blind().deepening();
 
     fn solve<S: StateSpace>(
-        context: &StrategyContext<'_, S, impl Mode<S>>,
+        context: &Context<'_, S, impl Mode<S>>,
         _: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
         Ok(context.dispatch(ByMoves(context.problem)))
@@ -53,7 +53,7 @@ impl IdaStar {
             .deepening();
 
     fn solve<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
-        context: &StrategyContext<'_, S, M>,
+        context: &Context<'_, S, M>,
         heuristic: &H,
     ) -> Result<Verdict<S::Move>, StopReason> {
         let closest = Closest::new();

@@ -26,9 +26,7 @@ pub use self::{
 };
 use crate::search::Lookup;
 pub use crate::{
-    search::{
-        NodeTable, Parameter, Strategies, Strategy, StrategyContext as Context, StrategyInfo,
-    },
+    search::{Context, NodeTable, Parameter, Strategies, Strategy, StrategyInfo},
     store::{Node, OpenList},
 };
 

@@ -14,68 +14,68 @@ use crate::{
         peers::{Peers, SingleProcess},
         storage::Storage,
     },
-    search::Context,
+    search::Problem,
 };
 
 /// Pushes the size of each finished layer.
 pub(crate) fn census<S: Packed + Sync>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    count(context, &SingleProcess, None, sizes).map_err(Halt::in_memory)
+    count(problem, &SingleProcess, None, sizes).map_err(Halt::in_memory)
 }
 
 /// [`census`], on disk or across machines.
 pub(crate) fn census_in<S: Packed + Sync>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     storage: &Storage,
     sizes: &mut Vec<u64>,
 ) -> Result<(), Halt> {
-    let (mut own, process) = (identify(context, storage), storage.process());
+    let (mut own, process) = (identify(problem, storage), storage.process());
     let shared =
         own.clone().with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
     if process.count > 1 {
         own = own.with("number of processes", process.count).with("rank", process.rank);
     }
     let workdir = storage.workdir.as_deref().map(|root| (root, &own));
-    storage.with_peers(context.monitor, &shared, &mut |peers| count(context, peers, workdir, sizes))
+    storage.with_peers(problem.monitor, &shared, &mut |peers| count(problem, peers, workdir, sizes))
 }
 
 /// Checkpoints hold these names and values.
-fn identify<S: Packed>(context: Context<'_, S>, storage: &Storage) -> Identity {
-    let shape = match context.space.shape() {
+fn identify<S: Packed>(problem: Problem<'_, S>, storage: &Storage) -> Identity {
+    let shape = match problem.space.shape() {
         Shape::Undirected => "undirected",
         Shape::Graded | Shape::Tree => "graded",
         Shape::Directed | Shape::Acyclic => "directed",
     };
     let order = if cfg!(target_endian = "little") { "little" } else { "big" };
     (storage.identity.clone())
-        .with("symmetry", if context.uses_symmetry { "on" } else { "off" })
+        .with("symmetry", if problem.uses_symmetry { "on" } else { "off" })
         .with("shape", shape)
         .with("key", format!("{} bytes, {order}-endian", size_of::<S::Key>()))
         .with(
             "fingerprint of the start, rules and key layout",
-            format!("{:016x}", fingerprint(context)),
+            format!("{:016x}", fingerprint(problem)),
         )
 }
 
 /// The census, shared among `peers`, and kept in a work folder if there is one.
 fn count<S: Packed + Sync>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     peers: &dyn Peers,
     workdir: Option<(&Path, &Identity)>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), Halt> {
-    let memory = MemoryBackend::new(context.monitor);
+    let memory = MemoryBackend::new(problem.monitor);
     let opened = workdir
-        .map(|(root, id)| checkpoints::open(context.monitor, peers, root, id, size_of::<S::Key>()));
+        .map(|(root, id)| checkpoints::open(problem.monitor, peers, root, id, size_of::<S::Key>()));
     let (mut checkpoints, disk) = opened.transpose()?.unzip();
     let backend = disk.as_ref().map_or(&memory as &dyn Backend, |disk| disk);
-    let mut layers = Layers::new(context, backend, peers.process(), false);
+    let mut layers = Layers::new(problem, backend, peers.process(), false);
 
     // The tightest bounds of any process hold for all.
     let own =
-        [context.monitor.depth_limit() as u64, layers.history.plan.finest_partition.bits.into()];
+        [problem.monitor.depth_limit() as u64, layers.history.plan.finest_partition.bits.into()];
     let bounds = peers.all_gather(&mut || Ok(own.to_vec()))?;
     let least = |at: usize| bounds.iter().map(|values| values[at]).fold(own[at], u64::min);
     let depth_limit = least(0) as usize;

@@ -12,29 +12,29 @@ use crate::{
         peers::{Peers, Process},
     },
     run::TaskCounter,
-    search::Context,
+    search::Problem,
     space::census_shape,
 };
 
 /// The part of the search that knows the puzzle. The rest knows keys only, so it is compiled once
 /// for each key type.
 pub(super) struct Layers<'a, S: Packed> {
-    pub(super) context: Context<'a, S>,
+    pub(super) problem: Problem<'a, S>,
     pub(super) history: History<'a, S::Key>,
 }
 
 impl<'a, S: Packed + Sync> Layers<'a, S> {
     /// If `keeps_all`, old layers are kept, to reconstruct a path.
     pub(super) fn new(
-        context: Context<'a, S>,
+        problem: Problem<'a, S>,
         backend: &'a dyn Backend,
         process: Process,
         keeps_all: bool,
     ) -> Self {
-        let plan = ResourcePlan::new(context.monitor, backend, process);
+        let plan = ResourcePlan::new(problem.monitor, backend, process);
         // A class that comes again at a greater depth spoils a count, but not a shortest path.
-        let shape = census_shape(context.space, context.uses_symmetry && !keeps_all);
-        Self { context, history: History::new(plan, shape, keeps_all) }
+        let shape = census_shape(problem.space, problem.uses_symmetry && !keeps_all);
+        Self { problem, history: History::new(plan, shape, keeps_all) }
     }
 
     /// Makes the next layer, unless a successor `is_wanted`: then returns its first parent.
@@ -65,7 +65,7 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
     /// The candidate for layer 0.
     fn add_start(&self, candidates: &dyn BucketSink) -> Result<(), Halt> {
         let mut writer = BucketWriter::new(candidates, self.history.plan.backend.pool())?;
-        writer.push(self.context.space.pack(&self.context.canonical(self.context.space.start())));
+        writer.push(self.problem.space.pack(&self.problem.canonical(self.problem.space.start())));
         writer.close_all()
     }
 
@@ -75,21 +75,21 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
         candidates: &dyn BucketSink,
         is_wanted: impl Fn(&S::State) -> bool + Sync,
     ) -> Result<Option<S::Key>, Halt> {
-        let (context, plan, layer) = (self.context, self.history.plan, self.history.newest());
+        let (problem, plan, layer) = (self.problem, self.history.plan, self.history.newest());
         let buckets = FirstHit::new(plan.owned(layer.partition()));
         let hits = plan.in_parallel(self.history.threads(candidates.partition()), &|| {
-            let mut meter = context.monitor.meter();
+            let mut meter = problem.monitor.meter();
             let mut writer = BucketWriter::new(candidates, plan.backend.pool())?;
             let hit = buckets.scan(layer, |key, hit| {
                 meter.expand()?;
-                let generated = context.canonical_children(
-                    &context.space.unpack(key),
+                let generated = problem.canonical_children(
+                    &problem.space.unpack(key),
                     #[inline(always)]
                     |child| {
                         if is_wanted(&child) {
                             *hit = earlier(*hit, key);
                         }
-                        writer.push(context.space.pack(&child));
+                        writer.push(problem.space.pack(&child));
                     },
                 );
                 meter.generated(generated);

@@ -7,15 +7,15 @@ use std::collections::BTreeSet;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Packed, external::partition::Partition, search::Context};
+use crate::{Packed, external::partition::Partition, search::Problem};
 
 const ROUNDS: usize = 8;
 /// The least keys of each round are the ones expanded for the next.
 const EXPANDED: usize = 16;
 
-pub(super) fn fingerprint<S: Packed>(context: Context<'_, S>) -> u64 {
-    let space = context.space;
-    let mut keys = BTreeSet::from([space.pack(&context.canonical(space.start()))]);
+pub(super) fn fingerprint<S: Packed>(problem: Problem<'_, S>) -> u64 {
+    let space = problem.space;
+    let mut keys = BTreeSet::from([space.pack(&problem.canonical(space.start()))]);
     let mut hash = Xxh3::new();
     for _ in 0..ROUNDS {
         hash.update(&(keys.len() as u64).to_le_bytes());
@@ -25,7 +25,7 @@ pub(super) fn fingerprint<S: Packed>(context: Context<'_, S>) -> u64 {
             hash.update(&(Partition::new(30).bucket_of(key) as u32).to_le_bytes());
         }
         for key in std::mem::take(&mut keys).into_iter().take(EXPANDED) {
-            context.canonical_children(&space.unpack(key), |child| {
+            problem.canonical_children(&space.unpack(key), |child| {
                 _ = keys.insert(space.pack(&child))
             });
         }

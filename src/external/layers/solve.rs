@@ -11,20 +11,20 @@ use crate::{
         in_memory::MemoryBackend,
         peers::{Process, SingleProcess},
     },
-    search::{BROKEN_PROMISE, Context},
+    search::{BROKEN_PROMISE, Problem},
     space::has_unit_costs,
 };
 
-pub(crate) fn solve<S: Packed + Sync>(context: Context<'_, S>) -> Verdict<S::Move> {
-    let backend = MemoryBackend::new(context.monitor);
-    let mut layers = Layers::new(context, &backend, Process::SINGLE, true);
+pub(crate) fn solve<S: Packed + Sync>(problem: Problem<'_, S>) -> Verdict<S::Move> {
+    let backend = MemoryBackend::new(problem.monitor);
+    let mut layers = Layers::new(problem, &backend, Process::SINGLE, true);
     let mut search = || -> Result<Verdict<S::Move>, Halt> {
         while !layers.history.is_complete() {
-            if layers.history.sizes.len() > context.monitor.depth_limit() {
+            if layers.history.sizes.len() > problem.monitor.depth_limit() {
                 return Err(StopReason::Depth.into());
             }
             if let Some(parent) =
-                layers.advance(&SingleProcess, |state| context.space.is_goal(state))?
+                layers.advance(&SingleProcess, |state| problem.space.is_goal(state))?
             {
                 return layers.reconstruct(parent);
             }
@@ -32,16 +32,16 @@ pub(crate) fn solve<S: Packed + Sync>(context: Context<'_, S>) -> Verdict<S::Mov
         Ok(Verdict::Unsolvable)
     };
     search().unwrap_or_else(|halt| {
-        context.stopped_before(layers.history.sizes.len().max(1), halt.in_memory())
+        problem.stopped_before(layers.history.sizes.len().max(1), halt.in_memory())
     })
 }
 
 impl<S: Packed + Sync> Layers<'_, S> {
     /// The solution through `last`, a key of the newest layer that has a goal as a successor.
     fn reconstruct(&mut self, last: S::Key) -> Result<Verdict<S::Move>, Halt> {
-        let (context, space) = (self.context, self.context.space);
+        let (problem, space) = (self.problem, self.problem.space);
         let mut path = Vec::new();
-        context.canonical_children(&space.unpack(last), |child| {
+        problem.canonical_children(&space.unpack(last), |child| {
             if path.is_empty() && space.is_goal(&child) {
                 path.push(space.pack(&child));
             }
@@ -55,15 +55,15 @@ impl<S: Packed + Sync> Layers<'_, S> {
             };
             key = parent.expect(BROKEN_PROMISE);
         }
-        Ok(context
+        Ok(problem
             .follow(path.into_iter().rev().map(|key| space.unpack(key)), has_unit_costs::<S>()))
     }
 
     /// Where moves can be taken back, a parent is a successor: one bucket to read for each.
     fn neighbour_in(&self, layer: &dyn BucketSet, key: S::Key) -> Result<Option<S::Key>, Halt> {
-        let space = self.context.space;
+        let space = self.problem.space;
         let mut neighbours = Vec::new();
-        self.context
+        self.problem
             .canonical_children(&space.unpack(key), |child| neighbours.push(space.pack(&child)));
         for neighbour in neighbours {
             let mut is_there = false;
@@ -80,13 +80,13 @@ impl<S: Packed + Sync> Layers<'_, S> {
 
     /// Otherwise the layer is expanded again, storing nothing, as far as the first parent.
     fn parent_in(&self, layer: &dyn BucketSet, child: S::Key) -> Result<Option<S::Key>, Halt> {
-        let (context, space) = (self.context, self.context.space);
+        let (problem, space) = (self.problem, self.problem.space);
         let buckets = FirstHit::new(0..layer.partition().buckets());
         let hits =
             self.history.plan.in_parallel(self.history.threads(layer.partition()), &|| {
                 let mut tested = 0_u64;
                 buckets.scan(layer, |key, hit| {
-                    context.canonical_children(&space.unpack(key), |state| {
+                    problem.canonical_children(&space.unpack(key), |state| {
                         if space.pack(&state) == child {
                             *hit = earlier(*hit, key);
                         }
@@ -94,7 +94,7 @@ impl<S: Packed + Sync> Layers<'_, S> {
                     // These are not new expansions, so only the clock and cancellation apply.
                     tested += 1;
                     if tested.is_multiple_of(256) {
-                        context.monitor.check()?;
+                        problem.monitor.check()?;
                     }
                     Ok(())
                 })

@@ -42,7 +42,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         (stack, path): (&mut Vec<Node<S, Memo>>, &mut Path<S::Move>),
         (meter, lease): (&mut Meter<'_>, &mut Lease),
     ) -> Result<usize, StopReason> {
-        let (space, base) = (iteration.context.space, stack.last().map_or(0, |top| top.parent));
+        let (space, base) = (iteration.problem.space, stack.last().map_or(0, |top| top.parent));
         let inner = stack.iter().rev().take(WIDTH).take_while(|node| !space.is_goal(&node.state));
         let taken = inner.count();
         let parents = &stack[stack.len() - taken..];
@@ -83,7 +83,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         lease: &mut Lease,
     ) -> Result<(), StopReason> {
         let (space, heuristic, bound) =
-            (iteration.context.space, iteration.heuristic, iteration.bound);
+            (iteration.problem.space, iteration.heuristic, iteration.bound);
         // No branch and no address here depends on an entry, so nothing waits for one.
         for children in self.children.chunks_mut(64) {
             let mut mask = 0;

@@ -25,7 +25,7 @@ impl<M: Clone> Closest<M> {
         worker: &Worker<'_, S, H::Memo>,
         start: usize,
     ) {
-        let space = iteration.context.space;
+        let space = iteration.problem.space;
         let Some(node) = worker.stack.last().filter(|it| !space.is_goal(&it.state)) else { return };
         let (estimate, _) = iteration.heuristic.estimate(space, &node.state);
         let mut closest = lock(&self.0);

@@ -4,13 +4,13 @@ use crate::{
     StateSpace,
     heuristic::{Heuristic, NO_SOLUTION},
     pruning::Pruning,
-    search::Context,
+    search::Problem,
     space::{cost_of, has_unit_costs},
 };
 
 /// `BY_MOVES` bounds the number of moves, whatever they cost.
 pub(super) struct Iteration<'a, S: StateSpace, H, const BY_MOVES: bool> {
-    pub(super) context: Context<'a, S>,
+    pub(super) problem: Problem<'a, S>,
     pub(super) heuristic: &'a H,
     pub(super) pruning: Pruning<'a>,
     pub(super) bound: u64,
@@ -112,7 +112,7 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
     /// With weights a cycle may be free, and then the bound would never end it.
     #[inline(always)]
     pub(super) fn checks_cycles(&self) -> bool {
-        !Self::counts_moves() && !self.context.space.shape().is_acyclic()
+        !Self::counts_moves() && !self.problem.space.shape().is_acyclic()
     }
 
     /// Emits the moves that survive pruning, each with its child and the automaton's next state.
@@ -123,14 +123,14 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         parent: &Parent<'_, S, H::Memo>,
         mut emit: impl FnMut(S::Move, S::State, u32),
     ) -> u64 {
-        let (space, mut generated) = (self.context.space, 0);
+        let (space, mut generated) = (self.problem.space, 0);
         self.pruning.successors(
             space,
             (parent.state, parent.previous, parent.history),
             #[inline(always)]
             |step, child, history| {
                 generated += 1;
-                if !self.context.is_dead_end(&child) {
+                if !self.problem.is_dead_end(&child) {
                     emit(step, child, history);
                 }
             },
@@ -146,8 +146,8 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         next: &mut NextBound,
         mut emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
-        let (space, depth) = (self.context.space, parent.depth);
-        if !Self::counts_moves() && depth as usize >= self.context.monitor.depth_limit() {
+        let (space, depth) = (self.problem.space, parent.depth);
+        if !Self::counts_moves() && depth as usize >= self.problem.monitor.depth_limit() {
             next.was_cut = true;
             return 0;
         }

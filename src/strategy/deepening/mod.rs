@@ -23,7 +23,7 @@ use self::{
     resumable::Resumable,
     subtrees::Subtrees,
 };
-use crate::search::Context;
+use crate::search::Problem;
 use crate::{
     Solution, StateSpace, StopReason, Verdict,
     heuristic::{Heuristic, NO_SOLUTION},
@@ -50,15 +50,15 @@ impl<S: StateSpace> Heuristic<S> for AtLeastOne {
 
 /// Searches on this thread. `BY_MOVES` counts every move as 1, whatever it costs.
 pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     heuristic: &H,
     closest: Option<&Closest<S::Move>>,
 ) -> Verdict<S::Move> {
-    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(context, heuristic) {
+    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(problem, heuristic) {
         return resumable.solve(1, &|| resumable.work());
     }
     let first = FirstSolution::new();
-    let ending = deepen::<S, H, BY_MOVES>(context, heuristic, (u64::MAX, 1), &mut |subtrees, _| {
+    let ending = deepen::<S, H, BY_MOVES>(problem, heuristic, (u64::MAX, 1), &mut |subtrees, _| {
         subtrees
             .search(closest, &mut |root, solution| first.offer(root, solution))
             .map(|()| u64::MAX)
@@ -67,7 +67,7 @@ pub(crate) fn solve<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
 }
 
 pub(crate) fn solve_on_threads<S, H, const BY_MOVES: bool>(
-    context: Context<'_, S>,
+    problem: Problem<'_, S>,
     heuristic: &H,
     closest: Option<&Closest<S::Move>>,
 ) -> Verdict<S::Move>
@@ -75,8 +75,8 @@ where
     S: StateSpace<State: Send + Sync, Move: Send + Sync> + Sync,
     H: Heuristic<S, Memo: Send + Sync> + Sync,
 {
-    let (first, monitor) = (FirstSolution::new(), context.monitor);
-    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(context, heuristic) {
+    let (first, monitor) = (FirstSolution::new(), problem.monitor);
+    if let Some(resumable) = Resumable::<S, H, BY_MOVES>::new(problem, heuristic) {
         let run = || in_parallel(monitor, monitor.threads(), &|| resumable.work()).map(drop);
         return resumable.solve(monitor.threads(), &run);
     }
@@ -84,7 +84,7 @@ where
         let work = || subtrees.search(closest, &mut |root, solution| first.offer(root, solution));
         in_parallel(monitor, threads, &work).map(|_| u64::MAX)
     };
-    let ending = deepen(context, heuristic, (u64::MAX, monitor.threads()), &mut iterate);
+    let ending = deepen(problem, heuristic, (u64::MAX, monitor.threads()), &mut iterate);
     first.verdict(ending)
 }
 
@@ -100,14 +100,14 @@ struct Ending {
 }
 
 fn deepen<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
-    context: Context<'a, S>,
+    problem: Problem<'a, S>,
     heuristic: &'a H,
     (highest, most_threads): (u64, usize),
     iterate: Iterate<'_, 'a, S, H, BY_MOVES>,
 ) -> Ending {
-    let (monitor, reachability) = (context.monitor, Mutex::new(Reachability::new(context)));
-    let pruning = context.pruning;
-    let estimates = context.starts().map(|start| heuristic.estimate(context.space, &start).0);
+    let (monitor, reachability) = (problem.monitor, Mutex::new(Reachability::new(problem)));
+    let pruning = problem.pruning;
+    let estimates = problem.starts().map(|start| heuristic.estimate(problem.space, &start).0);
     let mut bound = estimates.min().unwrap_or(NO_SOLUTION);
     if bound == NO_SOLUTION || bound > highest {
         return Ending { stopped: None, lower_bound: bound };
@@ -125,7 +125,7 @@ fn deepen<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
             0 | 1 => 1,
             _ => (threads * MOST_SUBTREES_PER_THREAD).min(last_expanded as usize / 64),
         };
-        let iteration = Iteration { context, heuristic, pruning, bound };
+        let iteration = Iteration { problem, heuristic, pruning, bound };
         let subtrees = Subtrees::new(iteration, &reachability, wanted)?;
         let highest = iterate(&subtrees, threads)?;
         if subtrees.is_over() {

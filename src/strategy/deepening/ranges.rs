@@ -41,7 +41,7 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         range: &PathRange,
         next: &mut NextBound,
     ) -> Result<Unfolded<S, H::Memo>, StopReason> {
-        let (space, mut lease) = (self.context.space, self.context.monitor.lease());
+        let (space, mut lease) = (self.problem.space, self.problem.monitor.lease());
         let (mut ancestors, mut roots, mut places) =
             (Vec::<Node<S, H::Memo>>::new(), Vec::new(), Vec::new());
         let (start, mut weight) = (space.start(), 1.0);
@@ -100,7 +100,7 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         next: &mut NextBound,
         lease: &mut Lease,
     ) -> Result<Numbered<S, H::Memo>, StopReason> {
-        let (space, mut children, mut room) = (self.context.space, Vec::new(), Ok(()));
+        let (space, mut children, mut room) = (self.problem.space, Vec::new(), Ok(()));
         self.expand(parent, next, |node| {
             room = room
                 .and_then(|()| lease.own(heap_bytes_with_move(space, &node.state)))

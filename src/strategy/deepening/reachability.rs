@@ -1,7 +1,7 @@
 //! Deepening never runs out of paths in a cyclic space. So a breadth-first search runs beside it,
 //! on a small share of the work, and proves "unsolvable" if it runs out of states.
 
-use crate::{Shape, StateSpace, StopReason, search::Context, strategy::bfs::Reached};
+use crate::{Shape, StateSpace, StopReason, search::Problem, strategy::bfs::Reached};
 
 /// Depth-first expansions for each one here. These cost about ten times as much.
 pub(super) const SHARE: u64 = 256;
@@ -11,7 +11,7 @@ const LATER_SHARE: u64 = 1 << 16;
 const MOST_STATES: usize = 1 << 22;
 
 pub(super) struct Reachability<'a, S: StateSpace> {
-    context: Context<'a, S>,
+    problem: Problem<'a, S>,
     /// Made at the first use, since many searches are over by then.
     reached: Option<Reached<'a, S>>,
     expanded: usize,
@@ -22,9 +22,9 @@ pub(super) struct Reachability<'a, S: StateSpace> {
 }
 
 impl<'a, S: StateSpace> Reachability<'a, S> {
-    pub(super) fn new(context: Context<'a, S>) -> Self {
-        let has_given_up = context.shape() == Shape::Tree;
-        Self { context, reached: None, expanded: 0, credit: 0, has_given_up }
+    pub(super) fn new(problem: Problem<'a, S>) -> Self {
+        let has_given_up = problem.shape() == Shape::Tree;
+        Self { problem, reached: None, expanded: 0, credit: 0, has_given_up }
     }
 
     /// Advances by its share of `work` depth-first expansions.
@@ -36,7 +36,7 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
         if self.has_given_up || states == 0 {
             return Ok(false);
         }
-        let monitor = self.context.monitor;
+        let monitor = self.problem.monitor;
         match self.advance(states as usize) {
             Ok(Some(true)) => return Ok(true),
             Ok(Some(false)) if monitor.free_bytes() > monitor.memory_limit() / 8 => {}
@@ -50,9 +50,9 @@ impl<'a, S: StateSpace> Reachability<'a, S> {
     fn advance(&mut self, states: usize) -> Result<Option<bool>, StopReason> {
         let reached = match &mut self.reached {
             Some(reached) => reached,
-            None => self.reached.insert(Reached::new(self.context)?),
+            None => self.reached.insert(Reached::new(self.problem)?),
         };
-        let (mut meter, target) = (self.context.monitor.meter(), self.expanded + states);
+        let (mut meter, target) = (self.problem.monitor.meter(), self.expanded + states);
         while self.expanded < target.min(reached.len()) {
             let parents = self.expanded..target.min(reached.len());
             self.expanded = parents.end;

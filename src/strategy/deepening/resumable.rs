@@ -16,7 +16,7 @@ use crate::{
     Solution, StateSpace, StopReason, Verdict,
     heuristic::Heuristic,
     run::{Conclusion, Excluded, Instant, PathRange, Report, Task, TaskQueue, lock},
-    search::Context,
+    search::Problem,
     space::heap_bytes_with_move,
 };
 
@@ -29,10 +29,10 @@ pub(super) struct Resumable<'a, S: StateSpace, H, const BY_MOVES: bool> {
 
 impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Resumable<'a, S, H, BY_MOVES> {
     /// `None` for an ordinary search.
-    pub(super) fn new(context: Context<'a, S>, heuristic: &'a H) -> Option<Self> {
-        let (queue, pruning) = (context.tasks?, context.pruning);
-        let iteration = Iteration { context, heuristic, pruning, bound: 0 };
-        Some(Self { reachability: Mutex::new(Reachability::new(context)), iteration, queue })
+    pub(super) fn new(problem: Problem<'a, S>, heuristic: &'a H) -> Option<Self> {
+        let (queue, pruning) = (problem.tasks?, problem.pruning);
+        let iteration = Iteration { problem, heuristic, pruning, bound: 0 };
+        Some(Self { reachability: Mutex::new(Reachability::new(problem)), iteration, queue })
     }
 
     /// `run` must call [`work`](Self::work) on so many threads.
@@ -41,19 +41,19 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Resumable<'a, S, 
         threads: usize,
         run: &dyn Fn() -> Result<(), StopReason>,
     ) -> Verdict<S::Move> {
-        let (context, ending) = (self.iteration.context, self.queue.serve(threads, run));
+        let (problem, ending) = (self.iteration.problem, self.queue.serve(threads, run));
         // The scheduler knows the lower bound of a search that is stopped.
         let stopped = |reason| Verdict::Stopped { reason, lower_bound: 0 };
         match self.queue.conclusion() {
             None => stopped(ending.expect_err("work ends with a conclusion or a limit")),
             Some(Conclusion { solution: None, .. }) => Verdict::Unsolvable,
             Some(Conclusion { solution: Some(path), .. })
-                if path.len() > context.monitor.depth_limit() =>
+                if path.len() > problem.monitor.depth_limit() =>
             {
                 stopped(StopReason::Depth)
             }
             Some(Conclusion { solution: Some(path), lower_bound }) => {
-                match solution_at(context.space, path) {
+                match solution_at(problem.space, path) {
                     Some((moves, cost)) => {
                         Verdict::Solved(Solution::new(moves, cost, cost <= *lower_bound))
                     }
@@ -68,7 +68,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Resumable<'a, S, 
 
     /// One thread's work.
     pub(super) fn work(&self) -> Result<(), StopReason> {
-        let monitor = self.iteration.context.monitor;
+        let monitor = self.iteration.problem.monitor;
         while let Some(task) = self.queue.take(monitor)? {
             monitor.reached(task.bound);
             monitor.estimated(task.progress);
@@ -87,7 +87,7 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Resumable<'a, S, 
     fn search(&self, task: &Task, report: &mut Report, work: &mut u64) -> Result<(), StopReason> {
         let iteration = Iteration { bound: task.bound, ..self.iteration };
         let (space, monitor, started) =
-            (iteration.context.space, iteration.context.monitor, Instant::now());
+            (iteration.problem.space, iteration.problem.monitor, Instant::now());
         if Iteration::<S, H, BY_MOVES>::counts_moves() && task.bound > monitor.depth_limit() as u64
         {
             return Err(StopReason::Depth);
@@ -148,7 +148,7 @@ fn enter<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>(
     worker: &mut Worker<'_, S, H::Memo>,
     Unfolded { ancestors, mut roots, .. }: Unfolded<S, H::Memo>,
 ) -> Result<(), StopReason> {
-    let (space, Some(first)) = (iteration.context.space, roots.pop()) else { return Ok(()) };
+    let (space, Some(first)) = (iteration.problem.space, roots.pop()) else { return Ok(()) };
     let nodes: Vec<_> = ancestors.iter().chain([&first]).collect();
     worker.enter(space, &space.start(), &nodes, iteration.checks_cycles())?;
     roots.iter().try_for_each(|node| worker.lease.own(heap_bytes_with_move(space, &node.state)))?;

@@ -60,9 +60,9 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
         reachability: &'r Mutex<Reachability<'a, S>>,
         wanted: usize,
     ) -> Result<Self, StopReason> {
-        let (space, monitor) = (iteration.context.space, iteration.context.monitor);
+        let (space, monitor) = (iteration.problem.space, iteration.problem.monitor);
         let mut this = Self {
-            starts: iteration.context.starts().collect(),
+            starts: iteration.problem.starts().collect(),
             iteration,
             reachability,
             levels: Vec::new(),
@@ -87,9 +87,9 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
     }
 
     fn add_level(&mut self) -> Result<(), StopReason> {
-        let Iteration { context, heuristic, pruning, bound } = self.iteration;
-        let (space, mut meter) = (context.space, context.monitor.meter());
-        let mut lease = mem::replace(&mut self.lease, context.monitor.lease());
+        let Iteration { problem, heuristic, pruning, bound } = self.iteration;
+        let (space, mut meter) = (problem.space, problem.monitor.meter());
+        let mut lease = mem::replace(&mut self.lease, problem.monitor.lease());
         let (mut level, mut next) = (Vec::new(), lock(&self.next));
         for index in 0..self.levels.last().map_or(self.starts.len(), Vec::len) {
             let memo;
@@ -145,12 +145,12 @@ impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
         closest: Option<&Closest<S::Move>>,
         on_goal: OnGoal<'_, S::Move>,
     ) -> Result<(), StopReason> {
-        let (context, checks_cycles) = (self.iteration.context, self.iteration.checks_cycles());
-        let (mut worker, mut work) = (Worker::new(context.monitor), 0);
+        let (problem, checks_cycles) = (self.iteration.problem, self.iteration.checks_cycles());
+        let (mut worker, mut work) = (Worker::new(problem.monitor), 0);
         let is_needed = |root: &usize| *root < self.cutoff.load(Relaxed);
         while let Some(root) = self.tasks.take().filter(is_needed) {
             let (start, nodes) = self.way_to(root);
-            worker.enter(context.space, &self.starts[start], &nodes, checks_cycles)?;
+            worker.enter(problem.space, &self.starts[start], &nodes, checks_cycles)?;
             while is_needed(&root) {
                 let event = worker.resume(&self.iteration);
                 if let Some(closest) = closest.filter(|_| event.is_err() || work % SAMPLE == 0) {

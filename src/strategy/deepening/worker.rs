@@ -127,7 +127,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         iteration: &Iteration<'_, S, H, BY_MOVES>,
     ) -> Result<Event, StopReason> {
         let Self { meter, path, stack, lease, room, ancestors, .. } = self;
-        let space = iteration.context.space;
+        let space = iteration.problem.space;
         let owned = |node: &Node<S, Memo>| heap_bytes_with_move(space, &node.state);
         let Some(mut node) = stack.pop() else { return Ok(Event::Finished) };
         let (mut next, mut left) = (self.next, self.left);
