@@ -80,6 +80,11 @@ fn assert_stacks_hold<S: Shareable>(
 
 #[test]
 fn the_memory_limit_holds() {
+    // A state, its parent and its depth take 12 bytes, and its part of the index under 11.
+    let chain = from_fn(0_u32, |&n| [n + 1], |_| false);
+    let counted = Search::new(&chain).limits(Limits::new().nodes(1_000_000)).dijkstra().stats;
+    assert!(counted.peak_bytes < 23_000_000, "{counted:?}");
+
     // Instance 1 of Korf (1985), which is far out of reach in a few megabytes.
     let tiles = [14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3];
     let puzzle = Tiles::<u64>::new(4, &tiles, Goal::BlankFirst).unwrap();

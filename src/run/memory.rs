@@ -145,7 +145,21 @@ impl Lease {
             return Ok(());
         }
         let outcome;
-        (*items, outcome) = self.enlarged(std::mem::take(items), extra);
+        (*items, outcome) = self.enlarged(std::mem::take(items), extra, usize::MAX);
+        outcome
+    }
+
+    /// As [`room`](Self::room), for a vector that will hold at most `most` items.
+    pub(crate) fn room_up_to<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        extra: usize,
+        most: usize,
+    ) -> Result<(), StopReason> {
+        let mut outcome = Ok(());
+        if items.capacity() - items.len() < extra {
+            (*items, outcome) = self.enlarged(std::mem::take(items), extra, most);
+        }
         outcome
     }
 
@@ -164,11 +178,16 @@ impl Lease {
     /// hot loop's vector can live in registers. The items come back even if there is no room.
     #[cold]
     #[inline(never)]
-    fn enlarged<T>(&mut self, mut items: Vec<T>, extra: usize) -> (Vec<T>, Result<(), StopReason>) {
+    fn enlarged<T>(
+        &mut self,
+        mut items: Vec<T>,
+        extra: usize,
+        most: usize,
+    ) -> (Vec<T>, Result<(), StopReason>) {
         let size = size_of::<T>().max(1);
         let needed = (items.len() + extra) - items.capacity();
-        let more =
-            items.capacity().max(FIRST_BYTES / size).min(self.ledger.free() / 4 / size).max(needed);
+        let doubling = items.capacity().max(FIRST_BYTES / size).min(most - items.capacity());
+        let more = doubling.min(self.ledger.free() / 4 / size).max(needed);
         let outcome = self.grow(more.saturating_mul(size)).and_then(|()| {
             items
                 .try_reserve_exact(items.capacity() - items.len() + more)

@@ -150,9 +150,10 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
         // A small table's entries grow with its index, in few and long strides.
         let stride =
             (STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<(E::Stored, V)>().max(1)).max(1);
-        let wanted = stride.min(most_for(self.slots.len()) - self.entries.len());
-        self.lease.room(&mut self.entries, wanted)?;
-        self.room = self.entries.capacity().min(most_for(self.slots.len()));
+        let most = most_for(self.slots.len());
+        let wanted = stride.min(most - self.entries.len());
+        self.lease.room_up_to(&mut self.entries, wanted, most)?;
+        self.room = self.entries.capacity().min(most);
         Ok(())
     }
 
