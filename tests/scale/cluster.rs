@@ -1,17 +1,15 @@
 //! Ranks as threads, each with its own sockets on loopback, for what the command cannot set up.
 
-use std::{fs, net::TcpListener, path::Path, thread, time::Duration};
+use std::{fs, path::Path, thread, time::Duration};
 
 use tempfile::tempdir;
 use tremaux::{Census, Cluster, Error, Limits, Packed, Search, StateSpace, StopReason, Storage};
 
-use crate::spaces::*;
+use crate::{ports::free_address, spaces::*};
 
 /// Runs each rank, and returns what they gave in order.
 pub fn on_ranks<T: Send>(count: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
-    let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
-    let hosts: Vec<_> =
-        listeners.into_iter().map(|l| l.local_addr().unwrap().to_string()).collect();
+    let hosts: Vec<_> = (0..count).map(|_| free_address()).collect();
     thread::scope(|scope| {
         let start = |rank| {
             let (run, cluster) = (&run, Cluster::new(&hosts, rank, b"secret").unwrap());

@@ -8,6 +8,8 @@ mod disk;
 mod folders;
 mod growth;
 #[cfg(feature = "cluster")]
+mod ports;
+#[cfg(feature = "cluster")]
 mod relay;
 #[cfg(feature = "cluster")]
 mod shared_deepening;

@@ -13,7 +13,7 @@ use std::{
 
 use tremaux::{Census, Cluster, Error, Limits, Storage};
 
-use crate::spaces::*;
+use crate::{ports::free_address, spaces::*};
 
 /// Changes what rank 1 sends, given how many bytes came before. Returning false cuts the link.
 type Tamper<'a> = &'a (dyn Fn(usize, &mut Vec<u8>) -> bool + Sync);
@@ -35,10 +35,8 @@ fn pump(mut from: &TcpStream, mut to: &TcpStream, tamper: Tamper<'_>) {
 
 /// How each rank's census ends.
 fn through_relay(kind: Kind, tamper: Tamper<'_>) -> [Result<Census, Error>; 2] {
-    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-    let [first, second, detour] =
-        listeners.each_ref().map(|it| it.local_addr().unwrap().to_string());
-    let relay = listeners.into_iter().next_back().unwrap();
+    let [first, second, detour] = [(); 3].map(|()| free_address());
+    let relay = TcpListener::bind(&detour).unwrap();
     let is_over = AtomicBool::new(false);
     thread::scope(|scope| {
         scope.spawn(|| {

@@ -23,7 +23,9 @@ fn every_rank_gets_the_moves_of_one_process_and_a_slow_one_does_little() {
     let whole = Search::new(&board).idastar(&manhattan);
     let outcomes = on_ranks(3, |rank, cluster| {
         let heuristic = |state: &_| {
-            if estimates[rank].fetch_add(1, Relaxed).is_multiple_of(10) && rank == 1 {
+            // Rank 0 could otherwise finish before the last rank has begun.
+            let is_slow = rank == 1 || rank == 0 && estimates[2].load(Relaxed) == 0;
+            if estimates[rank].fetch_add(1, Relaxed).is_multiple_of(10) && is_slow {
                 thread::sleep(Duration::from_millis(1));
             }
             manhattan.estimate(&board, state).0

@@ -10,7 +10,7 @@ use std::{
 
 use tempfile::{TempDir, tempdir};
 
-use crate::{process::*, solve};
+use crate::{ports::free_address, process::*, solve};
 
 const SECRET: &str = "known to these processes only";
 /// A search that is still running whenever a test wants it to be.
@@ -23,9 +23,7 @@ struct Hosts {
 
 impl Hosts {
     fn new(count: usize) -> Self {
-        let free: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
-        let addresses: Vec<_> =
-            free.iter().map(|port| port.local_addr().unwrap().to_string()).collect();
+        let addresses = (0..count).map(|_| free_address()).collect();
         let hosts = Self { home: tempdir().unwrap(), addresses };
         hosts.write("hosts", &format!("# the cluster\r\n\r\n{}\r\n", hosts.addresses.join("\r\n")));
         hosts.write("secret", SECRET);

@@ -4,6 +4,9 @@
 #[cfg(feature = "cluster")]
 mod cluster;
 mod disk;
+#[cfg(feature = "cluster")]
+#[path = "../../../tests/scale/ports.rs"]
+mod ports;
 mod process;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod recipes;

@@ -2,14 +2,13 @@
 
 use std::{
     env, fs,
-    net::TcpListener,
     os::unix::fs::PermissionsExt,
     process::{Command, Stdio},
 };
 
 use tempfile::{TempDir, tempdir};
 
-use crate::process::*;
+use crate::{ports::free_address, process::*};
 
 const MANUAL: &str = include_str!("../../../docs/large-searches.md");
 
@@ -35,8 +34,7 @@ impl Site {
             fs::set_permissions(site.0.path().join(name), fs::Permissions::from_mode(0o755))
                 .unwrap();
         }
-        let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [first, second] = free.map(|port| port.local_addr().unwrap());
+        let (first, second) = (free_address(), free_address());
         site.write("hosts", &format!("# two machines\r\n{first}  # the first\r\n\r\n{second}\r\n"));
         site.write("secret", "a secret");
         site
