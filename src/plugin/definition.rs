@@ -1,7 +1,12 @@
 //! A file that an option names, such as a map or a list of rules: read once, and known from then
 //! on by what it says.
 
-use std::{any::Any, fs::File, io::ErrorKind, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    fs::File,
+    io::ErrorKind,
+    sync::Arc,
+};
 
 use super::{DefinitionFile, InputError, Options};
 use crate::input::read_definition;
@@ -64,6 +69,7 @@ pub trait Definition: Sized + Send + Sync + 'static {
 pub(crate) struct Format {
     pub(crate) option: &'static str,
     pub(crate) built_in: &'static [(&'static str, &'static str)],
+    pub(super) id: TypeId,
     read: fn(&str, &Options) -> Result<Loaded, InputError>,
 }
 
@@ -87,7 +93,7 @@ impl Format {
                 warnings: file.into_warnings().into(),
             })
         };
-        Self { option: D::OPTION, built_in: D::BUILT_IN, read }
+        Self { option: D::OPTION, built_in: D::BUILT_IN, id: TypeId::of::<D>(), read }
     }
 
     pub(crate) fn names(&self) -> Vec<&'static str> {

@@ -1,7 +1,10 @@
 //! The values of a puzzle's options. They also keep each definition that has been read, so that
 //! every instance of a batch shares it.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    any::TypeId,
+    sync::{Arc, Mutex},
+};
 
 use indexmap::IndexMap;
 
@@ -18,11 +21,12 @@ pub struct Options {
     files: Mutex<Files>,
 }
 
-/// By the name of the option. Texts are kept because a pipe cannot be read again.
 #[derive(Clone, Debug, Default)]
 struct Files {
+    /// By the name of the option. They are kept because a pipe cannot be read again.
     texts: IndexMap<String, Arc<str>>,
-    loaded: IndexMap<&'static str, Loaded>,
+    /// By type, since two puzzles may have options of one name.
+    loaded: IndexMap<TypeId, Loaded>,
 }
 
 impl Clone for Options {
@@ -68,24 +72,25 @@ impl Options {
     /// # Errors
     /// If the file cannot be read, is larger than 64 MiB, or is not valid.
     pub fn load<D: Definition>(&self) -> Result<Option<Arc<D>>, InputError> {
-        let clash = |_| InputError::new(format!("two definitions claim --{}", D::OPTION));
         let loaded = self.loaded(Format::of::<D>())?;
-        loaded.map(|loaded| loaded.value.downcast().map_err(clash)).transpose()
+        Ok(loaded.map(|loaded| loaded.value.downcast().expect("it is kept by its type")))
     }
 
     pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
         let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
             return Ok(None);
         };
-        if let Some(loaded) = lock(&self.files).loaded.get(format.option) {
+        if let Some(loaded) = lock(&self.files).loaded.get(&format.id) {
             return Ok(Some(loaded.clone()));
         }
         // No lock is held while a plugin reads, since it may load another file.
         let text = lock(&self.files).texts.get(format.option).cloned();
         let text = text.map_or_else(|| format.text(name).map(Arc::from), Ok)?;
-        lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
+        if !format.names().contains(&name) {
+            lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
+        }
         let loaded = format.read(name, &text, self)?;
-        lock(&self.files).loaded.insert(format.option, loaded.clone());
+        lock(&self.files).loaded.insert(format.id, loaded.clone());
         Ok(Some(loaded))
     }
 }
