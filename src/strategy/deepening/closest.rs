@@ -4,10 +4,10 @@
 use std::sync::Mutex;
 
 use super::{iteration::Iteration, worker::Worker};
-use crate::{Heuristic, Solution, StateSpace, run::lock};
+use crate::{Heuristic, Lease, Solution, StateSpace, run::lock};
 
-/// The path to the least estimate so far, with that estimate.
-pub(crate) struct Closest<M>(Mutex<Option<(u64, Solution<M>)>>);
+/// The path to the least estimate so far, with that estimate and the claim on its memory.
+pub(crate) struct Closest<M>(Mutex<Option<(u64, Solution<M>, Lease)>>);
 
 impl<M: Clone> Closest<M> {
     pub(crate) fn new() -> Self {
@@ -15,7 +15,7 @@ impl<M: Clone> Closest<M> {
     }
 
     pub(crate) fn into_path(self) -> Option<Solution<M>> {
-        lock(&self.0).take().map(|(_, path)| path)
+        lock(&self.0).take().map(|(_, path, _)| path)
     }
 
     /// Considers the node that `worker` would visit next, which is below the start numbered `start`.
@@ -29,11 +29,19 @@ impl<M: Clone> Closest<M> {
         let Some(node) = worker.stack.last().filter(|it| !space.is_goal(&it.state)) else { return };
         let (estimate, _) = iteration.heuristic.estimate(space, &node.state);
         let mut closest = lock(&self.0);
-        if closest.as_ref().is_none_or(|&(least, _)| estimate < least) {
+        if closest.as_ref().is_none_or(|&(least, ..)| estimate < least) {
+            // The search itself needs the memory more.
+            let (mut lease, bytes) = (worker.lease.sibling(), worker.path.bytes());
+            if bytes > lease.free() / 8 || lease.grow(bytes).is_err() {
+                return;
+            }
             let mut moves = worker.path.moves_to(node.parent);
             moves.push(node.step.clone());
-            *closest =
-                Some((estimate, Solution { start, ..Solution::new(moves, node.cost, false) }));
+            *closest = Some((
+                estimate,
+                Solution { start, ..Solution::new(moves, node.cost, false) },
+                lease,
+            ));
         }
     }
 }

@@ -44,6 +44,11 @@ impl<M: Clone> Path<M> {
         self.lease.push(&mut self.steps, (step, parent))
     }
 
+    /// The most that a copy of the moves can take.
+    pub(super) fn bytes(&self) -> usize {
+        self.steps.len() * size_of::<M>() + self.owned.iter().sum::<usize>()
+    }
+
     /// The moves from the start to the one pushed last.
     pub(super) fn moves(&self) -> Vec<M> {
         self.moves_to(self.steps.len() as u32)
@@ -53,7 +58,9 @@ impl<M: Clone> Path<M> {
     pub(super) fn moves_to(&self, end: u32) -> Vec<M> {
         let before = |&(_, parent): &(M, u32)| self.steps[..parent as usize].last();
         let backward = iter::successors(self.steps[..end as usize].last(), |entry| before(entry));
-        let mut moves: Vec<_> = backward.map(|(step, _)| step.clone()).collect();
+        // A caller may add one more.
+        let mut moves = Vec::with_capacity(end as usize + 1);
+        moves.extend(backward.map(|(step, _)| step.clone()));
         moves.reverse();
         moves
     }
