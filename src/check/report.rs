@@ -47,7 +47,7 @@ pub(super) type Tested = Result<Option<Coverage>, String>;
 impl Report {
     /// The findings, in the order of [`Law::ALL`].
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.values()
+        Law::ALL.iter().filter_map(|law| self.findings.get(law))
     }
 
     /// Whether no law was found broken.
