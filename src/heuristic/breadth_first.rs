@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
-use super::pattern::{Entry, FAR};
+use super::abstraction::{Entry, FAR};
 use crate::{
     Backward, Meter, Ranked, Shape, StopReason,
     run::{Monitor, TaskCounter, in_parallel},

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::pattern::{Entry, FAR};
+use super::abstraction::{Entry, FAR};
 use crate::{
     Backward, Meter, Ranked, StopReason,
     run::{Monitor, TaskCounter, in_parallel},

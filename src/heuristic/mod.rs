@@ -1,5 +1,6 @@
 //! Estimates of the cost to a goal, ways to combine them, and the tables behind them.
 
+mod abstraction;
 mod audit;
 mod breadth_first;
 mod cache_file;
@@ -12,12 +13,13 @@ mod pattern;
 mod perimeter;
 mod tables;
 
+pub use abstraction::Abstraction;
 pub(crate) use audit::Audit;
 pub use combine::{Max, Sum, max, sum};
 pub use coordinate::Coordinate;
 pub(crate) use demand::{Reliance, Stages};
 pub use lists::{List, max_of, sum_of};
-pub use pattern::{Abstraction, PatternDb};
+pub use pattern::PatternDb;
 pub use perimeter::Perimeter;
 pub(crate) use tables::Spec;
 pub use tables::Tables;
