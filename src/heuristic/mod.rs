@@ -11,16 +11,18 @@ mod dijkstra;
 mod lists;
 mod pattern;
 mod perimeter;
+mod stages;
 mod tables;
 
 pub use abstraction::Abstraction;
 pub(crate) use audit::Audit;
 pub use combine::{Max, Sum, max, sum};
 pub use coordinate::Coordinate;
-pub(crate) use demand::{Reliance, Stages};
+pub(crate) use demand::Reliance;
 pub use lists::{List, max_of, sum_of};
 pub use pattern::PatternDb;
 pub use perimeter::Perimeter;
+pub(crate) use stages::Stages;
 pub(crate) use tables::Spec;
 pub use tables::Tables;
 

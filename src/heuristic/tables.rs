@@ -14,7 +14,10 @@ use std::{
 
 use indexmap::IndexMap;
 
-use super::{cache_file, demand::Demand};
+use super::{
+    cache_file,
+    demand::{BYTES_PER_UNIT, DEFAULT_ALLOWANCE, Demand, Reliance, work_within},
+};
 use crate::{
     Limits, Progress, StopReason,
     run::{ASSUMED_MEMORY, Instant, Monitor, Observer, lock},
@@ -50,7 +53,8 @@ pub(super) struct Shared {
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// Builds pattern databases, perimeters and automata, and keeps them for reuse. Clones share what has been built.
+/// Builds pattern databases, perimeters and automata, and keeps them for reuse. Clones share what
+/// has been built.
 ///
 /// `docs/writing-a-plugin.md` has a worked example.
 #[derive(Clone, Default)]
@@ -60,7 +64,7 @@ pub struct Tables {
     /// Set while a heuristic is made for a search.
     pub(super) demand: Option<Arc<Demand>>,
     folder: Option<PathBuf>,
-    pub(super) limits: Limits,
+    limits: Limits,
     /// When the time limit began, if it covers several tables.
     started: Option<Instant>,
     observer: Option<Observer<'static>>,
@@ -124,13 +128,46 @@ impl Tables {
         self.limits.clone().less(spent, held)
     }
 
-    pub(super) fn in_memory(&self, spec: &Spec) -> Option<Arc<Vec<u8>>> {
+    /// Tables that allow what `work` pays for, whatever is at hand.
+    pub(crate) fn with_allowance(self, work: u64) -> Self {
+        self.with_demand(Reliance::Answer, work, 0)
+    }
+
+    pub(super) fn with_demand(self, reliance: Reliance, free: u64, own: u64) -> Self {
+        let (shared, most) = match reliance {
+            Reliance::Speed => {
+                (self.shared.credit.load(Relaxed), work_within(&self.limits_left(0)))
+            }
+            Reliance::Answer => (0, u64::MAX),
+        };
+        Self { demand: Some(Arc::new(Demand::new(reliance, free, own, shared, most))), ..self }
+    }
+
+    /// Whether the search so far has earned these tables.
+    pub(crate) fn is_earned(&self, specs: &[Spec]) -> bool {
+        let reliance = self.demand.as_ref().map_or(Reliance::Answer, |demand| demand.reliance);
+        let price = |spec: &Spec| match reliance {
+            Reliance::Speed if self.in_memory(spec).is_some() => 0,
+            Reliance::Speed => match self.path(spec).and_then(|path| path.metadata().ok()) {
+                Some(file) => spec.work.min(file.len() / BYTES_PER_UNIT),
+                None => spec.work,
+            },
+            Reliance::Answer => spec.work,
+        };
+        let price = specs.iter().map(price).fold(0, u64::saturating_add);
+        match &self.demand {
+            Some(demand) => demand.pays_for(price, specs.iter().all(|spec| spec.key.is_some())),
+            None => self.limits.memory.is_some() || price <= DEFAULT_ALLOWANCE,
+        }
+    }
+
+    fn in_memory(&self, spec: &Spec) -> Option<Arc<Vec<u8>>> {
         let table = lock(&self.shared.built).get(spec.key.as_ref()?).cloned();
         table.filter(|table| spec.bytes.contains(&table.len()))
     }
 
     /// Where a table is cached, if it is to be.
-    pub(super) fn path(&self, spec: &Spec) -> Option<PathBuf> {
+    fn path(&self, spec: &Spec) -> Option<PathBuf> {
         let key = spec.key.as_ref().filter(|_| spec.is_filed)?;
         Some(cache_file::path(self.folder.as_ref()?, key))
     }

@@ -1,0 +1,123 @@
+//! Tables on demand. A search begins with the tables that are cheap, and stops once it has cost
+//! about as much as the next stronger ones. Those are built, and it begins again. So the time is
+//! within a small factor of what the best choice, made with hindsight, would take.
+
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use super::{Reliance, Tables};
+use crate::{
+    Limits, Outcome, Progress, Stats, StopReason, Verdict,
+    run::{Instant, Observer},
+};
+
+/// The runs of one search, each with the tables that those before it have earned.
+pub(crate) struct Stages {
+    /// As the current stage sees them.
+    tables: Tables,
+    limits: Limits,
+    reliance: Reliance,
+    work: u64,
+    /// The work in an expansion.
+    rate: u64,
+    /// The bytes in the current stage's tables.
+    held: usize,
+    total: Stats,
+    lower_bound: u64,
+}
+
+impl Stages {
+    /// `tables` are under `limits` already, which cover all the stages.
+    pub(crate) fn new(tables: Tables, limits: &Limits, reliance: Reliance) -> Self {
+        // A state that is stored costs far more than one that is not.
+        let rate = if reliance == Reliance::Speed { 2 } else { 32 };
+        let (limits, total) = (limits.clone(), Stats::default());
+        Self { tables, limits, reliance, work: 0, rate, held: 0, total, lower_bound: 0 }
+    }
+
+    /// Begins a stage, by making what it needs of the tables.
+    pub(crate) fn make<T>(&mut self, make: impl FnOnce(&Tables) -> T) -> T {
+        let started = Instant::now();
+        self.tables =
+            self.tables.clone().with_demand(self.reliance, self.reliance.allowance(), self.work);
+        let made = make(&self.tables);
+        self.held = self.tables.keep_only_used();
+        self.total.setup += started.elapsed();
+        made
+    }
+
+    fn shortfall(&self) -> Option<u64> {
+        self.tables.demand.as_ref()?.shortfall()
+    }
+
+    /// The expansions after which this stage gives way, unless the node limit comes first.
+    fn budget(&self) -> Option<u64> {
+        let budget = self.shortfall()?.div_ceil(self.rate);
+        self.limits_left().nodes.is_none_or(|left| budget < left).then_some(budget)
+    }
+
+    /// What the stages so far, and this one's tables, leave of the limits.
+    pub(crate) fn limits_left(&self) -> Limits {
+        let nodes = self.limits.nodes.map(|nodes| nodes.saturating_sub(self.total.expanded));
+        Limits { nodes, depth: self.limits.depth, ..self.tables.limits_left(self.held) }
+    }
+
+    /// The limits for this stage's search.
+    pub(crate) fn limits(&self) -> Limits {
+        let limits = self.limits_left();
+        Limits { nodes: self.budget().or(limits.nodes), ..limits }
+    }
+
+    /// An observer that sees the stages as one search.
+    pub(crate) fn observer(&self, inner: &Option<Observer<'static>>) -> Option<Observer<'static>> {
+        let (inner, total, held) = (inner.clone()?, self.total, self.held);
+        let proven = if self.reliance == Reliance::Speed { self.lower_bound } else { 0 };
+        Some(Observer(Arc::new(move |progress| {
+            let stats = joined(total, progress.stats, held);
+            inner.0(&Progress { stats, depth: progress.depth.max(proven), ..*progress });
+        })))
+    }
+
+    /// Ends a stage. Returns whether another should follow.
+    pub(crate) fn goes_on_after<M>(&mut self, outcome: &Outcome<M>) -> bool {
+        let Stats { expanded, generated, .. } = outcome.stats;
+        let goes_on = match &outcome.verdict {
+            Verdict::Stopped { reason: StopReason::Nodes, .. } => self.budget().is_some(),
+            // A stronger estimate keeps fewer states.
+            Verdict::Stopped { reason: StopReason::Memory, .. } => {
+                self.reliance == Reliance::Answer
+            }
+            // An anytime search has run into the budget.
+            Verdict::Solved(solution) => !solution.optimal && self.budget() == Some(expanded),
+            _ => false,
+        };
+        let earned = self.shortfall().filter(|_| goes_on);
+        self.work = self.work.saturating_add(earned.unwrap_or(generated));
+        if self.reliance == Reliance::Speed {
+            self.tables.shared.credit.fetch_add(earned.unwrap_or(generated), Relaxed);
+            self.rate = generated.checked_div(expanded).unwrap_or(self.rate).max(2);
+        }
+        self.lower_bound = self.lower_bound.max(outcome.lower_bound().unwrap_or(0));
+        self.add(outcome.stats);
+        earned.is_some()
+    }
+
+    /// Counts a search that used this stage's tables.
+    pub(crate) fn add(&mut self, stats: Stats) {
+        self.total = joined(self.total, stats, self.held);
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.total
+    }
+}
+
+/// The statistics of one search after another, where the later had `held` bytes of tables.
+fn joined(earlier: Stats, later: Stats, held: usize) -> Stats {
+    Stats {
+        expanded: earlier.expanded + later.expanded,
+        generated: earlier.generated + later.generated,
+        elapsed: earlier.elapsed + later.elapsed,
+        peak_bytes: earlier.peak_bytes.max(later.peak_bytes + held),
+        ..earlier
+    }
+}
