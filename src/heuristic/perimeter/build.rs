@@ -10,7 +10,7 @@ use std::{
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Layout, hash_of, key_of};
+use super::layout::{Layout, hash_of, key_of};
 use crate::{
     Backward, Meter, Packed, StopReason,
     mode::Shareable,
