@@ -13,7 +13,6 @@ use rustc_hash::FxBuildHasher;
 use super::layout::{Layout, hash_of, key_of};
 use crate::{
     Backward, Meter, Packed, StopReason,
-    mode::Shareable,
     run::{Monitor, TaskCounter, in_parallel},
     store::scattered,
 };
@@ -25,7 +24,7 @@ const KEYS_PER_TASK: usize = 64;
 /// Entries are prefetched this far ahead of their writes.
 const BATCH: usize = 128;
 
-pub(super) fn build<S: Packed + Backward + Shareable>(
+pub(super) fn build<S: Packed + Backward + Sync>(
     space: &S,
     bytes: usize,
     monitor: &Monitor<'_>,

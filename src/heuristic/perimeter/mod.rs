@@ -8,9 +8,7 @@ use std::{fmt, sync::Arc};
 
 use self::layout::{Layout, hash_of, key_of};
 use super::{Heuristic, NO_SOLUTION, Tables, tables::Spec};
-use crate::{
-    Backward, Packed, StopReason, mode::Shareable, space::has_unit_costs, store::scattered,
-};
+use crate::{Backward, Packed, StopReason, space::has_unit_costs, store::scattered};
 
 /// The smallest table, and each that is tried after it on demand, is a power of this many bytes.
 const STEP_BITS: u32 = 3;
@@ -35,7 +33,7 @@ impl Tables {
     ///
     /// # Panics
     /// If the space has a `cost` of its own.
-    pub fn perimeter<S: Packed + Backward + Shareable>(
+    pub fn perimeter<S: Packed + Backward + Sync>(
         &self,
         space: &S,
     ) -> Result<Perimeter, StopReason> {
@@ -50,7 +48,7 @@ impl Tables {
     ///
     /// # Panics
     /// If the space has a `cost` of its own.
-    pub fn perimeter_of<S: Packed + Backward + Shareable>(
+    pub fn perimeter_of<S: Packed + Backward + Sync>(
         &self,
         space: &S,
         bytes: usize,
