@@ -3,19 +3,11 @@
 //! `1 3 1 2` could be a numbered row or a mistyped one. So extra columns count only where a
 //! different separator sets them off, or where the puzzle says that it cannot be fooled.
 
-use super::{Input, InputError, Word, line::title};
+use super::{Input, InputError, Word, line::title, reading::Layout};
 
 const MOST_LEADING_COLUMNS: usize = 3;
 const LONGEST_ROW_NUMBER: usize = 24;
 const MOST_BARE_ANSWERS: usize = 2;
-
-/// How a row's extra columns were set off. The row after it is likely to be the same.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Layout {
-    after_number: Option<(String, usize)>,
-    before_answer: Option<(String, usize)>,
-}
 
 /// One way to read a row: `words[start..end]` is the instance.
 #[derive(Clone, Copy)]

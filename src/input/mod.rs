@@ -8,6 +8,7 @@ mod error;
 mod grid;
 mod line;
 mod queue;
+mod reading;
 mod roles;
 mod rows;
 mod source;
@@ -15,10 +16,8 @@ mod syntax;
 
 use std::{fmt, io, mem, ops::RangeInclusive, str::FromStr};
 
-pub(crate) use self::definition::read_definition;
 #[cfg(feature = "cli")]
 pub(crate) use self::source::decode;
-use self::{columns::Layout, queue::Queue, source::Source};
 pub use self::{
     definition::DefinitionFile,
     error::InputError,
@@ -27,6 +26,8 @@ pub use self::{
     queue::Ahead,
     syntax::Syntax,
 };
+pub(crate) use self::{definition::read_definition, reading::Reading};
+use self::{queue::Queue, reading::Layout, source::Source};
 use crate::printable::one_line;
 
 const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
@@ -53,21 +54,6 @@ pub struct Input {
     /// The title line above the instance. Its own label or id comes first.
     heading: Option<String>,
     /// Of the latest row of a list.
-    layout: Layout,
-}
-
-/// What one instance has taken from the input.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Reading {
-    #[cfg_attr(feature = "cli", serde(with = "line::stored"))]
-    pub(crate) lines: Vec<Line>,
-    pub(crate) title: Option<String>,
-    pub(crate) notes: Vec<String>,
-    /// Whether a line was asked for and there was none.
-    pub(crate) met_the_end: bool,
-    /// Of the row before, on which the reading of this one can depend.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
     layout: Layout,
 }
 

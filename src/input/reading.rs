@@ -1,0 +1,26 @@
+//! What one instance has taken from the input: enough to name it, and to read it again elsewhere.
+
+use super::line::Line;
+
+/// One instance's lines, title and notes.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Reading {
+    #[cfg_attr(feature = "cli", serde(with = "super::line::stored"))]
+    pub(crate) lines: Vec<Line>,
+    pub(crate) title: Option<String>,
+    pub(crate) notes: Vec<String>,
+    /// Whether a line was asked for and there was none.
+    pub(crate) met_the_end: bool,
+    /// Of the row before, on which the reading of this one can depend.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
+    pub(super) layout: Layout,
+}
+
+/// How a row's extra columns were set off. The row after it is likely to be the same.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Layout {
+    pub(super) after_number: Option<(String, usize)>,
+    pub(super) before_answer: Option<(String, usize)>,
+}
