@@ -1,15 +1,10 @@
 //! A file that an option names, such as a map or a list of rules: read once, and known from then
 //! on by what it says.
 
-use std::{
-    any::{Any, TypeId},
-    fs::File,
-    io::ErrorKind,
-    sync::Arc,
-};
+use std::{any::TypeId, fs::File, io::ErrorKind, sync::Arc};
 
-use super::{DefinitionFile, InputError, Options};
-use crate::input::read_definition;
+use super::{DefinitionFile, InputError, Options, options::Loaded};
+use crate::{input::read_definition, run::lock};
 
 /// What a puzzle reads from a file that one of its options names. Offer the option with
 /// [`PuzzleOption::file`](super::PuzzleOption::file), and get the result from [`Options::load`].
@@ -69,17 +64,8 @@ pub trait Definition: Sized + Send + Sync + 'static {
 pub(crate) struct Format {
     pub(crate) option: &'static str,
     pub(crate) built_in: &'static [(&'static str, &'static str)],
-    pub(super) id: TypeId,
+    id: TypeId,
     read: fn(&str, &Options) -> Result<Loaded, InputError>,
-}
-
-/// A definition that has been read.
-#[derive(Clone, Debug)]
-pub(crate) struct Loaded {
-    pub(super) value: Arc<dyn Any + Send + Sync>,
-    pub(super) examples: fn(&dyn Any) -> Vec<String>,
-    pub(super) digest: u64,
-    pub(crate) warnings: Arc<[InputError]>,
 }
 
 impl Format {
@@ -101,7 +87,7 @@ impl Format {
     }
 
     /// The text of the built-in definition, or else of the file, that has this name.
-    pub(super) fn text(&self, name: &str) -> Result<String, InputError> {
+    fn text(&self, name: &str) -> Result<String, InputError> {
         if let Some((_, text)) = self.built_in.iter().find(|&&(known, _)| known == name) {
             return Ok((*text).to_owned());
         }
@@ -117,14 +103,39 @@ impl Format {
         read_definition(file).map_err(|error| error.in_file(name))
     }
 
-    pub(super) fn read(
-        &self,
-        name: &str,
-        text: &str,
-        options: &Options,
-    ) -> Result<Loaded, InputError> {
+    fn read(&self, name: &str, text: &str, options: &Options) -> Result<Loaded, InputError> {
         let loaded = (self.read)(text, options).map_err(|error| error.in_file(name))?;
         let warnings = loaded.warnings.iter().map(|warning| warning.clone().in_file(name));
         Ok(Loaded { warnings: warnings.collect(), ..loaded })
+    }
+}
+
+impl Options {
+    /// The definition that its option names, or else the first built-in one, or `None`. It is read
+    /// once. Call this before taking a line, so that a bad file is one error for the whole batch.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is larger than 64 MiB, or is not valid.
+    pub fn load<D: Definition>(&self) -> Result<Option<Arc<D>>, InputError> {
+        let loaded = self.loaded(Format::of::<D>())?;
+        Ok(loaded.map(|loaded| loaded.value.downcast().expect("it is kept by its type")))
+    }
+
+    pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
+        let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
+            return Ok(None);
+        };
+        if let Some(loaded) = lock(&self.files).loaded.get(&format.id) {
+            return Ok(Some(loaded.clone()));
+        }
+        // No lock is held while a plugin reads, since it may load another file.
+        let text = lock(&self.files).texts.get(format.option).cloned();
+        let text = text.map_or_else(|| format.text(name).map(Arc::from), Ok)?;
+        if !format.names().contains(&name) {
+            lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
+        }
+        let loaded = format.read(name, &text, self)?;
+        lock(&self.files).loaded.insert(format.id, loaded.clone());
+        Ok(Some(loaded))
     }
 }

@@ -2,31 +2,37 @@
 //! every instance of a batch shares it.
 
 use std::{
-    any::TypeId,
+    any::{Any, TypeId},
     sync::{Arc, Mutex},
 };
 
 use indexmap::IndexMap;
 
-use super::{
-    Definition, InputError,
-    definition::{Format, Loaded},
-};
+use super::InputError;
 use crate::run::lock;
 
 /// The values given for a puzzle's own options, and the files that they name.
 #[derive(Debug, Default)]
 pub struct Options {
     values: IndexMap<String, String>,
-    files: Mutex<Files>,
+    pub(super) files: Mutex<Files>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Files {
+pub(super) struct Files {
     /// By the name of the option. They are kept because a pipe cannot be read again.
-    texts: IndexMap<String, Arc<str>>,
+    pub(super) texts: IndexMap<String, Arc<str>>,
     /// By type, since two puzzles may have options of one name.
-    loaded: IndexMap<TypeId, Loaded>,
+    pub(super) loaded: IndexMap<TypeId, Loaded>,
+}
+
+/// A definition that has been read.
+#[derive(Clone, Debug)]
+pub(crate) struct Loaded {
+    pub(super) value: Arc<dyn Any + Send + Sync>,
+    pub(super) examples: fn(&dyn Any) -> Vec<String>,
+    pub(super) digest: u64,
+    pub(crate) warnings: Arc<[InputError]>,
 }
 
 impl Clone for Options {
@@ -64,34 +70,6 @@ impl Options {
     #[must_use]
     pub fn get(&self, name: &str) -> Option<&str> {
         self.values.get(name).map(String::as_str)
-    }
-
-    /// The definition that its option names, or else the first built-in one, or `None`. It is read
-    /// once. Call this before taking a line, so that a bad file is one error for the whole batch.
-    ///
-    /// # Errors
-    /// If the file cannot be read, is larger than 64 MiB, or is not valid.
-    pub fn load<D: Definition>(&self) -> Result<Option<Arc<D>>, InputError> {
-        let loaded = self.loaded(Format::of::<D>())?;
-        Ok(loaded.map(|loaded| loaded.value.downcast().expect("it is kept by its type")))
-    }
-
-    pub(crate) fn loaded(&self, format: Format) -> Result<Option<Loaded>, InputError> {
-        let Some(name) = self.get(format.option).or(format.built_in.first().map(|it| it.0)) else {
-            return Ok(None);
-        };
-        if let Some(loaded) = lock(&self.files).loaded.get(&format.id) {
-            return Ok(Some(loaded.clone()));
-        }
-        // No lock is held while a plugin reads, since it may load another file.
-        let text = lock(&self.files).texts.get(format.option).cloned();
-        let text = text.map_or_else(|| format.text(name).map(Arc::from), Ok)?;
-        if !format.names().contains(&name) {
-            lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
-        }
-        let loaded = format.read(name, &text, self)?;
-        lock(&self.files).loaded.insert(format.id, loaded.clone());
-        Ok(Some(loaded))
     }
 }
 
