@@ -4,6 +4,7 @@
 
 mod animation;
 mod bars;
+mod caption;
 mod contour;
 mod lettering;
 mod motion;
@@ -15,14 +16,13 @@ mod sprites;
 mod svg;
 mod terminal;
 
-use crate::printable::one_line;
 use std::{io, path::PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueHint;
 
-use self::{animation::Animation, numbering::numbered};
-pub(super) use self::{bars::bar, page::page};
+use self::{animation::Animation, caption::notes, numbering::numbered};
+pub(super) use self::{bars::bar, caption::Caption, page::page};
 use super::{
     batch::Reply,
     exit::{Exit, Failure},
@@ -31,7 +31,10 @@ use super::{
     output_files::{self, OutputFiles},
     words,
 };
-use crate::plugin::{Answer, Instance, Puzzle};
+use crate::{
+    plugin::{Answer, Instance},
+    printable::one_line,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
@@ -54,14 +57,6 @@ impl ViewArgs {
     pub(super) fn is_any(&self) -> bool {
         self.show || self.html.is_some() || self.svg.is_some()
     }
-}
-
-/// The words above a picture or a page.
-pub(super) struct Caption {
-    pub(super) title: String,
-    pub(super) facts: String,
-    /// Headings and what they say, for a page.
-    pub(super) notes: Vec<(&'static str, String)>,
 }
 
 type Render = fn(&Animation, &Caption) -> String;
@@ -153,15 +148,6 @@ impl Views {
     fn is_idle(&self) -> bool {
         !self.shows && self.files.is_empty()
     }
-}
-
-/// The goal, and the part of the puzzle's help that explains moves, or else all of it.
-fn notes(puzzle: &dyn Puzzle) -> Vec<(&'static str, String)> {
-    let help = puzzle.help();
-    let notes =
-        [("Goal", puzzle.summary()), ("Notation", &help[help.find("A move").unwrap_or(0)..])];
-    let stated = notes.into_iter().filter(|(_, text)| !text.is_empty());
-    stated.map(|(heading, text)| (heading, one_line(text))).collect()
 }
 
 fn refusal(message: String) -> Failure {
