@@ -5,7 +5,7 @@ use tremaux::plugin::InputError;
 
 use super::{
     map::{Direction, MOST_SIDE, Map, Point},
-    maze,
+    text::{write_maze, write_query},
 };
 
 /// One cell in this many is a wall.
@@ -28,7 +28,7 @@ pub(super) fn maze(
         if let [_, .., farthest] = reached[..]
             && reached.len() >= usize::from(width.min(height)).pow(2) / 2
         {
-            return Ok(maze::write(&map, start, farthest));
+            return Ok(write_maze(&map, start, farthest));
         }
     }
 }
@@ -40,18 +40,14 @@ pub(super) fn query(
     let start = map.open_cells().nth(below(map.open_cells().count()));
     let start = start.ok_or_else(|| InputError::new("the map has no open cell"))?;
     let reached = nearest(map, start, usize::MAX);
-    Ok(text(start, reached[below(reached.len())]))
+    Ok(write_query(start, reached[below(reached.len())]))
 }
 
 /// A few queries, spread over the map, that even a blind search can settle.
 pub(super) fn short_queries(map: &Map) -> Vec<String> {
     let open = map.open_cells().count();
     let starts = map.open_cells().skip(open / 6).step_by(open.div_ceil(3).max(1));
-    starts.filter_map(|start| Some(text(start, nearest(map, start, 30).pop()?))).collect()
-}
-
-pub(super) fn text(start: Point, goal: Point) -> String {
-    format!("{} {} {} {}", start.x, start.y, goal.x, goal.y)
+    starts.filter_map(|start| Some(write_query(start, nearest(map, start, 30).pop()?))).collect()
 }
 
 /// About `most` of the cells that `start` can reach, nearest first.

@@ -126,15 +126,3 @@ impl Row<'_> {
 fn parts_cells(c: char) -> bool {
     matches!(c, ' ' | '\t' | ',' | ';')
 }
-
-/// The maze as [`read`] takes it. The start and the goal must differ.
-pub(super) fn write(map: &Map, start: Point, goal: Point) -> String {
-    let symbol = |index| match map.point(index) {
-        at if at == start => 'S',
-        at if at == goal => 'G',
-        at if map.is_open(at) => '.',
-        _ => '#',
-    };
-    let row = |y| (y * map.width..).take(map.width).map(symbol).collect::<String>();
-    (0..map.height).map(row).collect::<Vec<_>>().join("\n")
-}

@@ -1,11 +1,9 @@
-//! Steps, cells and costs as text, and the map as a picture.
+//! Steps, cells, costs and instances as text, and the map as a picture.
 
 use tremaux::plugin::{Cell, Notation, Picture, Piece, Role};
 
 use super::{
-    generate,
-    map::{Direction, Point},
-    maze,
+    map::{Direction, Map, Point},
     rules::{Query, STRAIGHT},
 };
 
@@ -25,10 +23,10 @@ impl Notation for Query {
 
     fn instance_text(&self, &at: &Point) -> Option<String> {
         if !self.is_drawn {
-            return Some(generate::text(at, self.goal));
+            return Some(write_query(at, self.goal));
         }
         let can_write = at != self.goal && self.map.width * self.map.height <= MOST_WRITTEN_CELLS;
-        can_write.then(|| maze::write(&self.map, at, self.goal))
+        can_write.then(|| write_maze(&self.map, at, self.goal))
     }
 
     fn cost_text(&self, cost: u64) -> String {
@@ -56,4 +54,20 @@ impl Notation for Query {
         let picture = Picture::new(map.height.div_ceil(scale), map.width.div_ceil(scale));
         Some(picture.cells(cell).pieces([Piece::disc(row, column).role(Role::Hero)]))
     }
+}
+
+pub(super) fn write_query(start: Point, goal: Point) -> String {
+    format!("{} {} {} {}", start.x, start.y, goal.x, goal.y)
+}
+
+/// The maze as [`maze::read`](super::maze::read) takes it. The start and the goal must differ.
+pub(super) fn write_maze(map: &Map, start: Point, goal: Point) -> String {
+    let symbol = |index| match map.point(index) {
+        at if at == start => 'S',
+        at if at == goal => 'G',
+        at if map.is_open(at) => '.',
+        _ => '#',
+    };
+    let row = |y| (y * map.width..).take(map.width).map(symbol).collect::<String>();
+    (0..map.height).map(row).collect::<Vec<_>>().join("\n")
 }
