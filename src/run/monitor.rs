@@ -1,8 +1,7 @@
-//! Limits are checked in batches. A [`Monitor`] holds one search's totals; each thread counts on
-//! its own [`Meter`], which reports in about once a millisecond however slow the nodes are.
+//! One search's limits and totals, which its threads share. A nested search counts against its
+//! parent's too.
 
 use std::{
-    fmt,
     sync::{
         Arc, Mutex, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -11,51 +10,20 @@ use std::{
 };
 
 use super::{
-    Lease, Limits, Stats, StopReason,
+    Lease, Limits, Observer, Progress, Stats, StopReason,
     clock::{HAS_CLOCK, Instant},
     lock::lock,
     memory::Ledger,
 };
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-const CHECK_EVERY: Duration = Duration::from_micros(500);
-const LARGEST_BATCH: u64 = 1 << 13;
-
-/// A running search's state, reported about ten times a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The work so far.
-    pub stats: Stats,
-    /// The depth or cost that the search has reached.
-    pub depth: u64,
-    /// Whether the work is a pattern database, not yet the search itself.
-    pub building_table: bool,
-    /// The cost of the best solution so far, in an anytime search. `depth` is then a lower bound.
-    pub best: Option<u64>,
-    /// Roughly how much of the current iteration is done, when iterative deepening has a
-    /// [`Storage`](crate::Storage).
-    pub percent_done: Option<u8>,
-    /// Roughly how long that iteration has left.
-    pub time_left: Option<Duration>,
-}
-
-/// A callback for [`Progress`].
-#[derive(Clone)]
-pub(crate) struct Observer<'a>(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync + 'a>);
-
-impl fmt::Debug for Observer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Observer")
-    }
-}
 
 /// The limits and running totals of one search, shared by its threads.
 pub(crate) struct Monitor<'a> {
-    limits: Limits,
+    pub(super) limits: Limits,
     observer: Option<Observer<'a>>,
     building_table: bool,
-    started: Instant,
+    pub(super) started: Instant,
     last_report: Mutex<Instant>,
     /// Expansions handed out to meters, used or not yet.
     granted: AtomicU64,
@@ -65,7 +33,7 @@ pub(crate) struct Monitor<'a> {
     best: Mutex<Option<u64>>,
     iteration: Mutex<(Option<u8>, Option<Duration>)>,
     has_hidden_paths: AtomicBool,
-    ledger: Arc<Ledger>,
+    pub(super) ledger: Arc<Ledger>,
     stopped: OnceLock<StopReason>,
     /// The search that this one is nested in, whose limits and totals cover it too.
     parent: Option<&'a Monitor<'a>>,
@@ -109,10 +77,6 @@ impl<'a> Monitor<'a> {
 
     pub(crate) fn for_table(self) -> Self {
         Self { building_table: true, ..self }
-    }
-
-    pub(crate) fn meter(&self) -> Meter<'_> {
-        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started }
     }
 
     /// An empty claim on the memory limit.
@@ -191,7 +155,7 @@ impl<'a> Monitor<'a> {
         self.check_at(Instant::now())
     }
 
-    fn check_at(&self, now: Instant) -> Result<(), StopReason> {
+    pub(super) fn check_at(&self, now: Instant) -> Result<(), StopReason> {
         if let Some(&reason) = self.stopped.get() {
             return Err(reason);
         }
@@ -216,7 +180,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Whether anything but the search itself can stop it, or waits for reports.
-    fn needs_clock(&self) -> bool {
+    pub(super) fn needs_clock(&self) -> bool {
         self.limits.time.is_some()
             || self.limits.cancel.is_some()
             || self.observer.is_some()
@@ -224,7 +188,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Hands out up to `wanted` expansions from what the node limits leave.
-    fn grant(&self, wanted: u64) -> Result<u64, StopReason> {
+    pub(super) fn grant(&self, wanted: u64) -> Result<u64, StopReason> {
         let own = self.grant_own(wanted)?;
         let Some(parent) = self.parent else { return Ok(own) };
         parent.grant(own).inspect(|&granted| self.take_back_own(own - granted))
@@ -248,7 +212,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Adds a batch to the totals, and takes back what it left of its grant.
-    fn book(&self, expanded: u64, generated: u64, unused: u64) {
+    pub(super) fn book(&self, expanded: u64, generated: u64, unused: u64) {
         if expanded | generated | unused != 0 {
             self.expanded.fetch_add(expanded, Relaxed);
             self.generated.fetch_add(generated, Relaxed);
@@ -271,86 +235,5 @@ impl<'a> Monitor<'a> {
     /// Adds to the totals what another monitor counted.
     pub(crate) fn add_work(&self, expanded: u64, generated: u64) {
         self.book(expanded, generated, 0);
-    }
-
-    /// Books a finished batch and returns the size of the next.
-    #[cold]
-    #[inline(never)]
-    fn renew(
-        &self,
-        done: u64,
-        generated: u64,
-        since: Instant,
-    ) -> Result<(u64, Instant), StopReason> {
-        self.book(done, generated, 0);
-        if !self.needs_clock() {
-            // Reading the clock would be much of a short search.
-            self.check_at(since)?;
-            return Ok((self.grant((done * 4).clamp(64, LARGEST_BATCH))?, since));
-        }
-        let now = Instant::now();
-        self.check_at(now)?;
-        let wanted = if now - since < CHECK_EVERY { done * 4 } else { done / 2 };
-        Ok((self.grant(wanted.clamp(1, LARGEST_BATCH))?, now))
-    }
-}
-
-/// Counts a search's work, and stops it at a limit.
-pub struct Meter<'a> {
-    monitor: &'a Monitor<'a>,
-    left: u64,
-    batch: u64,
-    generated: u64,
-    checked: Instant,
-}
-
-impl Meter<'_> {
-    /// Call before expanding a state. It usually costs one decrement.
-    ///
-    /// # Errors
-    /// If the time or node limit is met, or the search is cancelled.
-    #[inline(always)]
-    pub fn expand(&mut self) -> Result<(), StopReason> {
-        if self.left == 0 {
-            let (done, generated) = (self.batch, self.generated);
-            (self.batch, self.generated) = (0, 0);
-            (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
-            self.left = self.batch;
-        }
-        self.left -= 1;
-        Ok(())
-    }
-
-    /// Counts successors that were looked at.
-    #[inline(always)]
-    pub fn generated(&mut self, successors: u64) {
-        self.generated += successors;
-    }
-
-    /// Call before allocating `bytes` that are kept until the search ends.
-    ///
-    /// # Errors
-    /// If that would pass the memory limit.
-    pub fn reserve(&mut self, bytes: usize) -> Result<(), StopReason> {
-        self.monitor.ledger.take(bytes)
-    }
-
-    /// The most moves that a solution may have, if there is a depth limit.
-    #[must_use]
-    pub fn depth_limit(&self) -> Option<usize> {
-        self.monitor.limits.depth
-    }
-}
-
-impl Drop for Meter<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.monitor.book(self.batch - self.left, self.generated, self.left);
-    }
-}
-
-impl fmt::Debug for Meter<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Meter").field("limits", &self.monitor.limits).finish_non_exhaustive()
     }
 }

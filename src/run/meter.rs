@@ -1,0 +1,96 @@
+//! Limits are checked in batches. Each thread counts on its own [`Meter`], which reports to the
+//! [`Monitor`] about once a millisecond, however slow the nodes are.
+
+use std::{fmt, time::Duration};
+
+use super::{Monitor, StopReason, clock::Instant};
+
+const CHECK_EVERY: Duration = Duration::from_micros(500);
+const LARGEST_BATCH: u64 = 1 << 13;
+
+/// Counts a search's work, and stops it at a limit.
+pub struct Meter<'a> {
+    monitor: &'a Monitor<'a>,
+    left: u64,
+    batch: u64,
+    generated: u64,
+    checked: Instant,
+}
+
+impl Meter<'_> {
+    /// Call before expanding a state. It usually costs one decrement.
+    ///
+    /// # Errors
+    /// If the time or node limit is met, or the search is cancelled.
+    #[inline(always)]
+    pub fn expand(&mut self) -> Result<(), StopReason> {
+        if self.left == 0 {
+            let (done, generated) = (self.batch, self.generated);
+            (self.batch, self.generated) = (0, 0);
+            (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
+            self.left = self.batch;
+        }
+        self.left -= 1;
+        Ok(())
+    }
+
+    /// Counts successors that were looked at.
+    #[inline(always)]
+    pub fn generated(&mut self, successors: u64) {
+        self.generated += successors;
+    }
+
+    /// Call before allocating `bytes` that are kept until the search ends.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), StopReason> {
+        self.monitor.ledger.take(bytes)
+    }
+
+    /// The most moves that a solution may have, if there is a depth limit.
+    #[must_use]
+    pub fn depth_limit(&self) -> Option<usize> {
+        self.monitor.limits.depth
+    }
+}
+
+impl Drop for Meter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.monitor.book(self.batch - self.left, self.generated, self.left);
+    }
+}
+
+impl fmt::Debug for Meter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Meter").field("limits", &self.monitor.limits).finish_non_exhaustive()
+    }
+}
+
+impl Monitor<'_> {
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started }
+    }
+
+    /// Books a finished batch and returns the size of the next.
+    #[cold]
+    #[inline(never)]
+    fn renew(
+        &self,
+        done: u64,
+        generated: u64,
+        since: Instant,
+    ) -> Result<(u64, Instant), StopReason> {
+        self.book(done, generated, 0);
+        if !self.needs_clock() {
+            // Reading the clock would be much of a short search.
+            self.check_at(since)?;
+            return Ok((self.grant((done * 4).clamp(64, LARGEST_BATCH))?, since));
+        }
+        let now = Instant::now();
+        self.check_at(now)?;
+        let wanted = if now - since < CHECK_EVERY { done * 4 } else { done / 2 };
+        Ok((self.grant(wanted.clamp(1, LARGEST_BATCH))?, now))
+    }
+}
