@@ -1,8 +1,11 @@
 //! A space from a start state and two closures. The move is the next state.
 
+mod weighted;
+
 use std::{cell::RefCell, fmt, hash::Hash};
 
-use super::{Cost, Integer, StateSpace, integer::NumberFault};
+pub use self::weighted::{WeightedFnSpace, from_weighted_fn, from_weighted_fn_mut};
+use super::{Integer, StateSpace, integer::NumberFault};
 use crate::run::StopReason;
 
 /// A space in which every move costs 1. A solution lists the states after the start.
@@ -19,30 +22,7 @@ where
     N: Fn(&T) -> I,
     G: Fn(&T) -> bool,
 {
-    FnSpace { start, successors, is_goal, heap_bytes: None, fault: NumberFault::default() }
-}
-
-/// A space with costs. A solution lists the states after the start, each with its step's cost.
-///
-/// ```
-/// let space = tremaux::from_weighted_fn(0_u32, |&n| [(n + 1, 1), (n + 2, 5)], |&n| n == 2);
-/// let outcome = tremaux::Search::new(&space).dijkstra();
-/// assert_eq!(outcome.solution().unwrap().moves, [(1, 1), (2, 1)]);
-/// ```
-pub fn from_weighted_fn<T, I, N, G>(start: T, successors: N, is_goal: G) -> WeightedFnSpace<T, N, G>
-where
-    T: Clone + Eq + Hash,
-    I: IntoIterator<Item = (T, u64)>,
-    N: Fn(&T) -> I,
-    G: Fn(&T) -> bool,
-{
-    WeightedFnSpace(FnSpace {
-        start,
-        successors,
-        is_goal,
-        heap_bytes: None,
-        fault: NumberFault::default(),
-    })
+    FnSpace::new(start, successors, is_goal)
 }
 
 /// [`from_fn`], for closures that change what they capture. It is searched on one thread.
@@ -70,40 +50,6 @@ where
     from_fn(start, shared(successors), shared(is_goal))
 }
 
-/// [`from_weighted_fn`], for costs of any integer type and closures that change what they capture.
-/// It is searched on one thread. A negative cost ends a search as [`StopReason::Negative`].
-///
-/// ```
-/// use tremaux::{Search, StopReason, from_weighted_fn_mut};
-///
-/// let space = from_weighted_fn_mut(0_i32, |&n| [(n + 1, 2 - n)], |&n| n == 2);
-/// assert_eq!(Search::new(&space).dijkstra().solution().unwrap().cost, 3);
-///
-/// let space = from_weighted_fn_mut(0_i32, |&n| [(n + 1, 2 - n)], |&n| n == 9);
-/// assert_eq!(Search::new(&space).dijkstra().stop_reason(), Some(StopReason::Negative));
-/// ```
-pub fn from_weighted_fn_mut<T, C, I, N, G>(
-    start: T,
-    successors: N,
-    is_goal: G,
-) -> WeightedFnSpace<T, impl Fn(&T) -> I, impl Fn(&T) -> bool>
-where
-    T: Clone + Eq + Hash,
-    C: Integer,
-    I: IntoIterator<Item = (T, C)>,
-    N: FnMut(&T) -> I,
-    G: FnMut(&T) -> bool,
-{
-    let (successors, is_goal) = (shared(successors), shared(is_goal));
-    WeightedFnSpace(FnSpace {
-        start,
-        successors,
-        is_goal,
-        heap_bytes: None,
-        fault: NumberFault::default(),
-    })
-}
-
 /// No strategy calls a closure from inside the same closure, so the borrow never fails.
 fn shared<T, R>(closure: impl FnMut(&T) -> R) -> impl Fn(&T) -> R {
     let closure = RefCell::new(closure);
@@ -122,11 +68,11 @@ pub struct FnSpace<T, N, G> {
     fault: NumberFault,
 }
 
-/// The space that [`from_weighted_fn`] makes.
-#[derive(Clone)]
-pub struct WeightedFnSpace<T, N, G>(FnSpace<T, N, G>);
-
 impl<T, N, G> FnSpace<T, N, G> {
+    fn new(start: T, successors: N, is_goal: G) -> Self {
+        Self { start, successors, is_goal, heap_bytes: None, fault: NumberFault::default() }
+    }
+
     /// Supplies [`StateSpace::heap_bytes`], for states such as `Vec` under a memory limit.
     #[must_use]
     pub fn with_heap_bytes(self, heap_bytes: fn(&T) -> usize) -> Self {
@@ -154,19 +100,6 @@ impl<T, N, G> FnSpace<T, N, G> {
             Some(measure) if std::mem::needs_drop::<T>() => measure(state),
             _ => 0,
         }
-    }
-}
-
-impl<T, N, G> WeightedFnSpace<T, N, G> {
-    /// Supplies [`StateSpace::heap_bytes`], for states such as `Vec` under a memory limit.
-    #[must_use]
-    pub fn with_heap_bytes(self, heap_bytes: fn(&T) -> usize) -> Self {
-        Self(self.0.with_heap_bytes(heap_bytes))
-    }
-
-    /// As [`FnSpace::heuristic`].
-    pub fn heuristic<C: Integer>(&self, estimate: impl FnMut(&T) -> C) -> impl Fn(&T) -> u64 {
-        self.0.heuristic(estimate)
     }
 }
 
@@ -237,89 +170,8 @@ where
     }
 }
 
-impl<T, C, I, N, G> StateSpace for WeightedFnSpace<T, N, G>
-where
-    T: Clone + Eq + Hash,
-    C: Integer,
-    I: IntoIterator<Item = (T, C)>,
-    N: Fn(&T) -> I,
-    G: Fn(&T) -> bool,
-{
-    type State = T;
-    type Move = (T, u64);
-
-    const MOVES_ARE_STATES: bool = true;
-
-    fn move_to_state(child: T, cost: u64) -> Option<(T, u64)> {
-        Some((child, cost))
-    }
-
-    fn state_of_move(step: &(T, u64)) -> Option<&T> {
-        Some(&step.0)
-    }
-
-    #[inline(always)]
-    fn number_fault(&self) -> Option<StopReason> {
-        self.0.fault.get()
-    }
-
-    fn start(&self) -> T {
-        self.0.start.clone()
-    }
-
-    #[inline(always)]
-    fn is_goal(&self, state: &T) -> bool {
-        (self.0.is_goal)(state)
-    }
-
-    #[inline(always)]
-    fn successors(&self, state: &T, mut emit: impl FnMut((T, u64), T)) {
-        self.priced_children(
-            state,
-            #[inline(always)]
-            |child, cost| emit((child.clone(), cost), child),
-        );
-    }
-
-    #[inline(always)]
-    fn children(&self, state: &T, mut emit: impl FnMut(T)) {
-        self.priced_children(
-            state,
-            #[inline(always)]
-            |child, _| emit(child),
-        );
-    }
-
-    #[inline(always)]
-    fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
-        if self.0.fault.get().is_none() {
-            for (child, cost) in (self.0.successors)(state) {
-                if let Some(cost) = self.0.fault.convert(cost) {
-                    emit(child, cost);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn cost(&self, _: &T, step: &(T, u64)) -> impl Cost {
-        step.1
-    }
-
-    #[inline(always)]
-    fn heap_bytes(&self, state: &T) -> usize {
-        self.0.owned_by(state)
-    }
-}
-
 impl<T: fmt::Debug, N, G> fmt::Debug for FnSpace<T, N, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FnSpace").field("start", &self.start).finish_non_exhaustive()
-    }
-}
-
-impl<T: fmt::Debug, N, G> fmt::Debug for WeightedFnSpace<T, N, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("WeightedFnSpace").field(&self.0).finish()
     }
 }
