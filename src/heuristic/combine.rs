@@ -25,6 +25,29 @@ pub struct Max<A, B>(A, B);
 #[derive(Clone, Debug)]
 pub struct Sum<H, const N: usize>([H; N]);
 
+impl<A, B> Max<A, B> {
+    /// Finishes an update from the first part's result. The second is asked only within `bound`.
+    #[inline(always)]
+    fn with_second<S: StateSpace, Memo>(
+        &self,
+        (a, first): (u64, Memo),
+        space: &S,
+        memo: &B::Memo,
+        step: &S::Move,
+        child: &S::State,
+        bound: u64,
+    ) -> (u64, (Memo, B::Memo))
+    where
+        B: Heuristic<S>,
+    {
+        if a > bound {
+            return (a, (first, memo.clone()));
+        }
+        let (b, second) = self.1.update_within(space, memo, step, child, bound);
+        (a.max(b), (first, second))
+    }
+}
+
 impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B> {
     type Memo = (A::Memo, B::Memo);
 
@@ -60,12 +83,8 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         child: &S::State,
         bound: u64,
     ) -> (u64, Self::Memo) {
-        let (a, first) = self.0.update_within(space, &memo.0, step, child, bound);
-        if a > bound {
-            return (a, (first, memo.1.clone()));
-        }
-        let (b, second) = self.1.update_within(space, &memo.1, step, child, bound);
-        (a.max(b), (first, second))
+        let first = self.0.update_within(space, &memo.0, step, child, bound);
+        self.with_second(first, space, &memo.1, step, child, bound)
     }
 
     #[inline(always)]
@@ -88,12 +107,8 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         bound: u64,
         entry: u64,
     ) -> (u64, Self::Memo) {
-        let (a, first) = self.0.update_prefetched(space, &memo.0, step, child, bound, entry);
-        if a > bound {
-            return (a, (first, memo.1.clone()));
-        }
-        let (b, second) = self.1.update_within(space, &memo.1, step, child, bound);
-        (a.max(b), (first, second))
+        let first = self.0.update_prefetched(space, &memo.0, step, child, bound, entry);
+        self.with_second(first, space, &memo.1, step, child, bound)
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {
