@@ -102,9 +102,8 @@ pub(super) fn board(input: &mut Input, lattice: Option<Lattice>) -> Result<Board
     if !board.spots.contains(&Spot::Peg) {
         return Err(InputError::new("the board has no peg (`o`)"));
     }
-    if let [peg, hole] = symbols
-        && symbols != ['o', '.']
-    {
+    if symbols != ['o', '.'] {
+        let [peg, hole] = symbols;
         input.note(&format!("`{peg}` is read as a peg, and `{hole}` as a hole"));
     }
     let board = board.on(lattice).map_err(InputError::new)?;
