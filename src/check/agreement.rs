@@ -3,7 +3,7 @@
 use super::{
     Coverage,
     claims::{Claim, contradiction},
-    estimates::Made,
+    estimates::NamedHeuristic,
     report::{Tested, guarded},
     run::{CheckRun, share},
 };
@@ -25,7 +25,7 @@ pub(super) struct Searches {
 
 pub(super) fn search(
     instance: &Instance,
-    heuristics: &[Made<'_>],
+    heuristics: &[NamedHeuristic<'_>],
     request: &Request,
     limits: &Limits,
     monitor: &Monitor<'_>,
@@ -36,7 +36,7 @@ pub(super) fn search(
             runs.push((Choice::plain(&strategy, None), strategy.name.to_owned(), None));
             continue;
         }
-        for Made { name, heuristic, .. } in heuristics {
+        for NamedHeuristic { name, heuristic, .. } in heuristics {
             if let Ok(Some(heuristic)) = heuristic {
                 let by = format!("{} with {name}", strategy.name);
                 runs.push((Choice::plain(&strategy, Some(name)), by, Some(heuristic)));

@@ -22,12 +22,12 @@ const MOST_AUDITED: usize = 2_000;
 const TABLE_WORK: u64 = 1 << 18;
 
 /// A heuristic, made for a run.
-pub(super) struct Made<'a> {
+pub(super) struct NamedHeuristic<'a> {
     pub(super) name: &'static str,
     /// `None` if a limit stopped it from being made.
     pub(super) heuristic: Result<Option<Box<dyn DynHeuristic<'a> + 'a>>, String>,
     /// The same, made with whatever tables earlier instances left under the same keys.
-    twin: Option<Box<dyn DynHeuristic<'a> + 'a>>,
+    reusing: Option<Box<dyn DynHeuristic<'a> + 'a>>,
 }
 
 /// Tables for a run. Their size depends on nothing but the limits.
@@ -40,7 +40,7 @@ pub(super) fn make<'a>(
     instance: &'a Instance,
     setting: &Setting<'_>,
     limits: &Limits,
-) -> Vec<Made<'a>> {
+) -> Vec<NamedHeuristic<'a>> {
     let limited = |tables: &Tables| limited(tables, setting, limits);
     let own = match setting.earlier_tables {
         Some(_) => limited(&Tables::new()),
@@ -48,14 +48,14 @@ pub(super) fn make<'a>(
     };
     let made = instance.heuristics().into_iter().map(|name| {
         let make = |tables: &Tables| guarded(|| instance.typed.make_heuristic(name, tables).ok());
-        let (heuristic, twin) = (make(&own), |tables| make(&limited(tables)).ok().flatten());
-        Made { name, heuristic, twin: setting.earlier_tables.and_then(twin) }
+        let (heuristic, reusing) = (make(&own), |tables| make(&limited(tables)).ok().flatten());
+        NamedHeuristic { name, heuristic, reusing: setting.earlier_tables.and_then(reusing) }
     });
     made.collect()
 }
 
-pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[Made<'_>]) {
-    for Made { name, heuristic, twin } in heuristics {
+pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[NamedHeuristic<'_>]) {
+    for NamedHeuristic { name, heuristic, reusing } in heuristics {
         let heuristic = match heuristic {
             Ok(Some(heuristic)) => heuristic.as_ref(),
             Ok(None) => {
@@ -80,8 +80,9 @@ pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[Made<'_>]) {
             })?;
             Ok(coverage.filter(|_| has_tables))
         });
-        if let Some(twin) = twin.as_deref().filter(|_| has_tables || *name == Perimeter::NAME) {
-            run.test(Law::TableKeys, |run| table_keys(run, name, heuristic, twin));
+        if let Some(reusing) = reusing.as_deref().filter(|_| has_tables || *name == Perimeter::NAME)
+        {
+            run.test(Law::TableKeys, |run| table_keys(run, name, heuristic, reusing));
         }
     }
 }
@@ -133,13 +134,13 @@ fn table_keys(
     run: &CheckRun<'_>,
     name: &str,
     heuristic: &dyn DynHeuristic<'_>,
-    twin: &dyn DynHeuristic<'_>,
+    reusing: &dyn DynHeuristic<'_>,
 ) -> Tested {
     run.each(&mut |node| {
         let estimate = |heuristic: &dyn DynHeuristic<'_>| {
             heuristic.estimate(&run.sample.states[node], &[])
         };
-        let (own, reused) = (estimate(heuristic), estimate(twin));
+        let (own, reused) = (estimate(heuristic), estimate(reusing));
         ensure(own == reused, || {
             format!("`{name}` estimates {own}, but {reused} from an earlier example's table with the same key")
         })

@@ -129,7 +129,7 @@ fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     if let Run::Alone(_) | Run::OnGrammar(_) = command.run {
         return parser;
     }
-    let parser = make_way(strategy_args::augment(parser, puzzles), puzzles);
+    let parser = rename_clashing_options(strategy_args::augment(parser, puzzles), puzzles);
     let puzzles: Vec<_> =
         puzzles.iter().map(|&puzzle| puzzle_subcommand(command, &parser, puzzle)).collect();
     // Global, so that options may come before the puzzle's name as well as after it.
@@ -168,7 +168,7 @@ fn puzzle_subcommand(
 }
 
 /// Renames each of the [`LATER_OPTIONS`] that one of `puzzles` has too.
-fn make_way(command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
+fn rename_clashing_options(command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     let names = puzzles.iter().flat_map(|puzzle| puzzle.options()).map(|option| option.name);
     let (taken, prefix) = (
         Vec::from_iter(names.filter(|name| LATER_OPTIONS.contains(name))),

@@ -151,7 +151,7 @@ struct Moves<'a>(&'a Answer<'a>);
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0.solution {
-            Some(route) => serializer.collect_seq(route.moves()),
+            Some(solution) => serializer.collect_seq(solution.moves()),
             None => serializer.serialize_none(),
         }
     }

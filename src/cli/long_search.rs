@@ -11,7 +11,7 @@ const ADVICE: &str = "note: proving the least cost can take very long. For a qui
                       `-s anytime --time-limit 5s`, or `--weight 3`";
 
 /// `request`, with an observer for this instance if it comes to iterative deepening or plain A*.
-pub(super) fn watched(instance: &Instance, request: Request) -> Request {
+pub(super) fn with_observer(instance: &Instance, request: Request) -> Request {
     static ADVISED: Once = Once::new();
     let Ok(choice) = instance.choose(&request) else { return request };
     if !choice.deepens && choice.arguments != [("weight", 1.0)] {

@@ -80,7 +80,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         }
         refuse_once(call, instance, &request)?;
         views.admit(instance)?;
-        let request = long_search::watched(instance, request);
+        let request = long_search::with_observer(instance, request);
         let answer = match storage.clone().map(|storage| storage.for_instance(reply.number)) {
             None => instance.solve(&request)?,
             // The folder and the peers are those of the whole batch.

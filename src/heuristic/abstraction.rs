@@ -3,7 +3,7 @@
 use crate::{Backward, Ranked, StateSpace};
 
 /// Not reached at any distance that a byte can hold.
-pub(super) const FAR: u8 = u8::MAX;
+pub(super) const UNREACHED: u8 = u8::MAX;
 
 /// [`Abstraction::entry`], apart from the real space, so that a builder is compiled once for all.
 pub(super) type Entry<'a, P> = &'a (dyn Fn(&<P as StateSpace>::State) -> u32 + Sync);

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
-use super::abstraction::{Entry, FAR};
+use super::abstraction::{Entry, UNREACHED};
 use crate::{
     Backward, Meter, Ranked, Shape, StopReason,
     run::{Monitor, TaskCounter, in_parallel},
@@ -31,12 +31,12 @@ pub(super) fn build<P: Ranked + Backward + Sync>(
         ranks,
         marks,
         has_work: lease.filled(tasks, Default::default)?,
-        table: scattered::table(&mut lease, entries, || AtomicU8::new(FAR))?,
+        table: scattered::table(&mut lease, entries, || AtomicU8::new(UNREACHED))?,
     };
     let mut layer = 0;
     space.goals(|goal| layer += builder.mark(space.rank(&goal), 0));
     let (mut unseen, mut is_written) = (ranks - layer, false);
-    for depth in 0..usize::from(FAR) {
+    for depth in 0..usize::from(UNREACHED) {
         monitor.reached(depth as u64);
         let is_bottom_up = space.shape() == Shape::Undirected && unseen < 2 * layer;
         let counter = TaskCounter::new(0..tasks);

@@ -1,10 +1,10 @@
-//! Builds a table for moves with costs: Dijkstra's algorithm, backward from the goals, with no queue.
-//! A byte for each rank holds its best distance so far, and threads scan the bytes for each distance in turn.
-//! Free moves are followed at once, since the scan may already have passed their targets.
+//! Builds a table for moves with costs: Dijkstra's algorithm, backward from the goals, with no
+//! queue. A byte for each rank holds its best distance so far, and threads scan the bytes for each
+//! distance in turn. Free moves are followed at once, since the scan may have passed their targets.
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::abstraction::{Entry, FAR};
+use super::abstraction::{Entry, UNREACHED};
 use crate::{
     Backward, Meter, Ranked, StopReason,
     run::{Monitor, TaskCounter, in_parallel},
@@ -26,12 +26,12 @@ pub(super) fn build<P: Ranked + Backward + Sync>(
     let groups = ranks.div_ceil(GROUP);
     let builder = Builder {
         space,
-        distances: lease.filled(groups * GROUP, || AtomicU8::new(FAR))?,
+        distances: lease.filled(groups * GROUP, || AtomicU8::new(UNREACHED))?,
         waiting: lease.filled(groups, AtomicU64::default)?,
-        table: scattered::table(&mut lease, entries, || AtomicU8::new(FAR))?,
+        table: scattered::table(&mut lease, entries, || AtomicU8::new(UNREACHED))?,
         farthest: AtomicU8::new(0),
     };
-    builder.space.goals(|goal| builder.offer(builder.space.rank(&goal) as usize, 0));
+    builder.space.goals(|goal| builder.relax(builder.space.rank(&goal) as usize, 0));
     let task_count = groups.div_ceil(GROUPS_PER_TASK);
     let mut distance = 0;
     while distance <= builder.farthest.load(Relaxed) {
@@ -62,7 +62,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
     }
 
     #[inline(always)]
-    fn offer(&self, rank: usize, distance: u8) {
+    fn relax(&self, rank: usize, distance: u8) {
         if self.lower(rank, distance) {
             self.waiting[rank / GROUP].fetch_or(1 << (rank % GROUP), Relaxed);
             if distance > self.farthest.load(Relaxed) {
@@ -79,7 +79,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         monitor: &Monitor<'_>,
         entry: impl Fn(&P::State) -> u32,
     ) -> Result<(), StopReason> {
-        let (mut meter, mut pending, mut offers) = (monitor.meter(), Vec::new(), Vec::new());
+        let (mut meter, mut pending, mut batch) = (monitor.meter(), Vec::new(), Vec::new());
         while let Some(task) = tasks.take() {
             monitor.check()?;
             for group in
@@ -96,10 +96,10 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                 }
                 if due != 0 {
                     self.waiting[group].fetch_and(!due, Relaxed);
-                    self.expand_all(distance, &mut pending, &mut offers, &mut meter, &entry)?;
+                    self.expand_all(distance, &mut pending, &mut batch, &mut meter, &entry)?;
                 }
             }
-            self.make_offers(&mut offers);
+            self.relax_batch(&mut batch);
         }
         Ok(())
     }
@@ -109,7 +109,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         &self,
         distance: u8,
         pending: &mut Vec<P::State>,
-        offers: &mut Vec<(usize, u8)>,
+        batch: &mut Vec<(usize, u8)>,
         meter: &mut Meter<'_>,
         entry: impl Fn(&P::State) -> u32,
     ) -> Result<(), StopReason> {
@@ -127,29 +127,29 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                     match cost_of(self.space, &parent, &step) {
                         0 if self.lower(rank, distance) => pending.push(parent),
                         0 => {}
-                        cost => offers.push((
+                        cost => batch.push((
                             rank,
-                            cost.saturating_add(distance.into()).min(FAR.into()) as u8,
+                            cost.saturating_add(distance.into()).min(UNREACHED.into()) as u8,
                         )),
                     }
                 },
             );
-            if offers.len() >= 256 {
-                self.make_offers(offers);
+            if batch.len() >= 256 {
+                self.relax_batch(batch);
             }
         }
         Ok(())
     }
 
-    /// Offers are made in batches, and sifted without branches, so that their cache misses overlap.
-    fn make_offers(&self, offers: &mut Vec<(usize, u8)>) {
+    /// Edges are relaxed in batches, and filtered without branches, so that their cache misses overlap.
+    fn relax_batch(&self, batch: &mut Vec<(usize, u8)>) {
         let mut kept = 0;
-        for index in 0..offers.len() {
-            let (rank, distance) = offers[index];
-            offers[kept] = (rank, distance);
+        for index in 0..batch.len() {
+            let (rank, distance) = batch[index];
+            batch[kept] = (rank, distance);
             kept += usize::from(self.distances[rank].load(Relaxed) > distance);
         }
-        offers[..kept].iter().for_each(|&(rank, distance)| self.offer(rank, distance));
-        offers.clear();
+        batch[..kept].iter().for_each(|&(rank, distance)| self.relax(rank, distance));
+        batch.clear();
     }
 }

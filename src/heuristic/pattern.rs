@@ -82,8 +82,13 @@ fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usi
         false => (ranks + ranks / 4, ranks.saturating_mul(8)),
     };
     let (key, entries) = (Some(abstraction.key()), entries.try_into().ok()?);
-    let spec =
-        Spec { key, bytes: entries..=entries, scratch: scratch as usize, work, is_filed: true };
+    let spec = Spec {
+        key,
+        bytes: entries..=entries,
+        scratch: scratch as usize,
+        work,
+        is_cached_on_disk: true,
+    };
     Some((spec, (ranks as usize, entries)))
 }
 

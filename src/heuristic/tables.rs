@@ -34,7 +34,7 @@ pub(crate) struct Spec {
     /// The price of building it, in the units of [`Demand`].
     pub(crate) work: u64,
     /// Whether it is worth a file in the cache.
-    pub(crate) is_filed: bool,
+    pub(crate) is_cached_on_disk: bool,
 }
 
 impl Spec {
@@ -168,7 +168,7 @@ impl Tables {
 
     /// Where a table is cached, if it is to be.
     fn path(&self, spec: &Spec) -> Option<PathBuf> {
-        let key = spec.key.as_ref().filter(|_| spec.is_filed)?;
+        let key = spec.key.as_ref().filter(|_| spec.is_cached_on_disk)?;
         Some(cache_file::path(self.folder.as_ref()?, key))
     }
 

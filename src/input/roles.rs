@@ -40,7 +40,7 @@ impl Syntax {
     /// The usual test for a title: the line is mostly words, and could not be part of an instance.
     #[must_use]
     pub fn is_prose(&self, line: &Line) -> bool {
-        let sample: Vec<_> = line.words().take(SAMPLE).filter(|&it| !is_trimming(it)).collect();
+        let sample: Vec<_> = line.words().take(SAMPLE).filter(|&it| !is_decoration(it)).collect();
         let (words, others): (Vec<_>, Vec<_>) = sample.iter().partition(|&&it| self.is_word(it));
         let numbers = others.iter().filter(|&&word| is_number(word)).count();
         let is_mostly_words = match self.kind {
@@ -212,7 +212,7 @@ impl Syntax {
 }
 
 /// What titles have beside their words: a date, or one mark repeated, as in `*** Easy ***`.
-fn is_trimming(word: Word<'_>) -> bool {
+fn is_decoration(word: Word<'_>) -> bool {
     let text = word.text();
     let digits = text.split(['-', '.']).map(|part| part.parse::<u16>().map_or(0, |_| part.len()));
     [[4, 2, 2], [2, 2, 4]].iter().any(|&date| digits.clone().eq(date))

@@ -54,7 +54,7 @@ impl Tables {
             bytes: 0..=usize::MAX,
             scratch: size * (2 * size_of::<S::State>() + 128),
             work: size as u64 * WORK_PER_SEQUENCE,
-            is_filed: size > SIZES[3],
+            is_cached_on_disk: size > SIZES[3],
         };
         let is_affordable = |&size: &usize| {
             spec(size).scratch <= self.memory_limit() / 2 && self.is_earned(&[spec(size)])

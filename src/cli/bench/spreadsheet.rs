@@ -54,7 +54,7 @@ fn columns(results: &Results) -> IndexSet<&str> {
 }
 
 pub(super) fn header(results: &Results) -> String {
-    line(columns(results).into_iter().map(inert))
+    line(columns(results).into_iter().map(escape_formula))
 }
 
 pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
@@ -69,13 +69,13 @@ pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
     };
     line(columns(results).into_iter().map(|column| match value(column) {
         Value::Null => String::new(),
-        Value::String(text) => inert(text),
+        Value::String(text) => escape_formula(text),
         other => other.to_string(),
     }))
 }
 
 /// A spreadsheet runs text that starts like a formula, as a row of checkers does.
-fn inert(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let text = crate::printable::one_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
@@ -105,9 +105,9 @@ mod tests {
     #[test]
     fn formulas_are_made_text() {
         for formula in ["=1+1", "+-+-", "-o", "@A1", " =1"] {
-            assert_eq!(inert(formula), format!("'{formula}"));
+            assert_eq!(escape_formula(formula), format!("'{formula}"));
         }
-        assert_eq!(inert("\t=1"), "' =1");
-        assert_eq!(inert("1 - 2"), "1 - 2");
+        assert_eq!(escape_formula("\t=1"), "' =1");
+        assert_eq!(escape_formula("1 - 2"), "1 - 2");
     }
 }

@@ -42,10 +42,10 @@ pub(super) struct Step {
 
 impl Animation {
     /// Animates a solution, or says why it cannot be drawn.
-    pub(super) fn of(route: &dyn DynSolution) -> Result<Self, String> {
-        let moves = route.moves().len();
+    pub(super) fn of(solution: &dyn DynSolution) -> Result<Self, String> {
+        let moves = solution.moves().len();
         let (mut animation, mut result) = (Self::default(), Ok(()));
-        route.each_frame(&mut |frame| {
+        solution.each_frame(&mut |frame| {
             result = animation.add(frame, moves);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

@@ -111,7 +111,8 @@ impl Views {
     }
 
     fn draw(&self, instance: &Instance, answer: &Answer<'_>, reply: &Reply) -> Result<(), Failure> {
-        let (Some(route), Some(solution)) = (&answer.solution, answer.outcome().solution()) else {
+        let (Some(replayed), Some(solution)) = (&answer.solution, answer.outcome().solution())
+        else {
             for (file, _) in &self.files {
                 let path = numbered(file, reply.number);
                 let text = format!("with no solution, {} is not written", path.display());
@@ -122,7 +123,7 @@ impl Views {
         if self.is_idle() {
             return Ok(());
         }
-        let animation = Animation::of(route.as_ref()).map_err(refusal)?;
+        let animation = Animation::of(replayed.as_ref()).map_err(refusal)?;
         let title = match (instance.title(), reply.number) {
             (Some(own), _) => format!("{}: {}", self.title, one_line(own)),
             (None, 1) => self.title.clone(),

@@ -32,29 +32,29 @@ pub(super) fn build<S: Packed + Backward + Sync>(
     let (mut lease, mut meter) = (monitor.lease(), monitor.meter());
     // A key costs its hash and its index too, and twice that while the set grows.
     let key_bytes = 2 * (size_of::<S::Key>() + 20);
-    let mut near = Near { space, keys: IndexSet::default(), layers: Vec::new() };
-    let is_whole = near.fill(bytes / 4 / key_bytes, &mut meter, &mut || lease.own(key_bytes))?;
+    let mut stored = StoredLayers { space, keys: IndexSet::default(), layers: Vec::new() };
+    let is_whole = stored.fill(bytes / 4 / key_bytes, &mut meter, &mut || lease.own(key_bytes))?;
     // With more goals than there is room for, nothing is known: every entry says 0.
-    let Some(last) = near.layers.last().cloned() else {
+    let Some(last) = stored.layers.last().cloned() else {
         let mut table = vec![u8::MAX; 2 + Layout::BYTES];
         Layout { outer_bytes: 1, inner_bytes: 1, depth: 0, is_whole: false }.write(&mut table);
         return Ok(table);
     };
-    let mut sizes: Vec<_> = near.layers.iter().map(|layer| layer.len() as u64).collect();
+    let mut sizes: Vec<_> = stored.layers.iter().map(|layer| layer.len() as u64).collect();
     if !is_whole {
         // A layer that would fill every entry prunes little, which matters once it takes seconds.
         let entries = (4 * bytes as u64).min(2 * bytes as u64 + (1 << 24));
-        near.forecast(&last, &mut sizes, entries, &mut meter)?;
+        stored.forecast(&last, &mut sizes, entries, &mut meter)?;
     }
     drop(meter);
     let layout = plan(&sizes, bytes, is_whole);
     let len = layout.outer_bytes + layout.inner_bytes + Layout::BYTES;
     let table = scattered::table(&mut lease, len, AtomicU8::default)?;
     monitor.reached(layout.depth.into());
-    for (depth, layer) in near.layers.iter().enumerate() {
-        layer.clone().for_each(|it| record(&table, layout, hash_of(near.keys[it]), depth));
+    for (depth, layer) in stored.layers.iter().enumerate() {
+        layer.clone().for_each(|it| record(&table, layout, hash_of(stored.keys[it]), depth));
     }
-    let further = sizes.len() - near.layers.len();
+    let further = sizes.len() - stored.layers.len();
     let tasks = if further > 0 { last.len().div_ceil(KEYS_PER_TASK) } else { 0 };
     let counter = TaskCounter::new(0..tasks);
     in_parallel(monitor, monitor.threads().min(tasks), &|| {
@@ -64,7 +64,7 @@ pub(super) fn build<S: Packed + Backward + Sync>(
         };
         while let Some(task) = counter.take() {
             for index in last.clone().skip(task * KEYS_PER_TASK).take(KEYS_PER_TASK) {
-                near.beyond(index, further, &mut meter, &mut |hash, left| {
+                stored.visit_deeper(index, further, &mut meter, &mut |hash, left| {
                     scattered::prefetch(&table, layout.outer(hash).0);
                     batch.push((hash, usize::from(layout.depth) - left));
                     if batch.len() == BATCH {
@@ -104,14 +104,14 @@ fn record(table: &[AtomicU8], layout: Layout, hash: u64, depth: usize) {
     }
 }
 
-/// The whole layers nearest the goals.
-struct Near<'a, S: Packed> {
+/// The whole layers nearest the goals, with their keys.
+struct StoredLayers<'a, S: Packed> {
     space: &'a S,
     keys: IndexSet<S::Key, FxBuildHasher>,
     layers: Vec<Range<usize>>,
 }
 
-impl<S: Packed + Backward> Near<'_, S> {
+impl<S: Packed + Backward> StoredLayers<'_, S> {
     /// Adds layers up to `most` keys, calling `claim` for each. Returns whether that is all.
     fn fill(
         &mut self,
@@ -164,7 +164,9 @@ impl<S: Packed + Backward> Near<'_, S> {
             let (mut paths, mut size) = (0, 0);
             let room = entries.saturating_sub(sizes.iter().sum());
             for (taken, index) in (1..).zip(sample.clone()) {
-                self.beyond(index, further, meter, &mut |_, left| paths += u64::from(left == 0))?;
+                self.visit_deeper(index, further, meter, &mut |_, left| {
+                    paths += u64::from(left == 0)
+                })?;
                 size = paths * last.len() as u64 / taken;
                 // The layer that is far too large would cost more to sample than the rest to build.
                 if taken >= FEWEST_SAMPLES && size / 2 > room {
@@ -181,7 +183,7 @@ impl<S: Packed + Backward> Near<'_, S> {
 
     /// Visits the hash of each state up to `further` moves before a key of the last layer, with
     /// the moves that are left.
-    fn beyond(
+    fn visit_deeper(
         &self,
         index: usize,
         further: usize,

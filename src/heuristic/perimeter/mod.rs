@@ -79,7 +79,7 @@ fn spec(key: Option<&str>, bytes: usize) -> Spec {
         // Only whole layers go in, so a large table is seldom near full. To price it as full would
         // keep a search waiting several times as long as the build takes.
         work: (4 * bytes as u64).min(bytes as u64 / 2 + (1 << 23)),
-        is_filed: true,
+        is_cached_on_disk: true,
     }
 }
 
