@@ -1,4 +1,4 @@
-//! The last law: every strategy, with pruning and without, tells the same story.
+//! The last law: all strategies, with pruning and without, agree on the least cost.
 
 use super::{
     Coverage,

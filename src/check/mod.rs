@@ -1,5 +1,5 @@
-//! The law checker. Every opt-in is a promise, and a broken one gives wrong answers without a
-//! sound, so each is tested here against nothing but `start`, `successors` and `is_goal`.
+//! The law checker. Every opt-in is a promise, and a broken one silently gives wrong answers,
+//! so each is tested here against nothing but `start`, `successors` and `is_goal`.
 
 mod agreement;
 pub(crate) mod claims;

@@ -47,7 +47,7 @@ impl Failure {
         Self { exit: Exit::BadInput, message: message.to_string(), ends_batch: true }
     }
 
-    /// The system let the run down.
+    /// A failure of the system, and not of the input or the options.
     pub(super) fn system(message: impl Display) -> Self {
         Self { exit: Exit::Failed, ..Self::usage(message) }
     }

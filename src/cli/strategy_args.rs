@@ -68,7 +68,7 @@ pub(super) fn augment(mut command: clap::Command, puzzles: &[&dyn Puzzle]) -> cl
             .value_delimiter(delimiter)
             .allow_negative_numbers(true)
             .action(if delimiter.is_some() { ArgAction::Append } else { ArgAction::Set });
-        // Where strategies differ on its range, the one that runs has the last word.
+        // Where strategies differ on its range, the one that runs checks the value.
         let parse = move |text: &str| {
             let value = text.parse().map_err(|_| "expected a number".to_owned())?;
             takers

@@ -1,4 +1,4 @@
-//! A cached table on disk, in the format that `docs/strategies.md` gives.
+//! A cached table on disk, in the format that `docs/tables.md` gives.
 //!
 //! A file appears by renaming, so readers never see half of one, and two processes that build
 //! the same table write the same bytes.

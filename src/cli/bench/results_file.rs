@@ -34,7 +34,7 @@ impl ResultsFile {
         // Not in append mode, in which Windows cannot cut off an unfinished line.
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(|error| refusal(path, &error.to_string()))?;
-        // Some file systems have no locks, and those are let be.
+        // Some file systems have no locks, so that failure is ignored.
         if let Err(TryLockError::WouldBlock) = FileExt::try_lock(&file) {
             return Err(refusal(path, "another bench is adding to it"));
         }

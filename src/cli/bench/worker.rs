@@ -159,7 +159,7 @@ fn cpu_time() -> Option<Duration> {
 
 fn send(cell: Option<&Cell>) {
     let report = serde_json::to_string(&cell).expect("plain data is valid JSON");
-    // If the parent has gone, this process is about to follow.
+    // A write fails only if the parent has gone, which ends this process too.
     let _ = output::write(|out| writeln!(out, "{REPORT_PREFIX}{report}"));
 }
 

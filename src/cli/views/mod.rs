@@ -1,6 +1,7 @@
 //! Solutions as pictures: in the terminal, as a page that plays them, and as SVG.
 //!
-//! A plugin draws states. [`animation`] turns those into pieces that move, and each view shows an animation.
+//! A plugin draws states. [`animation`] turns those into pieces that move, and each view shows an
+//! animation.
 
 mod animation;
 mod bars;

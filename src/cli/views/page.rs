@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Caption, numbering::SIGNATURE};
 
-/// The browser then holds the page to it, whatever text the page was given.
+/// Makes the browser refuse network requests, whatever text the page was given.
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
