@@ -27,7 +27,7 @@ pub(super) struct NamedHeuristic<'a> {
     /// `None` if a limit stopped it from being made.
     pub(super) heuristic: Result<Option<Box<dyn DynHeuristic<'a> + 'a>>, String>,
     /// The same, made with whatever tables earlier instances left under the same keys.
-    reusing: Option<Box<dyn DynHeuristic<'a> + 'a>>,
+    with_earlier: Option<Box<dyn DynHeuristic<'a> + 'a>>,
 }
 
 /// Tables for a run. Their size depends on nothing but the limits.
@@ -48,14 +48,19 @@ pub(super) fn make<'a>(
     };
     let made = instance.heuristics().into_iter().map(|name| {
         let make = |tables: &Tables| guarded(|| instance.typed.make_heuristic(name, tables).ok());
-        let (heuristic, reusing) = (make(&own), |tables| make(&limited(tables)).ok().flatten());
-        NamedHeuristic { name, heuristic, reusing: setting.earlier_tables.and_then(reusing) }
+        let (heuristic, with_earlier) =
+            (make(&own), |tables| make(&limited(tables)).ok().flatten());
+        NamedHeuristic {
+            name,
+            heuristic,
+            with_earlier: setting.earlier_tables.and_then(with_earlier),
+        }
     });
     made.collect()
 }
 
 pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[NamedHeuristic<'_>]) {
-    for NamedHeuristic { name, heuristic, reusing } in heuristics {
+    for NamedHeuristic { name, heuristic, with_earlier } in heuristics {
         let heuristic = match heuristic {
             Ok(Some(heuristic)) => heuristic.as_ref(),
             Ok(None) => {
@@ -80,9 +85,10 @@ pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[NamedHeuristic<'_>]) {
             })?;
             Ok(coverage.filter(|_| has_tables))
         });
-        if let Some(reusing) = reusing.as_deref().filter(|_| has_tables || *name == Perimeter::NAME)
+        if let Some(with_earlier) =
+            with_earlier.as_deref().filter(|_| has_tables || *name == Perimeter::NAME)
         {
-            run.test(Law::TableKeys, |run| table_keys(run, name, heuristic, reusing));
+            run.test(Law::TableKeys, |run| table_keys(run, name, heuristic, with_earlier));
         }
     }
 }
@@ -134,13 +140,13 @@ fn table_keys(
     run: &CheckRun<'_>,
     name: &str,
     heuristic: &dyn DynHeuristic<'_>,
-    reusing: &dyn DynHeuristic<'_>,
+    with_earlier: &dyn DynHeuristic<'_>,
 ) -> Tested {
     run.each(&mut |node| {
         let estimate = |heuristic: &dyn DynHeuristic<'_>| {
             heuristic.estimate(&run.sample.states[node], &[])
         };
-        let (own, reused) = (estimate(heuristic), estimate(reusing));
+        let (own, reused) = (estimate(heuristic), estimate(with_earlier));
         ensure(own == reused, || {
             format!("`{name}` estimates {own}, but {reused} from an earlier example's table with the same key")
         })

@@ -22,7 +22,7 @@ const MOST_NODES: usize = 3_000;
 const MOST_FILTERED: usize = 200;
 
 /// A state, the move that reached it as its state and place, and the automaton's state.
-type Node = (usize, Option<(usize, usize)>, u32);
+type SearchNode = (usize, Option<(usize, usize)>, u32);
 
 pub(super) fn test(
     run: &mut CheckRun<'_>,
@@ -71,7 +71,7 @@ fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(
     let mut full = Frontier::new((source, None, 0));
     let mut pruned = Frontier::new((source, None, history));
     for moves in 1.. {
-        let is_known = |node: &(Node, u128)| sample.graph.nodes[node.0.0].edges.is_some();
+        let is_known = |node: &(SearchNode, u128)| sample.graph.nodes[node.0.0].edges.is_some();
         let are_known = full.layer.iter().chain(&pruned.layer).all(is_known);
         if full.layer.is_empty() || !are_known || pruned.nodes.len() > MOST_NODES {
             break;
@@ -97,15 +97,15 @@ fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(
 
 /// The least costs within so many moves, by rounds of Bellman-Ford.
 struct Frontier {
-    nodes: IndexMap<Node, u128>,
+    nodes: IndexMap<SearchNode, u128>,
     /// By state.
     costs: IndexMap<usize, u128>,
     /// The nodes that the last round made cheaper.
-    layer: Vec<(Node, u128)>,
+    layer: Vec<(SearchNode, u128)>,
 }
 
 impl Frontier {
-    fn new(start: Node) -> Self {
+    fn new(start: SearchNode) -> Self {
         Self { nodes: [(start, 0)].into(), costs: [(start.0, 0)].into(), layer: vec![(start, 0)] }
     }
 
@@ -113,7 +113,7 @@ impl Frontier {
     fn advance(
         &mut self,
         sample: &Sample<'_>,
-        after: impl Fn(Node, usize) -> Option<(Option<(usize, usize)>, u32)>,
+        after: impl Fn(SearchNode, usize) -> Option<(Option<(usize, usize)>, u32)>,
     ) {
         for (node, cost) in std::mem::take(&mut self.layer) {
             for (place, &(to, price)) in sample.graph.edges(node.0).iter().enumerate() {

@@ -141,7 +141,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         Ok(())
     }
 
-    /// Edges are relaxed in batches, and filtered without branches, so that their cache misses overlap.
+    /// A batch is filtered without branches first, so that its cache misses overlap.
     fn relax_batch(&self, batch: &mut Vec<(usize, u8)>) {
         let mut kept = 0;
         for index in 0..batch.len() {

@@ -91,7 +91,7 @@ impl Views {
         if self.is_idle() {
             return Ok(());
         }
-        Animation::default().add(instance.first_frame(), 0).map_err(refusal)
+        Animation::default().add(instance.first_frame(), 0).map_err(cannot_draw)
     }
 
     /// Draws an answer that has been printed. A fault is only remarked on, so that the instance
@@ -124,7 +124,7 @@ impl Views {
         if self.is_idle() {
             return Ok(());
         }
-        let animation = Animation::of(replayed.as_ref()).map_err(refusal)?;
+        let animation = Animation::of(replayed.as_ref()).map_err(cannot_draw)?;
         let title = match (instance.title(), reply.number) {
             (Some(own), _) => format!("{}: {}", self.title, one_line(own)),
             (None, 1) => self.title.clone(),
@@ -152,6 +152,6 @@ impl Views {
     }
 }
 
-fn refusal(message: String) -> Failure {
+fn cannot_draw(message: String) -> Failure {
     Failure { exit: Exit::BadInput, message, ends_batch: false }
 }
