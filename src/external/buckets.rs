@@ -1,6 +1,6 @@
 //! Keys travel and rest in blocks of bytes, each for one bucket.
 
-use std::{marker::PhantomData, mem};
+use std::mem;
 
 use bytes::BytesMut;
 
@@ -14,26 +14,30 @@ pub(crate) fn keys_in<K: Key>(block: &[u8]) -> impl ExactSizeIterator<Item = K> 
 }
 
 /// One thread's open block for each bucket of a bucket set.
-pub(crate) struct BucketWriter<'a, K> {
+pub(crate) struct BucketWriter<'a> {
     open: Vec<BytesMut>,
     partition: Partition,
     bucket_set: &'a dyn BucketSink,
     pool: &'a Pool,
     /// Kept here because a puzzle's `successors` cannot be interrupted.
     failure: Option<Halt>,
-    keys: PhantomData<K>,
+    key_bytes: usize,
 }
 
-impl<'a, K: Key> BucketWriter<'a, K> {
-    pub(crate) fn new(bucket_set: &'a dyn BucketSink, pool: &'a Pool) -> Result<Self, StopReason> {
+impl<'a> BucketWriter<'a> {
+    pub(crate) fn new(
+        bucket_set: &'a dyn BucketSink,
+        pool: &'a Pool,
+        key_bytes: usize,
+    ) -> Result<Self, StopReason> {
         let (partition, mut open) = (bucket_set.partition(), Vec::new());
         open.try_reserve_exact(partition.buckets()).or(Err(StopReason::Memory))?;
         open.resize_with(partition.buckets(), BytesMut::new);
-        Ok(Self { open, partition, bucket_set, pool, failure: None, keys: PhantomData })
+        Ok(Self { open, partition, bucket_set, pool, failure: None, key_bytes })
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, key: K) {
+    pub(crate) fn push<K: Key>(&mut self, key: K) {
         let bucket = self.partition.bucket_of(key);
         let block = &mut self.open[bucket];
         if block.capacity() - block.len() >= size_of::<K>() {
@@ -45,24 +49,28 @@ impl<'a, K: Key> BucketWriter<'a, K> {
 
     #[cold]
     #[inline(never)]
-    fn push_to_new_block(&mut self, bucket: usize, key: K) {
+    fn push_to_new_block<K: Key>(&mut self, bucket: usize, key: K) {
+        self.extend_or_fail(bucket, bytemuck::bytes_of(&key));
+    }
+
+    fn extend_or_fail(&mut self, bucket: usize, keys: &[u8]) {
         if self.failure.is_none() {
-            self.failure = self.extend(bucket, &[key]).err();
+            self.failure = self.extend(bucket, keys).err();
         }
     }
 
     /// Adds keys that all belong to `bucket`.
-    pub(crate) fn extend(&mut self, bucket: usize, mut keys: &[K]) -> Result<(), Halt> {
+    pub(crate) fn extend(&mut self, bucket: usize, mut keys: &[u8]) -> Result<(), Halt> {
         while !keys.is_empty() {
             let block = &mut self.open[bucket];
-            let room = (block.capacity() - block.len()) / size_of::<K>();
+            let room = (block.capacity() - block.len()) / self.key_bytes * self.key_bytes;
             if room == 0 {
                 self.close(bucket)?;
                 self.open[bucket] = self.pool.take()?;
                 continue;
             }
             let (now, later) = keys.split_at(room.min(keys.len()));
-            block.extend_from_slice(bytemuck::cast_slice(now));
+            block.extend_from_slice(now);
             keys = later;
         }
         Ok(())
@@ -77,7 +85,7 @@ impl<'a, K: Key> BucketWriter<'a, K> {
     /// Reports a failure to store any key pushed so far.
     #[inline]
     pub(crate) fn check(&mut self) -> Result<(), Halt> {
-        self.failure.take().map_or(Ok(()), Err)
+        if self.failure.is_some() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
     }
 
     pub(crate) fn close_all(mut self) -> Result<(), Halt> {

@@ -19,32 +19,48 @@ const CACHED_BYTES: usize = 256 << 10;
 /// An odd number with well-mixed bits, whose powers are the multipliers.
 const MIXER: u64 = 0xD6E8_FEB8_6659_FD93;
 
-pub(crate) struct KeySet<K> {
+/// The most keys for every eight slots.
+#[derive(Clone, Copy)]
+pub(crate) enum Density {
+    /// For a set that is reused from bucket to bucket.
+    Scratch = 3,
+    /// For the closed list: one bucket's keys from all layers.
+    Closed = 6,
+}
+
+/// Room for keys of any type, aligned for all of them.
+pub(crate) type Buffer = Vec<u128>;
+
+pub(crate) trait KeySet: Send {
+    /// Empties the set, for about `keys` more.
+    fn clear_for(&mut self, keys: usize) -> Result<(), StopReason>;
+
+    /// Adds a block's keys, and leaves in `buffer` those that were new, which it returns.
+    fn add<'b>(&mut self, block: &[u8], buffer: &'b mut Buffer) -> Result<&'b [u8], StopReason>;
+
+    /// Appends to `known` the keys of `block` that are in the set.
+    fn keep_known(&self, block: &[u8], known: &mut Vec<u8>);
+
+    fn each(
+        &self,
+        visit: &mut dyn FnMut(&[u8]) -> Result<(), StopReason>,
+    ) -> Result<(), StopReason>;
+}
+
+pub(crate) struct TypedKeySet<K> {
     slots: Vec<K>,
     len: usize,
     has_zero: bool,
     /// Odd. It turns the bucket hash into the slot hash.
     multiplier: u64,
-    /// The most keys for every eight slots.
     load: usize,
     lease: Lease,
 }
 
-impl<K: Key> KeySet<K> {
-    /// A sparse set, reused from bucket to bucket.
-    pub(crate) fn scratch(monitor: &Monitor<'_>, partition: Partition) -> Self {
-        let (multiplier, lease) = (MIXER.wrapping_pow(partition.bits + 1), monitor.lease());
-        Self { slots: Vec::new(), len: 0, has_zero: false, multiplier, load: 3, lease }
-    }
-
-    /// A denser set: the closed list, for one bucket's keys from all layers.
-    pub(crate) fn closed(monitor: &Monitor<'_>, partition: Partition) -> Self {
-        Self { load: 6, ..Self::scratch(monitor, partition) }
-    }
-
-    /// Empties the set, for about `keys` more. While it fits the cache it is made very sparse,
-    /// since a collision costs as much as several insertions.
-    pub(crate) fn clear_for(&mut self, keys: usize) -> Result<(), StopReason> {
+impl<K: Key> KeySet for TypedKeySet<K> {
+    /// While the set fits the cache it is made very sparse, since a collision costs as much as
+    /// several insertions.
+    fn clear_for(&mut self, keys: usize) -> Result<(), StopReason> {
         let cached = (CACHED_BYTES.min(self.lease.free() / 16) / size_of::<K>()).max(1);
         let wanted = keys.saturating_mul(8).next_power_of_two().min(1 << cached.ilog2());
         if wanted > self.slots.len() {
@@ -57,34 +73,13 @@ impl<K: Key> KeySet<K> {
         Ok(())
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = K> {
-        let stored = self.slots.iter().copied().filter(|&key| key != K::zeroed());
-        stored.chain(self.has_zero.then(K::zeroed))
-    }
-
-    pub(crate) fn contains(&self, key: K) -> bool {
-        if key == K::zeroed() {
-            return self.has_zero;
-        }
-        !self.slots.is_empty() && self.slots[slot_for(&self.slots, self.multiplier, key)] == key
-    }
-
-    /// Adds a block's keys, and leaves in `buffer` those that were new, which it returns.
-    pub(crate) fn add<'b>(
-        &mut self,
-        block: &[u8],
-        buffer: &'b mut Vec<K>,
-    ) -> Result<&'b [K], StopReason> {
+    fn add<'b>(&mut self, block: &[u8], buffer: &'b mut Buffer) -> Result<&'b [u8], StopReason> {
         let keys = keys_in::<K>(block);
         if (self.len + keys.len()) * 8 > self.slots.len() * self.load {
             self.grow(self.len + keys.len())?;
         }
-        if buffer.len() < keys.len() {
-            buffer.try_reserve(keys.len() - buffer.len()).or(Err(StopReason::Memory))?;
-            buffer.resize(keys.len(), K::zeroed());
-        }
-        let (slots, fresh) = (&mut self.slots[..], &mut buffer[..]);
-        let (multiplier, mut found) = (self.multiplier, 0);
+        let fresh: &mut [K] = bytemuck::cast_slice_mut(bytes_in(buffer, block.len())?);
+        let (slots, multiplier, mut found) = (&mut self.slots[..], self.multiplier, 0);
         for key in keys {
             fresh[found] = key;
             let is_new = if key == K::zeroed() {
@@ -95,7 +90,58 @@ impl<K: Key> KeySet<K> {
             found += usize::from(is_new);
         }
         self.len += found;
-        Ok(&buffer[..found])
+        Ok(bytemuck::cast_slice(&fresh[..found]))
+    }
+
+    fn keep_known(&self, block: &[u8], known: &mut Vec<u8>) {
+        for key in keys_in::<K>(block) {
+            if self.contains(key) {
+                known.extend_from_slice(bytemuck::bytes_of(&key));
+            }
+        }
+    }
+
+    fn each(
+        &self,
+        visit: &mut dyn FnMut(&[u8]) -> Result<(), StopReason>,
+    ) -> Result<(), StopReason> {
+        for key in &self.slots {
+            if *key != K::zeroed() {
+                visit(bytemuck::bytes_of(key))?;
+            }
+        }
+        if self.has_zero { visit(bytemuck::bytes_of(&K::zeroed())) } else { Ok(()) }
+    }
+}
+
+/// The first `len` bytes of `buffer`, which grows to have them.
+fn bytes_in(buffer: &mut Buffer, len: usize) -> Result<&mut [u8], StopReason> {
+    let words = len.div_ceil(size_of::<u128>());
+    if buffer.len() < words {
+        buffer.try_reserve(words - buffer.len()).or(Err(StopReason::Memory))?;
+        buffer.resize(words, 0);
+    }
+    Ok(&mut bytemuck::cast_slice_mut(buffer)[..len])
+}
+
+impl<K: Key> TypedKeySet<K> {
+    pub(crate) fn new(monitor: &Monitor<'_>, partition: Partition, density: Density) -> Self {
+        let (multiplier, lease) = (MIXER.wrapping_pow(partition.bits + 1), monitor.lease());
+        Self {
+            slots: Vec::new(),
+            len: 0,
+            has_zero: false,
+            multiplier,
+            load: density as usize,
+            lease,
+        }
+    }
+
+    fn contains(&self, key: K) -> bool {
+        if key == K::zeroed() {
+            return self.has_zero;
+        }
+        !self.slots.is_empty() && self.slots[slot_for(&self.slots, self.multiplier, key)] == key
     }
 
     #[cold]
@@ -140,7 +186,7 @@ mod tests {
     use crate::Limits;
 
     /// Adds `keys` in order, and fails if the work for each passes what a random order takes.
-    fn assert_linear(set: &mut KeySet<u64>, keys: impl Iterator<Item = u64>) {
+    fn assert_linear(set: &mut TypedKeySet<u64>, keys: impl Iterator<Item = u64>) {
         let (mut probes, mut buffer) = (0, Vec::new());
         for (added, key) in keys.enumerate() {
             set.add(bytemuck::bytes_of(&key), &mut buffer).unwrap();
@@ -158,11 +204,15 @@ mod tests {
         let plane = (0..300).flat_map(|x| (1..300).map(move |y| x << 32 | y));
         for mut keys in [(1..90_000).collect::<Vec<u64>>(), plane.collect()] {
             keys.sort_by_key(|&key| Partition::new(30).bucket_of(key));
-            let mut coarse = KeySet::closed(&monitor, Partition::new(0));
+            let mut coarse = TypedKeySet::new(&monitor, Partition::new(0), Density::Closed);
             assert_linear(&mut coarse, keys.iter().copied());
             for partition in (1..=6).map(Partition::new) {
-                let in_bucket = coarse.keys().filter(|&key| partition.bucket_of(key) == 1);
-                assert_linear(&mut KeySet::closed(&monitor, partition), in_bucket);
+                let in_bucket =
+                    coarse.slots.iter().copied().filter(|&key| partition.bucket_of(key) == 1);
+                assert_linear(
+                    &mut TypedKeySet::new(&monitor, partition, Density::Closed),
+                    in_bucket,
+                );
             }
         }
     }

@@ -11,6 +11,7 @@ mod halt;
 mod identity;
 mod in_memory;
 mod key_set;
+mod key_type;
 mod layers;
 mod partition;
 mod peers;

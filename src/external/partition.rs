@@ -50,7 +50,12 @@ impl Partition {
 
     #[inline(always)]
     pub(crate) fn bucket_of<K: Key>(self, key: K) -> usize {
-        key.pinned_hash().rotate_left(self.skipped + self.bits) as usize & (self.buckets() - 1)
+        self.bucket_of_hash(key.pinned_hash())
+    }
+
+    #[inline(always)]
+    pub(crate) fn bucket_of_hash(self, hash: u64) -> usize {
+        hash.rotate_left(self.skipped + self.bits) as usize & (self.buckets() - 1)
     }
 
     /// The buckets of `other` that may hold the keys of `bucket`.

@@ -21,11 +21,11 @@ impl<State, Move> StateGraph<State, Move> {
     /// Measures distances by one breadth-first search, backward from all the goals.
     pub(crate) fn new(
         graph: DiGraph<State, Move>,
-        is_goal: impl Fn(&State) -> bool,
+        is_goal: impl Fn(NodeIndex) -> bool,
         monitor: &Monitor<'_>,
     ) -> Result<Self, StopReason> {
         let mut distances: Vec<_> =
-            graph.node_weights().map(|state| is_goal(state).then_some(0)).collect();
+            graph.node_indices().map(|node| is_goal(node).then_some(0)).collect();
         let mut queue: VecDeque<_> =
             graph.node_indices().filter(|node| distances[node.index()].is_some()).collect();
         while let Some(node) = queue.pop_front() {

@@ -8,7 +8,12 @@ use petgraph::{
 };
 
 use super::notation::Notation;
-use crate::{Stats, StopReason, graph::StateGraph};
+use crate::{
+    Stats, StopReason,
+    graph::{Analysis, StateGraph},
+    search::Named,
+    store::Encoding,
+};
 
 /// What [`Instance::analyze`](super::Instance::analyze) found. For the graph itself, with its
 /// types, use [`Search::analyze`](crate::Search::analyze).
@@ -35,10 +40,30 @@ pub struct GraphSummary<'a> {
     pub distance: Option<usize>,
     /// The solvable state that is farthest from a goal.
     pub hardest: Option<Hardest>,
-    dot: Box<WriteDot<'a>>,
+    graph: StateGraph<u32, u32>,
+    labels: Box<dyn Labels + 'a>,
 }
 
-type WriteDot<'a> = dyn Fn(&mut dyn io::Write) -> io::Result<()> + 'a;
+/// The text of states and moves, by their numbers.
+pub(super) trait Labels {
+    fn state_text(&self, state: u32) -> String;
+    fn instance_text(&self, state: u32) -> Option<String>;
+    fn move_text(&self, step: u32) -> String;
+}
+
+impl<S: Notation, E: Encoding<S>> Labels for (&S, Named<S, E>) {
+    fn state_text(&self, state: u32) -> String {
+        self.1.with_state(self.0, state, |state| self.0.state_text(state))
+    }
+
+    fn instance_text(&self, state: u32) -> Option<String> {
+        self.1.with_state(self.0, state, |state| self.0.instance_text(state))
+    }
+
+    fn move_text(&self, step: u32) -> String {
+        self.0.move_text(&self.1.moves[step as usize])
+    }
+}
 
 /// The state that takes the most moves to solve.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,14 +77,21 @@ pub struct Hardest {
     pub instance: Option<String>,
 }
 
+impl<'a> Overview<'a> {
+    pub(super) fn of(analysis: Analysis<u32, u32>, labels: Box<dyn Labels + 'a>) -> Self {
+        let graph = analysis.graph.map(|states| GraphSummary::of(states, labels));
+        Self { graph, stats: analysis.stats }
+    }
+}
+
 impl<'a> GraphSummary<'a> {
-    pub(crate) fn of<S: Notation>(space: &'a S, states: StateGraph<S::State, S::Move>) -> Self {
+    fn of(states: StateGraph<u32, u32>, labels: Box<dyn Labels + 'a>) -> Self {
         let hardest = states.hardest().and_then(|node| {
-            let state = &states.graph()[node];
+            let state = states.graph()[node];
             Some(Hardest {
                 distance: states.distance(node)?,
-                state: space.state_text(state),
-                instance: space.instance_text(state),
+                state: labels.state_text(state),
+                instance: labels.instance_text(state),
             })
         });
         Self {
@@ -68,7 +100,8 @@ impl<'a> GraphSummary<'a> {
             dead_ends: states.dead_ends().count(),
             distance: states.distance(NodeIndex::new(0)),
             hardest,
-            dot: Box::new(move |out| write_dot(space, &states, out)),
+            graph: states,
+            labels,
         }
     }
 
@@ -77,13 +110,13 @@ impl<'a> GraphSummary<'a> {
     /// # Errors
     /// If `out` fails.
     pub fn write_dot(&self, mut out: impl io::Write) -> io::Result<()> {
-        (self.dot)(&mut out)
+        write_dot(&*self.labels, &self.graph, &mut out)
     }
 }
 
-fn write_dot<S: Notation>(
-    space: &S,
-    states: &StateGraph<S::State, S::Move>,
+fn write_dot(
+    labels: &dyn Labels,
+    states: &StateGraph<u32, u32>,
     out: &mut dyn io::Write,
 ) -> io::Result<()> {
     let look = |_, (node, _): (NodeIndex, _)| {
@@ -101,8 +134,8 @@ fn write_dot<S: Notation>(
     let content = Formatted(|f: &mut fmt::Formatter<'_>| {
         dot.graph_fmt(
             f,
-            |state, f| f.write_str(&label(&space.state_text(state))),
-            |step, f| f.write_str(&label(&space.move_text(step))),
+            |&state, f| f.write_str(&label(&labels.state_text(state))),
+            |&step, f| f.write_str(&label(&labels.move_text(step))),
         )
     });
     writeln!(out, "digraph {{\n    node [ shape = box fontname = monospace ]\n{content}}}")

@@ -6,14 +6,13 @@ use super::{
     erased::{DynBackward, DynInPlace, DynPacked, DynRanked, Erased},
     menu::Choice,
     notation::Notation,
-    overview::{GraphSummary, Overview},
+    overview::Overview,
     request::{By, Request},
     rules::{Question, Rules},
     verify::{Verification, verify},
 };
 use crate::{
     Census, Count, Error, Outcome, StateSpace, Stats, StopReason, Storage, Verdict,
-    graph::Analysis,
     heuristic::{Tables, Zero},
     mode::Mode,
     pruning::Automaton,
@@ -161,8 +160,8 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
     }
 
     fn analyze(&self, request: &Request) -> Overview<'_> {
-        let Analysis { graph, stats } = self.rules.search::<M>(request).analyze();
-        Overview { graph: graph.map(|states| GraphSummary::of(&self.rules.space, states)), stats }
+        let (analysis, named) = self.rules.search::<M>(request).analyze_numbered();
+        Overview::of(analysis, Box::new((&self.rules.space, named)))
     }
 
     fn verify(&self, moves: &str) -> Verification {

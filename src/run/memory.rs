@@ -184,16 +184,26 @@ impl Lease {
         extra: usize,
         most: usize,
     ) -> (Vec<T>, Result<(), StopReason>) {
-        let size = size_of::<T>().max(1);
-        let needed = (items.len() + extra) - items.capacity();
-        let doubling = items.capacity().max(FIRST_BYTES / size).min(most - items.capacity());
-        let more = doubling.min(self.ledger.free() / 4 / size).max(needed);
-        let outcome = self.grow(more.saturating_mul(size)).and_then(|()| {
-            items
-                .try_reserve_exact(items.capacity() - items.len() + more)
-                .or(Err(StopReason::Memory))
-        });
+        let (len, capacity) = (items.len(), items.capacity());
+        let outcome = match self.claim_items(size_of::<T>().max(1), capacity, len + extra, most) {
+            Ok(room) if items.try_reserve_exact(room - len).is_ok() => Ok(()),
+            _ => Err(StopReason::Memory),
+        };
         (items, outcome)
+    }
+
+    /// Claims a larger capacity for items of this `size`, from `least` up to `most`, and returns it.
+    #[inline(never)]
+    fn claim_items(
+        &mut self,
+        size: usize,
+        capacity: usize,
+        least: usize,
+        most: usize,
+    ) -> Result<usize, StopReason> {
+        let doubling = capacity.max(FIRST_BYTES / size).min(most - capacity);
+        let more = doubling.min(self.ledger.free() / 4 / size).max(least - capacity);
+        self.grow(more.saturating_mul(size)).map(|()| capacity + more)
     }
 
     /// A vector of `len` items from `make`, claimed first.

@@ -3,8 +3,6 @@
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
-use indexmap::IndexSet;
-
 use super::{
     capabilities::Capabilities,
     context::{Context, Extras},
@@ -44,7 +42,7 @@ pub struct Search<'a, S: StateSpace, M = mode::Plain> {
     pub(crate) capabilities: Capabilities<S>,
     pub(crate) prunes: bool,
     tasks: Option<Arc<TaskQueue>>,
-    pub(crate) starts: Option<Arc<Starts<'a, S::State>>>,
+    pub(crate) starts: Option<Arc<Starts<'a, S>>>,
     pub(crate) automaton: Option<Automaton>,
     observer: Option<Observer<'a>>,
     /// The search that this one is nested in.
@@ -127,22 +125,6 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         Self { capabilities: self.capabilities.in_place(), ..self }
     }
 
-    /// Searches from all of `starts` at once, in place of the space's own. Each is at depth and
-    /// cost zero. Breadth-first search from them runs on one thread, in memory.
-    ///
-    /// ```
-    /// let space = tremaux::from_fn(0_u32, |&n| [n * 2], |&n| n == 40);
-    /// let search = tremaux::Search::new(&space).starts([3, 5, 7]);
-    /// assert_eq!(search.path(search.bfs().solution().unwrap()), [5, 10, 20, 40]);
-    /// ```
-    pub fn starts(self, starts: impl IntoIterator<Item = S::State>) -> Self
-    where
-        S::State: Send + Sync,
-    {
-        let starts: IndexSet<_, rustc_hash::FxBuildHasher> = starts.into_iter().collect();
-        Self { starts: Some(Arc::new(move |index| starts.get_index(index).cloned())), ..self }
-    }
-
     /// Sets the limits, which apply afresh to each run.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -186,7 +168,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         let start = self
             .starts
             .as_ref()
-            .map_or_else(|| Some(self.space.start()), |start| start(solution.start));
+            .map_or_else(|| Some(self.space.start()), |starts| (starts.get)(solution.start));
         let mut state = start.expect("the solution is from a search with more starts");
         let mut states = Vec::with_capacity(solution.moves.len() + 1);
         for step in &solution.moves {

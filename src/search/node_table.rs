@@ -220,7 +220,6 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
     }
 
     /// Adds the successors of `parent` to `children`. Returns how many there were before pruning.
-    #[inline(always)]
     pub(crate) fn list(&mut self, parent: Node, children: &mut Children<Child<S, M>>) -> u64 {
         let (problem, space) = (self.problem, self.problem.space);
         let (so_far, depth) = (self.cost(parent), self.depth(parent) as u32 + 1);
@@ -244,7 +243,7 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
 
     /// Keeps a path to `state` if it is the cheapest so far, and then returns its node, open.
     #[inline(always)]
-    pub(crate) fn record(
+    pub(crate) fn record_inline(
         &mut self,
         state: HashedState<S, M::Encoding>,
         arrival: Option<Arrival>,
@@ -253,19 +252,28 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
         let (depth, cost) = arrival.map_or((0, 0), |arrival| (arrival.depth, arrival.cost));
         let (node, is_new) = self.tree.add(self.problem.space, state, from, depth)?;
         if is_new {
-            if !has_unit_costs::<S>() {
+            if const { !has_unit_costs::<S>() } {
                 self.tree.lease().push(&mut self.costs, cost)?;
             }
         } else if cost < self.cost(node) {
             self.tree.set_parent(node, from);
             self.tree[node] = depth;
-            if !has_unit_costs::<S>() {
+            if const { !has_unit_costs::<S>() } {
                 self.costs[node.index()] = cost;
             }
         } else {
             return Ok(None);
         }
         Ok(Some(node))
+    }
+
+    /// [`record_inline`](Self::record_inline), in one copy for all callers but A*'s loop.
+    pub(crate) fn record(
+        &mut self,
+        state: HashedState<S, M::Encoding>,
+        arrival: Option<Arrival>,
+    ) -> Result<Option<Node>, StopReason> {
+        self.record_inline(state, arrival)
     }
 
     /// Loads these nodes together, ahead of their use.

@@ -4,17 +4,37 @@ use crate::{
     Shape, Solution, StateSpace, StopReason, Verdict,
     pruning::Pruning,
     run::{Monitor, TaskQueue},
-    space::{cost_of, has_unit_costs},
+    space::{cost_of, each_successor, has_unit_costs},
     store::{Encoding, Node, Tree},
 };
 
-/// The start with each index in turn, and then `None`.
-pub(super) type Starts<'a, State> = dyn Fn(usize) -> Option<State> + Send + Sync + 'a;
+/// Several starts, in place of a space's own.
+pub(crate) struct Starts<'a, S: StateSpace> {
+    /// The start with each index in turn, and then `None`.
+    pub(crate) get: Box<dyn Fn(usize) -> Option<S::State> + Send + Sync + 'a>,
+    /// Breadth-first search and a census, on a table of states. Buckets of keys take one start
+    /// only, and a packed space that has no other should not compile these.
+    pub(crate) bfs: fn(Problem<'_, S>) -> Verdict<S::Move>,
+    pub(crate) census: fn(Problem<'_, S>, &mut Vec<u64>) -> Result<(), StopReason>,
+}
+
+/// A problem's starts, from an index on.
+pub(crate) struct EachStart<'a, S: StateSpace>(Problem<'a, S>, usize);
+
+impl<S: StateSpace> Iterator for EachStart<'_, S> {
+    type Item = S::State;
+
+    #[inline]
+    fn next(&mut self) -> Option<S::State> {
+        self.1 += 1;
+        self.0.start(self.1 - 1)
+    }
+}
 
 pub(crate) struct Problem<'a, S: StateSpace> {
     pub(crate) space: &'a S,
     /// In place of the space's own start.
-    pub(crate) other_starts: Option<&'a Starts<'a, S::State>>,
+    pub(crate) other_starts: Option<&'a Starts<'a, S>>,
     pub(crate) monitor: &'a Monitor<'a>,
     /// Where iterative deepening gets its work, if it is resumable.
     pub(crate) tasks: Option<&'a TaskQueue>,
@@ -33,11 +53,24 @@ impl<S: StateSpace> Copy for Problem<'_, S> {}
 
 impl<'a, S: StateSpace> Problem<'a, S> {
     /// The distinct starts, each at depth and cost zero.
-    pub(crate) fn starts(self) -> impl Iterator<Item = S::State> + 'a {
-        (0..).map_while(move |index| match self.other_starts {
-            Some(start) => start(index),
+    pub(crate) fn starts(self) -> EachStart<'a, S> {
+        EachStart(self, 0)
+    }
+
+    pub(crate) fn start(&self, index: usize) -> Option<S::State> {
+        match self.other_starts {
+            Some(starts) => (starts.get)(index),
             None => (index == 0).then(|| self.space.start()),
-        })
+        }
+    }
+
+    /// The index of the first start that passes `test`.
+    fn find_start(&self, test: &dyn Fn(S::State) -> bool) -> Option<usize> {
+        let mut index = 0;
+        while !test(self.start(index)?) {
+            index += 1;
+        }
+        Some(index)
     }
 
     /// A space is graded, or a tree, only as seen from its own start.
@@ -56,12 +89,12 @@ impl<'a, S: StateSpace> Problem<'a, S> {
     /// Whether pruning settles the matter before any search.
     pub(crate) fn is_hopeless(&self) -> bool {
         self.skips_dead_ends && self.other_starts.is_none() && self.space.is_unsolvable()
-            || self.starts().all(|start| self.is_dead_end(&start))
+            || self.find_start(&|start| !self.is_dead_end(&start)).is_none()
     }
 
     /// Settles the trivial cases, so that no strategy has to.
     pub(crate) fn trivial_verdict(&self) -> Option<Verdict<S::Move>> {
-        match self.starts().position(|start| self.space.is_goal(&start)) {
+        match self.find_start(&|start| self.space.is_goal(&start)) {
             Some(start) => {
                 Some(Verdict::Solved(Solution { start, ..Solution::new(Vec::new(), 0, true) }))
             }
@@ -134,8 +167,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         node: Node,
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
-        let len = tree.lineage(node).count();
         if S::MOVES_ARE_STATES {
+            let len = tree.lineage(node).count();
             // These moves need no replay, so they are made last first, with no list of nodes.
             let (mut moves, mut total) = (Vec::with_capacity(len - 1), 0_u64);
             let mut root = node;
@@ -148,40 +181,34 @@ impl<'a, S: StateSpace> Problem<'a, S> {
             let start = tree.with_state(self.space, root, |root| self.start_of(root));
             return Ok(Solution { start, ..Solution::new(moves, total, optimal || total == 0) });
         }
-        let mut nodes = Vec::with_capacity(len);
-        nodes.extend(tree.lineage(node));
-        let mut path = nodes.iter().rev().map(|&node| tree.state(self.space, node));
-        let start = path.next().map_or(0, |root| self.start_of(&root));
-        self.moves_along(start, path, optimal)
+        let nodes = tree.nodes_to(node);
+        let start = self.start_of(&tree.state(self.space, nodes[0]));
+        self.moves_along(
+            start,
+            nodes.len() - 1,
+            &|at| tree.state(self.space, nodes[at + 1]),
+            optimal,
+        )
     }
 
     /// The index of a start whose canonical form is `root`.
     pub(crate) fn start_of(&self, root: &S::State) -> usize {
         let is_root = |start| self.canonical(start) == *root;
-        self.other_starts.map_or(0, |_| self.starts().position(is_root).expect(BROKEN_PROMISE))
+        self.other_starts.map_or(0, |_| self.find_start(&is_root).expect(BROKEN_PROMISE))
     }
 
-    /// [`moves_along`](Self::moves_along), from the only start.
-    pub(crate) fn follow(
-        &self,
-        path: impl IntoIterator<Item = S::State>,
-        optimal: bool,
-    ) -> Verdict<S::Move> {
-        let solution = self.moves_along(0, path.into_iter(), optimal);
-        solution.map_or_else(|reason| Verdict::Stopped { reason, lower_bound: 0 }, Verdict::Solved)
-    }
-
-    /// Turns the canonical states after a start into real moves from the real start.
+    /// Turns the `len` canonical states after a start into real moves from the real start.
     pub(crate) fn moves_along(
         &self,
         start: usize,
-        path: impl Iterator<Item = S::State>,
+        len: usize,
+        path: &dyn Fn(usize) -> S::State,
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
-        let mut state = self.starts().nth(start).expect("the index is that of a start");
-        let (mut moves, mut total) = (Vec::with_capacity(path.size_hint().0), 0_u64);
-        for target in path {
-            let (step, cost) = self.play_cheapest(&mut state, &target).expect(BROKEN_PROMISE);
+        let mut state = self.start(start).expect("the index is that of a start");
+        let (mut moves, mut total) = (Vec::with_capacity(len), 0_u64);
+        for at in 0..len {
+            let (step, cost) = self.play_cheapest(&mut state, &path(at)).expect(BROKEN_PROMISE);
             total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;
             moves.push(step);
         }
@@ -191,7 +218,7 @@ impl<'a, S: StateSpace> Problem<'a, S> {
     /// Plays the cheapest move to a state whose canonical form is `target`.
     fn play_cheapest(&self, state: &mut S::State, target: &S::State) -> Option<(S::Move, u64)> {
         let mut cheapest: Option<(u64, S::Move, S::State)> = None;
-        self.space.successors(state, |step, child| {
+        each_successor(self.space, state, &mut |step, child| {
             let cost = cost_of(self.space, state, &step);
             if cheapest.as_ref().is_none_or(|best| cost < best.0)
                 && self.canonical(child.clone()) == *target

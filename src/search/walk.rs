@@ -111,8 +111,8 @@ fn run<S: StateSpace, W: Stepper<S>>(
     visit: Visit<'_, S::Move>,
 ) -> Result<Ending, StopReason> {
     let Walk { problem, root, check, most_moves, estimate } = walk;
-    let mut starts = root.is_none().then(|| problem.starts()).into_iter().flatten();
-    let (monitor, Some(state)) = (problem.monitor, root.or_else(|| starts.next())) else {
+    let (monitor, has_root) = (problem.monitor, root.is_some());
+    let Some(state) = root.or_else(|| problem.start(0)) else {
         return Ok(Ending::default());
     };
     let mut walking = Walking::<S, W> {
@@ -147,7 +147,8 @@ fn run<S: StateSpace, W: Stepper<S>>(
             }
         }
         if !walking.try_next_move()? {
-            let Some(start) = starts.next() else { return Ok(walking.ending) };
+            let next = if has_root { None } else { problem.start(walking.path.start + 1) };
+            let Some(start) = next else { return Ok(walking.ending) };
             walking.restart(start);
         }
     }

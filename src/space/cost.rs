@@ -41,11 +41,12 @@ pub(crate) fn cost_of<S: StateSpace + ?Sized>(space: &S, state: &S::State, step:
     sealed::Amount::amount(space.cost(state, step))
 }
 
-/// Whether `S` leaves every move at the default cost of 1. A constant once inlined.
+/// Whether `S` leaves every move at the default cost of 1. Test it in a `const` block, and the
+/// other branch is not even compiled.
 #[inline(always)]
-pub(crate) fn has_unit_costs<S: StateSpace>() -> bool {
+pub(crate) const fn has_unit_costs<S: StateSpace>() -> bool {
     #[inline(always)]
-    fn returns_unit<A, B, C, R: Cost>(_: impl Fn(A, B, C) -> R) -> bool {
+    const fn returns_unit<A, B, C, R: Cost>(_: impl Fn(A, B, C) -> R + Copy) -> bool {
         R::IS_UNIT
     }
     returns_unit(S::cost)

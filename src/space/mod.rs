@@ -192,6 +192,16 @@ pub trait StateSpace {
     }
 }
 
+/// One copy of the space's moves, for every caller that is no inner loop.
+#[inline(never)]
+pub(crate) fn each_successor<S: StateSpace>(
+    space: &S,
+    state: &S::State,
+    emit: &mut dyn FnMut(S::Move, S::State),
+) {
+    space.successors(state, emit);
+}
+
 /// The heap bytes of a state and of the move that led to it. A move that owns memory is taken to
 /// own as much as the state, which is exact for the closure adapters.
 #[inline(always)]

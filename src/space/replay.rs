@@ -1,6 +1,6 @@
 //! Playing moves from the start, to check a solution against the rules alone.
 
-use super::{InPlace, StateSpace, cost_of};
+use super::{InPlace, StateSpace, cost_of, each_successor};
 
 /// Why a list of moves cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,7 +46,7 @@ pub(crate) fn play_by_copy<S: StateSpace>(
     is_wanted: &mut dyn FnMut(&S::Move) -> bool,
 ) -> Option<(S::Move, u64)> {
     let mut found = None;
-    space.successors(state, |step, child| {
+    each_successor(space, state, &mut |step, child| {
         if found.is_none() && is_wanted(&step) {
             found = Some((step, child));
         }

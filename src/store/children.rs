@@ -43,16 +43,30 @@ impl<T> Children<T> {
             || self.has_lost_some
     }
 
+    /// Fails if a child did not fit.
+    #[inline(always)]
+    pub(crate) fn check(&self) -> Result<(), StopReason> {
+        if self.has_lost_some { Err(StopReason::Memory) } else { Ok(()) }
+    }
+
     /// All the children, unless one did not fit.
     #[inline(always)]
     pub(crate) fn drain(&mut self) -> Result<Drain<'_, T>, StopReason> {
-        if self.has_lost_some {
-            return Err(StopReason::Memory);
-        }
+        self.check()?;
+        self.disown();
+        Ok(self.items.drain(..))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.disown();
+        self.items.clear();
+    }
+
+    #[inline(always)]
+    fn disown(&mut self) {
         if std::mem::take(&mut self.heap_bytes) > 0 {
             self.lease.disown_all_but(self.items.capacity() * size_of::<T>());
         }
-        Ok(self.items.drain(..))
     }
 }
 

@@ -10,7 +10,7 @@ mod tree;
 mod two_bits;
 
 pub(crate) use children::Children;
-pub(crate) use compact::HashedState;
+pub(crate) use compact::{CompactTable, HashedState};
 pub(crate) use encoding::{AsKey, AsState, Encoding};
 pub(crate) use hashed::HashedTable;
 pub use open_list::OpenList;

@@ -77,7 +77,7 @@ impl OpenList {
             let entry = u128::from(priority) << 64 | u128::from(tie) << 32 | u128::from(!node.0);
             let is_first = self.least().is_none_or(|least| entry < least);
             if let Some(later) = if is_first { self.first.replace(entry) } else { Some(entry) } {
-                self.heap.push(Reverse(later));
+                self.push_on_heap(later);
             }
         }
         self.len += 1;
@@ -89,7 +89,7 @@ impl OpenList {
     #[inline(always)]
     pub fn peek(&self) -> Option<u64> {
         match self.uses_stacks {
-            true => self.stacks.first_key_value().map(|(&(priority, _), _)| priority),
+            true => self.peek_at_stack(),
             false => self.least().map(|entry| unpack(entry).0),
         }
     }
@@ -99,10 +99,30 @@ impl OpenList {
     pub fn pop(&mut self) -> Option<(u64, Node)> {
         self.len = self.len.checked_sub(1)?;
         if !self.uses_stacks {
-            let (priority, _, node) =
-                unpack(self.first.take().or_else(|| Some(self.heap.pop()?.0))?);
+            let (priority, _, node) = unpack(self.first.take().or_else(|| self.pop_from_heap())?);
             return Some((priority, node));
         }
+        self.pop_from_stack()
+    }
+
+    // These are too long to be copied into each search.
+    #[inline(never)]
+    fn peek_at_stack(&self) -> Option<u64> {
+        self.stacks.first_key_value().map(|(&(priority, _), _)| priority)
+    }
+
+    #[inline(never)]
+    fn push_on_heap(&mut self, entry: Entry) {
+        self.heap.push(Reverse(entry));
+    }
+
+    #[inline(never)]
+    fn pop_from_heap(&mut self) -> Option<Entry> {
+        Some(self.heap.pop()?.0)
+    }
+
+    #[inline(never)]
+    fn pop_from_stack(&mut self) -> Option<(u64, Node)> {
         let mut first = self.stacks.first_entry()?;
         let (priority, node) = (first.key().0, first.get_mut().pop()?);
         if first.get().is_empty() {
@@ -117,7 +137,7 @@ impl OpenList {
         self.first.or_else(|| Some(self.heap.peek()?.0))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn push_on_stack(&mut self, priority: u64, tie: u32, node: Node) -> Result<(), StopReason> {
         let stack = self.stacks.entry((priority, tie)).or_default();
         if stack.len() == stack.capacity() {

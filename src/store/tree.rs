@@ -95,6 +95,11 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
         iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// The nodes from a root down to `node`, both included.
+    pub(crate) fn nodes_to(&self, node: Node) -> Vec<Node> {
+        lineage_reversed(node, &|node| self.parent(node))
+    }
+
     #[inline(always)]
     pub(crate) fn find(&self, state: &HashedState<S, E>) -> Option<Node> {
         self.table.find(state).map(Node)
@@ -136,6 +141,12 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
     pub(crate) fn len(&self) -> usize {
         self.table.len()
     }
+}
+
+fn lineage_reversed(node: Node, parent: &dyn Fn(Node) -> Option<Node>) -> Vec<Node> {
+    let mut nodes = Vec::from_iter(iter::successors(Some(node), |&node| parent(node)));
+    nodes.reverse();
+    nodes
 }
 
 impl<S: StateSpace, E: Encoding<S>, V> Index<Node> for Tree<S, E, V> {

@@ -6,8 +6,9 @@ use crate::{
     Lease, Search, StateSpace, StopReason,
     graph::{Analysis, StateGraph},
     mode::Mode,
-    search::{Edge, Layers, Problem},
-    space::heap_bytes_with_move,
+    run::Monitor,
+    search::{Named, Numbered, Numbering},
+    store::Children,
 };
 
 /// What a state will take later: its distance, and a place in a queue.
@@ -24,56 +25,86 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(dead_ends, [3]);
     /// ```
     pub fn analyze(&self) -> Analysis<S::State, S::Move> {
-        let (graph, stats) = self.run(|problem| build(problem.unpruned(false)));
+        let (graph, stats) = self.run(|problem| {
+            build(
+                &mut Numbered::<S, M::Encoding>::new(problem.unpruned(false), true),
+                problem.monitor,
+                Numbered::copy_of_state,
+                |states, index, _| Ok(states.copy_of_move(index).expect("moves are kept")),
+            )
+        });
         Analysis { graph: self.checked(graph), stats }
+    }
+
+    /// [`analyze`](Self::analyze), with the states and moves apart from a graph of their numbers.
+    pub(crate) fn analyze_numbered(&self) -> (Analysis<u32, u32>, Named<S, M::Encoding>) {
+        let ((graph, named), stats) = self.run(|problem| {
+            let mut states = Numbered::new(problem.unpruned(false), true);
+            (build_numbered(&mut states, problem.monitor), states.named)
+        });
+        (Analysis { graph: self.checked(graph), stats }, named)
     }
 }
 
-fn build<S: StateSpace>(
-    problem: Problem<'_, S>,
-) -> Result<StateGraph<S::State, S::Move>, StopReason> {
-    let (space, monitor) = (problem.space, problem.monitor);
-    let (mut layers, mut lease) = (Layers::new(problem, |()| {})?, monitor.lease());
-    let mut graph = DiGraph::<S::State, S::Move>::default();
-    let add_node = |graph: &mut DiGraph<_, _>, lease: &mut Lease, state: &S::State| {
-        if graph.node_count() == graph.capacity().0 {
-            let bytes = size_of::<graph::Node<S::State>>() + ANALYSIS_BYTES;
-            graph.reserve_exact_nodes(claim_more(lease, graph.node_count(), bytes)?);
+fn build_numbered(
+    states: &mut dyn Numbering,
+    monitor: &Monitor<'_>,
+) -> Result<StateGraph<u32, u32>, StopReason> {
+    build(
+        states,
+        monitor,
+        |_, state| (state, 0),
+        |states, index, number| states.keep_move(index).map(|()| (number as u32, 0)),
+    )
+}
+
+/// `node` gives a state's weight in the graph, and its heap bytes. `edge` gives those of a move,
+/// from its index among the successors and its number in the graph.
+fn build<T: Numbering + ?Sized, State, Move>(
+    states: &mut T,
+    monitor: &Monitor<'_>,
+    node: impl Fn(&T, u32) -> (State, usize),
+    edge: impl Fn(&mut T, usize, usize) -> Result<(Move, usize), StopReason>,
+) -> Result<StateGraph<State, Move>, StopReason> {
+    let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
+    let (mut graph, mut successors) = (DiGraph::default(), Children::new(monitor));
+    let add_nodes = |graph: &mut DiGraph<State, Move>, lease: &mut Lease, states: &T| {
+        for state in graph.node_count()..states.len() {
+            if state == graph.capacity().0 {
+                let bytes = size_of::<graph::Node<State>>() + ANALYSIS_BYTES;
+                graph.reserve_exact_nodes(claim_more(lease, state, bytes)?);
+            }
+            let (weight, heap_bytes) = node(states, state as u32);
+            lease.own(heap_bytes)?;
+            graph.try_add_node(weight).or(Err(StopReason::Memory))?;
         }
-        lease.own(space.heap_bytes(state))?;
-        graph.try_add_node(state.clone()).map(drop).or(Err(StopReason::Memory))
+        Ok(())
     };
-    layers.table.keys().try_for_each(|start| add_node(&mut graph, &mut lease, start))?;
-    while !layers.layer.is_empty() {
-        let is_last = layers.depth == monitor.depth_limit();
-        layers.advance_by(
-            |state, parent, waiting| {
-                let mut generated = 0;
-                space.successors(state, |step, child| {
-                    generated += 1;
-                    waiting.push(heap_bytes_with_move(space, &child), (child, parent, step));
-                });
-                generated
-            },
-            |table, Edge { parent, label, child, is_new }| {
-                let state = table.state(child);
-                lease.own(heap_bytes_with_move(space, state) - space.heap_bytes(state))?;
+    states.add_starts()?;
+    add_nodes(&mut graph, &mut lease, states)?;
+    let (mut layer, mut depth) = (0..states.len(), 0);
+    while !layer.is_empty() {
+        for parent in layer.clone() {
+            states.expand(&mut meter, parent as u32, &mut successors)?;
+            if depth == monitor.depth_limit() && states.len() > layer.end {
+                return Err(StopReason::Depth);
+            }
+            add_nodes(&mut graph, &mut lease, states)?;
+            for (index, child) in successors.drain()?.enumerate() {
                 if graph.edge_count() == graph.capacity().1 {
-                    let bytes = size_of::<graph::Edge<S::Move>>();
+                    let bytes = size_of::<graph::Edge<Move>>();
                     graph.reserve_exact_edges(claim_more(&mut lease, graph.edge_count(), bytes)?);
                 }
-                match is_new {
-                    true if is_last => return Err(StopReason::Depth),
-                    true => add_node(&mut graph, &mut lease, state)?,
-                    false => {}
-                }
-                let added =
-                    graph.try_add_edge(NodeIndex::new(parent), NodeIndex::new(child), label);
-                added.map(drop).or(Err(StopReason::Memory))
-            },
-        )?;
+                let (weight, heap_bytes) = edge(states, index, graph.edge_count())?;
+                lease.own(heap_bytes)?;
+                let added = graph.try_add_edge(NodeIndex::new(parent), child.state.into(), weight);
+                added.or(Err(StopReason::Memory))?;
+            }
+        }
+        (layer, depth) = (layer.end..states.len(), depth + 1);
+        monitor.reached(depth as u64);
     }
-    StateGraph::new(graph, |state| space.is_goal(state), monitor)
+    StateGraph::new(graph, |node| states.is_goal(node.index() as u32), monitor)
 }
 
 /// Claims room for about as many items again as `len`, or fewer near the limit. Returns how many.

@@ -48,37 +48,44 @@ impl<S: StateSpace> ByMode<S> for FewestMoves<'_, S> {
     type Output = Verdict<S::Move>;
 
     fn plain(self) -> Verdict<S::Move> {
-        let (problem, mut depth) = (self.0, 0);
-        let mut search = || {
-            let (mut reached, mut meter) = (Reached::new(problem)?, problem.monitor.meter());
-            let mut layer = 0..reached.len();
-            while !layer.is_empty() {
-                if depth == problem.monitor.depth_limit() {
-                    return Err(StopReason::Depth);
-                }
-                if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
-                    return problem
-                        .path_to(&reached.tree, goal, has_unit_costs::<S>())
-                        .map(Verdict::Solved);
-                }
-                (layer, depth) = (layer.end..reached.len(), depth + 1);
-                problem.monitor.reached(depth as u64);
-            }
-            Ok(Verdict::Unsolvable)
-        };
-        search().unwrap_or_else(|reason| problem.stopped_before(depth + 1, reason))
+        in_table(self.0)
     }
 
     fn packed(self) -> Verdict<S::Move>
     where
         S: Shareable + Packed,
     {
-        if self.0.other_starts.is_some() { self.plain() } else { external::solve(self.0) }
+        match self.0.other_starts {
+            Some(starts) => (starts.bfs)(self.0),
+            None => external::solve(self.0),
+        }
     }
 }
 
+pub(super) fn in_table<S: StateSpace>(problem: Problem<'_, S>) -> Verdict<S::Move> {
+    let mut depth = 0;
+    let mut search = || {
+        let (mut reached, mut meter) = (Reached::new(problem)?, problem.monitor.meter());
+        let mut layer = 0..reached.len();
+        while !layer.is_empty() {
+            if depth == problem.monitor.depth_limit() {
+                return Err(StopReason::Depth);
+            }
+            if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
+                return problem
+                    .path_to(&reached.tree, goal, has_unit_costs::<S>())
+                    .map(Verdict::Solved);
+            }
+            (layer, depth) = (layer.end..reached.len(), depth + 1);
+            problem.monitor.reached(depth as u64);
+        }
+        Ok(Verdict::Unsolvable)
+    };
+    search().unwrap_or_else(|reason| problem.stopped_before(depth + 1, reason))
+}
+
 /// Each state so far, below the state that it was first reached from.
-pub(super) struct Reached<'a, S: StateSpace> {
+struct Reached<'a, S: StateSpace> {
     problem: Problem<'a, S>,
     tree: Tree<S, AsState, ()>,
     /// Each with its parent, and the cost of its move.
@@ -87,7 +94,7 @@ pub(super) struct Reached<'a, S: StateSpace> {
 
 impl<'a, S: StateSpace> Reached<'a, S> {
     /// Only the starts.
-    pub(super) fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
+    fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
         let (space, mut tree) = (problem.space, Tree::new(problem.monitor));
         for start in problem.starts() {
             tree.add(space, HashedState::new(space, problem.canonical(start)), None, ())?;
@@ -95,12 +102,12 @@ impl<'a, S: StateSpace> Reached<'a, S> {
         Ok(Self { problem, tree, children: Children::new(problem.monitor) })
     }
 
-    pub(super) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.tree.len()
     }
 
     /// Adds the successors of the states numbered `parents`, up to the first goal.
-    pub(super) fn expand(
+    fn expand(
         &mut self,
         meter: &mut Meter<'_>,
         parents: Range<usize>,

@@ -85,17 +85,19 @@ fn solve<S: Backward, M: Mode<S>>(
     };
     let reason = match (search.run(), search.best) {
         (Ok(()), Some(best)) => {
-            let [before, after] = [FORWARD, BACKWARD].map(|side| {
-                let tree = &search.sides[side].nodes.tree;
-                Vec::from_iter(
-                    tree.lineage(best.nodes[side]).map(|node| tree.state(problem.space, node)),
-                )
-            });
-            if before.len() + after.len() - 2 <= problem.monitor.depth_limit() {
-                let start = problem.start_of(&before[before.len() - 1]);
-                let path = before.into_iter().rev().skip(1).chain(after.into_iter().skip(1));
+            let [forward, backward] =
+                [&search.sides[FORWARD].nodes.tree, &search.sides[BACKWARD].nodes.tree];
+            let (before, after) =
+                (forward.nodes_to(best.nodes[FORWARD]), backward.nodes_to(best.nodes[BACKWARD]));
+            let len = before.len() + after.len() - 2;
+            if len <= problem.monitor.depth_limit() {
+                let start = problem.start_of(&forward.state(problem.space, before[0]));
+                let path = |at: usize| match before.get(at + 1) {
+                    Some(&node) => forward.state(problem.space, node),
+                    None => backward.state(problem.space, after[len - 1 - at]),
+                };
                 let optimal = search.proven_at_cut.is_none_or(|proven| best.cost <= proven);
-                return problem.moves_along(start, path, optimal).map(Verdict::Solved);
+                return problem.moves_along(start, len, &path, optimal).map(Verdict::Solved);
             }
             search.proven = best.cost;
             StopReason::Depth
@@ -140,11 +142,16 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
             problem.monitor.check()?;
             self.relax(side, self.sides[side].nodes.hashed(state), None)
         };
-        let mut result = problem.starts().try_for_each(|start| add_root(FORWARD, start));
+        for start in problem.starts() {
+            add_root(FORWARD, start)?;
+        }
+        let mut result = Ok(());
         problem.space.goals(|goal| result = result.and_then(|()| add_root(BACKWARD, goal)));
         result?;
         let mut neighbours = Children::new(problem.monitor);
-        while let [Some(ahead), Some(behind)] = self.sides.each_ref().map(|side| side.open.peek()) {
+        while let Some(ahead) = self.sides[FORWARD].open.peek()
+            && let Some(behind) = self.sides[BACKWARD].open.peek()
+        {
             // An unseen path runs through an open state of each side, at least one move apart.
             let unseen = ahead.saturating_add(behind).saturating_add(has_unit_costs::<S>().into());
             if self.best.is_some_and(|best| best.cost <= unseen) {
@@ -204,7 +211,10 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
         for Side { nodes, .. } in &self.sides {
             nodes.tree.prefetch(neighbours.iter().map(|(state, _)| state.hash));
         }
-        neighbours.drain()?.try_for_each(|(state, arrival)| self.relax(side, state, Some(arrival)))
+        for (state, arrival) in neighbours.drain()? {
+            self.relax(side, state, Some(arrival))?;
+        }
+        Ok(())
     }
 
     fn relax(

@@ -109,19 +109,7 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
     type Output = Result<(), StopReason>;
 
     fn plain(self) -> Self::Output {
-        let (monitor, mut layers) = (self.problem.monitor, Layers::new(self.problem, |()| {})?);
-        let mut lease = monitor.lease();
-        if layers.shape.is_graded() {
-            layers.shape = census_shape(self.problem.space, self.problem.uses_symmetry);
-        }
-        while !layers.layer.is_empty() {
-            lease.push(self.sizes, layers.layer.len() as u64)?;
-            if layers.depth == monitor.depth_limit() {
-                return Err(StopReason::Depth);
-            }
-            layers.advance(|_| true, |_, _| Ok(()))?;
-        }
-        Ok(())
+        in_table(self.problem, self.sizes)
     }
 
     fn packed(self) -> Self::Output
@@ -129,10 +117,29 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
         S: Shareable + Packed,
     {
         match self.problem.other_starts {
-            Some(_) => self.plain(),
+            Some(starts) => (starts.census)(self.problem, self.sizes),
             None => external::census(self.problem, self.sizes),
         }
     }
+}
+
+pub(super) fn in_table<S: StateSpace>(
+    problem: Problem<'_, S>,
+    sizes: &mut Vec<u64>,
+) -> Result<(), StopReason> {
+    let (monitor, mut layers) = (problem.monitor, Layers::new(problem, |()| {})?);
+    let mut lease = monitor.lease();
+    if layers.shape.is_graded() {
+        layers.shape = census_shape(problem.space, problem.uses_symmetry);
+    }
+    while !layers.layer.is_empty() {
+        lease.push(sizes, layers.layer.len() as u64)?;
+        if layers.depth == monitor.depth_limit() {
+            return Err(StopReason::Depth);
+        }
+        layers.advance(|_| true, |_, _| Ok(()))?;
+    }
+    Ok(())
 }
 
 struct InStorage<'a, S: StateSpace> {

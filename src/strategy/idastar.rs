@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
-use super::deepening::{self, AtLeastOne, Closest};
+use super::deepening::{AtLeastOne, Deepening};
 use crate::{
-    Error, Heuristic, Outcome, Search, StateSpace, StopReason, Storage, Verdict,
+    Error, Heuristic, Outcome, Packed, Search, StateSpace, StopReason, Storage, Verdict,
     external::{Resumable, fingerprint},
     heuristic::Zero,
     mode::{ByMode, Mode, ModeWith, Shareable},
@@ -32,14 +32,21 @@ impl<S: StateSpace> ByMode<S> for ByMoves<'_, S> {
     type Output = Verdict<S::Move>;
 
     fn plain(self) -> Verdict<S::Move> {
-        deepening::solve::<_, _, true>(self.0, &AtLeastOne, None)
+        Deepening::<_, _, true>(self.0, &AtLeastOne).plain().0
     }
 
     fn threaded(self) -> Verdict<S::Move>
     where
         S: Shareable,
     {
-        deepening::solve_on_threads::<_, _, true>(self.0, &AtLeastOne, None)
+        Deepening::<_, _, true>(self.0, &AtLeastOne).threaded().0
+    }
+
+    fn packed(self) -> Verdict<S::Move>
+    where
+        S: Shareable + Packed,
+    {
+        Deepening::<_, _, true>(self.0, &AtLeastOne).packed().0
     }
 }
 
@@ -56,9 +63,9 @@ impl IdaStar {
         context: &Context<'_, S, M>,
         heuristic: &H,
     ) -> Result<Verdict<S::Move>, StopReason> {
-        let closest = Closest::new();
-        let verdict = M::dispatch_with(ByCost(context.problem, heuristic, &closest));
-        context.set_closest(closest.into_path());
+        let search = Deepening::<_, _, false>(context.problem, heuristic);
+        let (verdict, closest) = M::dispatch_with(search);
+        context.set_closest(closest);
         Ok(verdict)
     }
 }
@@ -72,25 +79,6 @@ impl Lookup for IdaStar {
         name: &str,
     ) -> Option<Solve<S, M, H>> {
         (name == Self::INFO.name).then_some(Self::solve)
-    }
-}
-
-struct ByCost<'a, S: StateSpace, H>(Problem<'a, S>, &'a H, &'a Closest<S::Move>);
-
-impl<S: StateSpace, H: Heuristic<S>> ByMode<S, H> for ByCost<'_, S, H> {
-    type Output = Verdict<S::Move>;
-
-    fn plain(self) -> Verdict<S::Move> {
-        deepening::solve::<_, _, false>(self.0, self.1, Some(self.2))
-    }
-
-    fn threaded(self) -> Verdict<S::Move>
-    where
-        S: Shareable,
-        H: Sync,
-        H::Memo: Send + Sync,
-    {
-        deepening::solve_on_threads::<_, _, false>(self.0, self.1, Some(self.2))
     }
 }
 

@@ -8,6 +8,7 @@ mod anytime;
 mod astar;
 mod backtracking;
 mod beam;
+mod best_first;
 mod bfs;
 mod bidirectional;
 mod census;
@@ -17,6 +18,7 @@ mod distances;
 mod greedy;
 mod idastar;
 mod ranked_bfs;
+mod starts;
 mod weight;
 
 pub(crate) use self::counting::Estimate;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{checkpoints, expand::Layers, fingerprint::fingerprint};
+use super::{checkpoints, expand::Layers, fingerprint::fingerprint, keyed::Keyed};
 use crate::{
     Packed, Shape, StopReason,
     external::{
@@ -22,7 +22,7 @@ pub(crate) fn census<S: Packed + Sync>(
     problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    count(problem, &SingleProcess, None, sizes).map_err(Halt::in_memory)
+    count(&problem, &SingleProcess, None, sizes).map_err(Halt::in_memory)
 }
 
 /// [`census`], on disk or across machines.
@@ -31,51 +31,56 @@ pub(crate) fn census_in<S: Packed + Sync>(
     storage: &Storage,
     sizes: &mut Vec<u64>,
 ) -> Result<(), Halt> {
-    let (mut own, process) = (identify(problem, storage), storage.process());
+    count_in(&problem, storage, sizes)
+}
+
+fn count_in(space: &dyn Keyed, storage: &Storage, sizes: &mut Vec<u64>) -> Result<(), Halt> {
+    let (mut own, process) = (identify(space, storage), storage.process());
     let shared =
         own.clone().with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
     if process.count > 1 {
         own = own.with("number of processes", process.count).with("rank", process.rank);
     }
     let workdir = storage.workdir.as_deref().map(|root| (root, &own));
-    storage.with_peers(problem.monitor, &shared, &mut |peers| count(problem, peers, workdir, sizes))
+    storage.with_peers(space.monitor(), &shared, &mut |peers| count(space, peers, workdir, sizes))
 }
 
 /// Checkpoints hold these names and values.
-fn identify<S: Packed>(problem: Problem<'_, S>, storage: &Storage) -> Identity {
-    let shape = match problem.space.shape() {
+fn identify(space: &dyn Keyed, storage: &Storage) -> Identity {
+    let shape = match space.shape(false) {
         Shape::Undirected => "undirected",
         Shape::Graded | Shape::Tree => "graded",
         Shape::Directed | Shape::Acyclic => "directed",
     };
     let order = if cfg!(target_endian = "little") { "little" } else { "big" };
     (storage.identity.clone())
-        .with("symmetry", if problem.uses_symmetry { "on" } else { "off" })
+        .with("symmetry", if space.uses_symmetry() { "on" } else { "off" })
         .with("shape", shape)
-        .with("key", format!("{} bytes, {order}-endian", size_of::<S::Key>()))
+        .with("key", format!("{} bytes, {order}-endian", space.key_type().bytes()))
         .with(
             "fingerprint of the start, rules and key layout",
-            format!("{:016x}", fingerprint(problem)),
+            format!("{:016x}", fingerprint(space)),
         )
 }
 
 /// The census, shared among `peers`, and kept in a work folder if there is one.
-fn count<S: Packed + Sync>(
-    problem: Problem<'_, S>,
+fn count(
+    space: &dyn Keyed,
     peers: &dyn Peers,
     workdir: Option<(&Path, &Identity)>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), Halt> {
-    let memory = MemoryBackend::new(problem.monitor);
-    let opened = workdir
-        .map(|(root, id)| checkpoints::open(problem.monitor, peers, root, id, size_of::<S::Key>()));
+    let memory = MemoryBackend::new(space.monitor());
+    let opened = workdir.map(|(root, id)| {
+        checkpoints::open(space.monitor(), peers, root, id, space.key_type().bytes())
+    });
     let (mut checkpoints, disk) = opened.transpose()?.unzip();
     let backend = disk.as_ref().map_or(&memory as &dyn Backend, |disk| disk);
-    let mut layers = Layers::new(problem, backend, peers.process(), false);
+    let mut layers = Layers::new(space, backend, peers.process(), false);
 
     // The tightest bounds of any process hold for all.
     let own =
-        [problem.monitor.depth_limit() as u64, layers.history.plan.finest_partition.bits.into()];
+        [space.monitor().depth_limit() as u64, layers.history.plan.finest_partition.bits.into()];
     let bounds = peers.all_gather(&mut || Ok(own.to_vec()))?;
     let least = |at: usize| bounds.iter().map(|values| values[at]).fold(own[at], u64::min);
     let depth_limit = least(0) as usize;
@@ -86,7 +91,7 @@ fn count<S: Packed + Sync>(
     }
     let mut search = || {
         while !layers.history.is_complete() && layers.history.sizes.len() <= depth_limit {
-            layers.advance(peers, |_| false)?;
+            layers.advance(peers, false)?;
             if let Some(checkpoints) = &mut checkpoints {
                 checkpoints.commit_if_due(peers, &mut layers.history)?;
             }

@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use super::history::History;
 use crate::{
-    Error, Key,
+    Error,
     external::{
         disk::{DiskBackend, Folder},
         halt::Halt,
@@ -59,11 +59,11 @@ pub(super) struct Checkpoints {
 }
 
 impl Checkpoints {
-    pub(super) fn resume<'a, K: Key>(
+    pub(super) fn resume<'a>(
         &mut self,
         peers: &dyn Peers,
         disk: &'a DiskBackend,
-        history: &mut History<'a, K>,
+        history: &mut History<'a>,
     ) -> Result<(), Halt> {
         peers.all_gather(&mut || {
             let (sizes, files) = self.folder.resume(self.stage)?;
@@ -73,10 +73,10 @@ impl Checkpoints {
         Ok(())
     }
 
-    pub(super) fn commit_if_due<K: Key>(
+    pub(super) fn commit_if_due(
         &mut self,
         peers: &dyn Peers,
-        history: &mut History<'_, K>,
+        history: &mut History<'_>,
     ) -> Result<(), Halt> {
         let is_due = self.committed.elapsed() >= COMMIT_EVERY;
         let votes = peers.all_gather(&mut || Ok(vec![is_due.into()]))?;
@@ -84,10 +84,10 @@ impl Checkpoints {
     }
 
     /// No process deletes a checkpoint until all have the next, so one is always common to all.
-    pub(super) fn commit<K: Key>(
+    pub(super) fn commit(
         &mut self,
         peers: &dyn Peers,
-        history: &mut History<'_, K>,
+        history: &mut History<'_>,
     ) -> Result<(), Halt> {
         let (stage, is_shared) = (history.sizes.len(), peers.process().count > 1);
         if stage == self.stage {

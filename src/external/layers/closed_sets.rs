@@ -4,34 +4,42 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::resources::ResourcePlan;
 use crate::{
-    Key, StopReason,
+    StopReason,
     external::{
-        backend::BucketSet, buckets::keys_in, halt::Halt, key_set::KeySet, partition::Partition,
+        backend::BucketSet,
+        halt::Halt,
+        key_set::{Buffer, Density, KeySet},
+        partition::Partition,
     },
-    run::{Lease, Monitor, lock},
+    run::{Lease, lock},
 };
 
 /// One set may hold millions of keys, and the time limit holds while they move.
 const KEYS_PER_CHECK: usize = 1 << 14;
 
-pub(super) struct ClosedSets<'a, K> {
-    monitor: &'a Monitor<'a>,
+pub(super) struct ClosedSets<'a> {
+    plan: ResourcePlan<'a>,
     partition: Partition,
-    sets: Vec<Mutex<KeySet<K>>>,
+    sets: Vec<Mutex<Box<dyn KeySet>>>,
+    /// The keys that have been added one by one.
+    moved: usize,
+    buffer: Buffer,
     _lease: Lease,
 }
 
-impl<'a, K: Key> ClosedSets<'a, K> {
+impl<'a> ClosedSets<'a> {
     /// Sets that hold the keys of `bucket_sets`.
     pub(super) fn of(
         plan: ResourcePlan<'a>,
         bucket_sets: &[Box<dyn BucketSet + 'a>],
         partition: Partition,
     ) -> Result<Self, Halt> {
-        let sets = Self::empty(plan.monitor, partition)?;
+        let mut sets = Self::empty(plan, partition)?;
         for bucket_set in bucket_sets {
             for bucket in plan.owned(bucket_set.partition()) {
-                bucket_set.read(bucket, &mut |block| Ok(sets.add(keys_in(block))?))?;
+                bucket_set.read(bucket, &mut |block| {
+                    Ok(block.chunks_exact(plan.keys.bytes()).try_for_each(|key| sets.add(key))?)
+                })?;
             }
         }
         Ok(sets)
@@ -42,34 +50,36 @@ impl<'a, K: Key> ClosedSets<'a, K> {
         key_bytes.saturating_mul(4)
     }
 
-    pub(super) fn set(&self, bucket: usize) -> MutexGuard<'_, KeySet<K>> {
+    pub(super) fn set(&self, bucket: usize) -> MutexGuard<'_, Box<dyn KeySet>> {
         lock(&self.sets[bucket])
     }
 
     /// Moves the keys to the sets of `partition`.
     pub(super) fn refine(&mut self, partition: Partition) -> Result<(), StopReason> {
         if partition != self.partition {
-            let coarse = std::mem::replace(self, Self::empty(self.monitor, partition)?);
-            coarse.sets.into_iter().try_for_each(|set| self.add(lock(&set).keys()))?;
+            let coarse = std::mem::replace(self, Self::empty(self.plan, partition)?);
+            coarse
+                .sets
+                .into_iter()
+                .try_for_each(|set| lock(&set).each(&mut |key| self.add(key)))?;
         }
         Ok(())
     }
 
-    fn empty(monitor: &'a Monitor<'a>, partition: Partition) -> Result<Self, StopReason> {
-        let mut lease = monitor.lease();
-        let sets =
-            lease.filled(partition.buckets(), || Mutex::new(KeySet::closed(monitor, partition)))?;
-        Ok(Self { monitor, partition, sets, _lease: lease })
+    fn empty(plan: ResourcePlan<'a>, partition: Partition) -> Result<Self, StopReason> {
+        let mut lease = plan.monitor.lease();
+        let set = || plan.keys.set(plan.monitor, partition, Density::Closed);
+        lease.grow(partition.buckets() * size_of_val(&*set()))?;
+        let sets = lease.filled(partition.buckets(), || Mutex::new(set()))?;
+        Ok(Self { plan, partition, sets, moved: 0, buffer: Buffer::new(), _lease: lease })
     }
 
-    fn add(&self, keys: impl Iterator<Item = K>) -> Result<(), StopReason> {
-        let mut buffer = Vec::new();
-        for (index, key) in keys.enumerate() {
-            if index.is_multiple_of(KEYS_PER_CHECK) {
-                self.monitor.check()?;
-            }
-            self.set(self.partition.bucket_of(key)).add(bytemuck::bytes_of(&key), &mut buffer)?;
+    fn add(&mut self, key: &[u8]) -> Result<(), StopReason> {
+        if self.moved.is_multiple_of(KEYS_PER_CHECK) {
+            self.plan.monitor.check()?;
         }
-        Ok(())
+        self.moved += 1;
+        let bucket = self.partition.bucket_of_hash(self.plan.keys.hash(key));
+        lock(&self.sets[bucket]).add(key, &mut self.buffer).map(drop)
     }
 }

@@ -5,12 +5,12 @@
 
 use super::{closed_sets::ClosedSets, resources::ResourcePlan};
 use crate::{
-    Key,
     external::{
         backend::{BucketSet, Role, Visit},
-        buckets::{BucketWriter, keys_in},
+        buckets::BucketWriter,
         halt::Halt,
-        key_set::KeySet,
+        key_set::{Buffer, Density, KeySet},
+        key_type::KeyType,
         partition::Partition,
     },
     run::TaskCounter,
@@ -23,10 +23,10 @@ const SCRATCH_FACTOR: u64 = 8;
 const FEWEST_BITS: u32 = 4;
 
 /// What the threads of one deduplicate phase share.
-pub(super) struct Deduplication<'a, 'm, K> {
+pub(super) struct Deduplication<'a, 'm> {
     plan: ResourcePlan<'m>,
     threads: usize,
-    closed: Option<&'a ClosedSets<'m, K>>,
+    closed: Option<&'a ClosedSets<'m>>,
 }
 
 /// One bucket's candidates, and the bucket sets whose keys they may repeat.
@@ -49,21 +49,21 @@ enum Method {
 }
 
 /// One thread's set and buffer, and where its new keys go.
-struct Deduplicator<'a, K> {
-    scratch: KeySet<K>,
+struct Deduplicator<'a> {
+    scratch: Box<dyn KeySet>,
     /// The partition that `scratch` is made for.
     partition: Partition,
-    buffer: Vec<K>,
-    layer: BucketWriter<'a, K>,
+    buffer: Buffer,
+    layer: BucketWriter<'a>,
     layer_bucket: usize,
     count: u64,
 }
 
-impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
+impl<'a, 'm> Deduplication<'a, 'm> {
     pub(super) fn new(
         plan: ResourcePlan<'m>,
         threads: usize,
-        closed: Option<&'a ClosedSets<'m, K>>,
+        closed: Option<&'a ClosedSets<'m>>,
     ) -> Self {
         Self { plan, threads, closed }
     }
@@ -78,8 +78,8 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
         let (plan, partition) = (self.plan, candidates.partition());
         let buckets = TaskCounter::new(plan.owned(partition));
         let counts = plan.in_parallel(self.threads, &|| {
-            let (scratch, buffer) = (KeySet::scratch(plan.monitor, partition), Vec::new());
-            let layer = BucketWriter::new(layer, plan.backend.pool())?;
+            let (scratch, buffer) = (self.scratch(partition), Vec::new());
+            let layer = plan.writer(layer)?;
             let mut deduplicator =
                 Deduplicator { scratch, partition, buffer, layer, layer_bucket: 0, count: 0 };
             while let Some(number) = buckets.take() {
@@ -92,10 +92,14 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
         Ok(counts.iter().sum())
     }
 
+    fn scratch(&self, partition: Partition) -> Box<dyn KeySet> {
+        self.plan.keys.set(self.plan.monitor, partition, Density::Scratch)
+    }
+
     fn deduplicate(
         &self,
         bucket: Bucket<'_, 'm>,
-        deduplicator: &mut Deduplicator<'_, K>,
+        deduplicator: &mut Deduplicator<'_>,
     ) -> Result<(), Halt> {
         let candidate_bytes = bucket.candidates.bytes_in(bucket.number)?;
         if candidate_bytes == 0 {
@@ -112,7 +116,7 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
         let seen = closed.as_deref_mut().unwrap_or(&mut deduplicator.scratch);
         bucket.candidates.drain(bucket.number, &mut |block| {
             let fresh = seen.add(block, &mut deduplicator.buffer)?;
-            deduplicator.count += fresh.len() as u64;
+            deduplicator.count += (fresh.len() / self.plan.keys.bytes()) as u64;
             deduplicator.layer.extend(deduplicator.layer_bucket, fresh)
         })
     }
@@ -135,18 +139,19 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
         &self,
         bucket: Bucket<'_, 'm>,
         method: Method,
-        deduplicator: &mut Deduplicator<'_, K>,
+        deduplicator: &mut Deduplicator<'_>,
     ) -> Result<(), Halt> {
-        let (monitor, partition) = (self.plan.monitor, bucket.candidates.partition().overall());
+        let ResourcePlan { monitor, keys, .. } = self.plan;
+        let partition = bucket.candidates.partition().overall();
         if std::mem::replace(&mut deduplicator.partition, partition) != partition {
-            deduplicator.scratch = KeySet::scratch(monitor, partition);
+            deduplicator.scratch = self.scratch(partition);
         }
         let Deduplicator { scratch, buffer, .. } = deduplicator;
         // About half as many keys again will be new.
-        scratch.clear_for((bucket.earlier_bytes()? / size_of::<K>() as u64 * 3 / 2) as usize)?;
+        scratch.clear_for((bucket.earlier_bytes()? / keys.bytes() as u64 * 3 / 2) as usize)?;
         if method == Method::Whole {
             let mut blocks = 0_u32;
-            return bucket.read_earlier::<K>(&mut |block| {
+            return bucket.read_earlier(keys, &mut |block| {
                 // After a wide layer, a thin one has all the earlier keys in one bucket.
                 blocks += 1;
                 if blocks.is_multiple_of(64) {
@@ -155,15 +160,15 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
                 Ok(scratch.add(block, buffer).map(drop)?)
             });
         }
-        let (mut wanted, mut repeats) = (KeySet::scratch(monitor, partition), Vec::new());
+        let (mut wanted, mut repeats) = (self.scratch(partition), Vec::new());
         bucket
             .candidates
             .read(bucket.number, &mut |block| Ok(wanted.add(block, buffer).map(drop)?))?;
-        bucket.read_earlier::<K>(&mut |block| {
+        bucket.read_earlier(keys, &mut |block| {
             monitor.check()?;
             repeats.clear();
-            repeats.extend(keys_in::<K>(block).filter(|&key| wanted.contains(key)));
-            Ok(scratch.add(bytemuck::cast_slice(&repeats), buffer).map(drop)?)
+            wanted.keep_known(block, &mut repeats);
+            Ok(scratch.add(&repeats, buffer).map(drop)?)
         })
     }
 
@@ -171,16 +176,16 @@ impl<'a, 'm, K: Key> Deduplication<'a, 'm, K> {
         &self,
         bucket: Bucket<'_, 'm>,
         finer: Partition,
-        deduplicator: &mut Deduplicator<'_, K>,
+        deduplicator: &mut Deduplicator<'_>,
     ) -> Result<(), Halt> {
         let divided = |read: &dyn Fn(Visit<'_>) -> Result<(), Halt>| {
             let mut bucket_set = self.plan.backend.new_bucket_set(Role::Candidates, finer)?;
-            let mut writer = BucketWriter::<K>::new(&*bucket_set, self.plan.backend.pool())?;
-            read(&mut |block| scatter(self.plan, block, &mut writer))?;
+            let mut writer = self.plan.writer(&*bucket_set)?;
+            read(&mut |block| self.plan.scatter(block, &mut writer))?;
             writer.close_all()?;
             bucket_set.seal().map(|()| bucket_set)
         };
-        let earlier = &[divided(&|visit| bucket.read_earlier::<K>(visit))?];
+        let earlier = &[divided(&|visit| bucket.read_earlier(self.plan.keys, visit))?];
         let candidates = &*divided(&|visit| bucket.candidates.drain(bucket.number, visit))?;
         (0..finer.buckets()).try_for_each(|number| {
             self.deduplicate(Bucket { number, candidates, earlier }, deduplicator)
@@ -202,7 +207,7 @@ impl Bucket<'_, '_> {
     }
 
     /// Visits the earlier keys that belong in this bucket.
-    fn read_earlier<K: Key>(self, visit: Visit<'_>) -> Result<(), Halt> {
+    fn read_earlier(self, keys: &dyn KeyType, visit: Visit<'_>) -> Result<(), Halt> {
         let (partition, mut filtered) = (self.candidates.partition(), Vec::new());
         for bucket_set in self.earlier {
             for part in partition.overlap(self.number, bucket_set.partition()) {
@@ -211,24 +216,11 @@ impl Bucket<'_, '_> {
                         return visit(block);
                     }
                     filtered.clear();
-                    filtered.extend(
-                        keys_in::<K>(block).filter(|&key| partition.bucket_of(key) == self.number),
-                    );
-                    visit(bytemuck::cast_slice(&filtered))
+                    keys.keep_bucket(block, partition, self.number, &mut filtered);
+                    visit(&filtered)
                 })?;
             }
         }
         Ok(())
     }
-}
-
-/// Sends each key of `block` to its bucket.
-pub(super) fn scatter<K: Key>(
-    plan: ResourcePlan<'_>,
-    block: &[u8],
-    writer: &mut BucketWriter<'_, K>,
-) -> Result<(), Halt> {
-    plan.monitor.check()?;
-    keys_in(block).for_each(|key| writer.push(key));
-    writer.check()
 }

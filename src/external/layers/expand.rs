@@ -2,60 +2,51 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{history::History, resources::ResourcePlan};
+use super::{history::History, keyed::Keyed, resources::ResourcePlan};
 use crate::{
-    Key, Packed,
     external::{
         backend::{Backend, BucketSet, BucketSink, Role},
-        buckets::{BucketWriter, keys_in},
         halt::Halt,
+        key_type::KeyType,
         peers::{Peers, Process},
     },
     run::TaskCounter,
-    search::Problem,
-    space::census_shape,
 };
 
-/// The part of the search that knows the puzzle. The rest knows keys only, so it is compiled once
-/// for each key type.
-pub(super) struct Layers<'a, S: Packed> {
-    pub(super) problem: Problem<'a, S>,
-    pub(super) history: History<'a, S::Key>,
+/// The earliest key so far that has what is sought.
+pub(super) type Hit = Option<Vec<u8>>;
+
+pub(super) struct Layers<'a> {
+    pub(super) space: &'a dyn Keyed,
+    pub(super) history: History<'a>,
 }
 
-impl<'a, S: Packed + Sync> Layers<'a, S> {
+impl<'a> Layers<'a> {
     /// If `keeps_all`, old layers are kept, to reconstruct a path.
     pub(super) fn new(
-        problem: Problem<'a, S>,
+        space: &'a dyn Keyed,
         backend: &'a dyn Backend,
         process: Process,
         keeps_all: bool,
     ) -> Self {
-        let plan = ResourcePlan::new(problem.monitor, backend, process);
+        let plan = ResourcePlan::new(space.monitor(), backend, space.key_type(), process);
         // A class that comes again at a greater depth spoils a count, but not a shortest path.
-        let shape = census_shape(problem.space, problem.uses_symmetry && !keeps_all);
-        Self { problem, history: History::new(plan, shape, keeps_all) }
+        let shape = space.shape(space.uses_symmetry() && !keeps_all);
+        Self { space, history: History::new(plan, shape, keeps_all) }
     }
 
-    /// Makes the next layer, unless a successor `is_wanted`: then returns its first parent.
-    pub(super) fn advance(
-        &mut self,
-        peers: &dyn Peers,
-        is_wanted: impl Fn(&S::State) -> bool + Sync,
-    ) -> Result<Option<S::Key>, Halt> {
-        let backend = self.history.plan.backend;
+    /// Makes the next layer. But if it `seeks_goal` and a successor is one, it returns the first
+    /// parent of such.
+    pub(super) fn advance(&mut self, peers: &dyn Peers, seeks_goal: bool) -> Result<Hit, Halt> {
+        let ResourcePlan { backend, keys, .. } = self.history.plan;
         let candidates = backend.new_bucket_set(Role::Candidates, self.history.next_partition());
         let candidates = candidates.map_err(|halt| peers.abort_phase(halt))?;
         let mut parent = None;
-        peers.exchange(
-            &*candidates,
-            backend.pool(),
-            size_of::<S::Key>(),
-            &mut |sink| match self.history.sizes.len() {
-                0 => self.add_start(sink),
-                _ => self.expand(sink, &is_wanted).map(|hit| parent = hit),
-            },
-        )?;
+        let fill = &mut |sink: &dyn BucketSink| match self.history.sizes.len() {
+            0 => self.add_start(sink),
+            _ => self.expand(sink, seeks_goal).map(|hit| parent = hit),
+        };
+        peers.exchange(&*candidates, backend.pool(), keys.bytes(), fill)?;
         if parent.is_none() {
             self.history.add_layer(peers, candidates)?;
         }
@@ -64,43 +55,30 @@ impl<'a, S: Packed + Sync> Layers<'a, S> {
 
     /// The candidate for layer 0.
     fn add_start(&self, candidates: &dyn BucketSink) -> Result<(), Halt> {
-        let mut writer = BucketWriter::new(candidates, self.history.plan.backend.pool())?;
-        writer.push(self.problem.space.pack(&self.problem.canonical(self.problem.space.start())));
+        let mut writer = self.history.plan.writer(candidates)?;
+        self.history.plan.keys.scatter(&self.space.start(), &mut writer);
         writer.close_all()
     }
 
-    /// Returns the first key with a successor that `is_wanted`; `candidates` is then incomplete.
-    fn expand(
-        &self,
-        candidates: &dyn BucketSink,
-        is_wanted: impl Fn(&S::State) -> bool + Sync,
-    ) -> Result<Option<S::Key>, Halt> {
-        let (problem, plan, layer) = (self.problem, self.history.plan, self.history.newest());
+    /// After a hit, `candidates` is incomplete.
+    fn expand(&self, candidates: &dyn BucketSink, seeks_goal: bool) -> Result<Hit, Halt> {
+        let (space, plan, layer) = (self.space, self.history.plan, self.history.newest());
         let buckets = FirstHit::new(plan.owned(layer.partition()));
         let hits = plan.in_parallel(self.history.threads(candidates.partition()), &|| {
-            let mut meter = problem.monitor.meter();
-            let mut writer = BucketWriter::new(candidates, plan.backend.pool())?;
-            let hit = buckets.scan(layer, |key, hit| {
-                meter.expand()?;
-                let generated = problem.canonical_children(
-                    &problem.space.unpack(key),
-                    #[inline(always)]
-                    |child| {
-                        if is_wanted(&child) {
-                            *hit = earlier(*hit, key);
-                        }
-                        writer.push(problem.space.pack(&child));
-                    },
-                );
-                meter.generated(generated);
-                writer.check()
+            let (mut meter, mut writer) = (plan.monitor.meter(), plan.writer(candidates)?);
+            let hit = buckets.scan(layer, &mut |block, hit| {
+                let on_hit = &mut |key: &[u8]| keep_earlier(plan.keys, hit, key);
+                space.expand(block, &mut meter, &mut writer, seeks_goal.then_some(on_hit))
             })?;
             writer.close_all()?;
             Ok(hit)
         })?;
-        Ok(first_of(hits))
+        Ok(first_of(plan.keys, &hits))
     }
 }
+
+/// Updates a thread's hit from a block.
+type Test<'a> = &'a mut dyn FnMut(&[u8], &mut Hit) -> Result<(), Halt>;
 
 /// Shares out a layer's buckets until some thread has a hit. Buckets go out in hash order and
 /// each is scanned whole, so the earliest hit is always among those found.
@@ -114,20 +92,13 @@ impl FirstHit {
         Self { buckets: TaskCounter::new(buckets), found: AtomicBool::new(false) }
     }
 
-    /// Calls `test` with each key and this thread's earliest hit, for it to update.
-    #[inline(always)]
-    pub(super) fn scan<K: Key>(
-        &self,
-        layer: &dyn BucketSet,
-        mut test: impl FnMut(K, &mut Option<K>) -> Result<(), Halt>,
-    ) -> Result<Option<K>, Halt> {
+    /// One thread's part.
+    pub(super) fn scan(&self, layer: &dyn BucketSet, test: Test<'_>) -> Result<Hit, Halt> {
         let mut hit = None;
         while !self.found.load(Relaxed)
             && let Some(bucket) = self.buckets.take()
         {
-            layer.read(bucket, &mut |block| {
-                keys_in(block).try_for_each(|key| test(key, &mut hit))
-            })?;
+            layer.read(bucket, &mut |block| test(block, &mut hit))?;
             if hit.is_some() {
                 self.found.store(true, Relaxed);
             }
@@ -136,11 +107,16 @@ impl FirstHit {
     }
 }
 
-#[cold]
-pub(super) fn earlier<K: Key>(hit: Option<K>, key: K) -> Option<K> {
-    first_of([hit, Some(key)])
+/// Keys are in the order of their hashes, and then in their own.
+pub(super) fn keep_earlier(keys: &dyn KeyType, hit: &mut Hit, key: &[u8]) {
+    let order = |known| keys.hash(key).cmp(&keys.hash(known)).then(keys.compare(key, known));
+    if hit.as_deref().is_none_or(|known| order(known).is_lt()) {
+        *hit = Some(key.to_vec());
+    }
 }
 
-pub(super) fn first_of<K: Key>(hits: impl IntoIterator<Item = Option<K>>) -> Option<K> {
-    hits.into_iter().flatten().min_by_key(|&key| (key.pinned_hash(), key))
+pub(super) fn first_of(keys: &dyn KeyType, hits: &[Hit]) -> Hit {
+    let mut first = None;
+    hits.iter().flatten().for_each(|key| keep_earlier(keys, &mut first, key));
+    first
 }

@@ -3,32 +3,31 @@
 //!
 //! Checkpoints hold its value, so how it is worked out must never change.
 
-use std::collections::BTreeSet;
-
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Packed, external::partition::Partition, search::Problem};
+use super::keyed::Keyed;
+use crate::external::partition::Partition;
 
 const ROUNDS: usize = 8;
 /// The least keys of each round are the ones expanded for the next.
 const EXPANDED: usize = 16;
 
-pub(super) fn fingerprint<S: Packed>(problem: Problem<'_, S>) -> u64 {
-    let space = problem.space;
-    let mut keys = BTreeSet::from([space.pack(&problem.canonical(space.start()))]);
-    let mut hash = Xxh3::new();
+pub(super) fn fingerprint(space: &dyn Keyed) -> u64 {
+    let (key_type, mut round, mut hash) = (space.key_type(), space.start(), Xxh3::new());
     for _ in 0..ROUNDS {
+        let mut keys = Vec::from_iter(round.chunks_exact(key_type.bytes()));
+        keys.sort_unstable_by(|one, other| key_type.compare(one, other));
+        keys.dedup();
         hash.update(&(keys.len() as u64).to_le_bytes());
-        for &key in &keys {
-            hash.update(bytemuck::bytes_of(&key));
+        for key in &keys {
+            hash.update(key);
             // Key types of one size can have the same bytes and still go to different buckets.
-            hash.update(&(Partition::new(30).bucket_of(key) as u32).to_le_bytes());
+            let bucket = Partition::new(30).bucket_of_hash(key_type.hash(key));
+            hash.update(&(bucket as u32).to_le_bytes());
         }
-        for key in std::mem::take(&mut keys).into_iter().take(EXPANDED) {
-            problem.canonical_children(&space.unpack(key), |child| {
-                _ = keys.insert(space.pack(&child))
-            });
-        }
+        let mut next = Vec::new();
+        keys.iter().take(EXPANDED).for_each(|key| space.children(key, &mut next));
+        round = next;
     }
     hash.digest()
 }

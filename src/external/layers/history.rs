@@ -4,16 +4,11 @@
 //! and a graded one none. Any other needs every key. Those stay in closed sets for as long as they
 //! fit. After that they are read from the old layers, but only in the buckets that have candidates.
 
-use super::{
-    closed_sets::ClosedSets,
-    deduplicate::{Deduplication, scatter},
-    resources::ResourcePlan,
-};
+use super::{closed_sets::ClosedSets, deduplicate::Deduplication, resources::ResourcePlan};
 use crate::{
-    Key, Shape,
+    Shape,
     external::{
         backend::{BucketSet, Role},
-        buckets::BucketWriter,
         halt::Halt,
         partition::Partition,
         peers::Peers,
@@ -27,7 +22,7 @@ const MERGED: usize = 4;
 /// A bucket set coarser than the candidates by more bits is rewritten, not filtered time and again.
 const FILTERED_BITS: u32 = 2;
 
-pub(super) struct History<'a, K> {
+pub(super) struct History<'a> {
     pub(super) plan: ResourcePlan<'a>,
     /// The size of each finished layer, over all processes. A zero ends a finished search.
     pub(super) sizes: Vec<u64>,
@@ -36,7 +31,7 @@ pub(super) struct History<'a, K> {
     /// How many of the newest layers a successor can repeat, or `None` if any.
     reach: Option<usize>,
     keeps_all: bool,
-    closed: Option<ClosedSets<'a, K>>,
+    closed: Option<ClosedSets<'a>>,
     /// Whether some process has had to give up its closed sets.
     has_outgrown_memory: bool,
     states: u64,
@@ -44,7 +39,7 @@ pub(super) struct History<'a, K> {
     lease: Lease,
 }
 
-impl<'a, K: Key> History<'a, K> {
+impl<'a> History<'a> {
     pub(super) fn new(plan: ResourcePlan<'a>, shape: Shape, keeps_all: bool) -> Self {
         Self {
             plan,
@@ -173,7 +168,7 @@ impl<'a, K: Key> History<'a, K> {
                 _,
             >>(
             )?;
-            let needed = ClosedSets::<K>::bytes_for(known + candidates.bytes()?);
+            let needed = ClosedSets::bytes_for(known + candidates.bytes()?);
             if self.has_outgrown_memory || needed > room as u64 {
                 self.closed = None;
                 return Ok(());
@@ -224,11 +219,11 @@ impl<'a, K: Key> History<'a, K> {
         for &at in positions {
             let source = &*self.bucket_sets[at];
             let buckets = TaskCounter::new(plan.owned(source.partition()));
-            let threads = plan.threads(source.bytes()? / size_of::<K>() as u64, partition);
+            let threads = plan.threads(source.bytes()? / plan.keys.bytes() as u64, partition);
             plan.in_parallel(threads, &|| {
-                let mut writer = BucketWriter::<K>::new(&*merged, plan.backend.pool())?;
+                let mut writer = plan.writer(&*merged)?;
                 while let Some(bucket) = buckets.take() {
-                    source.read(bucket, &mut |block| scatter(plan, block, &mut writer))?;
+                    source.read(bucket, &mut |block| plan.scatter(block, &mut writer))?;
                 }
                 writer.close_all()
             })?;

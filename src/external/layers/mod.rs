@@ -15,6 +15,7 @@ mod deduplicate;
 mod expand;
 mod fingerprint;
 mod history;
+mod keyed;
 mod resources;
 mod solve;
 

@@ -6,7 +6,15 @@
 use std::ops::Range;
 
 use crate::{
-    external::{backend::Backend, halt::Halt, partition::Partition, peers::Process},
+    StopReason,
+    external::{
+        backend::{Backend, BucketSink},
+        buckets::BucketWriter,
+        halt::Halt,
+        key_type::KeyType,
+        partition::Partition,
+        peers::Process,
+    },
     run::{Monitor, in_parallel},
 };
 
@@ -23,6 +31,7 @@ const MOST_SPILLING_THREADS: usize = 128;
 pub(super) struct ResourcePlan<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     pub(super) backend: &'a dyn Backend,
+    pub(super) keys: &'static dyn KeyType,
     pub(super) process: Process,
     /// The finest partition whose open blocks fit.
     pub(super) finest_partition: Partition,
@@ -34,6 +43,7 @@ impl<'a> ResourcePlan<'a> {
     pub(super) fn new(
         monitor: &'a Monitor<'a>,
         backend: &'a dyn Backend,
+        keys: &'static dyn KeyType,
         process: Process,
     ) -> Self {
         let memory = monitor.free_bytes();
@@ -42,11 +52,26 @@ impl<'a> ResourcePlan<'a> {
         Self {
             monitor,
             backend,
+            keys,
             process,
             finest_partition: Partition::new(buckets.ilog2()),
             memory,
             blocks,
         }
+    }
+
+    pub(super) fn writer<'b>(
+        &'b self,
+        buckets: &'b dyn BucketSink,
+    ) -> Result<BucketWriter<'b>, StopReason> {
+        BucketWriter::new(buckets, self.backend.pool(), self.keys.bytes())
+    }
+
+    /// Sends each key of `block` to its bucket.
+    pub(super) fn scatter(&self, block: &[u8], writer: &mut BucketWriter<'_>) -> Result<(), Halt> {
+        self.monitor.check()?;
+        self.keys.scatter(block, writer);
+        writer.check()
     }
 
     pub(super) fn owned(&self, partition: Partition) -> Range<usize> {

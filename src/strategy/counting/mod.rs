@@ -3,6 +3,7 @@
 mod bounded;
 mod cheapest;
 mod graph;
+mod least_cost;
 mod paths;
 mod shortest;
 mod subtrees;

@@ -54,7 +54,7 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
         }
         let (parents, mut lease) = (self.layers.layer.clone(), self.lease.sibling());
         let wanted = |state: &_| wanted.is_none_or(|wanted| wanted(state));
-        self.layers.advance(wanted, |table, Edge { parent, child, .. }| {
+        self.layers.advance(wanted, |table, Edge { parent, child }| {
             match child >= parents.end {
                 true => {
                     let paths = table[parent].clone();

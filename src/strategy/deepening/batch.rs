@@ -7,7 +7,8 @@
 use std::mem::needs_drop;
 
 use super::{
-    iteration::{Iteration, NextBound, Node},
+    iteration::{Iteration, Node},
+    next_bound::NextBound,
     path::Path,
 };
 use crate::{Lease, Meter, StateSpace, StopReason, heuristic::Heuristic, space::has_unit_costs};
@@ -28,10 +29,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     }
 
     /// Weights would need a cycle check along one path, and states on the heap gain little.
-    #[inline(always)]
-    pub(super) fn suits(heuristic: &impl Heuristic<S, Memo = Memo>) -> bool {
-        has_unit_costs::<S>() && !needs_drop::<(S::State, S::Move)>() && heuristic.prefetches()
-    }
+    pub(super) const SUITS: bool = has_unit_costs::<S>() && !needs_drop::<(S::State, S::Move)>();
 
     /// Takes nodes off the stack, down to the first goal, and makes their children. Returns how
     /// many it took.
@@ -57,7 +55,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
                 #[inline(always)]
                 |step, state, history| {
                     let entry = iteration.heuristic.prefetch(space, &node.memo, &step, &state);
-                    iteration.pruning.prefetch(space, &step, history);
+                    iteration.problem.pruning.prefetch(space, &step, history);
                     match lease.room(&mut self.children, 1) {
                         Ok(()) => {
                             let memo = node.memo.clone();

@@ -1,18 +1,16 @@
 //! One iteration's rule: which children of a node are within the bound.
 
+use super::next_bound::NextBound;
 use crate::{
-    StateSpace,
-    heuristic::{Heuristic, NO_SOLUTION},
-    pruning::Pruning,
+    Heuristic, StateSpace,
     search::Problem,
-    space::{cost_of, has_unit_costs},
+    space::{cost_of, each_successor, has_unit_costs},
 };
 
 /// `BY_MOVES` bounds the number of moves, whatever they cost.
 pub(super) struct Iteration<'a, S: StateSpace, H, const BY_MOVES: bool> {
     pub(super) problem: Problem<'a, S>,
     pub(super) heuristic: &'a H,
-    pub(super) pruning: Pruning<'a>,
     pub(super) bound: u64,
 }
 
@@ -55,64 +53,13 @@ impl<S: StateSpace, Memo> Node<S, Memo> {
     }
 }
 
-/// What lay beyond the bound.
-#[derive(Clone, Copy)]
-pub(super) struct NextBound {
-    /// The least total over the bound, less one. No such total is zero, so this leaves
-    /// `u64::MAX` free to mean none.
-    least: u64,
-    /// Whether the depth limit ended a path that was within the bound.
-    pub(super) was_cut: bool,
-    pub(super) overflowed: bool,
-}
-
-impl NextBound {
-    pub(super) const NONE: Self = Self { least: u64::MAX, was_cut: false, overflowed: false };
-
-    pub(super) fn get(self) -> Option<u64> {
-        self.least.checked_add(1)
-    }
-
-    pub(super) fn merge(&mut self, other: Self) {
-        self.least = self.least.min(other.least);
-        self.was_cut |= other.was_cut;
-        self.overflowed |= other.overflowed;
-    }
-
-    /// Whether a state that is `spent` from the start is within `bound`. If not, it is noted.
-    #[inline(always)]
-    pub(super) fn admits(&mut self, spent: u64, estimate: u64, bound: u64) -> bool {
-        match spent.checked_add(estimate) {
-            _ if estimate == NO_SOLUTION => {}
-            Some(total) if total <= bound => return true,
-            Some(total) => self.least = self.least.min(total - 1),
-            None => self.overflowed = true,
-        }
-        false
-    }
-
-    /// [`admits`](Self::admits), for a state at least one move from the start.
-    #[inline(always)]
-    pub(super) fn admits_without_branch(&mut self, spent: u64, estimate: u64, bound: u64) -> bool {
-        let (total, overflows) = spent.overflowing_add(estimate);
-        let is_within = (total <= bound) & !overflows;
-        self.overflowed |= overflows & (estimate != NO_SOLUTION);
-        let ignored = u64::from(is_within | overflows).wrapping_neg();
-        self.least = self.least.min(total.wrapping_sub(1) | ignored);
-        is_within
-    }
-}
-
 impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, BY_MOVES> {
-    #[inline(always)]
-    pub(super) fn counts_moves() -> bool {
-        BY_MOVES || has_unit_costs::<S>()
-    }
+    pub(super) const COUNTS_MOVES: bool = BY_MOVES || has_unit_costs::<S>();
 
     /// With weights a cycle may be free, and then the bound would never end it.
     #[inline(always)]
     pub(super) fn checks_cycles(&self) -> bool {
-        !Self::counts_moves() && !self.problem.space.shape().is_acyclic()
+        !Self::COUNTS_MOVES && !self.problem.space.shape().is_acyclic()
     }
 
     /// Emits the moves that survive pruning, each with its child and the automaton's next state.
@@ -124,7 +71,7 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         mut emit: impl FnMut(S::Move, S::State, u32),
     ) -> u64 {
         let (space, mut generated) = (self.problem.space, 0);
-        self.pruning.successors(
+        self.problem.pruning.successors(
             space,
             (parent.state, parent.previous, parent.history),
             #[inline(always)]
@@ -146,29 +93,68 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         next: &mut NextBound,
         mut emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
-        let (space, depth) = (self.problem.space, parent.depth);
-        if !Self::counts_moves() && depth as usize >= self.problem.monitor.depth_limit() {
-            next.was_cut = true;
+        if self.is_at_depth_limit(parent, next) {
             return 0;
         }
         self.successors(
             parent,
             #[inline(always)]
-            |step, state, history| {
-                let moves = u64::from(depth) + 1;
-                let cost = match has_unit_costs::<S>() {
-                    true => Some(moves),
-                    false => parent.cost.checked_add(cost_of(space, parent.state, &step)),
-                };
-                let Some(cost) = cost else { return next.overflowed = true };
-                let spent = if BY_MOVES { moves } else { cost };
-                let left = self.bound.saturating_sub(spent);
-                let (estimate, memo) =
-                    self.heuristic.update_within(space, parent.memo, &step, &state, left);
-                if next.admits(spent, estimate, self.bound) {
-                    emit(Node { state, step, memo, cost, parent: depth, history });
-                }
-            },
+            |step, state, history| self.admit(parent, (step, state, history), next, &mut emit),
         )
+    }
+
+    /// [`expand`](Self::expand) for the top of the tree, without another copy of the space's moves.
+    pub(super) fn expand_slowly(
+        &self,
+        parent: &Parent<'_, S, H::Memo>,
+        next: &mut NextBound,
+        mut emit: impl FnMut(Node<S, H::Memo>),
+    ) -> u64 {
+        let (Problem { space, pruning, .. }, mut generated) = (self.problem, 0);
+        if self.is_at_depth_limit(parent, next) {
+            return 0;
+        }
+        each_successor(space, parent.state, &mut |step, state| {
+            if let Some(history) = pruning.after(space, parent.previous, parent.history, &step) {
+                generated += 1;
+                if !self.problem.is_dead_end(&state) {
+                    self.admit(parent, (step, state, history), next, &mut emit);
+                }
+            }
+        });
+        generated
+    }
+
+    /// Where the bound counts moves, it keeps within the limit itself.
+    #[inline(always)]
+    fn is_at_depth_limit(&self, parent: &Parent<'_, S, H::Memo>, next: &mut NextBound) -> bool {
+        let is_cut =
+            !Self::COUNTS_MOVES && parent.depth as usize >= self.problem.monitor.depth_limit();
+        next.was_cut |= is_cut;
+        is_cut
+    }
+
+    /// Emits a successor if it is within the bound.
+    #[inline(always)]
+    fn admit(
+        &self,
+        parent: &Parent<'_, S, H::Memo>,
+        (step, state, history): (S::Move, S::State, u32),
+        next: &mut NextBound,
+        emit: &mut impl FnMut(Node<S, H::Memo>),
+    ) {
+        let (space, moves) = (self.problem.space, u64::from(parent.depth) + 1);
+        let cost = match has_unit_costs::<S>() {
+            true => Some(moves),
+            false => parent.cost.checked_add(cost_of(space, parent.state, &step)),
+        };
+        let Some(cost) = cost else { return next.overflowed = true };
+        let spent = if BY_MOVES { moves } else { cost };
+        let left = self.bound.saturating_sub(spent);
+        let (estimate, memo) =
+            self.heuristic.update_within(space, parent.memo, &step, &state, left);
+        if next.admits(spent, estimate, self.bound) {
+            emit(Node { state, step, memo, cost, parent: parent.depth, history });
+        }
     }
 }

@@ -44,9 +44,11 @@ impl<M: Clone> Path<M> {
         self.lease.push(&mut self.steps, (step, parent))
     }
 
-    /// The most that a copy of the moves can take.
-    pub(super) fn bytes(&self) -> usize {
-        self.steps.len() * size_of::<M>() + self.owned.iter().sum::<usize>()
+    /// Claims the most that a copy of the moves can take, unless the search needs that more.
+    pub(super) fn claim_copy(&self) -> Option<Lease> {
+        let bytes = self.steps.len() * size_of::<M>() + self.owned.iter().sum::<usize>();
+        let mut lease = self.lease.sibling();
+        (bytes <= lease.free() / 8 && lease.grow(bytes).is_ok()).then_some(lease)
     }
 
     /// The moves from the start to the one pushed last.
@@ -54,11 +56,17 @@ impl<M: Clone> Path<M> {
         self.moves_to(self.steps.len() as u32)
     }
 
-    /// The moves from the start that end at `end`.
-    pub(super) fn moves_to(&self, end: u32) -> Vec<M> {
+    /// The moves from the start that end at `parent`, and then `step`.
+    pub(super) fn moves_through(&self, parent: u32, step: &M) -> Vec<M> {
+        let mut moves = self.moves_to(parent);
+        moves.push(step.clone());
+        moves
+    }
+
+    fn moves_to(&self, end: u32) -> Vec<M> {
         let before = |&(_, parent): &(M, u32)| self.steps[..parent as usize].last();
         let backward = iter::successors(self.steps[..end as usize].last(), |entry| before(entry));
-        // A caller may add one more.
+        // With room for a move after them.
         let mut moves = Vec::with_capacity(end as usize + 1);
         moves.extend(backward.map(|(step, _)| step.clone()));
         moves.reverse();

@@ -3,17 +3,25 @@
 
 use std::ops::ControlFlow;
 
-use super::deepen;
+use super::{
+    bounds::{Prepared, deepen},
+    found::Found,
+    iteration::Iteration,
+    tree::Tree,
+    typed::{Shared, TypedTree},
+};
 use crate::{
     Count, Heuristic, Search, Solution, StateSpace, StopReason,
+    mode::Mode,
     pruning::Pruning,
     search::{Problem, walk::Visit},
     space::has_unit_costs,
+    store::Encoding,
 };
 
 type Lowering<'a, M> = &'a mut dyn FnMut(&Solution<M>, &mut u64) -> ControlFlow<()>;
 
-impl<S: StateSpace, M> Search<'_, S, M> {
+impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// Calls `visit` with each solution that costs at most `bound`, cheapest first and then in move
     /// order, until it breaks. It may lower the bound as it goes, as a search in phases does
     /// whenever it completes a shorter whole. This is IDA*, on one thread.
@@ -82,41 +90,64 @@ impl<S: StateSpace, M> Search<'_, S, M> {
         let mut solutions = 0_u64;
         let (result, stats) = self.run(|problem| {
             let pruning = if prunes_moves { problem.pruning } else { Pruning::new(false, None) };
-            each(Problem { pruning, ..problem }, heuristic, bound, &mut |solution, bound| {
-                solutions += 1;
-                visit(solution, bound)
-            })
+            each::<S, _, M::Encoding>(
+                Problem { pruning, ..problem },
+                heuristic,
+                bound,
+                &mut |solution, bound| {
+                    solutions += 1;
+                    visit(solution, bound)
+                },
+            )
         });
         Count { solutions: solutions.into(), stopped: self.checked(result).err(), stats }
     }
 }
 
-fn each<S: StateSpace, H: Heuristic<S>>(
+fn each<S: StateSpace, H: Heuristic<S>, E: Encoding<S>>(
     problem: Problem<'_, S>,
     heuristic: &H,
-    mut highest: u64,
+    highest: u64,
     visit: Lowering<'_, S::Move>,
 ) -> Result<(), StopReason> {
     if problem.is_hopeless() {
         return Ok(());
     }
-    let goals = problem.starts().enumerate().filter(|(_, start)| problem.space.is_goal(start));
-    let mut cheapest = None;
-    for (start, _) in goals {
-        cheapest = Some(0);
+    let mut goals = Vec::new();
+    for (start, state) in problem.starts().enumerate() {
+        if problem.space.is_goal(&state) {
+            goals.push(start);
+        }
+    }
+    let shared = Shared::<S, E>::new(problem);
+    let iteration = Iteration::<_, _, false> { problem, heuristic, bound: 0 };
+    let is_uncut = problem.monitor.depth_limit() == usize::MAX || has_unit_costs::<S>();
+    let tree = TypedTree::new(iteration, &shared, None);
+    each_in(&tree, &shared.found, (&goals, is_uncut), highest, visit)
+}
+
+/// `goals` are the starts that are goals. The tree `is_uncut` if no depth limit hides a cheap path.
+fn each_in<M: Clone>(
+    tree: &dyn Tree,
+    found: &Found<M>,
+    (goals, is_uncut): (&[usize], bool),
+    mut highest: u64,
+    visit: Lowering<'_, M>,
+) -> Result<(), StopReason> {
+    for &start in goals {
         if visit(&Solution { start, ..Solution::new(Vec::new(), 0, true) }, &mut highest).is_break()
         {
             return Err(StopReason::Cancelled);
         }
     }
-    let (mut least_new, mut is_abandoned) = (0, false);
-    let has_no_cut = problem.monitor.depth_limit() == usize::MAX;
-    let ending = deepen::<S, H, false>(problem, heuristic, (highest, 1), &mut |subtrees, _| {
-        let bound = subtrees.iteration.bound;
-        subtrees.search(None, &mut |_, mut solution| {
-            if (least_new..=highest).contains(&solution.cost) {
-                let is_cheapest = *cheapest.get_or_insert(solution.cost) == solution.cost;
-                solution.optimal = is_cheapest && (has_no_cut || has_unit_costs::<S>());
+    let (mut cheapest, mut least_new, mut is_abandoned) = (goals.first().map(|_| 0), 0, false);
+    let ending = deepen(tree, highest, &mut |Prepared { tree, subtrees, bound, .. }| {
+        subtrees.search(tree, false, &mut || {
+            if let Some(mut solution) = found.take_solution()
+                && (least_new..=highest).contains(&solution.cost)
+            {
+                solution.optimal =
+                    *cheapest.get_or_insert(solution.cost) == solution.cost && is_uncut;
                 let mut lowered = highest;
                 is_abandoned = visit(&solution, &mut lowered).is_break();
                 highest = highest.min(lowered);

@@ -2,7 +2,7 @@
 //! subtree with a solution wins, so the answer is the one that a single thread would give.
 
 use std::{
-    mem,
+    iter, mem,
     ops::ControlFlow,
     sync::{
         Mutex,
@@ -11,174 +11,130 @@ use std::{
 };
 
 use super::{
-    closest::Closest,
-    iteration::{Iteration, NextBound, Node, Parent},
-    reachability::Reachability,
-    worker::{Event, SLICE, Worker},
+    next_bound::NextBound,
+    tree::{Event, SLICE, Tree, Vertex},
 };
 use crate::{
-    Solution, StateSpace, StopReason,
-    heuristic::Heuristic,
-    run::{Lease, TaskCounter, lock},
-    space::heap_bytes_with_move,
+    StopReason,
+    run::{Lease, Monitor, TaskCounter, lock},
 };
 
 /// A tree that stays thin this far down is not worth splitting further.
 const MOST_LEVELS: usize = 96;
 /// A thread takes a turn at the side search once it has expanded this many nodes.
 const TURN: u64 = 1 << 13;
-
-/// One node in this many is considered as the closest.
+/// Testing every node would slow the hottest loop, so one in this many is considered as the closest.
 const SAMPLE: u64 = 4 * SLICE as u64;
 
-/// A node, and its parent's index in the level above or among the starts.
-type Level<S, Memo> = Vec<(Node<S, Memo>, usize)>;
-
-/// Takes a subtree's number and a solution in it. Breaking drops the rest of that subtree, and
-/// all later ones.
-pub(super) type OnGoal<'a, M> = &'a mut dyn FnMut(usize, Solution<M>) -> ControlFlow<()>;
-
-pub(super) struct Subtrees<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
-    pub(super) iteration: Iteration<'a, S, H, BY_MOVES>,
-    reachability: &'r Mutex<Reachability<'a, S>>,
-    starts: Vec<S::State>,
-    /// The top of the tree. The last level holds the subtrees' roots.
-    levels: Vec<Level<S, H::Memo>>,
+pub(super) struct Subtrees {
+    /// The parent of each node at the top of the tree. The last level holds the subtrees' roots.
+    parents: Vec<Vertex>,
+    roots: TaskCounter,
     next: Mutex<NextBound>,
-    tasks: TaskCounter,
     /// Subtrees from this one on are not needed, since the search is over.
     cutoff: AtomicUsize,
     lease: Lease,
 }
 
-impl<'r, 'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool>
-    Subtrees<'r, 'a, S, H, BY_MOVES>
-{
+impl Subtrees {
     /// Expands the top of the tree until there are `wanted` subtrees, if it is that wide.
     pub(super) fn new(
-        iteration: Iteration<'a, S, H, BY_MOVES>,
-        reachability: &'r Mutex<Reachability<'a, S>>,
+        tree: &mut dyn Tree,
+        monitor: &Monitor<'_>,
+        starts: usize,
         wanted: usize,
     ) -> Result<Self, StopReason> {
-        let (space, monitor) = (iteration.problem.space, iteration.problem.monitor);
         let mut this = Self {
-            starts: iteration.problem.starts().collect(),
-            iteration,
-            reachability,
-            levels: Vec::new(),
+            parents: Vec::new(),
+            roots: TaskCounter::new(0..0),
             next: Mutex::new(NextBound::NONE),
-            tasks: TaskCounter::new(0..0),
             cutoff: AtomicUsize::new(usize::MAX),
             lease: monitor.lease(),
         };
-        loop {
-            let held = this.lease.bytes();
-            this.add_level()?;
-            let roots = &this.levels[this.levels.len() - 1];
-            if !(1..wanted).contains(&roots.len())
-                || this.levels.len() == MOST_LEVELS
-                || this.lease.bytes() - held > monitor.free_bytes() / 256
-                || roots.iter().any(|(node, _)| space.is_goal(&node.state))
+        let (mut level, mut meter) = (0..starts, monitor.meter());
+        for depth in 1..=MOST_LEVELS {
+            let (first, held) = (this.parents.len(), tree.bytes());
+            for number in level {
+                let parent = if depth == 1 { Vertex::Start(number) } else { Vertex::Node(number) };
+                if depth > 1
+                    && tree.checks_cycles()
+                    && this.ancestors(number).any(|above| tree.repeats(number, above))
+                {
+                    continue;
+                }
+                let nodes = tree.expand(parent, &mut lock(&this.next), Some(&mut meter))?;
+                let children = nodes - this.parents.len();
+                this.lease.room(&mut this.parents, children)?;
+                this.parents.resize(nodes, parent);
+            }
+            level = first..this.parents.len();
+            if !(1..wanted).contains(&level.len())
+                || tree.bytes() - held > monitor.free_bytes() / 256
+                || level.clone().any(|node| tree.is_goal(node))
             {
-                this.tasks = TaskCounter::new(0..roots.len());
-                return Ok(this);
+                break;
             }
         }
+        Ok(Self { roots: TaskCounter::new(level), ..this })
     }
 
-    fn add_level(&mut self) -> Result<(), StopReason> {
-        let Iteration { problem, heuristic, pruning, bound } = self.iteration;
-        let (space, mut meter) = (problem.space, problem.monitor.meter());
-        let mut lease = mem::replace(&mut self.lease, problem.monitor.lease());
-        let (mut level, mut next) = (Vec::new(), lock(&self.next));
-        for index in 0..self.levels.last().map_or(self.starts.len(), Vec::len) {
-            let memo;
-            let parent = match self.levels.last() {
-                Some(_) if self.iteration.checks_cycles() && self.closes_cycle(index) => continue,
-                Some(roots) => roots[index].0.as_parent(),
-                None => {
-                    let (state, estimate);
-                    state = &self.starts[index];
-                    (estimate, memo) = heuristic.estimate(space, state);
-                    if space.is_goal(state) || !next.admits(0, estimate, bound) {
-                        continue;
-                    }
-                    let history = pruning.start(space, state);
-                    Parent { state, previous: None, memo: &memo, cost: 0, depth: 0, history }
-                }
-            };
-            let mut room = meter.expand();
-            room?;
-            meter.generated(self.iteration.expand(&parent, &mut next, |node| {
-                room = room
-                    .and_then(|()| lease.own(heap_bytes_with_move(space, &node.state)))
-                    .and_then(|()| lease.push(&mut level, (node, index)));
-            }));
-            room?;
-        }
-        self.levels.push(level);
-        self.lease = lease;
-        Ok(())
-    }
-
-    /// The number of a root's start, and the nodes from there down to the root.
-    fn way_to(&self, root: usize) -> (usize, Vec<&Node<S, H::Memo>>) {
-        let (mut index, mut nodes) = (root, Vec::new());
-        for level in self.levels.iter().rev() {
-            nodes.push(&level[index].0);
-            index = level[index].1;
-        }
-        nodes.reverse();
-        (index, nodes)
-    }
-
-    fn closes_cycle(&self, root: usize) -> bool {
-        let (start, mut nodes) = self.way_to(root);
-        nodes.pop().is_some_and(|last| {
-            last.state == self.starts[start] || nodes.iter().any(|node| node.state == last.state)
+    /// From the node's parent up to its start.
+    fn ancestors(&self, node: usize) -> impl Iterator<Item = Vertex> {
+        iter::successors(Some(self.parents[node]), |&vertex| match vertex {
+            Vertex::Node(node) => Some(self.parents[node]),
+            Vertex::Start(_) => None,
         })
     }
 
-    /// One thread's work: searches subtrees until none is left that is needed.
+    /// One thread's work: searches subtrees until none is left that is needed. Each solution is
+    /// kept, and then `on_goal` is called. If it breaks, the rest of that subtree is dropped, and
+    /// all later ones.
     pub(super) fn search(
         &self,
-        closest: Option<&Closest<S::Move>>,
-        on_goal: OnGoal<'_, S::Move>,
+        tree: &dyn Tree,
+        keeps_closest: bool,
+        on_goal: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> Result<(), StopReason> {
-        let (problem, checks_cycles) = (self.iteration.problem, self.iteration.checks_cycles());
-        let (mut worker, mut work) = (Worker::new(problem.monitor), 0);
+        let (mut worker, mut above, mut work) = (tree.worker(), Vec::new(), 0);
         let is_needed = |root: &usize| *root < self.cutoff.load(Relaxed);
-        while let Some(root) = self.tasks.take().filter(is_needed) {
-            let (start, nodes) = self.way_to(root);
-            worker.enter(problem.space, &self.starts[start], &nodes, checks_cycles)?;
+        while let Some(root) = self.roots.take().filter(is_needed) {
+            above.clear();
+            let mut start = 0;
+            for vertex in self.ancestors(root) {
+                match vertex {
+                    Vertex::Node(node) => above.push(node),
+                    Vertex::Start(number) => start = number,
+                }
+            }
+            above.reverse();
+            worker.enter(start, &above, &[root])?;
             while is_needed(&root) {
-                let event = worker.resume(&self.iteration);
-                if let Some(closest) = closest.filter(|_| event.is_err() || work % SAMPLE == 0) {
-                    closest.consider(&self.iteration, &worker, start);
+                let event = worker.resume();
+                if keeps_closest && (event.is_err() || work % SAMPLE == 0) {
+                    worker.keep_if_closest();
                 }
                 match event? {
                     Event::Finished => break,
                     Event::Paused => work += u64::from(SLICE),
                     Event::Goal(cost) => {
-                        let solution =
-                            Solution { start, ..Solution::new(worker.path.moves(), cost, false) };
-                        if on_goal(root, solution).is_break() {
+                        worker.keep_solution(root, cost);
+                        if on_goal().is_break() {
                             self.cutoff.fetch_min(root, Relaxed);
                         }
                     }
                 }
                 if work >= TURN {
-                    self.search_beside(mem::take(&mut work))?;
+                    self.search_beside(tree, mem::take(&mut work))?;
                 }
             }
         }
-        lock(&self.next).merge(worker.next);
-        if self.is_over() { Ok(()) } else { self.search_beside(work) }
+        lock(&self.next).merge(worker.next_bound());
+        if self.is_over() { Ok(()) } else { self.search_beside(tree, work) }
     }
 
     /// Gives the side search its share of `work`.
-    pub(super) fn search_beside(&self, work: u64) -> Result<(), StopReason> {
-        if lock(self.reachability).proves_unsolvable(work)? {
+    pub(super) fn search_beside(&self, tree: &dyn Tree, work: u64) -> Result<(), StopReason> {
+        if tree.proves_unsolvable(work)? {
             self.cutoff.store(0, Relaxed);
         }
         Ok(())

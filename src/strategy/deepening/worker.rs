@@ -3,8 +3,10 @@
 
 use super::{
     batch::Batch,
-    iteration::{Iteration, NextBound, Node},
+    iteration::{Iteration, Node},
+    next_bound::NextBound,
     path::Path,
+    tree::{Event, SLICE},
 };
 use crate::{
     Meter, StateSpace, StopReason,
@@ -13,17 +15,6 @@ use crate::{
     space::heap_bytes_with_move,
     store::HashedTable,
 };
-
-/// The nodes that are expanded between pauses.
-pub(super) const SLICE: u32 = 256;
-
-/// Why a worker has returned.
-pub(super) enum Event {
-    /// The path leads to a goal, at this cost.
-    Goal(u64),
-    Paused,
-    Finished,
-}
 
 /// One thread's working memory.
 pub(super) struct Worker<'a, S: StateSpace, Memo> {
@@ -58,28 +49,33 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         }
     }
 
-    /// Turns to the subtree at the end of `nodes`, which lead down from `start`.
-    pub(super) fn enter(
+    /// Turns to the subtrees at `roots`, the first last. `ancestors` lead down to that one from the
+    /// start numbered `start`, and the others branch off them. Both are places in `nodes`.
+    pub(super) fn enter<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
-        space: &S,
-        start: &S::State,
-        nodes: &[&Node<S, Memo>],
-        checks_cycles: bool,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+        nodes: &[Node<S, Memo>],
+        (start, ancestors, roots): (usize, &[usize], &[usize]),
     ) -> Result<(), StopReason> {
-        let (&root, above) = nodes.split_last().expect("a subtree has a root");
+        let space = iteration.problem.space;
         self.path.truncate(0);
-        for node in above {
+        for &above in ancestors {
+            let node = &nodes[above];
             self.path.push(node.step.clone(), node.parent, space.heap_bytes(&node.state))?;
         }
-        if checks_cycles {
+        if !Iteration::<S, H, BY_MOVES>::COUNTS_MOVES && iteration.checks_cycles() {
             self.ancestors.forget_oldest(space, self.ancestors.len());
-            for state in [start].into_iter().chain(above.iter().map(|node| &node.state)) {
-                self.ancestors.add(space, state.clone(), ())?;
+            let above = ancestors.iter().map(|&above| nodes[above].state.clone());
+            for state in iteration.problem.start(start).into_iter().chain(above) {
+                self.ancestors.add(space, state, ())?;
             }
         }
         self.stack.clear();
-        self.lease.own(heap_bytes_with_move(space, &root.state))?;
-        self.lease.push(&mut self.stack, root.clone())
+        for &root in roots {
+            self.lease.own(heap_bytes_with_move(space, &nodes[root].state))?;
+            self.lease.push(&mut self.stack, nodes[root].clone())?;
+        }
+        Ok(())
     }
 
     /// Searches on, until the next event.
@@ -87,7 +83,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
     ) -> Result<Event, StopReason> {
-        if !BY_MOVES && Batch::suits(iteration.heuristic) {
+        if const { !BY_MOVES && Batch::<S, Memo>::SUITS } && iteration.heuristic.prefetches() {
             self.in_batches(iteration)
         } else {
             self.one_by_one(iteration)
@@ -144,7 +140,10 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 path.push(node.step, node.parent, space.heap_bytes(&node.state))?;
                 break Event::Goal(node.cost);
             }
-            if !iteration.checks_cycles() || is_off_path(space, ancestors, &node)? {
+            if Iteration::<S, H, BY_MOVES>::COUNTS_MOVES
+                || !iteration.checks_cycles()
+                || is_off_path(space, ancestors, &node)?
+            {
                 if let Err(reason) = meter.expand() {
                     stack.push(node);
                     return Err(reason);
