@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Error, Limits, Verdict,
-    plugin::{Answer, Instance, Request, erased::DynMove, menu::Choice},
+    plugin::{Answer, Instance, Request, boxed::DynMove, menu::Choice},
     run::Monitor,
 };
 

@@ -6,8 +6,9 @@ use super::{
     run::CheckRun,
     sample::{show, successors, word},
 };
-use crate::plugin::erased::{
-    DynBackward, DynInPlace, DynPacked, DynRanked, DynSpace, DynState, Erased,
+use crate::plugin::{
+    boxed::DynState,
+    erased::{DynBackward, DynInPlace, DynPacked, DynRanked, DynSpace, Erased},
 };
 
 pub(super) fn test(run: &mut CheckRun<'_>, erased: Erased<'_>) {

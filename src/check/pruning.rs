@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     StopReason,
-    plugin::erased::DynMove,
+    plugin::boxed::DynMove,
     pruning::{Automaton, Pruning},
 };
 

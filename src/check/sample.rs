@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     plugin::{
-        erased::{DynMove, DynSpace, DynState},
+        boxed::{DynMove, DynState},
+        erased::DynSpace,
         seeded,
     },
     run::Monitor,

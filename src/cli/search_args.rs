@@ -48,7 +48,7 @@ pub(super) struct LimitArgs {
     /// Follow no path of more moves
     #[arg(long, value_name = "MOVES")]
     pub(super) depth_limit: Option<usize>,
-    /// Where pattern databases are kept [default: `tremaux` in your cache folder]
+    /// Where heuristics' tables are kept [default: `tremaux` in your cache folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub(super) cache_dir: Option<PathBuf>,
     /// Turn off solvability checks, dead-end tests, symmetry and move pruning

@@ -93,11 +93,13 @@ fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usi
 }
 
 fn specs<S: StateSpace, A: Abstraction<S>>(abstractions: &[A]) -> Option<Vec<Spec>> {
-    let mut specs: Vec<_> =
-        abstractions.iter().map(|it| Some(spec(it)?.0)).collect::<Option<_>>()?;
+    abstractions.iter().map(|it| Some(spec(it)?.0)).collect::<Option<_>>().map(distinct)
+}
+
+fn distinct(mut specs: Vec<Spec>) -> Vec<Spec> {
     specs.sort_by(|a, b| a.key.cmp(&b.key));
     specs.dedup_by(|a, b| a.key == b.key);
-    Some(specs)
+    specs
 }
 
 impl<S: StateSpace, A: Abstraction<S>> Heuristic<S> for PatternDb<A> {

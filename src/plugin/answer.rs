@@ -3,7 +3,7 @@
 
 use std::{fmt, ops::ControlFlow};
 
-use super::{erased::DynMove, notation::Notation, picture::Picture};
+use super::{boxed::DynMove, notation::Notation, picture::Picture};
 use crate::{Outcome, space::Replay};
 
 /// What [`Instance::solve`](super::Instance::solve) found. A solution has been replayed against
@@ -103,6 +103,7 @@ pub(crate) trait DynSolution {
 
 pub(super) struct TypedSolution<'a, S: Notation> {
     pub(super) space: &'a S,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
     pub(super) replay: Replay<S>,
     pub(super) moves: Vec<S::Move>,
     pub(super) last: S::State,

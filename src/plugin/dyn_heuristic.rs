@@ -2,7 +2,7 @@
 
 use super::{
     answer::Answer,
-    erased::{DynMove, DynState},
+    boxed::{DynMove, DynState},
     menu::Choice,
     notation::Notation,
     request::{By, Request},

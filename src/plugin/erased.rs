@@ -1,123 +1,17 @@
 //! A space with its types erased: states and moves are boxed, and every call is dynamic. That is
 //! slow for a search, but the law checker is then compiled once, and not once for each puzzle.
 
-use std::{
-    any::Any,
-    hash::{Hash, Hasher},
-    mem,
-};
+use std::mem;
 
-use super::notation::Notation;
+use super::{
+    boxed::{DynMove, DynState},
+    notation::Notation,
+};
 use crate::{
-    Backward, InPlace, Packed, Ranked, Shape, StateSpace, pruning::Pruning, space::cost_of,
+    Backward, InPlace, Packed, Ranked, Shape, StateSpace,
+    pruning::Pruning,
+    space::{cost_of, each_successor},
 };
-
-trait MoveValue: Any {
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn copy(&self) -> DynMove;
-}
-
-impl<T: Any + Clone + PartialEq> MoveValue for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn copy(&self) -> DynMove {
-        DynMove::new(self.clone())
-    }
-}
-
-trait StateValue: Any {
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn copy(&self) -> DynState;
-    fn hash_into(&self, hasher: &mut dyn Hasher);
-}
-
-impl<T: Any + Clone + Eq + Hash> StateValue for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn copy(&self) -> DynState {
-        DynState::new(self.clone())
-    }
-
-    fn hash_into(&self, mut hasher: &mut dyn Hasher) {
-        self.hash(&mut hasher);
-    }
-}
-
-const ONE_SPACE: &str = "states and moves go back only to the space that made them";
-
-pub(crate) struct DynMove(Box<dyn MoveValue>);
-
-impl DynMove {
-    pub(super) fn new(step: impl Any + Clone + PartialEq) -> Self {
-        Self(Box::new(step))
-    }
-
-    pub(super) fn typed<T: Any>(&self) -> &T {
-        (&*self.0 as &dyn Any).downcast_ref().expect(ONE_SPACE)
-    }
-
-    /// The bytes in its box.
-    pub(crate) fn size(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-}
-
-impl Clone for DynMove {
-    fn clone(&self) -> Self {
-        MoveValue::copy(&*self.0)
-    }
-}
-
-impl PartialEq for DynMove {
-    fn eq(&self, other: &Self) -> bool {
-        MoveValue::equals(&*self.0, &*other.0 as &dyn Any)
-    }
-}
-
-pub(crate) struct DynState(Box<dyn StateValue>);
-
-impl DynState {
-    fn new(state: impl Any + Clone + Eq + Hash) -> Self {
-        Self(Box::new(state))
-    }
-
-    pub(super) fn typed<T: Any>(&self) -> &T {
-        (&*self.0 as &dyn Any).downcast_ref().expect(ONE_SPACE)
-    }
-
-    fn typed_mut<T: Any>(&mut self) -> &mut T {
-        (&mut *self.0 as &mut dyn Any).downcast_mut().expect(ONE_SPACE)
-    }
-
-    /// The bytes in its box.
-    pub(crate) fn size(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-}
-
-impl Clone for DynState {
-    fn clone(&self) -> Self {
-        StateValue::copy(&*self.0)
-    }
-}
-
-impl PartialEq for DynState {
-    fn eq(&self, other: &Self) -> bool {
-        StateValue::equals(&*self.0, &*other.0 as &dyn Any)
-    }
-}
-
-impl Eq for DynState {}
-
-impl Hash for DynState {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        StateValue::hash_into(&*self.0, hasher);
-    }
-}
 
 type Emit<'a> = &'a mut dyn FnMut(DynMove, DynState);
 
@@ -174,7 +68,7 @@ impl<S: Notation> DynSpace for S {
     }
 
     fn successors(&self, state: &DynState, emit: Emit<'_>) {
-        StateSpace::successors(self, state.typed(), |step, child| {
+        each_successor(self, state.typed(), &mut |step, child| {
             emit(DynMove::new(step), DynState::new(child))
         });
     }

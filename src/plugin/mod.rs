@@ -5,6 +5,7 @@
 //! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
 
 pub(crate) mod answer;
+pub(crate) mod boxed;
 mod builder;
 mod colour;
 mod definition;

@@ -14,12 +14,12 @@ use crate::{
     heuristic::{Reliance, Stages, Tables},
 };
 
-type Heuristic<'a> = Option<Box<dyn DynHeuristic<'a> + 'a>>;
+type MaybeHeuristic<'a> = Option<Box<dyn DynHeuristic<'a> + 'a>>;
 
 /// The last stage of a search.
 struct Finished<'a> {
     answer: Answer<'a>,
-    heuristic: Heuristic<'a>,
+    heuristic: MaybeHeuristic<'a>,
     stages: Stages,
 }
 

@@ -20,44 +20,79 @@ pub struct Verification {
 /// The most legal moves that an error lists, and the most characters of an illegal one.
 const SHOWN: usize = 24;
 
+/// A state that moves are played on.
+trait Position {
+    /// The text of each legal move.
+    fn legal_moves(&mut self) -> Vec<String>;
+    /// Plays one of those.
+    fn play(&mut self, index: usize);
+    fn play_unlisted(&mut self, text: &str) -> bool;
+    fn is_goal(&self) -> bool;
+    fn text(&self) -> String;
+}
+
+struct TypedPosition<'a, S: Notation> {
+    space: &'a S,
+    play: Play<S>,
+    state: S::State,
+}
+
+impl<S: Notation> Position for TypedPosition<'_, S> {
+    /// Listed by accepting none of them, which copies no state if the space plays in place.
+    fn legal_moves(&mut self) -> Vec<String> {
+        let mut texts = Vec::new();
+        (self.play)(self.space, &mut self.state, &mut |step| {
+            texts.push(self.space.move_text(step));
+            false
+        });
+        texts
+    }
+
+    fn play(&mut self, index: usize) {
+        let mut indices = 0..;
+        (self.play)(self.space, &mut self.state, &mut |_| indices.next() == Some(index));
+    }
+
+    fn play_unlisted(&mut self, text: &str) -> bool {
+        self.space.play_unlisted(&mut self.state, text)
+    }
+
+    fn is_goal(&self) -> bool {
+        self.space.is_goal(&self.state)
+    }
+
+    fn text(&self) -> String {
+        self.space.state_text(&self.state)
+    }
+}
+
 pub(super) fn verify<S: Notation>(space: &S, play: Play<S>, text: &str) -> Verification {
     let from_answer = space.moves_in_answer(text);
-    let mut rest = from_answer.as_deref().unwrap_or(text);
-    let (mut state, mut length) = (space.start(), 0);
+    let start = &mut TypedPosition { space, play, state: space.start() };
+    play_text(start, from_answer.as_deref().unwrap_or(text))
+}
+
+fn play_text(position: &mut dyn Position, mut rest: &str) -> Verification {
+    let mut length = 0;
     let error = loop {
-        let (moves, texts) = legal_moves(space, play, &mut state);
+        let texts = position.legal_moves();
         if let Some((index, after)) = next_move(rest, &texts) {
-            play(space, &mut state, &mut |legal| *legal == moves[index]);
+            position.play(index);
             rest = after;
         } else {
             let (word, after) = next_word(rest);
             if word.is_empty() {
                 let fault = "the moves are legal, but do not end at a goal";
-                break (!space.is_goal(&state)).then(|| fault.to_owned());
+                break (!position.is_goal()).then(|| fault.to_owned());
             }
-            if !space.play_unlisted(&mut state, word) {
+            if !position.play_unlisted(word) {
                 break Some(illegal(length + 1, word, &texts));
             }
             rest = after;
         }
         length += 1;
     };
-    Verification { length, final_text: space.state_text(&state), error }
-}
-
-/// Listed by accepting none of them, which copies no state if the space plays in place.
-fn legal_moves<S: Notation>(
-    space: &S,
-    play: Play<S>,
-    state: &mut S::State,
-) -> (Vec<S::Move>, Vec<String>) {
-    let mut moves = Vec::new();
-    play(space, state, &mut |step| {
-        moves.push(step.clone());
-        false
-    });
-    let texts = moves.iter().map(|step| space.move_text(step)).collect();
-    (moves, texts)
+    Verification { length, final_text: position.text(), error }
 }
 
 fn separates(letter: char) -> bool {

@@ -1,19 +1,16 @@
 //! What a strategy is handed, and where it leaves what it has found before a limit stops it.
 
-use std::{
-    cell::{Cell, RefCell},
-    fmt,
-    marker::PhantomData,
-};
+use std::{cell::RefCell, fmt, marker::PhantomData};
 
 use super::{
     capabilities::Capabilities,
+    interim::{Interim, with_bound},
     mode::{ByMode, Mode, Plain},
     node_table::NodeTable,
     problem::Problem,
 };
 use crate::{
-    Lease, Meter, Outcome, Solution, StateSpace, Stats, StopReason, Verdict,
+    Lease, Meter, Outcome, Solution, StateSpace, StopReason, Verdict,
     heuristic::Tables,
     space::{cost_of, has_unit_costs},
     store::OpenList,
@@ -41,11 +38,7 @@ pub struct Context<'a, S: StateSpace, M = Plain> {
     pub(crate) problem: Problem<'a, S>,
     pub(crate) capabilities: Capabilities<S>,
     extras: Extras<'a, S::Move>,
-    proven: Cell<u64>,
-    best: RefCell<Option<Solution<S::Move>>>,
-    closest: Cell<Option<Solution<S::Move>>>,
-    /// The estimate at the end of `closest`.
-    closest_estimate: Cell<u64>,
+    interim: Interim<S::Move>,
     /// Pays for the tables that a solver has asked for.
     table_lease: RefCell<Option<Lease>>,
     mode: PhantomData<M>,
@@ -61,10 +54,7 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
             problem,
             capabilities,
             extras,
-            proven: Cell::new(0),
-            best: RefCell::new(None),
-            closest: Cell::new(None),
-            closest_estimate: Cell::new(u64::MAX),
+            interim: Interim::new(),
             table_lease: RefCell::new(None),
             mode: PhantomData,
         }
@@ -169,8 +159,8 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
         if self.problem.monitor.has_hidden_paths() {
             return;
         }
-        self.proven.set(self.proven.get().max(lower_bound));
-        self.problem.monitor.reached(self.proven.get());
+        self.interim.proven.set(self.interim.proven.get().max(lower_bound));
+        self.problem.monitor.reached(self.interim.proven.get());
     }
 
     /// Keeps `solution` and reports it, if it is the cheapest so far. The run then ends as solved
@@ -178,64 +168,34 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     /// [`Verdict::Unsolvable`].
     pub fn improve(&self, solution: Solution<S::Move>) {
         if self.best_cost().is_none_or(|best| solution.cost < best) {
-            let solution = with_bound(solution, self.proven.get());
+            let solution = with_bound(solution, self.interim.proven.get());
             self.problem.monitor.improved(solution.cost);
             self.extras.on_solution.iter().for_each(|report| report(&solution));
-            self.best.replace(Some(solution));
+            self.interim.best.replace(Some(solution));
         }
     }
 
     /// The cost of the best solution [so far](Self::improve).
     pub fn best_cost(&self) -> Option<u64> {
-        self.best.borrow().as_ref().map(|best| best.cost)
+        self.interim.best.borrow().as_ref().map(|best| best.cost)
     }
 
     /// Leaves the path to the most promising of `nodes` as [`Outcome::closest`]. Call it when a
     /// limit is met. Of several tables, the most promising counts.
     pub fn keep_closest(&self, nodes: &NodeTable<'_, S, M>) {
         let (estimate, node) = nodes.closest();
-        if estimate < self.closest_estimate.get() {
-            self.closest_estimate.set(estimate);
+        if estimate < self.interim.closest_estimate.get() {
+            self.interim.closest_estimate.set(estimate);
             self.set_closest(nodes.solution(node, false).ok());
         }
     }
 
     pub(crate) fn set_closest(&self, path: Option<Solution<S::Move>>) {
-        self.closest.set(path.map(|path| Solution { optimal: false, ..path }));
+        self.interim.closest.set(path.map(|path| Solution { optimal: false, ..path }));
     }
 
-    /// Joins what the strategy returned with what it left here.
     pub(super) fn conclude(self, result: Result<Verdict<S::Move>, StopReason>) -> Outcome<S::Move> {
-        let proven = self.proven.get();
-        let verdict =
-            match result.unwrap_or_else(|reason| Verdict::Stopped { reason, lower_bound: 0 }) {
-                Verdict::Stopped { reason, lower_bound } => {
-                    Verdict::Stopped { reason, lower_bound: lower_bound.max(proven) }
-                }
-                verdict => verdict,
-            };
-        let verdict = match (verdict, self.best.into_inner()) {
-            (Verdict::Unsolvable, Some(best)) => Verdict::Solved(with_bound(best, u64::MAX)),
-            (Verdict::Stopped { lower_bound, .. }, Some(best)) => {
-                Verdict::Solved(with_bound(best, lower_bound))
-            }
-            (Verdict::Solved(last), Some(best)) if best.cost < last.cost => {
-                Verdict::Solved(with_bound(best, proven))
-            }
-            (verdict, _) => verdict,
-        };
-        let closest =
-            self.closest.into_inner().filter(|_| matches!(verdict, Verdict::Stopped { .. }));
-        Outcome { verdict, closest, stats: Stats::default() }
-    }
-}
-
-fn with_bound<M>(solution: Solution<M>, proven: u64) -> Solution<M> {
-    let optimal = solution.optimal || solution.cost <= proven;
-    Solution {
-        optimal,
-        lower_bound: Some(if optimal { solution.cost } else { proven }),
-        ..solution
+        self.interim.conclude(result)
     }
 }
 

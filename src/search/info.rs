@@ -93,8 +93,8 @@ impl StrategyInfo {
     }
 
     /// Whether a second thread can make a difference.
-    #[must_use]
-    pub fn uses_threads(&self) -> bool {
+    #[cfg(feature = "cli")]
+    pub(crate) fn uses_threads(&self) -> bool {
         self.threads != Threads::One
     }
 

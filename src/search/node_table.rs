@@ -86,7 +86,7 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
         let mut children =
             self.children.take().unwrap_or_else(|| Children::new(self.problem.monitor));
         meter.generated(self.list(node, &mut children));
-        self.tree.prefetch(children.iter().map(|(state, _)| state.hash));
+        self.tree.prefetch(&children);
         for (state, arrival) in children.drain()? {
             if let Some(child) = self.record(state, Some(arrival))? {
                 improved(self, child)?;
@@ -276,12 +276,10 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
         self.record_inline(state, arrival)
     }
 
-    /// Loads these nodes together, ahead of their use.
+    /// Loads a node ahead of its use. The caller must keep the result from being optimised away.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, nodes: impl Iterator<Item = Node>) {
-        std::hint::black_box(
-            nodes.fold(0, |all, node| all | self.cost(node) | self.depth(node) as u64),
-        );
+    pub(crate) fn prefetch(&self, node: Node) -> u64 {
+        self.cost(node) | self.depth(node) as u64
     }
 }
 

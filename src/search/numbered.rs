@@ -122,7 +122,7 @@ impl<S: StateSpace, E: Encoding<S>> Numbering for Numbered<'_, S, E> {
             });
         });
         self.last_moves.as_ref().map_or(Ok(()), Children::check)?;
-        self.named.table.prefetch(self.children.iter().map(|(child, _)| child.hash));
+        self.named.table.prefetch(&self.children);
         for (child, cost) in self.children.drain()? {
             let (state, _) = self.named.table.add(space, child, ())?;
             successors.push(0, Successor { state, cost });

@@ -83,9 +83,13 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
 
     /// Loads the slots for a batch of look-ups. Nothing waits for these loads, so they overlap.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
+    pub(crate) fn prefetch<T>(&self, batch: &[(HashedState<S, E>, T)]) {
         if self.is_large() {
-            std::hint::black_box(hashes.fold(0, |all, hash| all | self.slots[self.home(hash).0]));
+            let mut all = 0;
+            for (state, _) in batch {
+                all |= self.slots[self.home(state.hash).0];
+            }
+            std::hint::black_box(all);
         }
     }
 
@@ -143,44 +147,51 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self) -> Result<(), StopReason> {
-        let most_for = |slots: usize| if slots < SMALL { slots / 8 * 3 } else { slots / 16 * 9 };
-        if self.entries.len() >= most_for(self.slots.len()) {
-            self.grow_index()?;
+        let len = self.entries.len();
+        if len >= most_entries(self.slots.len()) {
+            renew_index(&mut self.slots, &mut self.lease)?;
+            for number in 0..len {
+                let (slot, tag) = self.home(E::hash(&self.entries[number].0));
+                fill_free_slot(&mut self.slots, slot, tag | (number as u32 + 1));
+            }
         }
         // A small table's entries grow with its index, in few and long strides.
-        let stride =
-            (STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<(E::Stored, V)>().max(1)).max(1);
-        let most = most_for(self.slots.len());
-        let wanted = stride.min(most - self.entries.len());
-        self.lease.room_up_to(&mut self.entries, wanted, most)?;
+        let stride = STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<(E::Stored, V)>().max(1);
+        let most = most_entries(self.slots.len());
+        self.lease.room_up_to(&mut self.entries, stride.clamp(1, most - len), most)?;
         self.room = self.entries.capacity().min(most);
         Ok(())
     }
+}
 
-    /// Rebuilds the index from the arena, so the old index is freed before the new one is made.
-    fn grow_index(&mut self) -> Result<(), StopReason> {
-        let old = self.slots.len();
-        let len = match old {
-            0 => FIRST_SLOTS,
-            FIRST_SLOTS => 2_048,
-            _ if old < SMALL / 2 => old * 4,
-            _ => old * 2,
-        };
-        if len / 2 > MOST_STATES || (len - old) * size_of::<u32>() > self.lease.free() {
-            return Err(StopReason::Memory);
-        }
-        self.slots = Vec::new();
-        self.lease.shrink(old * size_of::<u32>());
-        self.slots = self.lease.filled(len, || 0)?;
-        for (number, (stored, _)) in (1..).zip(&self.entries) {
-            let (mut slot, tag) = self.home(E::hash(stored));
-            while self.slots[slot] != 0 {
-                slot = (slot + 1) & (len - 1);
-            }
-            self.slots[slot] = tag | number;
-        }
-        Ok(())
+fn most_entries(slots: usize) -> usize {
+    if slots < SMALL { slots / 8 * 3 } else { slots / 16 * 9 }
+}
+
+/// Makes a larger, empty index. It is filled from the arena, so the old one is freed first.
+fn renew_index(slots: &mut Vec<u32>, lease: &mut Lease) -> Result<(), StopReason> {
+    let old = slots.len();
+    let len = match old {
+        0 => FIRST_SLOTS,
+        FIRST_SLOTS => 2_048,
+        _ if old < SMALL / 2 => old * 4,
+        _ => old * 2,
+    };
+    if len / 2 > MOST_STATES || (len - old) * size_of::<u32>() > lease.free() {
+        return Err(StopReason::Memory);
     }
+    *slots = Vec::new();
+    lease.shrink(old * size_of::<u32>());
+    *slots = lease.filled(len, || 0)?;
+    Ok(())
+}
+
+#[inline]
+fn fill_free_slot(slots: &mut [u32], mut slot: usize, entry: u32) {
+    while slots[slot] != 0 {
+        slot = (slot + 1) & (slots.len() - 1);
+    }
+    slots[slot] = entry;
 }
 
 impl<S: StateSpace, E: Encoding<S>, V> Index<u32> for CompactTable<S, E, V> {

@@ -121,8 +121,8 @@ impl<S: StateSpace, E: Encoding<S>, V> Tree<S, E, V> {
 
     /// As [`CompactTable::prefetch`].
     #[inline(always)]
-    pub(crate) fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
-        self.table.prefetch(hashes);
+    pub(crate) fn prefetch<T>(&self, batch: &[(HashedState<S, E>, T)]) {
+        self.table.prefetch(batch);
     }
 
     /// As [`CompactTable::is_cached`].

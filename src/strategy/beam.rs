@@ -137,7 +137,7 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
 
     /// The least total of a state that is still to be expanded.
     pub(super) fn least_in_layer(&self) -> Option<u64> {
-        self.layer.iter().map(|&(total, _)| total).min()
+        least_total(&self.layer)
     }
 
     /// The verdict of a beam that ran dry and had dropped nothing.
@@ -213,7 +213,7 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
     /// Fills the layer with the most promising candidates that are not known already.
     fn select(&mut self, mut successors: Successors<S::State>) -> Result<(), StopReason> {
         self.layer.clear();
-        successors.ranking.sort_unstable();
+        sort(&mut successors.ranking);
         let reopens = self.reopening == Reopening::IfCheaper;
         for &(total, index) in &successors.ranking {
             let Some(Candidate { state, parent, step_cost }) = successors.candidates[index].take()
@@ -242,13 +242,24 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
             }
         }
         // The table remembers the least estimate that it is asked for, in case of a stop.
-        if let Some(&(_, node)) =
-            self.layer.iter().min_by_key(|&&(total, node)| total - self.nodes.cost(node))
-        {
+        if let Some(node) = least_estimate(&self.layer, &|node| self.nodes.cost(node)) {
             self.nodes.estimate(self.heuristic, node);
         }
         Ok(())
     }
+}
+
+// These need no copy for each space and heuristic.
+fn sort(ranking: &mut [(u64, usize)]) {
+    ranking.sort_unstable();
+}
+
+fn least_total(layer: &[(u64, Node)]) -> Option<u64> {
+    layer.iter().map(|&(total, _)| total).min()
+}
+
+fn least_estimate(layer: &[(u64, Node)], cost: &dyn Fn(Node) -> u64) -> Option<Node> {
+    layer.iter().min_by_key(|&&(total, node)| total - cost(node)).map(|&(_, node)| node)
 }
 
 /// The successors of a whole layer.

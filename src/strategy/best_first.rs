@@ -119,8 +119,11 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
             if !self.nodes.tree.is_cached() {
                 len += (self.open.len() / QUEUED_FOR_EACH_BATCHED).min(BATCH - 1);
                 pop_each(&mut self.open, &mut batch[1..len]);
-                self.nodes
-                    .prefetch(batch[..len].iter().map(|&(_, entry)| Node(entry.0 & !RESUMED)));
+                let mut loaded = 0;
+                for &(_, entry) in &batch[..len] {
+                    loaded |= self.nodes.prefetch(Node(entry.0 & !RESUMED));
+                }
+                std::hint::black_box(loaded);
             }
             for &(priority, entry) in &batch[..len] {
                 let node = Node(entry.0 & !RESUMED);
@@ -253,7 +256,7 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
 
     #[inline(always)]
     fn store(&mut self, waiting: &mut Waiting<S, M>) -> Result<(), StopReason> {
-        self.nodes.tree.prefetch(waiting.children.iter().map(|(state, _)| state.hash));
+        self.nodes.tree.prefetch(&waiting.children);
         let mut estimates = waiting.estimates.drain()?;
         for (state, arrival) in waiting.children.drain()? {
             self.relax(

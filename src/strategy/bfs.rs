@@ -89,7 +89,7 @@ struct Reached<'a, S: StateSpace> {
     problem: Problem<'a, S>,
     tree: Tree<S, AsState, ()>,
     /// Each with its parent, and the cost of its move.
-    children: Children<(HashedState<S, AsState>, Node, u64)>,
+    children: Children<(HashedState<S, AsState>, (Node, u64))>,
 }
 
 impl<'a, S: StateSpace> Reached<'a, S> {
@@ -123,7 +123,7 @@ impl<'a, S: StateSpace> Reached<'a, S> {
                     #[inline(always)]
                     |child, cost| {
                         let child = HashedState::new(space, child);
-                        self.children.push(child.heap_bytes(space), (child, parent, cost));
+                        self.children.push(child.heap_bytes(space), (child, (parent, cost)));
                     },
                 )
             }));
@@ -141,8 +141,8 @@ impl<'a, S: StateSpace> Reached<'a, S> {
     fn store(&mut self) -> Result<Option<Node>, StopReason> {
         let (space, tree, mut goal) = (self.problem.space, &mut self.tree, None);
         let keeps_costs = Tree::<S, AsState, ()>::keeps_step_costs();
-        tree.prefetch(self.children.iter().map(|(child, ..)| child.hash));
-        for (child, parent, cost) in self.children.drain()? {
+        tree.prefetch(&self.children);
+        for (child, (parent, cost)) in self.children.drain()? {
             let (node, is_new) = tree.add(space, child, Some((parent, cost)), ())?;
             if is_new
                 && goal.is_none()

@@ -209,7 +209,7 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
             meter.generated(neighbours.len() as u64);
         }
         for Side { nodes, .. } in &self.sides {
-            nodes.tree.prefetch(neighbours.iter().map(|(state, _)| state.hash));
+            nodes.tree.prefetch(neighbours);
         }
         for (state, arrival) in neighbours.drain()? {
             self.relax(side, state, Some(arrival))?;

@@ -96,8 +96,7 @@ impl Map {
     }
 
     /// Whether `at` is on the map, and no wall.
-    #[must_use]
-    pub fn is_open(&self, at: Point) -> bool {
+    pub(super) fn is_open(&self, at: Point) -> bool {
         usize::from(at.x) < self.width
             && self.terrain.get(self.index(at)).is_some_and(|&it| it != Terrain::Wall)
     }

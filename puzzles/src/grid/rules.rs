@@ -12,6 +12,7 @@ const DIAGONAL: u64 = 1_414_214;
 
 /// The steps that may be taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Directions {
     /// Along rows and columns, at a cost of 1,000,000.
     Four,

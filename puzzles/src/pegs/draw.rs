@@ -2,7 +2,7 @@
 
 use tremaux::plugin::{Cell, Picture, Piece};
 
-use super::{Bits, Pegs, rules::cells_of};
+use super::{Bits, Pegs, bits::cells_of};
 
 pub(super) fn picture<W: Bits>(board: &Pegs<W>, pegs: W) -> Picture {
     let places = |set: W| cells_of(set).map(|cell| board.drawn_place(cell)).collect::<Vec<_>>();

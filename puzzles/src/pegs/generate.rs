@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use tremaux::{StateSpace, plugin::Notation};
 
-use super::{Pegs, rules::cells_of};
+use super::{Pegs, bits::cells_of};
 
 /// Random play seldom gets further back than this on the English board.
 pub(super) const PEGS: RangeInclusive<usize> = 2..=28;

@@ -1,5 +1,6 @@
 //! Peg solitaire: jump pegs over each other until one is left.
 
+mod bits;
 mod draw;
 mod generate;
 mod lattice;
@@ -14,10 +15,13 @@ use tremaux::{
     strategy::Strategies,
 };
 
-pub use self::rules::{Bits, Jump, Pegs};
+pub use self::{
+    bits::Bits,
+    rules::{Jump, Pegs},
+};
 use self::{
+    bits::cells_of,
     lattice::{Board, Lattice, Spot},
-    rules::cells_of,
 };
 
 /// With no more pegs than this, a complete search is quick whatever the answer.

@@ -1,25 +1,13 @@
 //! The pegs are a bitboard, row by row, so every jump in one direction is found at once by two
 //! shifts. A jump is an exclusive-or of three bits.
 
-use num_traits::PrimInt;
-use tremaux::{Key, Packed, Shape, StateSpace};
+use tremaux::{Packed, Shape, StateSpace};
 
 use super::{
+    bits::{Bits, cells_of, set_of},
     lattice::{Board, Lattice, Spot},
     symmetry::Symmetry,
 };
-
-/// The integer that holds a board: `u64` if its rectangle has up to 64 cells, `u128` up to 128.
-pub trait Bits: Key + PrimInt + sealed::Sealed {}
-
-impl Bits for u64 {}
-impl Bits for u128 {}
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for u64 {}
-    impl Sealed for u128 {}
-}
 
 /// A peg solitaire board, to be cleared down to one peg. A state is the set of pegs.
 #[derive(Clone, Debug)]
@@ -42,19 +30,6 @@ pub struct Pegs<W = u64> {
 pub struct Jump {
     pub(super) from: u8,
     pub(super) to: u8,
-}
-
-pub(super) fn set_of<W: Bits>(cells: impl Iterator<Item = usize>) -> W {
-    cells.fold(W::zero(), |set, cell| set | W::one() << cell)
-}
-
-#[inline(always)]
-pub(super) fn cells_of<W: Bits>(mut set: W) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (!set.is_zero()).then(|| set.trailing_zeros() as usize)?;
-        set = set & (set - W::one());
-        Some(cell)
-    })
 }
 
 impl<W: Bits> Pegs<W> {

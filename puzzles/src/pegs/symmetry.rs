@@ -4,8 +4,8 @@
 //! are one row of the table for each byte, joined. That serves a board of any shape.
 
 use super::{
+    bits::{Bits, cells_of, set_of},
     lattice::Lattice,
-    rules::{Bits, cells_of, set_of},
 };
 
 const WAYS: usize = 8;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tremaux::plugin::{Input, InputError, Notation, Picture};
 
-use super::{Bits, Jump, Pegs, lattice::Lattice, read, rules::cells_of};
+use super::{Bits, Jump, Pegs, bits::cells_of, lattice::Lattice, read};
 
 impl<W: Bits> Pegs<W> {
     /// A cell as `R,C`.

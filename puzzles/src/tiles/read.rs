@@ -184,8 +184,10 @@ fn board_in_row<'w, 'l>(
         // Where there is a 0, an `x` is a name.
         true if has_zero(run) != has_zero(all) => false,
         true => {
-            is_board(run)
-                && (run.len() >= 9 || run.len() == all.len() || row_lengths(run).len() > 1)
+            // `0/1` in `4,5,0/1,2,3` is no board of one column.
+            let has_rows =
+                matches!(row_lengths(run)[..], [cells, _, ..] if may_be_bare || cells > 1);
+            is_board(run) && (run.len() >= 9 || run.len() == all.len() || has_rows)
         }
         false => counts_its_blank(run),
     })

@@ -14,6 +14,8 @@ use crate::{
     space::census_shape,
 };
 
+type OnHit<'a> = &'a mut dyn FnMut(&[u8]);
+
 /// States are in their canonical forms, and dead ends are left out, as the problem says.
 pub(super) trait Keyed: Sync {
     fn monitor(&self) -> &Monitor<'_>;
@@ -39,7 +41,7 @@ pub(super) trait Keyed: Sync {
         block: &[u8],
         meter: &mut Meter<'_>,
         writer: &mut BucketWriter<'_>,
-        on_hit: Option<&mut dyn FnMut(&[u8])>,
+        on_hit: Option<OnHit<'_>>,
     ) -> Result<(), Halt>;
 }
 
@@ -79,7 +81,7 @@ impl<S: Packed + Sync> Keyed for Problem<'_, S> {
         block: &[u8],
         meter: &mut Meter<'_>,
         writer: &mut BucketWriter<'_>,
-        mut on_hit: Option<&mut dyn FnMut(&[u8])>,
+        mut on_hit: Option<OnHit<'_>>,
     ) -> Result<(), Halt> {
         let (problem, space, seeks_goal) = (*self, self.space, on_hit.is_some());
         for key in keys_in::<S::Key>(block) {

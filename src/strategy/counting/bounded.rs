@@ -35,7 +35,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         (estimate, most_moves): Bound<'_, S::State>,
         visit: Visit<'_, S::Move>,
     ) -> Count {
-        self.list(visit, |problem, visit| {
+        self.list(visit, &|problem, visit| {
             let check = DuplicateCheck::Depths;
             let walk = Walk { problem, root: None, check, most_moves, estimate: Some(estimate) };
             let ending = (self.capabilities.walker().run)(walk, visit)?;

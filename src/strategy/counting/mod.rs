@@ -8,6 +8,7 @@ mod paths;
 mod shortest;
 mod subtrees;
 mod tally;
+mod total;
 
 pub use cheapest::Cheapest;
 pub(crate) use cheapest::Estimate;

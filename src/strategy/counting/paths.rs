@@ -37,8 +37,13 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
 
     /// The paths that end at a goal in the newest layer, if it has any.
     pub(super) fn to_goals(&self) -> Option<BigUint> {
-        let goals = self.layer().iter().filter(|(state, _)| self.problem.space.is_goal(state));
-        goals.map(|(_, paths)| paths.exact()).reduce(|a, b| a + b)
+        let mut total = None;
+        for (state, paths) in self.layer() {
+            if self.problem.space.is_goal(state) {
+                total.get_or_insert_with(Tally::default).add(paths);
+            }
+        }
+        total.as_ref().map(Tally::exact)
     }
 
     pub(super) fn advance(&mut self) -> Result<(), StopReason> {

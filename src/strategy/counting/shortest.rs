@@ -25,6 +25,9 @@ use crate::{
 /// Enough to keep threads evenly busy, and few enough to be made at once.
 const SUBTREES: usize = 2_048;
 
+type Lister<'a, S> =
+    &'a dyn Fn(Problem<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
+
 /// The solutions found, and whether that is all.
 type Counted = (BigUint, Result<(), StopReason>);
 
@@ -117,7 +120,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     pub(crate) fn list_shortest(&self, visit: Visit<'_, S::Move>) -> Count {
-        self.list(visit, |problem, visit| {
+        self.list(visit, &|problem, visit| {
             let Some(most_moves) = fewest_moves::<S, M>(problem)? else {
                 return Ok(Ending::default());
             };
@@ -136,7 +139,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     pub(crate) fn list_any(&self, visit: Visit<'_, S::Move>) -> Count {
-        self.list(visit, |problem, visit| {
+        self.list(visit, &|problem, visit| {
             if problem.is_hopeless() {
                 return Ok(Ending::default());
             }
@@ -156,11 +159,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         })
     }
 
-    pub(super) fn list(
-        &self,
-        visit: Visit<'_, S::Move>,
-        walk: impl FnOnce(Problem<'_, S>, Visit<'_, S::Move>) -> Result<Ending, StopReason>,
-    ) -> Count {
+    pub(super) fn list(&self, visit: Visit<'_, S::Move>, walk: Lister<'_, S>) -> Count {
         let mut solutions = 0_u64;
         let (ending, stats) = self.run(|problem| {
             walk(problem, &mut |solution| {
@@ -184,13 +183,14 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         result: Result<(), StopReason>,
         stats: Stats,
     ) -> Count {
-        let (solutions, result) =
-            match enough.map(BigUint::from).filter(|enough| solutions >= *enough) {
-                Some(enough) => (enough, Err(StopReason::Solutions)),
-                None => (solutions, result),
-            };
+        let (solutions, result) = up_to(enough, (solutions, result));
         Count { solutions, stopped: self.checked(result).err(), stats }
     }
+}
+
+fn up_to(enough: Option<u64>, counted: Counted) -> Counted {
+    let reached = enough.map(BigUint::from).filter(|enough| counted.0 >= *enough);
+    reached.map_or(counted, |enough| (enough, Err(StopReason::Solutions)))
 }
 
 /// The length that a shortest solution has, or `None` if there is certainly no solution.
@@ -274,7 +274,7 @@ fn split<S: StateSpace>(
         Ok(paths) => {
             let subtrees = Subtrees::new(problem, question, &paths);
             let result = count(&subtrees);
-            subtrees.finish(result)
+            subtrees.total.finish(result)
         }
         Err(reason) => (BigUint::ZERO, Err(reason)),
     }

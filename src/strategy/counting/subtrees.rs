@@ -1,21 +1,12 @@
 //! Counting the goals below each state of a layer, depth-first. Order does not matter to a
 //! count, so the copying loop keeps no path and does not restore the puzzle's order.
 
-use std::{
-    ops::ControlFlow,
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-};
-
 use indexmap::map::Slice;
-use num_bigint::BigUint;
 
-use super::{paths::PathCounts, tally::Tally};
+use super::{paths::PathCounts, tally::Tally, total::Total};
 use crate::{
     StateSpace, StopReason,
-    run::{TaskCounter, lock},
+    run::TaskCounter,
     search::{
         Problem,
         walk::{DuplicateCheck, Walk, Walker},
@@ -39,9 +30,7 @@ pub(super) struct Subtrees<'a, S: StateSpace> {
     roots: &'a Slice<S::State, Tally>,
     moves_left: usize,
     tasks: TaskCounter,
-    total: Mutex<BigUint>,
-    /// Whether the depth limit may have hidden a solution.
-    was_cut: AtomicBool,
+    pub(super) total: Total,
 }
 
 impl<'a, S: StateSpace> Subtrees<'a, S> {
@@ -57,18 +46,8 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             roots,
             moves_left,
             tasks: TaskCounter::new(0..roots.len()),
-            total: Mutex::default(),
-            was_cut: AtomicBool::new(false),
+            total: Total::new(question.enough, question.is_exact),
         }
-    }
-
-    /// The total, and how the count ended, given the threads' `result`.
-    pub(super) fn finish(
-        self,
-        result: Result<(), StopReason>,
-    ) -> (BigUint, Result<(), StopReason>) {
-        let cut = if self.was_cut.into_inner() { Err(StopReason::Depth) } else { Ok(()) };
-        (lock(&self.total).clone(), result.and(cut))
     }
 
     /// Counts subtrees until none is left.
@@ -82,7 +61,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
             } else {
                 let mut goals = 0;
                 let result = self.count_by_copy(root, &mut goals);
-                *lock(&self.total) += paths.exact() * goals;
+                self.total.add(paths, goals);
                 result
             };
             result?;
@@ -90,35 +69,17 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
         Ok(())
     }
 
-    /// Walks a subtree. If there can be enough, each solution goes to the total as it is found, so that
-    /// all threads can stop.
     fn report_each(&self, root: &S::State, paths: &Tally) -> Result<(), StopReason> {
-        let (paths, enough) = (paths.exact(), self.question.enough.map(BigUint::from));
-        let walk = Walk {
-            problem: self.problem,
-            root: Some(root.clone()),
-            check: DuplicateCheck::Nothing,
-            most_moves: self.moves_left,
-            estimate: None,
-        };
-        let (mut result, mut unreported) = (Ok(()), 0_u64);
-        let ending = (self.question.walker.run)(walk, &mut |_| {
-            let Some(enough) = &enough else {
-                unreported += 1;
-                return ControlFlow::Continue(());
+        self.total.add_walk(paths, &|on_solution| {
+            let walk = Walk {
+                problem: self.problem,
+                root: Some(root.clone()),
+                check: DuplicateCheck::Nothing,
+                most_moves: self.moves_left,
+                estimate: None,
             };
-            let mut total = lock(&self.total);
-            *total += &paths;
-            if *total < *enough {
-                return ControlFlow::Continue(());
-            }
-            result = Err(StopReason::Solutions);
-            ControlFlow::Break(())
-        });
-        *lock(&self.total) += paths * unreported;
-        let ending = ending?;
-        self.was_cut.fetch_or(ending.was_cut && !self.question.is_exact, Relaxed);
-        if ending.overflowed { result.and(Err(StopReason::CostOverflow)) } else { result }
+            (self.question.walker.run)(walk, &mut |_| on_solution())
+        })
     }
 
     #[inline(never)]

@@ -32,8 +32,13 @@ impl Tally {
         {
             *a = sum;
         } else {
-            *self = Self::Large(Box::new(self.exact() + other.exact()));
+            self.add_exactly(other);
         }
+    }
+
+    #[inline(never)]
+    fn add_exactly(&mut self, other: &Self) {
+        *self = Self::Large(Box::new(self.exact() + other.exact()));
     }
 
     pub(super) fn exact(&self) -> BigUint {

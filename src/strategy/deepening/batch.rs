@@ -41,13 +41,20 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         (meter, lease): (&mut Meter<'_>, &mut Lease),
     ) -> Result<usize, StopReason> {
         let (space, base) = (iteration.problem.space, stack.last().map_or(0, |top| top.parent));
-        let inner = stack.iter().rev().take(WIDTH).take_while(|node| !space.is_goal(&node.state));
-        let taken = inner.count();
+        let mut taken = 0;
+        while taken < WIDTH.min(stack.len())
+            && !space.is_goal(&stack[stack.len() - 1 - taken].state)
+        {
+            taken += 1;
+        }
         let parents = &stack[stack.len() - taken..];
         // A node's move goes above those of the nodes below it, which outlive it.
         path.truncate(base);
-        parents.iter().try_for_each(|node| path.push(node.step.clone(), node.parent, 0))?;
-        for (place, node) in parents.iter().enumerate().rev() {
+        for node in parents {
+            path.push(node.step.clone(), node.parent, 0)?;
+        }
+        for place in (0..taken).rev() {
+            let node = &parents[place];
             meter.expand()?;
             let (cost, parent, mut room) = (node.cost + 1, base + place as u32 + 1, Ok(()));
             meter.generated(iteration.successors(
@@ -101,7 +108,9 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
             while let Some(bit) = mask.checked_ilog2() {
                 mask ^= 1 << bit;
                 self.children.truncate(64 * self.masks.len() + bit as usize + 1);
-                stack.extend(self.children.pop().map(|(child, _)| child));
+                if let Some((child, _)) = self.children.pop() {
+                    stack.push(child);
+                }
             }
         }
         self.children.clear();
