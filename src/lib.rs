@@ -42,8 +42,8 @@
 //!
 //! # Features
 //!
-//! None is on by default. `cli` adds the commands for plugins, and `cluster` adds breadth-first
-//! search across machines.
+//! None is on by default. `cli` adds the commands for plugins, and `cluster` adds censuses and
+//! iterative deepening across machines.
 //!
 //! Without `cli` and `cluster`, the library builds for `wasm32-unknown-unknown`, where it runs on one
 //! thread and imports nothing from its host. It then has no clock: see [`Limits::time`]. `web-time`

@@ -4,8 +4,12 @@ use tremaux::plugin::{Grid, InputError};
 
 /// Checks that a grid which uses one of the `others` for a blank has no other kind of blank.
 pub(crate) fn check(grid: &Grid, usual: &[u8], others: &[u8]) -> Result<(), InputError> {
-    let cells = grid.cells();
-    let count = |symbol: u8| cells.iter().filter(|&&cell| cell == symbol).count();
+    let (cells, mut counts) = (grid.cells(), [0_usize; 256]);
+    cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+    let count = |symbol: u8| counts[usize::from(symbol)];
+    if others.iter().all(|&symbol| count(symbol) == 0) {
+        return Ok(());
+    }
     let blanks =
         (0..cells.len()).filter(|&at| usual.contains(&cells[at]) || others.contains(&cells[at]));
     let Some(most) = blanks.clone().map(|at| cells[at]).max_by_key(|&symbol| count(symbol)) else {

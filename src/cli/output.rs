@@ -66,20 +66,7 @@ pub(super) fn show_progress(progress: &Progress) {
 
 /// `measure` names what the search has reached.
 pub(super) fn show_progress_to(measure: &str, progress: &Progress) {
-    let Progress { stats, depth, building_table, best, percent_done, time_left } = progress;
-    if let Some(best) = best {
-        return show_status(format!(
-            "best cost {best}, none below {depth}: {}",
-            words::effort(stats)
-        ));
-    }
-    let work = if *building_table { "building a table" } else { "searching" };
-    let done = percent_done.map(|percent| format!(" ({percent}% done)")).unwrap_or_default();
-    let left =
-        time_left.map(|time| format!(", about {} left", words::duration(time))).unwrap_or_default();
-    let rate = stats.expanded as f64 / stats.elapsed.as_secs_f64().max(1e-3) / 1e6;
-    let effort = words::effort(stats);
-    show_status(format!("{work}, {measure} {depth}{done}{left}, {rate:.2}M a second: {effort}"));
+    show_status(words::progress(measure, progress));
 }
 
 /// Sets the progress line, which is drawn only on a terminal.

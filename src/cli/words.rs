@@ -4,7 +4,7 @@ use std::{fmt::Display, time::Duration};
 
 use indicatif::{HumanBytes, HumanCount};
 
-use crate::{Solution, Stats, StopReason, plugin::Instance};
+use crate::{Progress, Solution, Stats, StopReason, plugin::Instance};
 
 /// `1 move`, `1,024 moves`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
@@ -52,6 +52,20 @@ pub(super) fn effort(stats: &Stats) -> String {
     line
 }
 
+/// The progress line. `measure` names what the search has reached.
+pub(super) fn progress(measure: &str, progress: &Progress) -> String {
+    let Progress { stats, depth, building_table, best, percent_done, time_left } = progress;
+    if let Some(best) = best {
+        return format!("best cost {best}, none below {depth}: {}", effort(stats));
+    }
+    let work = if *building_table { "building a table" } else { "searching" };
+    let done = percent_done.map(|percent| format!(" ({percent}% done)")).unwrap_or_default();
+    let left = time_left.map(|time| format!(", about {} left", duration(time))).unwrap_or_default();
+    let rate = stats.expanded as f64 / stats.elapsed.as_secs_f64().max(1e-3) / 1e6;
+    let effort = effort(stats);
+    format!("{work}, {measure} {depth}{done}{left}, {rate:.2}M a second: {effort}")
+}
+
 /// `Stopped by the time limit`.
 pub(super) fn stopped(reason: StopReason) -> String {
     let by_limit = |name: &dyn Display| format!("Stopped by the {name} limit");
@@ -63,5 +77,36 @@ pub(super) fn stopped(reason: StopReason) -> String {
         StopReason::CostOverflow => "Stopped by costs too large for 64 bits".to_owned(),
         StopReason::Negative => "Stopped by a negative cost or estimate".to_owned(),
         StopReason::Solutions => "Stopped at the count asked for".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_progress_line_has_the_bound_the_rate_and_the_time_left() {
+        let stats =
+            Stats { expanded: 5_000_000, elapsed: Duration::from_secs(2), ..Stats::default() };
+        let plain = Progress {
+            stats,
+            depth: 88,
+            building_table: false,
+            best: None,
+            percent_done: None,
+            time_left: None,
+        };
+        let resumable =
+            Progress { percent_done: Some(40), time_left: Some(Duration::from_secs(3)), ..plain };
+        for (state, opening) in [
+            (plain, "searching, bound 88, 2.50M a second"),
+            (resumable, "searching, bound 88 (40% done), about 3.00 s left, 2.50M a second"),
+            (Progress { best: Some(96), ..plain }, "best cost 96, none below 88"),
+        ] {
+            assert_eq!(
+                progress("bound", &state),
+                format!("{opening}: 5,000,000 states expanded in 2.00 s, 0 B")
+            );
+        }
     }
 }

@@ -1,5 +1,5 @@
 //! All that depends on the type of a key. The rest of a search sees keys as bytes, so it is
-//! compiled once, and calls these once a block.
+//! compiled once, and its inner loops call these once a block.
 
 use std::{cmp::Ordering, marker::PhantomData};
 

@@ -5,7 +5,6 @@
 //! heuristic or the pruning, so all of those may differ from task to task.
 
 use std::{
-    collections::VecDeque,
     sync::{Condvar, Mutex, OnceLock, PoisonError, atomic::AtomicBool, mpsc::Sender},
     time::Duration,
 };
@@ -101,8 +100,9 @@ pub(crate) enum TaskMessage {
 #[derive(Debug)]
 pub(crate) struct TaskQueue {
     rank: usize,
-    /// `None` while no thread takes tasks, as when tables are being built.
-    tasks: Mutex<Option<VecDeque<Task>>>,
+    /// `None` while no thread takes tasks, as when tables are being built. The earliest range is
+    /// last and is taken first, since nothing after the first solution is needed.
+    tasks: Mutex<Option<Vec<Task>>>,
     changed: Condvar,
     conclusion: OnceLock<Conclusion>,
     /// Whether the solution in it, from a checkpoint, does not solve this puzzle.
@@ -119,7 +119,7 @@ impl TaskQueue {
 
     /// Asks for tasks while `work` runs, and then gives back those that were not taken.
     pub(crate) fn serve<T>(&self, threads: usize, work: impl FnOnce() -> T) -> T {
-        *lock(&self.tasks) = Some(VecDeque::new());
+        *lock(&self.tasks) = Some(Vec::new());
         self.send(TaskMessage::Threads(threads));
         let result = work();
         self.send(TaskMessage::Threads(0));
@@ -132,12 +132,12 @@ impl TaskQueue {
     pub(crate) fn take(&self, monitor: &Monitor<'_>) -> Result<Option<Task>, StopReason> {
         while self.conclusion().is_none() {
             monitor.check()?;
-            let is_idle = |tasks: &mut Option<VecDeque<_>>| {
-                tasks.iter().all(VecDeque::is_empty) && self.conclusion().is_none()
+            let is_idle = |tasks: &mut Option<Vec<_>>| {
+                tasks.iter().all(Vec::is_empty) && self.conclusion().is_none()
             };
             let waited = self.changed.wait_timeout_while(lock(&self.tasks), CHECK_EVERY, is_idle);
             let mut tasks = waited.unwrap_or_else(PoisonError::into_inner).0;
-            if let Some(task) = tasks.as_mut().and_then(VecDeque::pop_front) {
+            if let Some(task) = tasks.as_mut().and_then(Vec::pop) {
                 return Ok(Some(task));
             }
         }
@@ -154,7 +154,10 @@ impl TaskQueue {
 
     pub(crate) fn push(&self, task: Task) {
         match &mut *lock(&self.tasks) {
-            Some(tasks) => tasks.push_back(task),
+            Some(tasks) => {
+                let place = tasks.partition_point(|later| later.range.from > task.range.from);
+                tasks.insert(place, task);
+            }
             None => self.report(Report::untouched(task.range)),
         }
         self.changed.notify_one();

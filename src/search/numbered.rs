@@ -15,7 +15,7 @@ pub(crate) struct Successor {
     pub(crate) cost: u64,
 }
 
-/// It applies the problem's symmetry and dead-end test.
+/// A table of states, by number. It applies the problem's symmetry and dead-end test.
 pub(crate) trait Numbering {
     /// Gives the starts the first numbers.
     fn add_starts(&mut self) -> Result<(), StopReason>;
@@ -28,14 +28,14 @@ pub(crate) trait Numbering {
         successors: &mut Children<Successor>,
     ) -> Result<(), StopReason>;
 
-    /// Keeps the move to the successor at `index`, if moves are kept. They are numbered in turn.
+    /// Keeps the move to the successor at `index`, if moves are kept. Kept moves count from 0.
     fn keep_move(&mut self, index: usize) -> Result<(), StopReason>;
 
     fn len(&self) -> usize;
 
     fn is_goal(&self, state: u32) -> bool;
 
-    /// Gives back the states' memory.
+    /// Forgets every state, and gives back the memory.
     fn clear(&mut self);
 }
 
@@ -146,6 +146,6 @@ impl<S: StateSpace, E: Encoding<S>> Numbering for Numbered<'_, S, E> {
     }
 
     fn clear(&mut self) {
-        self.named.table = CompactTable::new(self.problem.monitor);
+        *self = Self::new(self.problem, self.last_moves.is_some());
     }
 }

@@ -54,7 +54,8 @@ pub(crate) type BuiltIn = table![
 
 /// The built-in strategies and then those from `outside`, which win where a name is the same.
 pub(crate) fn table(outside: Vec<StrategyInfo>) -> Vec<StrategyInfo> {
-    let mut all = Vec::new();
+    // A batch asks for this once an instance.
+    let mut all = Vec::with_capacity(16);
     BuiltIn::list(&mut all);
     all.retain(|built_in| outside.iter().all(|other| other.name != built_in.name));
     all.extend(outside);

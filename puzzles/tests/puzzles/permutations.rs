@@ -8,6 +8,13 @@ use crate::support::{generate, instance, instance_with, read, refuses, solve, st
 const BOARD: &str = "8 6 7 / 2 5 4 / 3 0 1";
 
 #[test]
+fn two_cells_around_the_end_of_a_row_are_no_second_board() {
+    for text in ["[[4,5,0],[1,2,3]]", "4,5,0/1,2,3"] {
+        assert_eq!(starts(&tiles::Plugin, text), starts(&tiles::Plugin, "4 5 0\n1 2 3"), "{text}");
+    }
+}
+
+#[test]
 fn reads_a_board_in_any_layout() {
     for text in [
         "8 6 7 2 5 4 3 0 1",

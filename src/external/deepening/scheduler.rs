@@ -8,6 +8,9 @@ use crate::run::{Instant, Report, Task};
 
 /// What a kill or a stop can cost each thread is up to twice this.
 const TIME_SLICE: Duration = Duration::from_millis(25);
+/// Among several threads. The ranges in hand then lie closer together, so less work is done past
+/// the solution.
+const SHARED_TIME_SLICE: Duration = Duration::from_millis(10);
 /// While threads wait for ranges, those in hand are split sooner.
 const SHORT_TIME_SLICE: Duration = Duration::from_millis(1);
 /// Time slices grow with more threads than this, so that the messages do not.
@@ -65,7 +68,8 @@ impl Scheduler {
         let threads: usize = self.loads.iter().map(|load| load.threads).sum();
         let time_slice = match self.pending.ranges.len() < threads {
             true => SHORT_TIME_SLICE,
-            false => TIME_SLICE * threads.div_ceil(THREADS_AT_FULL_RATE) as u32,
+            false if threads == 1 => TIME_SLICE,
+            false => SHARED_TIME_SLICE * threads.div_ceil(THREADS_AT_FULL_RATE) as u32,
         };
         self.assigned.insert(range.from.clone());
         self.loads[rank].tasks += 1;

@@ -96,6 +96,7 @@ impl<S: Packed + Sync> Keyed for Problem<'_, S> {
                 },
             ));
             if is_hit && let Some(on_hit) = &mut on_hit {
+                // A copy, so that `key` itself can stay in a register.
                 on_hit(bytes_of(&{ key }));
             }
             writer.check()?;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::least_cost::{Informed, LeastCost, Question};
+use super::least_cost::{Informed, LeastCost, Setting};
 use crate::{
     Count, Heuristic, Search, Shape, Solution, StateSpace, Stats, StopReason, Verdict,
     mode::Mode,
@@ -136,7 +136,7 @@ fn find<'a, S: StateSpace, E: Encoding<S>>(
     estimate: Estimate<'_, S::State>,
     keeps_moves: bool,
 ) -> Result<(LeastCost, Numbered<'a, S, E>), StopReason> {
-    let question = Question {
+    let setting = Setting {
         monitor: problem.monitor,
         has_costs: estimate.is_some(),
         is_hopeless: matches!(problem.trivial_verdict(), Some(Verdict::Unsolvable)),
@@ -146,7 +146,7 @@ fn find<'a, S: StateSpace, E: Encoding<S>>(
         space: problem.space,
         estimate,
     };
-    Ok((LeastCost::find(&mut states, question)?, states.states))
+    Ok((LeastCost::find(&mut states, setting)?, states.states))
 }
 
 struct Estimated<'a, 'e, S: StateSpace, E: Encoding<S>> {

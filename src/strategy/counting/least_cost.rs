@@ -22,7 +22,7 @@ pub(super) trait Informed {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub(super) struct Setting<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     /// If not, every move is taken to be free.
     pub(super) has_costs: bool,
@@ -37,14 +37,11 @@ pub(super) struct LeastCost {
 }
 
 impl LeastCost {
-    pub(super) fn find(
-        space: &mut dyn Informed,
-        question: Question<'_>,
-    ) -> Result<Self, StopReason> {
-        let monitor = question.monitor;
+    pub(super) fn find(space: &mut dyn Informed, setting: Setting<'_>) -> Result<Self, StopReason> {
+        let monitor = setting.monitor;
         let mut search = Exhaustive {
             space,
-            open: OpenList::new(monitor, !question.has_costs),
+            open: OpenList::new(monitor, !setting.has_costs),
             labels: Vec::new(),
             edges: Vec::new(),
             goals: Vec::new(),
@@ -53,7 +50,7 @@ impl LeastCost {
             overflowed: false,
             lease: monitor.lease(),
         };
-        let starts = search.run(question)?;
+        let starts = search.run(setting)?;
         let Exhaustive { labels, edges, goals, least, mut lease, open, .. } = search;
         drop(open);
         let mut tight = Vec::new();
@@ -136,8 +133,8 @@ struct Exhaustive<'a> {
 
 impl Exhaustive<'_> {
     /// Returns how many starts there are.
-    fn run(&mut self, question: Question<'_>) -> Result<usize, StopReason> {
-        let Question { monitor, has_costs, is_hopeless } = question;
+    fn run(&mut self, setting: Setting<'_>) -> Result<usize, StopReason> {
+        let Setting { monitor, has_costs, is_hopeless } = setting;
         let (mut meter, mut successors) = (monitor.meter(), Children::new(monitor));
         if !is_hopeless {
             self.space.states().add_starts()?;

@@ -1,6 +1,6 @@
 //! The loop over iterations, each under the least bound that the one before it found too low.
 
-use super::{reachability::SHARE, subtrees::Subtrees, tree::Tree};
+use super::{reachability::SHARE, subtrees::Subtrees, tree::DynTree};
 use crate::{StopReason, heuristic::NO_SOLUTION};
 
 /// An iteration gets a thread for this many states that the one before it expanded.
@@ -10,7 +10,7 @@ const MOST_SUBTREES_PER_THREAD: usize = 1_024;
 
 /// One iteration, ready to be searched.
 pub(super) struct Prepared<'a> {
-    pub(super) tree: &'a dyn Tree,
+    pub(super) tree: &'a dyn DynTree,
     pub(super) subtrees: &'a Subtrees,
     pub(super) bound: u64,
     pub(super) threads: usize,
@@ -19,13 +19,13 @@ pub(super) struct Prepared<'a> {
 pub(super) struct Ending {
     /// `None` if every solution that was wanted has been met.
     pub(super) stopped: Option<StopReason>,
-    /// No solution that has not been met is within a lower bound.
+    /// Every solution that has not been met needs at least this bound.
     pub(super) lower_bound: u64,
 }
 
 /// `search` runs an iteration, and returns the highest bound that is still worth trying.
 pub(super) fn deepen(
-    whole: &dyn Tree,
+    whole: &dyn DynTree,
     highest: u64,
     search: &mut dyn FnMut(Prepared<'_>) -> Result<u64, StopReason>,
 ) -> Ending {

@@ -24,7 +24,7 @@ use std::ops::ControlFlow;
 use self::{
     bounds::{Ending, Prepared, deepen},
     iteration::Iteration,
-    tree::{Tree, Work},
+    tree::{DynTree, Work},
     typed::{Fork, Shared, TypedTree},
 };
 use crate::{
@@ -105,16 +105,16 @@ impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Deepening<'a, S, 
     }
 }
 
-fn fork(tree: &(dyn Tree + Sync), threads: usize, work: Work<'_>) -> Result<(), StopReason> {
+fn fork(tree: &(dyn DynTree + Sync), threads: usize, work: Work<'_>) -> Result<(), StopReason> {
     in_parallel(tree.monitor(), threads, &|| work(tree)).map(drop)
 }
 
-fn find_first(tree: &dyn Tree, tasks: Option<&TaskQueue>) -> Ending {
+fn find_first(tree: &dyn DynTree, tasks: Option<&TaskQueue>) -> Ending {
     if let Some(queue) = tasks {
         return resumable::solve(tree, queue);
     }
     deepen(tree, u64::MAX, &mut |Prepared { tree, subtrees, threads, .. }| {
-        let work = |tree: &dyn Tree| subtrees.search(tree, true, &mut || ControlFlow::Break(()));
+        let work = |tree: &dyn DynTree| subtrees.search(tree, true, &mut || ControlFlow::Break(()));
         tree.in_parallel(threads, &work).map(|()| u64::MAX)
     })
 }

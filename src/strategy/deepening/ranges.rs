@@ -4,15 +4,14 @@ use std::cmp::Ordering;
 
 use super::{
     next_bound::NextBound,
-    tree::{Tree, Vertex},
+    tree::{DynTree, Vertex},
 };
-use crate::{StopReason, run::PathRange};
+use crate::{Lease, StopReason, run::PathRange};
 
 /// The most parts that the rest of a range goes back in.
 const MOST_PARTS: usize = 32;
 
 /// A range, unfolded along the path to its beginning.
-#[derive(Default)]
 pub(super) struct Unfolded {
     /// The nodes on that path, but for the last.
     pub(super) ancestors: Vec<usize>,
@@ -20,6 +19,7 @@ pub(super) struct Unfolded {
     pub(super) roots: Vec<usize>,
     /// In step with `roots`.
     pub(super) places: Vec<Place>,
+    _lease: Lease,
 }
 
 #[derive(Clone, Copy)]
@@ -32,11 +32,12 @@ pub(super) struct Place {
 
 /// The range may come from a search with a weaker heuristic, and so begin beyond the bound.
 pub(super) fn unfold(
-    tree: &mut dyn Tree,
+    tree: &mut dyn DynTree,
     range: &PathRange,
     next: &mut NextBound,
 ) -> Result<Unfolded, StopReason> {
-    let (mut unfolded, mut lease) = (Unfolded::default(), tree.monitor().lease());
+    let (mut ancestors, mut roots, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lease = tree.monitor().lease();
     let (mut parent, mut nodes, mut weight) = (Vertex::Start(0), 0, 1.0);
     for (level, &first) in range.from.iter().enumerate() {
         let children = nodes..tree.expand(parent, next, None)?;
@@ -56,18 +57,18 @@ pub(super) fn unfold(
         for (node, index) in children.zip(indices).rev() {
             // A closure may list a state twice, and a path could not tell which was meant.
             if (first..end).contains(&index)
-                && on_path.is_none_or(|on_path| !tree.have_one_move([on_path, node]))
+                && on_path.is_none_or(|on_path| !tree.have_same_move([on_path, node]))
             {
-                lease.push(&mut unfolded.roots, node)?;
-                lease.push(&mut unfolded.places, Place { level, index, weight })?;
+                lease.push(&mut roots, node)?;
+                lease.push(&mut places, Place { level, index, weight })?;
             }
         }
         let Some(node) = on_path else { break };
-        lease.push(&mut unfolded.ancestors, node)?;
+        lease.push(&mut ancestors, node)?;
         parent = Vertex::Node(node);
     }
-    unfolded.ancestors.truncate(unfolded.places.last().map_or(0, |place| place.level));
-    Ok(unfolded)
+    ancestors.truncate(places.last().map_or(0, |place: &Place| place.level));
+    Ok(Unfolded { ancestors, roots, places, _lease: lease })
 }
 
 pub(super) fn weight_of(places: &[Place]) -> f64 {

@@ -6,9 +6,9 @@ use std::{iter, mem, sync::atomic::Ordering::Relaxed};
 use super::{
     bounds::Ending,
     next_bound::NextBound,
-    ranges::{Unfolded, split, unfold, weight_of},
+    ranges::{split, unfold, weight_of},
     reachability::SHARE,
-    tree::{Event, SLICE, Tree},
+    tree::{DynTree, Event, SLICE},
 };
 use crate::{
     StopReason,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Works until the queue has a conclusion, and leaves its solution in the tree.
-pub(super) fn solve(tree: &dyn Tree, queue: &TaskQueue) -> Ending {
+pub(super) fn solve(tree: &dyn DynTree, queue: &TaskQueue) -> Ending {
     let threads = tree.most_threads();
     let ending = queue.serve(threads, || tree.in_parallel(threads, &|tree| work(tree, queue)));
     // The scheduler knows the lower bound of a search that is stopped.
@@ -37,7 +37,7 @@ pub(super) fn solve(tree: &dyn Tree, queue: &TaskQueue) -> Ending {
 }
 
 /// One thread's work.
-fn work(tree: &dyn Tree, queue: &TaskQueue) -> Result<(), StopReason> {
+fn work(tree: &dyn DynTree, queue: &TaskQueue) -> Result<(), StopReason> {
     let monitor = tree.monitor();
     while let Some(task) = queue.take(monitor)? {
         monitor.reached(task.bound);
@@ -55,7 +55,7 @@ fn work(tree: &dyn Tree, queue: &TaskQueue) -> Result<(), StopReason> {
 
 /// Leaves `report` true of the work so far, even at a limit. Adds that work to `work`.
 fn search(
-    whole: &dyn Tree,
+    whole: &dyn DynTree,
     queue: &TaskQueue,
     task: &Task,
     report: &mut Report,
@@ -66,11 +66,11 @@ fn search(
         return Err(StopReason::Depth);
     }
     let (mut tree, mut next) = (whole.within(task.bound), NextBound::NONE);
-    let Unfolded { ancestors, roots, places } = unfold(&mut *tree, &task.range, &mut next)?;
-    let rate = task.range.share as f64 / weight_of(&places).max(f64::MIN_POSITIVE);
+    let unfolded = unfold(&mut *tree, &task.range, &mut next)?;
+    let rate = task.range.share as f64 / weight_of(&unfolded.places).max(f64::MIN_POSITIVE);
     let mut worker = tree.worker();
-    worker.enter(0, &ancestors, &roots)?;
-    drop((ancestors, roots, places));
+    worker.enter(0, &unfolded.ancestors, &unfolded.roots)?;
+    drop(unfolded);
 
     // A limit can strike anywhere, so the position is noted at pauses 1, 2, 4 and so on.
     let (mut position, mut halfway, mut pauses) = (Vec::new(), Vec::new(), 0_u64);

@@ -7,7 +7,7 @@ use super::{
     bounds::{Prepared, deepen},
     found::Found,
     iteration::Iteration,
-    tree::Tree,
+    tree::DynTree,
     typed::{Shared, TypedTree},
 };
 use crate::{
@@ -128,7 +128,7 @@ fn each<S: StateSpace, H: Heuristic<S>, E: Encoding<S>>(
 
 /// `goals` are the starts that are goals. The tree `is_uncut` if no depth limit hides a cheap path.
 fn each_in<M: Clone>(
-    tree: &dyn Tree,
+    tree: &dyn DynTree,
     found: &Found<M>,
     (goals, is_uncut): (&[usize], bool),
     mut highest: u64,

@@ -12,7 +12,7 @@ use std::{
 
 use super::{
     next_bound::NextBound,
-    tree::{Event, SLICE, Tree, Vertex},
+    tree::{DynTree, Event, SLICE, Vertex},
 };
 use crate::{
     StopReason,
@@ -39,7 +39,7 @@ pub(super) struct Subtrees {
 impl Subtrees {
     /// Expands the top of the tree until there are `wanted` subtrees, if it is that wide.
     pub(super) fn new(
-        tree: &mut dyn Tree,
+        tree: &mut dyn DynTree,
         monitor: &Monitor<'_>,
         starts: usize,
         wanted: usize,
@@ -91,7 +91,7 @@ impl Subtrees {
     /// all later ones.
     pub(super) fn search(
         &self,
-        tree: &dyn Tree,
+        tree: &dyn DynTree,
         keeps_closest: bool,
         on_goal: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> Result<(), StopReason> {
@@ -133,7 +133,7 @@ impl Subtrees {
     }
 
     /// Gives the side search its share of `work`.
-    pub(super) fn search_beside(&self, tree: &dyn Tree, work: u64) -> Result<(), StopReason> {
+    pub(super) fn search_beside(&self, tree: &dyn DynTree, work: u64) -> Result<(), StopReason> {
         if tree.proves_unsolvable(work)? {
             self.cutoff.store(0, Relaxed);
         }

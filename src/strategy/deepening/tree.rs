@@ -24,9 +24,9 @@ pub(super) enum Vertex {
 }
 
 /// What one thread does with the tree.
-pub(super) type Work<'a> = &'a (dyn Fn(&dyn Tree) -> Result<(), StopReason> + Sync);
+pub(super) type Work<'a> = &'a (dyn Fn(&dyn DynTree) -> Result<(), StopReason> + Sync);
 
-pub(super) trait Tree {
+pub(super) trait DynTree {
     fn monitor(&self) -> &Monitor<'_>;
 
     /// Whether the bound is on moves, and not on their cost.
@@ -36,7 +36,7 @@ pub(super) trait Tree {
     fn estimate_of_start(&self, start: usize) -> Option<u64>;
 
     /// The same tree under `bound`, with no node kept.
-    fn within(&self, bound: u64) -> Box<dyn Tree + '_>;
+    fn within(&self, bound: u64) -> Box<dyn DynTree + '_>;
 
     /// Keeps the children of `parent` that are within the bound, and returns how many nodes are
     /// then kept. A start that is a goal, or is beyond the bound, has none.
@@ -57,7 +57,7 @@ pub(super) trait Tree {
 
     fn repeats(&self, node: usize, ancestor: Vertex) -> bool;
 
-    fn have_one_move(&self, nodes: [usize; 2]) -> bool;
+    fn have_same_move(&self, nodes: [usize; 2]) -> bool;
 
     /// Where the moves to the nodes from `first` on stand in the successors of `parent`, which was
     /// expanded last.
@@ -66,7 +66,7 @@ pub(super) trait Tree {
     /// Keeps the solution that these move indices make. Returns false if they make none.
     fn keep_solution_at(&self, path: &[u32]) -> bool;
 
-    /// Gives the search for a proof of that its share of `work`, in expansions.
+    /// Gives the side search its share of `work`. Returns whether there is proven to be no solution.
     fn proves_unsolvable(&self, work: u64) -> Result<bool, StopReason>;
 
     fn worker(&self) -> Box<dyn DynWorker + '_>;

@@ -8,7 +8,7 @@ use super::{
     move_indices::{path_of, solution_at},
     next_bound::NextBound,
     reachability::Reachability,
-    tree::{DynWorker, Event, Tree, Vertex, Work},
+    tree::{DynTree, DynWorker, Event, Vertex, Work},
     worker::Worker,
 };
 use crate::{
@@ -68,7 +68,7 @@ impl<'a, 'b, S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: boo
     }
 }
 
-impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> Tree
+impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> DynTree
     for TypedTree<'_, '_, S, H, E, BY_MOVES>
 {
     fn monitor(&self) -> &Monitor<'_> {
@@ -84,7 +84,7 @@ impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> Tree
         Some(heuristic.estimate(problem.space, &problem.start(start)?).0)
     }
 
-    fn within(&self, bound: u64) -> Box<dyn Tree + '_> {
+    fn within(&self, bound: u64) -> Box<dyn DynTree + '_> {
         Box::new(Self::new(Iteration { bound, ..self.iteration }, self.shared, self.fork))
     }
 
@@ -145,7 +145,7 @@ impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> Tree
         self.nodes[node].state == self.state(ancestor)
     }
 
-    fn have_one_move(&self, [one, other]: [usize; 2]) -> bool {
+    fn have_same_move(&self, [one, other]: [usize; 2]) -> bool {
         self.nodes[one].step == self.nodes[other].step
     }
 

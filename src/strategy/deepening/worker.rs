@@ -63,6 +63,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
             let node = &nodes[above];
             self.path.push(node.step.clone(), node.parent, space.heap_bytes(&node.state))?;
         }
+        // The constant, here and in the loop, keeps the table of ancestors from being compiled.
         if !Iteration::<S, H, BY_MOVES>::COUNTS_MOVES && iteration.checks_cycles() {
             self.ancestors.forget_oldest(space, self.ancestors.len());
             let above = ancestors.iter().map(|&above| nodes[above].state.clone());
