@@ -93,8 +93,13 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
     }
 
     #[inline(always)]
-    fn prefetch(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
-        self.0.prefetch(space, &memo.0, step, child)
+    fn locate(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
+        self.0.locate(space, &memo.0, step, child)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, step: &S::Move, entry: u64) {
+        self.0.prefetch(step, entry);
     }
 
     #[inline(always)]

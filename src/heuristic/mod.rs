@@ -92,21 +92,27 @@ pub trait Heuristic<S: StateSpace> {
     }
 
     /// Whether look-ups miss the cache, so that IDA* should make them in batches: first
-    /// [`prefetch`](Self::prefetch) for many states, and then
+    /// [`locate`](Self::locate) and [`prefetch`](Self::prefetch) for many states, and then
     /// [`update_prefetched`](Self::update_prefetched) for each.
     #[inline(always)]
     fn prefetches(&self) -> bool {
         false
     }
 
-    /// Starts to load what the estimate of `child` will read, and returns where that is.
+    /// Where the estimate of `child` will read, as any number that the next two understand.
     #[inline(always)]
-    fn prefetch(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
+    fn locate(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
         let _ = (space, memo, step, child);
         0
     }
 
-    /// [`update_within`](Self::update_within), given what [`prefetch`](Self::prefetch) returned.
+    /// Starts to load what was [located](Self::locate) for the child of `step`.
+    #[inline(always)]
+    fn prefetch(&self, step: &S::Move, entry: u64) {
+        let _ = (step, entry);
+    }
+
+    /// [`update_within`](Self::update_within), given what [`locate`](Self::locate) returned.
     #[inline(always)]
     fn update_prefetched(
         &self,

@@ -91,7 +91,7 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
         let (space, heuristic) = (&self.rules.space, &self.heuristic);
         let (memo, step, child) =
             (heuristic.estimate(space, parent.typed()).1, step.typed(), child.typed());
-        let entry = heuristic.prefetch(space, &memo, step, child);
+        let entry = heuristic.locate(space, &memo, step, child);
         let batched = heuristic.update_prefetched(space, &memo, step, child, bound, entry);
         [heuristic.update_within(space, &memo, step, child, bound).0, batched.0]
     }

@@ -100,7 +100,7 @@ impl<S: StateSpace, H: Heuristic<S>> Heuristic<S> for Batched<H> {
         true
     }
 
-    fn prefetch(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
+    fn locate(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
         self.estimate(space, child).0
     }
 

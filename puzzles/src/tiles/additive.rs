@@ -103,13 +103,17 @@ impl<const N: usize> Sum<N> {
         terms
     }
 
-    /// The entry that a slide changes, or for a tile with no group, the first.
+    /// The table whose entry a slide changes, or for a tile with no group, the first.
     #[inline(always)]
-    fn entry_after(&self, terms: &Terms<N>, slide: &Slide) -> (&PatternDb<Pattern>, u32) {
+    fn table_of(&self, slide: &Slide) -> &PatternDb<Pattern> {
+        &self.tables[self.shares[usize::from(slide.tile % 32)].group % N]
+    }
+
+    #[inline(always)]
+    fn entry_after(&self, terms: &Terms<N>, slide: &Slide) -> u32 {
         let share = &self.shares[usize::from(slide.tile % 32)];
         let [from, to] = [slide.from, slide.to].map(|cell| share.digits[usize::from(cell % 32)]);
-        let group = share.group % N;
-        (&self.tables[group], terms.entries[group] - from + to)
+        terms.entries[share.group % N] - from + to
     }
 
     #[inline(always)]
@@ -142,7 +146,7 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
         slide: &Slide,
         board: &Board<W>,
     ) -> (u64, Self::Memo) {
-        let entries = self.prefetch(puzzle, memo, slide, board);
+        let entries = self.locate(puzzle, memo, slide, board);
         self.update_prefetched(puzzle, memo, slide, board, u64::MAX, entries)
     }
 
@@ -156,12 +160,15 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, _: &Tiles<W>, memo: &Self::Memo, slide: &Slide, _: &Board<W>) -> u64 {
-        let (first, low) = self.0[0].entry_after(&memo[0], slide);
-        let (second, high) = self.0[1].entry_after(&memo[1], slide);
-        first.prefetch_entry(low);
-        second.prefetch_entry(high);
-        u64::from(high) << 32 | u64::from(low)
+    fn locate(&self, _: &Tiles<W>, memo: &Self::Memo, slide: &Slide, _: &Board<W>) -> u64 {
+        let low = self.0[0].entry_after(&memo[0], slide);
+        u64::from(self.0[1].entry_after(&memo[1], slide)) << 32 | u64::from(low)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, slide: &Slide, entries: u64) {
+        self.0[0].table_of(slide).prefetch_entry(entries as u32);
+        self.0[1].table_of(slide).prefetch_entry((entries >> 32) as u32);
     }
 
     #[inline(always)]

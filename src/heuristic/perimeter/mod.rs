@@ -117,10 +117,13 @@ impl<S: Packed> Heuristic<S> for Perimeter {
     }
 
     #[inline(always)]
-    fn prefetch(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
-        let hash = hash_of(key_of(space, child));
+    fn locate(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
+        hash_of(key_of(space, child))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, _: &S::Move, hash: u64) {
         scattered::prefetch(&self.table, self.layout.outer(hash).0);
-        hash
     }
 
     #[inline(always)]

@@ -15,6 +15,8 @@ use crate::{Lease, Meter, StateSpace, StopReason, heuristic::Heuristic, space::h
 
 /// Nodes to a batch.
 const WIDTH: usize = 16;
+/// A prefetch that misses the TLB holds up what follows it, so several go in a row and wait together.
+const PREFETCHED_TOGETHER: usize = 8;
 
 pub(super) struct Batch<S: StateSpace, Memo> {
     /// Each child, with its parent's memo until it has its own, and its table entry.
@@ -53,6 +55,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         for node in parents {
             path.push(node.step.clone(), node.parent, 0)?;
         }
+        let mut prefetched = 0;
         for place in (0..taken).rev() {
             let node = &parents[place];
             meter.expand()?;
@@ -61,7 +64,7 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
                 &node.as_parent(),
                 #[inline(always)]
                 |step, state, history| {
-                    let entry = iteration.heuristic.prefetch(space, &node.memo, &step, &state);
+                    let entry = iteration.heuristic.locate(space, &node.memo, &step, &state);
                     iteration.problem.pruning.prefetch(space, &step, history);
                     match lease.room(&mut self.children, 1) {
                         Ok(()) => {
@@ -74,6 +77,12 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
                 },
             ));
             room?;
+            if self.children.len() - prefetched >= PREFETCHED_TOGETHER || place == 0 {
+                for (child, entry) in &self.children[prefetched..] {
+                    iteration.heuristic.prefetch(&child.step, *entry);
+                }
+                prefetched = self.children.len();
+            }
         }
         stack.truncate(stack.len() - taken);
         Ok(taken)
