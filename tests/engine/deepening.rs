@@ -129,6 +129,17 @@ fn batches_give_the_same_moves() {
 }
 
 #[test]
+fn batches_need_memory_for_little_more_than_one_path() {
+    // Instance 5 of Korf (1985), whose last iterations expand millions of nodes.
+    let tiles = [4, 7, 14, 13, 10, 3, 9, 12, 11, 5, 6, 15, 1, 2, 8, 0];
+    let puzzle = Tiles::<u64>::new(4, &tiles, Goal::BlankFirst).unwrap();
+    let (search, manhattan) = (Search::new(&puzzle), Manhattan::new(&puzzle));
+    let (plain, batched) = (search.idastar(&manhattan), search.idastar(&Batched(manhattan)));
+    assert_eq!((&batched.verdict, plain.solution().unwrap().cost), (&plain.verdict, 56));
+    assert!(batched.stats.peak_bytes < plain.stats.peak_bytes + (1 << 20), "{:?}", batched.stats);
+}
+
+#[test]
 fn a_stopped_search_gives_the_way_to_a_promising_state() {
     let space = from_fn(0_i32, |&n| [n - 1, n + 1], |&n| n == 5_000);
     let search = Search::new(&space).limits(Limits::new().nodes(100));

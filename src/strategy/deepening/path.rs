@@ -2,23 +2,32 @@
 //! for its successors a second time.
 //!
 //! Each move links to the one before it. That is the entry just below, unless nodes are expanded
-//! in batches, when the paths to several nodes are interleaved.
+//! in batches, when the paths to several nodes are interleaved. Moves that lead to no node any more
+//! then pile up among the others, until they are swept out.
 
-use std::{iter, mem::needs_drop};
+use std::{
+    iter,
+    mem::{self, needs_drop},
+};
 
 use crate::{StopReason, run::Lease};
+
+/// No fewer moves than this are worth a sweep.
+const FEWEST_SWEPT: usize = 1 << 13;
 
 pub(super) struct Path<M> {
     /// A move, and where the moves before it end.
     steps: Vec<(M, u32)>,
     /// What each move owns on the heap, if moves can own anything.
     owned: Vec<usize>,
+    /// The length at which a sweep is due.
+    sweep_at: usize,
     lease: Lease,
 }
 
 impl<M: Clone> Path<M> {
     pub(super) fn new(lease: Lease) -> Self {
-        Self { steps: Vec::new(), owned: Vec::new(), lease }
+        Self { steps: Vec::new(), owned: Vec::new(), sweep_at: FEWEST_SWEPT, lease }
     }
 
     #[inline(always)]
@@ -42,6 +51,43 @@ impl<M: Clone> Path<M> {
             self.lease.push(&mut self.owned, heap_bytes)?;
         }
         self.lease.push(&mut self.steps, (step, parent))
+    }
+
+    #[inline(always)]
+    pub(super) fn needs_sweep(&self) -> bool {
+        self.steps.len() >= self.sweep_at
+    }
+
+    /// Keeps only the moves on the way to `ends`, and renumbers those. No move may own memory.
+    pub(super) fn sweep(
+        &mut self,
+        ends: &mut dyn ExactSizeIterator<Item = &mut u32>,
+    ) -> Result<(), StopReason> {
+        let mut lease = self.lease.sibling();
+        let mut to_renumber = Vec::new();
+        lease.room(&mut to_renumber, ends.len())?;
+        to_renumber.extend(ends);
+        // For each end, first whether it is needed, and then its new number.
+        let mut numbers = lease.filled(self.steps.len() + 1, || 0_u32)?;
+        for end in &to_renumber {
+            let mut end = **end as usize;
+            while end > 0 && mem::replace(&mut numbers[end], 1) == 0 {
+                end = self.steps[end - 1].1 as usize;
+            }
+        }
+        let (mut end, mut kept) = (0, 0);
+        self.steps.retain_mut(|(_, parent)| {
+            end += 1;
+            let is_needed = numbers[end] != 0;
+            if is_needed {
+                kept += 1;
+                (*parent, numbers[end]) = (numbers[*parent as usize], kept);
+            }
+            is_needed
+        });
+        to_renumber.into_iter().for_each(|end| *end = numbers[*end as usize]);
+        self.sweep_at = FEWEST_SWEPT + 2 * self.steps.len();
+        Ok(())
     }
 
     /// Claims the most that a copy of the moves can take, unless the search needs that more.

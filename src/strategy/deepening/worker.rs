@@ -101,6 +101,9 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         let event = loop {
             if *left == 0 {
                 *left = SLICE;
+                if path.needs_sweep() {
+                    path.sweep(&mut stack.iter_mut().map(|node| &mut node.parent))?;
+                }
                 break Event::Paused;
             }
             match batch.expand(iteration, (stack, path), (meter, lease))? {
