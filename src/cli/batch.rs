@@ -32,7 +32,7 @@ pub(super) struct Reply {
 impl Reply {
     /// Prints `row`, with `null` for the command's other fields.
     pub(super) fn json(&self, row: Row) -> Result<(), Failure> {
-        let blank = Row::default().with("instance", self.number).and(Row::of(self.fields));
+        let blank = Row::default().with("instance", self.number).and_null(self.fields);
         blank.with("title", &self.title).with("error", ()).and(row).print()
     }
 

@@ -24,9 +24,10 @@ impl Default for Row {
 }
 
 impl Row {
-    /// These fields, in this order, all `null` until they are set.
-    pub(super) fn of(fields: &[&'static str]) -> Self {
-        Self { fields: fields.iter().map(|&field| (field, 0..0)).collect(), values: Vec::new() }
+    /// Adds these new fields, all `null` until they are set.
+    pub(super) fn and_null(mut self, fields: &[&'static str]) -> Self {
+        self.fields.extend(fields.iter().map(|&field| (field, 0..0)));
+        self
     }
 
     pub(super) fn with(self, field: &'static str, value: impl Serialize) -> Self {

@@ -4,16 +4,15 @@
 use std::{sync::Once, time::Duration};
 
 use super::output;
-use crate::plugin::{Instance, Request};
+use crate::plugin::{Request, menu::Choice};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const ADVICE: &str = "note: proving the least cost can take very long. For a quick answer, try \
                       `-s anytime --time-limit 5s`, or `--weight 3`";
 
-/// `request`, with an observer for this instance if it comes to iterative deepening or plain A*.
-pub(super) fn with_observer(instance: &Instance, request: Request) -> Request {
+/// `request`, with an observer if it comes to iterative deepening or plain A*.
+pub(super) fn with_observer(choice: &Choice, request: Request) -> Request {
     static ADVISED: Once = Once::new();
-    let Ok(choice) = instance.choose(&request) else { return request };
     if !choice.deepens && choice.arguments != [("weight", 1.0)] {
         return request;
     }

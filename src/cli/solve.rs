@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Solution, StopReason, Verdict,
-    plugin::{Answer, Input, Instance, Request},
+    plugin::{Answer, Input, Instance, Request, menu::Choice},
 };
 
 pub(super) const COMMAND: Command = Command {
@@ -78,9 +78,9 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         if args.all {
             return solve_all::stream(instance, &request, args.by.unwrap_or_default(), reply);
         }
-        refuse_once(call, instance, &request)?;
+        let choice = choose(call, instance, &request)?;
         views.admit(instance)?;
-        let request = long_search::with_observer(instance, request);
+        let request = long_search::with_observer(&choice, request);
         let answer = match storage.clone().map(|storage| storage.for_instance(reply.number)) {
             None => instance.solve(&request)?,
             // The folder and the peers are those of the whole batch.
@@ -125,8 +125,11 @@ fn present(
 }
 
 /// A request that the examples refuse too is a mistake in the command, not in one instance.
-fn refuse_once(call: &Call<'_>, instance: &Instance, request: &Request) -> Result<(), Failure> {
-    let Err(refusal) = instance.choose(request) else { return Ok(()) };
+fn choose(call: &Call<'_>, instance: &Instance, request: &Request) -> Result<Choice, Failure> {
+    let refusal = match instance.choose(request) {
+        Ok(choice) => return Ok(choice),
+        Err(refusal) => refusal,
+    };
     let parse = |text: String| Input::new(&text).instances(call.puzzle, &call.options).flatten();
     let mut examples = call.options.examples(call.puzzle).into_iter().flat_map(parse);
     let ends_batch = examples.all(|example| example.choose(request).is_err());

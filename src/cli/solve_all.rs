@@ -41,7 +41,7 @@ pub(super) fn stream(
     if reply.wants_json && exit != Exit::Done {
         let status = if exit == Exit::No { "unsolvable" } else { "stopped" };
         let ending = json::ending(count.stopped, &count.stats).with("status", status);
-        reply.json(ending.and(Row::of(&["solution"])))?;
+        reply.json(ending.with("solution", ()))?;
     } else if !reply.wants_json {
         // On standard error, so that the output is solutions and nothing else.
         reply.remark("note", count::summary(&count, by).lines().next().unwrap_or_default());

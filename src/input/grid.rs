@@ -89,10 +89,9 @@ fn cell_words<'a>(
     let has_decimals = has_decimals(line) && size(line) / 2 <= width;
     let is_cell =
         |field: &Word<'_>| field.text().len() <= 1 || has_decimals && !field.text().contains(' ');
-    let fields =
-        syntax.empty_field.map(|_| line.fields().take(count.saturating_add(1)).collect::<Vec<_>>());
-    let fields = fields
-        .filter(|fields| fields.len() == count && size(line) < width && fields.iter().all(is_cell));
+    let fields = (syntax.empty_field.is_some() && size(line) < width)
+        .then(|| line.fields().take(count.saturating_add(1)).collect::<Vec<_>>());
+    let fields = fields.filter(|fields| fields.len() == count && fields.iter().all(is_cell));
     let cells = fields.map(|fields| fields[skip..skip + width].to_vec());
     cells.or_else(|| has_decimals.then(|| line.words().collect()))
 }
