@@ -37,16 +37,20 @@ pub fn pattern_databases<W: Word, const N: usize>(
         .map(|size| [false, true].map(|is_crossed| patterns(size, is_crossed)))
         .find(|both| tables.afford::<Tiles<W>, _>(&both.concat()))
         .unwrap_or_default();
-    Ok(Additive::<N>([Sum::new(puzzle, straight, tables)?, Sum::new(puzzle, crossed, tables)?]))
+    let sums = [built(puzzle, straight, tables)?, built(puzzle, crossed, tables)?];
+    let shares =
+        array::from_fn(|tile| sums.each_ref().map(|sum| Share::new(puzzle, sum, tile as u8)));
+    Ok(Additive::<N> { shares: Box::new(shares), sums })
 }
 
-struct Additive<const N: usize>([Sum<N>; 2]);
-
-struct Sum<const N: usize> {
-    /// By tile.
-    shares: [Share<N>; 32],
-    tables: [PatternDb<Pattern>; N],
+struct Additive<const N: usize> {
+    sums: [Sum<N>; 2],
+    /// By tile, its part in each sum.
+    shares: Box<[[Share<N>; 2]; 32]>,
 }
+
+/// Each group, and its table.
+type Sum<const N: usize> = [(Pattern, PatternDb<Pattern>); N];
 
 /// One tile's part in a sum.
 struct Share<const N: usize> {
@@ -54,9 +58,12 @@ struct Share<const N: usize> {
     digits: [u32; 32],
     /// By cell, its distance home if it has no group.
     distances: [u8; 32],
+    /// For a tile with no group, the first.
     group: usize,
     /// All ones for its group. Masking changes one entry without a store that a load must wait for.
     mask: [u32; N],
+    /// That group's table again, a load nearer.
+    table: PatternDb<Pattern>,
 }
 
 /// Each group's entry, and the sum.
@@ -66,67 +73,67 @@ struct Terms<const N: usize> {
     total: u32,
 }
 
-impl<const N: usize> Sum<N> {
-    fn new<W: Word>(
-        puzzle: &Tiles<W>,
-        mut patterns: Vec<Pattern>,
-        tables: &Tables,
-    ) -> Result<Self, StopReason> {
-        patterns.resize_with(N, || Pattern::new(puzzle, &[]));
-        let homes = puzzle.cells_of(&puzzle.goal);
-        let shares = array::from_fn(|tile| {
-            let chosen = (0..N).find_map(|it| Some((it, patterns[it].digits(tile as u8)?)));
-            let (group, digits) = chosen.unwrap_or_default();
-            let distances = array::from_fn(|cell| match chosen {
-                None if tile != 0 => puzzle.frame.distance(cell as u8, homes[tile]),
-                _ => 0,
-            });
-            let mask = array::from_fn(|it| if it == group { !0 } else { 0 });
-            Share { digits, distances, group, mask }
+fn built<W: Word, const N: usize>(
+    puzzle: &Tiles<W>,
+    mut patterns: Vec<Pattern>,
+    tables: &Tables,
+) -> Result<Sum<N>, StopReason> {
+    patterns.resize_with(N, || Pattern::new(puzzle, &[]));
+    let built = patterns
+        .into_iter()
+        .map(|pattern| Ok((pattern.clone(), tables.pattern_db::<Tiles<W>, _>(pattern)?)));
+    Ok(built.collect::<Result<Vec<_>, StopReason>>()?.try_into().expect("there are N patterns"))
+}
+
+impl<const N: usize> Share<N> {
+    fn new<W: Word>(puzzle: &Tiles<W>, sum: &Sum<N>, tile: u8) -> Self {
+        let chosen = (0..N).find_map(|it| Some((it, sum[it].0.digits(tile)?)));
+        let (group, digits) = chosen.unwrap_or_default();
+        let home = puzzle.cells_of(&puzzle.goal)[usize::from(tile)];
+        let distances = array::from_fn(|cell| match chosen {
+            None if tile != 0 => puzzle.frame.distance(cell as u8, home),
+            _ => 0,
         });
-        let built = patterns.into_iter().map(|pattern| tables.pattern_db::<Tiles<W>, _>(pattern));
-        let built = built.collect::<Result<Vec<_>, _>>()?;
-        Ok(Self { shares, tables: built.try_into().expect("there are N patterns") })
-    }
-
-    fn of<W: Word>(&self, board: &Board<W>) -> Terms<N> {
-        let mut terms = Terms { entries: [0; N], total: 0 };
-        // Cells beyond the board read as blanks.
-        for cell in 0..W::CELLS {
-            let share = &self.shares[usize::from(board.tile(cell as u8))];
-            terms.entries[share.group] += share.digits[cell];
-            terms.total += u32::from(share.distances[cell]);
-        }
-        for (table, entry) in self.tables.iter().zip(terms.entries) {
-            terms.total += u32::from(table.distances()[entry as usize]);
-        }
-        terms
-    }
-
-    /// The table whose entry a slide changes, or for a tile with no group, the first.
-    #[inline(always)]
-    fn table_of(&self, slide: &Slide) -> &PatternDb<Pattern> {
-        &self.tables[self.shares[usize::from(slide.tile % 32)].group % N]
+        let mask = array::from_fn(|it| if it == group { !0 } else { 0 });
+        Self { digits, distances, group, mask, table: sum[group].1.clone() }
     }
 
     #[inline(always)]
     fn entry_after(&self, terms: &Terms<N>, slide: &Slide) -> u32 {
-        let share = &self.shares[usize::from(slide.tile % 32)];
-        let [from, to] = [slide.from, slide.to].map(|cell| share.digits[usize::from(cell % 32)]);
-        terms.entries[share.group % N] - from + to
+        let [from, to] = [slide.from, slide.to].map(|cell| self.digits[usize::from(cell % 32)]);
+        terms.entries[self.group % N] - from + to
     }
 
     #[inline(always)]
     fn after(&self, terms: &Terms<N>, slide: &Slide, new: u32) -> Terms<N> {
-        let share = &self.shares[usize::from(slide.tile % 32)];
-        let [from, to] = [slide.from, slide.to].map(|cell| share.distances[usize::from(cell % 32)]);
-        let (table, old) =
-            (self.tables[share.group % N].distances(), terms.entries[share.group % N]);
+        let [from, to] = [slide.from, slide.to].map(|cell| self.distances[usize::from(cell % 32)]);
+        let (table, old) = (self.table.distances(), terms.entries[self.group % N]);
         let gained = u32::from(table[new as usize]) + u32::from(to);
         Terms {
-            entries: array::from_fn(|it| terms.entries[it] ^ ((old ^ new) & share.mask[it])),
+            entries: array::from_fn(|it| terms.entries[it] ^ ((old ^ new) & self.mask[it])),
             total: terms.total + gained - u32::from(table[old as usize]) - u32::from(from),
         }
+    }
+}
+
+impl<const N: usize> Additive<N> {
+    #[inline(always)]
+    fn shares_of(&self, tile: u8) -> &[Share<N>; 2] {
+        &self.shares[usize::from(tile % 32)]
+    }
+
+    fn terms<W: Word>(&self, sum: usize, board: &Board<W>) -> Terms<N> {
+        let mut terms = Terms { entries: [0; N], total: 0 };
+        // Cells beyond the board read as blanks.
+        for cell in 0..W::CELLS {
+            let share = &self.shares_of(board.tile(cell as u8))[sum];
+            terms.entries[share.group] += share.digits[cell];
+            terms.total += u32::from(share.distances[cell]);
+        }
+        for ((_, table), entry) in self.sums[sum].iter().zip(terms.entries) {
+            terms.total += u32::from(table.distances()[entry as usize]);
+        }
+        terms
     }
 }
 
@@ -134,7 +141,7 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
     type Memo = [Terms<N>; 2];
 
     fn estimate(&self, _: &Tiles<W>, board: &Board<W>) -> (u64, Self::Memo) {
-        let terms = [self.0[0].of(board), self.0[1].of(board)];
+        let terms = [self.terms(0, board), self.terms(1, board)];
         (terms[0].total.max(terms[1].total).into(), terms)
     }
 
@@ -161,14 +168,16 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
 
     #[inline(always)]
     fn locate(&self, _: &Tiles<W>, memo: &Self::Memo, slide: &Slide, _: &Board<W>) -> u64 {
-        let low = self.0[0].entry_after(&memo[0], slide);
-        u64::from(self.0[1].entry_after(&memo[1], slide)) << 32 | u64::from(low)
+        let [first, second] = self.shares_of(slide.tile);
+        u64::from(second.entry_after(&memo[1], slide)) << 32
+            | u64::from(first.entry_after(&memo[0], slide))
     }
 
     #[inline(always)]
     fn prefetch(&self, slide: &Slide, entries: u64) {
-        self.0[0].table_of(slide).prefetch_entry(entries as u32);
-        self.0[1].table_of(slide).prefetch_entry((entries >> 32) as u32);
+        let [first, second] = self.shares_of(slide.tile);
+        first.table.prefetch_entry(entries as u32);
+        second.table.prefetch_entry((entries >> 32) as u32);
     }
 
     #[inline(always)]
@@ -181,13 +190,14 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
         _: u64,
         entries: u64,
     ) -> (u64, Self::Memo) {
-        let first = self.0[0].after(&memo[0], slide, entries as u32);
-        let second = self.0[1].after(&memo[1], slide, (entries >> 32) as u32);
+        let [first, second] = self.shares_of(slide.tile);
+        let first = first.after(&memo[0], slide, entries as u32);
+        let second = second.after(&memo[1], slide, (entries >> 32) as u32);
         (first.total.max(second.total).into(), [first, second])
     }
 
     fn audit(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Option<Result<(), String>> {
-        let tables = self.0.iter().flat_map(|sum| &sum.tables);
-        tables.filter_map(|table| table.audit(puzzle, board)).reduce(Result::and)
+        let tables = self.sums.as_flattened().iter();
+        tables.filter_map(|(_, table)| table.audit(puzzle, board)).reduce(Result::and)
     }
 }

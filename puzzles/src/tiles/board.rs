@@ -21,6 +21,8 @@ pub(super) mod sealed {
         fn tile(self, cell: u8) -> u8;
         /// Puts `tile` in an empty cell, or takes it out again.
         fn toggle(self, cell: u8, tile: u8) -> Self;
+        /// Moves `tile` to an empty cell.
+        fn moved(self, tile: u8, from: u8, to: u8) -> Self;
         /// The first empty cell.
         fn blank(self) -> u8;
     }
@@ -40,6 +42,24 @@ macro_rules! fields {
             #[inline(always)]
             fn toggle(self, cell: u8, tile: u8) -> Self {
                 self ^ Self::from(tile).wrapping_shl(u32::from(cell) * $bits)
+            }
+
+            #[inline(always)]
+            fn moved(self, tile: u8, from: u8, to: u8) -> Self {
+                // A shift of two words by a variable takes ten instructions.
+                const UNITS: [$word; 32] = {
+                    let (mut units, mut cell) = ([0; 32], 0);
+                    while cell < $cells {
+                        units[cell] = 1 << ($bits * cell);
+                        cell += 1;
+                    }
+                    units
+                };
+                if <$word>::BITS <= usize::BITS {
+                    return self.toggle(from, tile).toggle(to, tile);
+                }
+                let units = UNITS[usize::from(from % 32)] | UNITS[usize::from(to % 32)];
+                self ^ units.wrapping_mul(tile.into())
             }
 
             #[inline(always)]
@@ -83,12 +103,15 @@ impl<W: Word> Board<W> {
         )
     }
 
-    /// Slides the tile in `from`, which is on this side of the blank.
+    /// The slide of the tile in `from`, which is on this side of the blank.
     #[inline(always)]
-    pub(super) fn slid(&self, from: u8, side: u8) -> (Slide, Self) {
-        let (tile, to) = (self.tile(from), self.blank());
-        let tiles = self.tiles.toggle(from, tile).toggle(to, tile);
-        (Slide { tile, from, to, side }, Self { tiles, blank: W::EMPTY.toggle(0, from) })
+    pub(super) fn slide(&self, from: u8, side: u8) -> Slide {
+        Slide { tile: self.tile(from), from, to: self.blank(), side }
+    }
+
+    #[inline(always)]
+    pub(super) fn after(&self, Slide { tile, from, to, .. }: Slide) -> Self {
+        Self { tiles: self.tiles.moved(tile, from, to), blank: W::EMPTY.toggle(0, from) }
     }
 
     /// The tile in a cell, counted row by row from 0. The blank is 0.

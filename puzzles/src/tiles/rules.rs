@@ -96,13 +96,25 @@ impl<W: Word> StateSpace for Tiles<W> {
     }
 
     #[inline(always)]
-    fn successors(&self, board: &Board<W>, mut emit: impl FnMut(Slide, Board<W>)) {
+    fn successors(&self, board: &Board<W>, emit: impl FnMut(Slide, Board<W>)) {
+        self.successors_where(board, |_| true, emit);
+    }
+
+    #[inline(always)]
+    fn successors_where(
+        &self,
+        board: &Board<W>,
+        wanted: impl Fn(&Slide) -> bool,
+        mut emit: impl FnMut(Slide, Board<W>),
+    ) {
         self.frame.each_neighbour(
             board.blank(),
             #[inline(always)]
             |from, side| {
-                let (slide, child) = board.slid(from, side);
-                emit(slide, child);
+                let slide = board.slide(from, side);
+                if wanted(&slide) {
+                    emit(slide, board.after(slide));
+                }
             },
         );
     }

@@ -66,13 +66,14 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
                 |step, state, history| {
                     let entry = iteration.heuristic.locate(space, &node.memo, &step, &state);
                     iteration.problem.pruning.prefetch(space, &step, history);
-                    match lease.room(&mut self.children, 1) {
-                        Ok(()) => {
-                            let memo = node.memo.clone();
-                            let child = Node { state, step, memo, cost, parent, history };
-                            self.children.push((child, entry));
-                        }
-                        refused => room = refused,
+                    if let Err(reason) = lease.room(&mut self.children, 1) {
+                        room = Err(reason);
+                    }
+                    // Tested again, so that the child is made in its place and not copied there.
+                    if self.children.len() < self.children.capacity() {
+                        let memo = node.memo.clone();
+                        self.children
+                            .push((Node { state, step, memo, cost, parent, history }, entry));
                     }
                 },
             ));
@@ -104,11 +105,13 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
             for (bit, (Node { state, step, memo, cost, .. }, entry)) in
                 children.iter_mut().enumerate()
             {
-                let left = bound.saturating_sub(*cost);
+                // A depth fits in 32 bits. Said so, a narrow estimate needs no test for overflow.
+                let cost = u64::from(*cost as u32);
+                let left = bound.saturating_sub(cost);
                 let estimate;
                 (estimate, *memo) =
                     heuristic.update_prefetched(space, memo, step, state, left, *entry);
-                mask |= u64::from(next.admits_without_branch(*cost, estimate, bound)) << bit;
+                mask |= u64::from(next.admits_without_branch(cost, estimate, bound)) << bit;
             }
             lease.push(&mut self.masks, mask)?;
         }
@@ -116,10 +119,9 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         while let Some(mut mask) = self.masks.pop() {
             while let Some(bit) = mask.checked_ilog2() {
                 mask ^= 1 << bit;
-                self.children.truncate(64 * self.masks.len() + bit as usize + 1);
-                if let Some((child, _)) = self.children.pop() {
-                    stack.push(child);
-                }
+                let (child, _) = &self.children[64 * self.masks.len() + bit as usize];
+                assert!(stack.len() < stack.capacity(), "there is room for every child");
+                stack.push(child.clone());
             }
         }
         self.children.clear();
