@@ -6,7 +6,7 @@ use super::{
     batch::Reply,
     count::{self, ByArg},
     exit::{Exit, Failure},
-    json::{self, Row},
+    json,
 };
 use crate::{
     Error,
