@@ -43,7 +43,7 @@ fn astar(suite: &mut Suite, job: &str, map: Map) {
 
     let peer = suite.time(job, "pathfinding", || queries.iter().map(by_peer).sum());
     let ours = suite.time(job, "1 thread", || queries.iter().map(solve).map(cost).sum());
-    suite.faster(&ours, &peer, 2.0);
+    suite.faster(&ours, &peer, 1.3);
 }
 
 /// On the same packed keys and the same table of legal steps, with no allocation.

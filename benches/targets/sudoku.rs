@@ -14,6 +14,8 @@ const KEPT: usize = 100;
 pub fn run(suite: &mut Suite) {
     let job = "sudoku batch";
     let batch = std::cell::LazyCell::new(hard_grids);
+    // A case of its own, so that it is in no other's time.
+    suite.time(job, "choosing the grids", || batch.len() as u64);
     let entries = suite.time(job, "backtracking", || solve_all(&batch, "backtracking"));
     let guesses = suite.time(job, "propagation", || solve_all(&batch, "propagation"));
     suite.faster(&guesses, &entries, 6.0);

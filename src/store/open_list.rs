@@ -77,7 +77,7 @@ impl OpenList {
             let entry = u128::from(priority) << 64 | u128::from(tie) << 32 | u128::from(!node.0);
             let is_first = self.least().is_none_or(|least| entry < least);
             if let Some(later) = if is_first { self.first.replace(entry) } else { Some(entry) } {
-                self.push_on_heap(later);
+                self.heap.push(Reverse(later));
             }
         }
         self.len += 1;
@@ -99,26 +99,17 @@ impl OpenList {
     pub fn pop(&mut self) -> Option<(u64, Node)> {
         self.len = self.len.checked_sub(1)?;
         if !self.uses_stacks {
-            let (priority, _, node) = unpack(self.first.take().or_else(|| self.pop_from_heap())?);
+            let (priority, _, node) =
+                unpack(self.first.take().or_else(|| Some(self.heap.pop()?.0))?);
             return Some((priority, node));
         }
         self.pop_from_stack()
     }
 
-    // These are too long to be copied into each search.
+    // The stacks' code is long, so it is not copied into each search.
     #[inline(never)]
     fn peek_at_stack(&self) -> Option<u64> {
         self.stacks.first_key_value().map(|(&(priority, _), _)| priority)
-    }
-
-    #[inline(never)]
-    fn push_on_heap(&mut self, entry: Entry) {
-        self.heap.push(Reverse(entry));
-    }
-
-    #[inline(never)]
-    fn pop_from_heap(&mut self) -> Option<Entry> {
-        Some(self.heap.pop()?.0)
     }
 
     #[inline(never)]
