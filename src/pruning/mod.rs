@@ -48,21 +48,10 @@ impl<'a> Pruning<'a> {
         history: u32,
         step: &S::Move,
     ) -> Option<u32> {
-        let next = self.next(space, history, step);
-        (!self.is_pair(space, previous, step) && next != FORBIDDEN).then_some(next)
-    }
-
-    /// Whether `step` is pruned for what `previous` alone is.
-    #[inline(always)]
-    fn is_pair<S: StateSpace>(
-        &self,
-        space: &S,
-        previous: Option<&S::Move>,
-        step: &S::Move,
-    ) -> bool {
-        previous.is_some_and(|previous| {
+        let is_pruned = previous.is_some_and(|previous| {
             space.undoes(previous, step) || self.uses_pairs && space.is_redundant(previous, step)
-        })
+        });
+        (!is_pruned).then(|| self.next(space, history, step)).filter(|&next| next != FORBIDDEN)
     }
 
     #[inline(always)]
@@ -89,11 +78,7 @@ impl<'a> Pruning<'a> {
         space.successors_where(
             state,
             #[inline(always)]
-            |step| {
-                // With `&`, a space can ask about all its moves without a branch.
-                !self.is_pair(space, previous, step)
-                    & (self.next(space, history, step) != FORBIDDEN)
-            },
+            |step| self.after(space, previous, history, step).is_some(),
             #[inline(always)]
             |step, child| {
                 let history = self.next(space, history, &step);
