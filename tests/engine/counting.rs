@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use tremaux::{Count, Search, StateSpace, StopReason, from_fn};
+use tremaux::{Count, Limits, Search, Shape, StateSpace, StopReason, from_fn};
 
 use crate::{
     graphs::{graphs, seeded},
@@ -72,4 +72,46 @@ fn a_visitor_can_stop_the_list() {
     let grid = from_fn((0, 0), |&(x, y)| [(x + 1, y), (x, y + 1)], |&at| at == (9, 9));
     let count = Search::new(&grid).each_shortest(|_| ControlFlow::Break(()));
     assert_eq!((count.solutions, count.stopped), (1_u8.into(), Some(StopReason::Cancelled)));
+}
+
+/// A tree with so many moves at each depth. Every seventh leaf, by its number, is a goal.
+struct Fan(&'static [u64]);
+
+impl StateSpace for Fan {
+    type State = (usize, u64);
+    type Move = u64;
+
+    fn start(&self) -> (usize, u64) {
+        (0, 0)
+    }
+
+    fn is_goal(&self, &(depth, number): &(usize, u64)) -> bool {
+        depth == self.0.len() && number % 7 == 0
+    }
+
+    fn successors(&self, &(depth, number): &(usize, u64), mut emit: impl FnMut(u64, (usize, u64))) {
+        let moves = self.0.get(depth).copied().unwrap_or(0);
+        (0..moves).for_each(|step| emit(step, (depth + 1, number * moves + step)));
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Tree
+    }
+
+    fn solution_length(&self) -> Option<usize> {
+        Some(self.0.len())
+    }
+}
+
+#[test]
+fn a_tree_is_counted_with_room_for_few_states_of_each_depth() {
+    let count = |moves, nodes| {
+        let limits = Limits::new().memory(2 << 20).nodes(nodes);
+        Search::new(&Fan(moves)).limits(limits).count()
+    };
+    let whole = count(&[2_048, 3, 1, 50, 5], u64::MAX);
+    assert_eq!(whole.solutions, (2_048_u64 * 3 * 50 * 5).div_ceil(7).into());
+    // The children of a whole layer would not fit, nor would one state's leaves.
+    assert_eq!(count(&[2_048, 64, 10_000, 1], 100_000).stopped, Some(StopReason::Nodes));
+    assert_eq!(count(&[2_048, 1, 1_000_000], 10).stopped, Some(StopReason::Nodes));
 }

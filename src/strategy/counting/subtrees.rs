@@ -1,17 +1,22 @@
 //! Counting the goals below each state of a layer, depth-first. Order does not matter to a
 //! count, so the copying loop keeps no path and does not restore the puzzle's order.
 
+use std::mem::{self, needs_drop};
+
 use indexmap::map::Slice;
 
 use super::{paths::PathCounts, tally::Tally, total::Total};
 use crate::{
-    StateSpace, StopReason,
+    Lease, Meter, StateSpace, StopReason,
     run::TaskCounter,
     search::{
         Problem,
         walk::{DuplicateCheck, Walk, Walker},
     },
 };
+
+/// The children that are made together take about this much.
+const BATCH_BYTES: usize = 2_048;
 
 /// What to count by backtracking.
 pub(super) struct Question<S: StateSpace> {
@@ -82,42 +87,108 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
         })
     }
 
+    /// States of one depth are expanded a few in a row, so that none waits for the one before.
     #[inline(never)]
     fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
         let (problem, space) = (self.problem, self.problem.space);
         let (mut meter, mut heap) = (problem.monitor.meter(), problem.monitor.lease());
-        let mut stack = Vec::new();
-        let (mut state, mut moves_left) = (root.clone(), self.moves_left);
-        loop {
-            meter.expand()?;
-            let (mut claimed, mut generated) = (Ok(()), 0);
-            if moves_left == 1 {
-                space.children(&state, |child| {
-                    generated += 1;
-                    *goals += u64::from(space.is_goal(&child));
-                });
-            } else {
-                space.children(
-                    &state,
-                    #[inline(always)]
-                    |child| {
-                        generated += 1;
-                        if !problem.is_dead_end(&child) {
-                            let owned = heap.own(space.heap_bytes(&child));
-                            if let Err(reason) =
-                                owned.and_then(|()| heap.push(&mut stack, (child, moves_left - 1)))
-                            {
-                                claimed = Err(reason);
-                            }
-                        }
-                    },
-                );
-                claimed?;
+        // The stack is in layers. Each has its start, and the moves that are left from its states.
+        let (mut stack, mut layers, mut children) = (Vec::new(), Vec::new(), Vec::new());
+        heap.own(space.heap_bytes(root))?;
+        heap.push(&mut stack, root.clone())?;
+        heap.push(&mut layers, (0, self.moves_left))?;
+        while let Some(&(start, moves_left)) = layers.last() {
+            let taken = match moves_left {
+                1 => count_goals(space, &stack[start..], goals, &mut meter)?,
+                _ => make_children(space, &stack[start..], &mut children, &mut meter, &mut heap)?,
+            };
+            let below = stack.len() - taken;
+            stack[below..].iter().for_each(|state| heap.disown(space.heap_bytes(state)));
+            stack.truncate(below);
+            layers.pop_if(|_| below == start);
+            heap.room(&mut stack, children.len())?;
+            match problem.skips_dead_ends {
+                true => append_all_but_dead_ends(space, &mut stack, &mut children, &mut heap),
+                false => stack.append(&mut children),
             }
-            meter.generated(generated);
-            let Some(next) = stack.pop() else { return Ok(()) };
-            (state, moves_left) = next;
-            heap.disown(space.heap_bytes(&state));
+            if stack.len() > below {
+                heap.push(&mut layers, (below, moves_left - 1))?;
+            }
         }
+        Ok(())
+    }
+}
+
+/// Adds the children of `parents` that are goals to `goals`. Returns how many parents it took: all.
+#[inline(always)]
+fn count_goals<S: StateSpace>(
+    space: &S,
+    parents: &[S::State],
+    goals: &mut u64,
+    meter: &mut Meter<'_>,
+) -> Result<usize, StopReason> {
+    for parent in parents {
+        meter.expand()?;
+        space.children(parent, |child| {
+            meter.generated(1);
+            *goals += u64::from(space.is_goal(&child));
+        });
+    }
+    Ok(parents.len())
+}
+
+/// Expands `parents` from the last, until there are `children` enough. Returns how many it took.
+#[inline(never)]
+fn make_children<S: StateSpace>(
+    space: &S,
+    parents: &[S::State],
+    children: &mut Vec<S::State>,
+    meter: &mut Meter<'_>,
+    heap: &mut Lease,
+) -> Result<usize, StopReason> {
+    let enough = match needs_drop::<S::State>() {
+        true => 1,
+        false => BATCH_BYTES.div_ceil(size_of::<S::State>().max(16)),
+    };
+    // A local vector stays in registers.
+    let (mut made, mut rest, mut result) = (mem::take(children), parents, Ok(()));
+    while let [others @ .., parent] = rest
+        && made.len() < enough
+    {
+        if let Err(reason) = meter.expand() {
+            result = Err(reason);
+            break;
+        }
+        space.children(
+            parent,
+            #[inline(always)]
+            |child| {
+                let owned = heap.own(space.heap_bytes(&child));
+                if let Err(reason) = owned.and_then(|()| heap.push(&mut made, child)) {
+                    result = Err(reason);
+                }
+            },
+        );
+        rest = others;
+    }
+    meter.generated(made.len() as u64);
+    *children = made;
+    result.map(|()| parents.len() - rest.len())
+}
+
+/// Dead ends are hard to predict, so each is pushed and taken off again, with no branch.
+#[inline(always)]
+fn append_all_but_dead_ends<S: StateSpace>(
+    space: &S,
+    stack: &mut Vec<S::State>,
+    children: &mut Vec<S::State>,
+    heap: &mut Lease,
+) {
+    for child in children.drain(..) {
+        let is_dead = space.is_dead_end(&child);
+        heap.disown(if is_dead { space.heap_bytes(&child) } else { 0 });
+        assert!(stack.len() < stack.capacity(), "there is room for every child");
+        stack.push(child);
+        stack.truncate(stack.len() - usize::from(is_dead));
     }
 }
