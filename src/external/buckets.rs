@@ -85,6 +85,7 @@ impl<'a> BucketWriter<'a> {
     /// Reports a failure to store any key pushed so far.
     #[inline]
     pub(crate) fn check(&mut self) -> Result<(), Halt> {
+        // `take` alone would write on every call.
         if self.failure.is_some() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
     }
 

@@ -40,6 +40,10 @@ impl Syntax {
     /// The usual test for a title: the line is mostly words, and could not be part of an instance.
     #[must_use]
     pub fn is_prose(&self, line: &Line) -> bool {
+        // The usual line of a batch of grids.
+        if line.text().bytes().all(|byte| self.cell(byte.into()).is_some()) {
+            return false;
+        }
         let sample: Vec<_> = line.words().take(SAMPLE).filter(|&it| !is_decoration(it)).collect();
         let (words, others): (Vec<_>, Vec<_>) = sample.iter().partition(|&&it| self.is_word(it));
         let numbers = others.iter().filter(|&&word| is_number(word)).count();
@@ -202,12 +206,11 @@ impl Syntax {
         is_instance
     }
 
-    /// `7.` or `7)` alone above a grid, unless it could be a row.
+    /// `7.` or `7)` alone above a grid.
     fn is_heading_number(&self, line: &Line) -> bool {
         let number = line.text().strip_suffix(['.', ':', ')']);
         number.is_some_and(|number| number.len() <= 4 && number.parse::<u32>().is_ok())
             && self.kind != Kind::Number
-            && !line.text().chars().all(|c| self.cell(c).is_some())
     }
 }
 

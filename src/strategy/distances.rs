@@ -78,11 +78,8 @@ impl<S: StateSpace, M: Mode<S>> Distances<'_, S, M> {
 
     /// The states from a start to `state`, both included, if it was reached.
     pub fn path(&self, state: &S::State) -> Option<Vec<S::State>> {
-        let mut path = Vec::from_iter(
-            self.tree.lineage(self.find(state)?).map(|node| self.tree.state(self.space, node)),
-        );
-        path.reverse();
-        Some(path)
+        let nodes = self.tree.nodes_to(self.find(state)?);
+        Some(nodes.into_iter().map(|node| self.tree.state(self.space, node)).collect())
     }
 
     /// Each state that was reached, the starts among them, with its distance.

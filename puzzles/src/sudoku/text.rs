@@ -13,11 +13,6 @@ const SYNTAX: Syntax = Syntax::cells("123456789.0_*-x?", "a digit, or `.` or `0`
 
 /// A number or a name that is too short to be a mistyped row heads the grid below it.
 fn is_title(line: &Line) -> bool {
-    if line.text().len() == CELLS && line.text().bytes().all(|it| matches!(it, b'.' | b'0'..=b'9'))
-    {
-        // The usual line of a batch.
-        return false;
-    }
     let text = line.text().strip_suffix('.').unwrap_or(line.text());
     let is_short = text.len() <= 4 && text.parse::<u32>().is_ok()
         || text.len() <= 6
