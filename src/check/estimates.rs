@@ -116,9 +116,8 @@ fn updates(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> 
             origin = from;
         }
         sample.out_of(node).try_for_each(|(step, to)| {
-            path.push((step, &sample.states[to]));
+            let path = [&path[..], &[(step, &sample.states[to])]].concat();
             let updated = heuristic.estimate(&sample.states[origin], &path);
-            path.pop();
             let fresh = heuristic.estimate(&sample.states[to], &[]);
             ensure(updated == fresh, || {
                 let step = word(space, step);
@@ -126,7 +125,7 @@ fn updates(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> 
             })?;
             // Just within the bound, and just over it, there is only one right answer.
             [fresh, fresh.saturating_sub(1)].into_iter().try_for_each(|bound| {
-                let found = heuristic.bounded(&sample.states[node], (step, &sample.states[to]), bound);
+                let found = heuristic.bounded(&sample.states[origin], &path, bound);
                 ensure(found == [fresh; 2], || {
                     let step = word(space, step);
                     format!("under a bound of {bound}, `{step}` updates `{name}` to {found:?}, not {fresh}")

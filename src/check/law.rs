@@ -55,7 +55,7 @@ laws! {
     Tree, "tree" "Only one path leads to each state."
     SolutionLength, "solution-length" "Every solution has the stated length."
     Undoes, "undoes" "A move said to undo another returns to the state before both."
-    Pruning = 28, "pruning" "Without the pruned moves, each state is reached as cheaply and in as few moves."
+    Pruning = 28, "pruning" "Without the pruned moves, each state is reached as cheaply and in as few moves. Filters and labels give the right moves."
     DeadEnds = 19, "dead-ends" "A dead end has no way to a goal."
     Unsolvable, "unsolvable" "A start said to be unsolvable has no way to a goal."
     Symmetry, "symmetry" "A state and its canonical form are alike in moves, costs and goals."

@@ -40,6 +40,7 @@ fn pruning(run: &CheckRun<'_>, automaton: Option<&Automaton>) -> Tested {
         for (step, to) in sample.out_of(node) {
             is_claimed |= sample.moves[to].iter().any(|next| sample.space.is_redundant(step, next));
         }
+        labels(sample, node)?;
         filters(sample, node)
     })?;
     if !is_claimed {
@@ -63,6 +64,18 @@ fn filters(sample: &Sample<'_>, node: usize) -> Result<(), String> {
         })?;
     }
     Ok(())
+}
+
+/// Whether `LABELS`, if there are any, give all the moves in order.
+fn labels(sample: &Sample<'_>, node: usize) -> Result<(), String> {
+    let Some(labelled) = sample.space.labelled_successors(&sample.states[node]) else {
+        return Ok(());
+    };
+    let found = labelled.iter().map(|it| it.as_ref().map(|(step, child)| (step, child)));
+    let expected = sample.out_of(node).map(|(step, to)| Some((step, &sample.states[to])));
+    ensure(found.eq(expected) || sample.is_stopped(), || {
+        "`labelled_successor` does not give the successors, in the order of their labels".to_owned()
+    })
 }
 
 /// Searches from `source` with and without pruning, a move at a time, as far as the sample goes.

@@ -25,29 +25,6 @@ pub struct Max<A, B>(A, B);
 #[derive(Clone, Debug)]
 pub struct Sum<H, const N: usize>([H; N]);
 
-impl<A, B> Max<A, B> {
-    /// Finishes an update from the first part's result. The second is asked only within `bound`.
-    #[inline(always)]
-    fn with_second<S: StateSpace, Memo>(
-        &self,
-        (a, first): (u64, Memo),
-        space: &S,
-        memo: &B::Memo,
-        step: &S::Move,
-        child: &S::State,
-        bound: u64,
-    ) -> (u64, (Memo, B::Memo))
-    where
-        B: Heuristic<S>,
-    {
-        if a > bound {
-            return (a, (first, memo.clone()));
-        }
-        let (b, second) = self.1.update_within(space, memo, step, child, bound);
-        (a.max(b), (first, second))
-    }
-}
-
 impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B> {
     type Memo = (A::Memo, B::Memo);
 
@@ -83,8 +60,12 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         child: &S::State,
         bound: u64,
     ) -> (u64, Self::Memo) {
-        let first = self.0.update_within(space, &memo.0, step, child, bound);
-        self.with_second(first, space, &memo.1, step, child, bound)
+        let (a, first) = self.0.update_within(space, &memo.0, step, child, bound);
+        if a > bound {
+            return (a, (first, memo.1.clone()));
+        }
+        let (b, second) = self.1.update_within(space, &memo.1, step, child, bound);
+        (a.max(b), (first, second))
     }
 
     #[inline(always)]
@@ -93,27 +74,31 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
     }
 
     #[inline(always)]
-    fn locate(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
-        self.0.locate(space, &memo.0, step, child)
+    fn locate(&self, space: &S, memo: &mut Self::Memo, step: &S::Move, child: &S::State) {
+        self.0.locate(space, &mut memo.0, step, child);
     }
 
     #[inline(always)]
-    fn prefetch(&self, step: &S::Move, entry: u64) {
-        self.0.prefetch(step, entry);
+    fn prefetch(&self, memo: &Self::Memo, step: &S::Move) {
+        self.0.prefetch(&memo.0, step);
     }
 
     #[inline(always)]
-    fn update_prefetched(
+    fn look_up(
         &self,
         space: &S,
-        memo: &Self::Memo,
+        memo: &mut Self::Memo,
         step: &S::Move,
         child: &S::State,
         bound: u64,
-        entry: u64,
-    ) -> (u64, Self::Memo) {
-        let first = self.0.update_prefetched(space, &memo.0, step, child, bound, entry);
-        self.with_second(first, space, &memo.1, step, child, bound)
+    ) -> u64 {
+        let a = self.0.look_up(space, &mut memo.0, step, child, bound);
+        if a > bound {
+            return a;
+        }
+        let b;
+        (b, memo.1) = self.1.update_within(space, &memo.1, step, child, bound);
+        a.max(b)
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {

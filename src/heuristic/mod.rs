@@ -91,40 +91,41 @@ pub trait Heuristic<S: StateSpace> {
         self.update(space, memo, step, child)
     }
 
-    /// Whether look-ups miss the cache, so that IDA* should make them in batches: first
-    /// [`locate`](Self::locate) and [`prefetch`](Self::prefetch) for many states, and then
-    /// [`update_prefetched`](Self::update_prefetched) for each.
+    /// Whether look-ups miss the cache, so that IDA* should make them in batches. An update is then
+    /// made in three steps, each for many states, on a copy of the parent's memo:
+    /// [`locate`](Self::locate), [`prefetch`](Self::prefetch) and [`look_up`](Self::look_up).
     #[inline(always)]
     fn prefetches(&self) -> bool {
         false
     }
 
-    /// Where the estimate of `child` will read, as any number that the next two understand.
+    /// Notes in `memo` which entries the estimate of `child` will read, and reads none.
+    /// If it changes `memo`, override [`look_up`](Self::look_up) too.
     #[inline(always)]
-    fn locate(&self, space: &S, memo: &Self::Memo, step: &S::Move, child: &S::State) -> u64 {
+    fn locate(&self, space: &S, memo: &mut Self::Memo, step: &S::Move, child: &S::State) {
         let _ = (space, memo, step, child);
-        0
     }
 
-    /// Starts to load what was [located](Self::locate) for the child of `step`.
+    /// Starts to load the entries that were [located](Self::locate).
     #[inline(always)]
-    fn prefetch(&self, step: &S::Move, entry: u64) {
-        let _ = (step, entry);
+    fn prefetch(&self, memo: &Self::Memo, step: &S::Move) {
+        let _ = (memo, step);
     }
 
-    /// [`update_within`](Self::update_within), given what [`locate`](Self::locate) returned.
+    /// Finishes what [`locate`](Self::locate) began, as [`update_within`](Self::update_within)
+    /// would: makes `memo` the child's, and returns its estimate.
     #[inline(always)]
-    fn update_prefetched(
+    fn look_up(
         &self,
         space: &S,
-        memo: &Self::Memo,
+        memo: &mut Self::Memo,
         step: &S::Move,
         child: &S::State,
         bound: u64,
-        entry: u64,
-    ) -> (u64, Self::Memo) {
-        let _ = entry;
-        self.update_within(space, memo, step, child, bound)
+    ) -> u64 {
+        let estimate;
+        (estimate, *memo) = self.update_within(space, memo, step, child, bound);
+        estimate
     }
 
     /// Whether [`update`](Self::update) is much quicker than storing a state. With unit costs, A*

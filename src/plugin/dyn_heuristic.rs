@@ -30,8 +30,8 @@ pub(crate) trait DynHeuristic<'a> {
     ) -> Result<Count, Error>;
     /// The estimate for `origin`, updated along `path`.
     fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64;
-    /// The estimates for a child that IDA* gets under `bound`, without batches and with them.
-    fn bounded(&self, parent: &DynState, step: (&DynMove, &DynState), bound: u64) -> [u64; 2];
+    /// The same as IDA* gets it, without batches and with them, with `bound` on the last move.
+    fn bounded(&self, origin: &DynState, path: &[(&DynMove, &DynState)], bound: u64) -> [u64; 2];
     fn audit(&self, state: &DynState) -> Audit;
 }
 
@@ -82,18 +82,18 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
         }
     }
 
-    fn bounded(
-        &self,
-        parent: &DynState,
-        (step, child): (&DynMove, &DynState),
-        bound: u64,
-    ) -> [u64; 2] {
+    fn bounded(&self, origin: &DynState, path: &[(&DynMove, &DynState)], bound: u64) -> [u64; 2] {
         let (space, heuristic) = (&self.rules.space, &self.heuristic);
-        let (memo, step, child) =
-            (heuristic.estimate(space, parent.typed()).1, step.typed(), child.typed());
-        let entry = heuristic.locate(space, &memo, step, child);
-        let batched = heuristic.update_prefetched(space, &memo, step, child, bound, entry);
-        [heuristic.update_within(space, &memo, step, child, bound).0, batched.0]
+        let mut single = heuristic.estimate(space, origin.typed());
+        let mut batched = single.clone();
+        for (moves, (step, child)) in (1..).zip(path) {
+            let (step, child) = (step.typed(), child.typed());
+            let bound = if moves == path.len() { bound } else { u64::MAX };
+            single = heuristic.update_within(space, &single.1, step, child, bound);
+            heuristic.locate(space, &mut batched.1, step, child);
+            batched.0 = heuristic.look_up(space, &mut batched.1, step, child, bound);
+        }
+        [single.0, batched.0]
     }
 
     fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64 {

@@ -34,6 +34,8 @@ pub(crate) trait DynSpace {
     fn undoes(&self, previous: &DynMove, next: &DynMove) -> bool;
     fn is_redundant(&self, previous: &DynMove, next: &DynMove) -> bool;
     fn successors_where(&self, state: &DynState, wanted: &dyn Fn(&DynMove) -> bool, emit: Emit<'_>);
+    /// The successor for each of `LABELS`, if there are any: `None` where its move has another label.
+    fn labelled_successors(&self, state: &DynState) -> Option<Vec<Option<(DynMove, DynState)>>>;
     fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32;
     /// The automaton's state after `step`, unless that is pruned.
     fn pruning_after(
@@ -95,6 +97,18 @@ impl<S: Notation> DynSpace for S {
         StateSpace::successors_where(self, state.typed(), wanted, |step, child| {
             emit(DynMove::new(step), DynState::new(child))
         });
+    }
+
+    fn labelled_successors(&self, state: &DynState) -> Option<Vec<Option<(DynMove, DynState)>>> {
+        if S::LABELS == 0 {
+            return None;
+        }
+        let successor = |label| {
+            let (step, child) = self.labelled_successor(state.typed(), label)?;
+            let is_right = self.move_label(&step) == Some(label);
+            Some(is_right.then(|| (DynMove::new(step), DynState::new(child))))
+        };
+        Some((0..S::LABELS).filter_map(successor).collect())
     }
 
     fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32 {

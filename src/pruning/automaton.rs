@@ -99,6 +99,13 @@ impl Rows<'_> {
         scattered::prefetch(self.words, state as usize);
     }
 
+    /// The states after each of the first `labels`, if the automaton knows that many.
+    #[inline(always)]
+    pub(super) fn row(self, state: u32, labels: usize) -> Option<impl Iterator<Item = u32>> {
+        let row = (labels <= self.labels).then(|| &self.words[state as usize..][..labels])?;
+        Some(row.iter().map(|&word| u32::from_le_bytes(word)))
+    }
+
     #[inline(always)]
     pub(super) fn after(self, state: u32, label: usize) -> u32 {
         if label < self.labels { u32::from_le_bytes(self.words[state as usize + label]) } else { 0 }

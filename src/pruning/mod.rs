@@ -48,10 +48,34 @@ impl<'a> Pruning<'a> {
         history: u32,
         step: &S::Move,
     ) -> Option<u32> {
-        let is_pruned = previous.is_some_and(|previous| {
-            space.undoes(previous, step) || self.uses_pairs && space.is_redundant(previous, step)
-        });
+        let is_pruned = previous.is_some_and(|previous| self.forbids_pair(space, previous, step));
         (!is_pruned).then(|| self.next(space, history, step)).filter(|&next| next != FORBIDDEN)
+    }
+
+    #[inline(always)]
+    pub(crate) fn forbids_pair<S: StateSpace>(
+        &self,
+        space: &S,
+        previous: &S::Move,
+        step: &S::Move,
+    ) -> bool {
+        space.undoes(previous, step) || self.uses_pairs && space.is_redundant(previous, step)
+    }
+
+    /// Visits each label below `labels`, with the automaton's state after it and whether that is
+    /// allowed.
+    #[inline(always)]
+    pub(crate) fn each_label(
+        &self,
+        history: u32,
+        labels: usize,
+        mut visit: impl FnMut(usize, u32, bool),
+    ) {
+        let mut visit = |label, next| visit(label, next, next != FORBIDDEN);
+        match self.rows.row(history, labels) {
+            Some(row) => row.enumerate().for_each(|(label, next)| visit(label, next)),
+            None => (0..labels).for_each(|label| visit(label, self.rows.after(history, label))),
+        }
     }
 
     #[inline(always)]

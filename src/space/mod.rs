@@ -34,6 +34,11 @@ pub trait StateSpace {
     /// One step. The moves out of a state must differ from each other.
     type Move: Clone + PartialEq;
 
+    /// If not zero: every move has a [label](Self::move_label) below this, the labels of a state's
+    /// successors rise, and [`labelled_successor`](Self::labelled_successor) is quick. With up to 8,
+    /// IDA*'s [batches](crate::Heuristic::prefetches) are then quicker.
+    const LABELS: usize = 0;
+
     /// Whether a move is the next state itself, as it is for closures. A path is then turned into
     /// moves by the next two, and `successors` is not called again.
     #[doc(hidden)]
@@ -118,6 +123,19 @@ pub trait StateSpace {
     fn move_label(&self, step: &Self::Move) -> Option<usize> {
         let _ = step;
         None
+    }
+
+    /// The move out of `state` that has this label, if there is one, and the state after it.
+    /// Asked only about labels below [`LABELS`](Self::LABELS).
+    fn labelled_successor(
+        &self,
+        state: &Self::State,
+        label: usize,
+    ) -> Option<(Self::Move, Self::State)> {
+        let mut found = None;
+        let wanted = |step: &Self::Move| self.move_label(step) == Some(label);
+        self.successors_where(state, wanted, |step, child| found = Some((step, child)));
+        found
     }
 
     /// A small number for all that a sequence of moves from `state` depends on, such as the

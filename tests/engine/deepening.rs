@@ -86,34 +86,27 @@ fn a_stopped_search_keeps_the_solution_of_another_thread() {
     assert_eq!((solution.cost, solution.optimal, cancel.is_cancelled()), (16, true, true));
 }
 
-/// A heuristic that asks for batches, and passes its estimate along as the entry.
+/// A heuristic that asks for batches, and passes its estimate along as the memo.
 pub struct Batched<H>(pub H);
 
 impl<S: StateSpace, H: Heuristic<S>> Heuristic<S> for Batched<H> {
-    type Memo = ();
+    type Memo = u64;
 
-    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
-        (self.0.estimate(space, state).0, ())
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, u64) {
+        let (estimate, _) = self.0.estimate(space, state);
+        (estimate, estimate)
     }
 
     fn prefetches(&self) -> bool {
         true
     }
 
-    fn locate(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
-        self.estimate(space, child).0
+    fn locate(&self, space: &S, memo: &mut u64, _: &S::Move, child: &S::State) {
+        *memo = self.estimate(space, child).0;
     }
 
-    fn update_prefetched(
-        &self,
-        _: &S,
-        _: &(),
-        _: &S::Move,
-        _: &S::State,
-        _: u64,
-        entry: u64,
-    ) -> (u64, ()) {
-        (entry, ())
+    fn look_up(&self, _: &S, memo: &mut u64, _: &S::Move, _: &S::State, _: u64) -> u64 {
+        *memo
     }
 }
 

@@ -27,6 +27,8 @@ impl StateSpace for Counters {
     type State = [u8; 4];
     type Move = usize;
 
+    const LABELS: usize = 4;
+
     fn start(&self) -> [u8; 4] {
         [0; 4]
     }
@@ -49,6 +51,10 @@ impl StateSpace for Counters {
             self.children.set(self.children.get() + 1);
             emit(step, std::array::from_fn(|it| counters[it] + u8::from(it == step)));
         }
+    }
+
+    fn is_dead_end(&self, counters: &[u8; 4]) -> bool {
+        counters.iter().any(|&counter| counter > 2)
     }
 
     fn is_redundant(&self, previous: &usize, next: &usize) -> bool {
@@ -93,6 +99,26 @@ fn every_form_of_pruning_leaves_one_order_of_moves_that_commute() {
     }
 }
 
+/// Below the depth of the goal, every node is made whatever the order of expansion.
+#[test]
+fn batches_of_labelled_moves_are_pruned_as_single_nodes_are() {
+    let space = Counters::default();
+    let search = Search::new(&space);
+    let [knows_all, knows_two] = [4, 2]
+        .map(|labels| Automaton::new(labels, 0, |&last, next| (next >= last).then_some(next)));
+    for search in [
+        search.clone(),
+        search.clone().prune(false),
+        search.clone().automaton(&knows_all),
+        search.automaton(&knows_two),
+    ] {
+        assert_eq!(search.idastar(&Batched(Zero)).verdict, search.idastar(&Zero).verdict);
+        let search = search.limits(Limits::new().depth(7));
+        let (batched, single) = (search.idastar(&Batched(Zero)), search.idastar(&Zero));
+        assert_eq!(batched.stats.generated, single.stats.generated);
+    }
+}
+
 #[test]
 fn a_learned_automaton_keeps_the_first_solution() {
     let mut random = fastrand::Rng::with_seed(1);
@@ -105,8 +131,11 @@ fn a_learned_automaton_keeps_the_first_solution() {
             let puzzle = Tiles::<u64>::new(columns, &tiles, Goal::BlankLast).unwrap();
             let (search, manhattan) = (Search::new(&puzzle), Manhattan::new(&puzzle));
             let plain = search.idastar(&manhattan);
-            let pruned = search.automaton(&tables.automaton(&puzzle).unwrap()).idastar(&manhattan);
+            let automaton = tables.automaton(&puzzle).unwrap();
+            let search = search.automaton(&automaton);
+            let pruned = search.idastar(&manhattan);
             assert_eq!(pruned.verdict, plain.verdict);
+            assert_eq!(search.idastar(&Batched(manhattan)).verdict, plain.verdict);
             (with, without) = (with + pruned.stats.generated, without + plain.stats.generated);
         }
         assert!(with < without || cells <= 4, "{with} of {without}");

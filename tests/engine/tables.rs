@@ -124,6 +124,15 @@ fn the_tiles_tables_never_overestimate_and_beat_manhattan_distance() {
 }
 
 #[test]
+fn tiles_with_no_table_count_their_distances() {
+    let puzzle = Tiles::<u64>::new(3, &[8, 6, 7, 2, 5, 4, 3, 0, 1], Goal::BlankLast).unwrap();
+    let (search, none) = (Search::new(&puzzle), pattern_databases::<_, 0>(&puzzle, &Tables::new()));
+    let (none, manhattan) = (none.unwrap(), tiles::Manhattan::new(&puzzle));
+    assert_eq!(none.estimate(&puzzle, &puzzle.start()).0, 21);
+    assert_eq!(search.idastar(&none).verdict, search.idastar(&manhattan).verdict);
+}
+
+#[test]
 fn lists_combine_and_stop_at_the_bound() {
     let space = tremaux::from_fn(0_u8, |_| [1], |_| false);
     let parts = |values: &[u64]| Vec::from_iter(values.iter().map(|&value| move |_: &u8| value));

@@ -67,6 +67,8 @@ impl StateSpace for Lamps {
     type State = Row;
     type Move = u32;
 
+    const LABELS: usize = 32;
+
     fn start(&self) -> Row {
         row(self.start)
     }
@@ -111,6 +113,17 @@ impl StateSpace for Lamps {
                 emit(lamp, child);
             }
         });
+    }
+
+    fn move_label(&self, &lamp: &u32) -> Option<usize> {
+        Some(lamp as usize)
+    }
+
+    fn labelled_successor(&self, state: &Row, label: usize) -> Option<(u32, Row)> {
+        let lamp = label as u32 % if self.flaw == Flaw::StrayLabel { self.count } else { 32 };
+        let is_missed = self.flaw == Flaw::MissedLabel && label == 2;
+        (lamp < self.count && self.allows(state, lamp) && !is_missed)
+            .then(|| (lamp, row(state.lit ^ 1 << lamp)))
     }
 
     fn is_dead_end(&self, state: &Row) -> bool {

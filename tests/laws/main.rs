@@ -44,13 +44,13 @@ flaws! {
     Undirected: Uphill;
     SolutionLength: Length;
     Undoes: Undoes;
-    Pruning: Redundant Filter;
+    Pruning: Redundant Filter MissedLabel StrayLabel;
     DeadEnds: DeadEnd;
     Unsolvable: Unsolvable;
     Symmetry: FalseSymmetry SymmetricGoal;
     Abstraction: ProjectedMove ProjectedGoal EntryAfter;
     Admissible: Overestimate;
-    Updates: Update StaleMemo;
+    Updates: Update StaleMemo StaleLookUp;
     TableKeys: Key;
     Strategies: Detour ShortSolution GivesUp;
     Generate: Unseeded GeneratesUnsolvable;

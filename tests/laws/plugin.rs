@@ -92,6 +92,16 @@ impl Heuristic<Lamps> for Lit {
             _ => self.estimate(lamps, child),
         }
     }
+
+    fn look_up(&self, lamps: &Lamps, lit: &mut u32, &lamp: &u32, child: &Row, _: u64) -> u64 {
+        if lamps.flaw == Flaw::StaleLookUp {
+            return if child.lit >> lamp & 1 == 1 { *lit + 1 } else { lit.saturating_sub(1) }
+                .into();
+        }
+        let estimate;
+        (estimate, *lit) = self.update(lamps, lit, &lamp, child);
+        estimate
+    }
 }
 
 /// The first two lamps alone.

@@ -3,7 +3,7 @@
 //!
 //! A slide changes one entry of each sum, so an update reads only those two tables.
 
-use std::array;
+use std::{array, mem};
 
 use tremaux::{
     Heuristic, StopReason,
@@ -38,39 +38,35 @@ pub fn pattern_databases<W: Word, const N: usize>(
         .find(|both| tables.afford::<Tiles<W>, _>(&both.concat()))
         .unwrap_or_default();
     let sums = [built(puzzle, straight, tables)?, built(puzzle, crossed, tables)?];
-    let shares =
-        array::from_fn(|tile| sums.each_ref().map(|sum| Share::new(puzzle, sum, tile as u8)));
-    Ok(Additive::<N> { shares: Box::new(shares), sums })
+    let shares = (0..32).map(|tile| Share::new(puzzle, &sums, tile)).collect::<Box<_>>();
+    Ok(Additive::<N> { shares: shares.try_into().ok().expect("there are 32 shares"), sums })
 }
 
 struct Additive<const N: usize> {
     sums: [Sum<N>; 2],
-    /// By tile, its part in each sum.
-    shares: Box<[[Share<N>; 2]; 32]>,
+    /// By tile.
+    shares: Box<[Share<N>; 32]>,
 }
 
 /// Each group, and its table.
 type Sum<const N: usize> = [(Pattern, PatternDb<Pattern>); N];
 
-/// One tile's part in a sum.
+/// One tile's part in each sum.
 struct Share<const N: usize> {
-    /// By cell, what the tile adds to its group's entry.
-    digits: [u32; 32],
-    /// By cell, its distance home if it has no group.
-    distances: [u8; 32],
-    /// For a tile with no group, the first.
-    group: usize,
-    /// All ones for its group. Masking changes one entry without a store that a load must wait for.
-    mask: [u32; N],
-    /// That group's table again, a load nearer.
-    table: PatternDb<Pattern>,
+    /// By cell, what the tile adds to each entry. Adding to all is quicker than choosing one.
+    digits: [[[u32; N]; 2]; 32],
+    /// Its group in each, with that group's table again, a load nearer.
+    groups: [Option<(usize, PatternDb<Pattern>)>; 2],
+    /// By cell, its distance home in the sums where it has no group, if there are any.
+    left_over: Option<[[u8; 2]; 32]>,
 }
 
-/// Each group's entry, and the sum.
+/// For each sum, its groups' entries and their distances, and its total.
 #[derive(Clone, Copy)]
 struct Terms<const N: usize> {
-    entries: [u32; N],
-    total: u32,
+    entries: [[u32; N]; 2],
+    distances: [[u8; N]; 2],
+    totals: [u16; 2],
 }
 
 fn built<W: Word, const N: usize>(
@@ -86,63 +82,75 @@ fn built<W: Word, const N: usize>(
 }
 
 impl<const N: usize> Share<N> {
-    fn new<W: Word>(puzzle: &Tiles<W>, sum: &Sum<N>, tile: u8) -> Self {
-        let chosen = (0..N).find_map(|it| Some((it, sum[it].0.digits(tile)?)));
-        let (group, digits) = chosen.unwrap_or_default();
+    fn new<W: Word>(puzzle: &Tiles<W>, sums: &[Sum<N>; 2], tile: u8) -> Self {
+        let digits = sums.each_ref().map(|sum| sum.each_ref().map(|(it, _)| it.digits(tile)));
+        let groups = digits.map(|sum| sum.iter().position(Option::is_some));
         let home = puzzle.cells_of(&puzzle.goal)[usize::from(tile)];
-        let distances = array::from_fn(|cell| match chosen {
-            None if tile != 0 => puzzle.frame.distance(cell as u8, home),
-            _ => 0,
+        let to_home = array::from_fn(|cell| {
+            groups.map(|group| group.map_or(puzzle.frame.distance(cell as u8, home), |_| 0))
         });
-        let mask = array::from_fn(|it| if it == group { !0 } else { 0 });
-        Self { digits, distances, group, mask, table: sum[group].1.clone() }
-    }
-
-    #[inline(always)]
-    fn entry_after(&self, terms: &Terms<N>, slide: &Slide) -> u32 {
-        let [from, to] = [slide.from, slide.to].map(|cell| self.digits[usize::from(cell % 32)]);
-        terms.entries[self.group % N] - from + to
-    }
-
-    #[inline(always)]
-    fn after(&self, terms: &Terms<N>, slide: &Slide, new: u32) -> Terms<N> {
-        let [from, to] = [slide.from, slide.to].map(|cell| self.distances[usize::from(cell % 32)]);
-        let (table, old) = (self.table.distances(), terms.entries[self.group % N]);
-        let gained = u32::from(table[new as usize]) + u32::from(to);
-        Terms {
-            entries: array::from_fn(|it| terms.entries[it] ^ ((old ^ new) & self.mask[it])),
-            total: terms.total + gained - u32::from(table[old as usize]) - u32::from(from),
+        let left_over = (tile != 0 && groups.contains(&None)).then_some(to_home);
+        Self {
+            digits: array::from_fn(|cell| {
+                digits.map(|sum| sum.map(|it| it.map_or(0, |it| it[cell])))
+            }),
+            groups: array::from_fn(|sum| groups[sum].map(|it| (it, sums[sum][it].1.clone()))),
+            left_over,
         }
+    }
+}
+
+impl<const N: usize> Terms<N> {
+    /// Changes the entries and totals as a tile's move does, but reads no table.
+    #[inline(always)]
+    fn shift(&mut self, share: &Share<N>, from: usize, to: usize) {
+        let [old, new] = [from, to].map(|cell| share.digits[cell].as_flattened());
+        for (place, entry) in self.entries.as_flattened_mut().iter_mut().enumerate() {
+            *entry = *entry - old[place] + new[place];
+        }
+        if let Some(to_home) = &share.left_over {
+            for (sum, total) in self.totals.iter_mut().enumerate() {
+                *total = *total - u16::from(to_home[from][sum]) + u16::from(to_home[to][sum]);
+            }
+        }
+    }
+
+    /// Reads one group's table, and returns what its sum gains or loses, modulo 2^16.
+    #[inline(always)]
+    fn read(&mut self, sum: usize, group: usize, table: &PatternDb<Pattern>) -> u16 {
+        let new = table.distances()[self.entries[sum][group] as usize];
+        u16::from(new).wrapping_sub(mem::replace(&mut self.distances[sum][group], new).into())
     }
 }
 
 impl<const N: usize> Additive<N> {
     #[inline(always)]
-    fn shares_of(&self, tile: u8) -> &[Share<N>; 2] {
+    fn share_of(&self, tile: u8) -> &Share<N> {
         &self.shares[usize::from(tile % 32)]
-    }
-
-    fn terms<W: Word>(&self, sum: usize, board: &Board<W>) -> Terms<N> {
-        let mut terms = Terms { entries: [0; N], total: 0 };
-        // Cells beyond the board read as blanks.
-        for cell in 0..W::CELLS {
-            let share = &self.shares_of(board.tile(cell as u8))[sum];
-            terms.entries[share.group] += share.digits[cell];
-            terms.total += u32::from(share.distances[cell]);
-        }
-        for ((_, table), entry) in self.sums[sum].iter().zip(terms.entries) {
-            terms.total += u32::from(table.distances()[entry as usize]);
-        }
-        terms
     }
 }
 
 impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
-    type Memo = [Terms<N>; 2];
+    type Memo = Terms<N>;
 
-    fn estimate(&self, _: &Tiles<W>, board: &Board<W>) -> (u64, Self::Memo) {
-        let terms = [self.terms(0, board), self.terms(1, board)];
-        (terms[0].total.max(terms[1].total).into(), terms)
+    fn estimate(&self, _: &Tiles<W>, board: &Board<W>) -> (u64, Terms<N>) {
+        let mut terms = Terms { entries: [[0; N]; 2], distances: [[0; N]; 2], totals: [0; 2] };
+        // Cells beyond the board read as blanks.
+        for cell in 0..W::CELLS {
+            let share = self.share_of(board.tile(cell as u8));
+            let digits = share.digits[cell].as_flattened();
+            for (entry, digit) in terms.entries.as_flattened_mut().iter_mut().zip(digits) {
+                *entry += digit;
+            }
+            let to_home = share.left_over.as_ref().map_or([0; 2], |it| it[cell]);
+            terms.totals = array::from_fn(|sum| terms.totals[sum] + u16::from(to_home[sum]));
+        }
+        for (sum, groups) in self.sums.iter().enumerate() {
+            for (group, (_, table)) in groups.iter().enumerate() {
+                terms.totals[sum] += terms.read(sum, group, table);
+            }
+        }
+        (terms.totals[0].max(terms.totals[1]).into(), terms)
     }
 
     #[inline(always)]
@@ -153,8 +161,9 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
         slide: &Slide,
         board: &Board<W>,
     ) -> (u64, Self::Memo) {
-        let entries = self.locate(puzzle, memo, slide, board);
-        self.update_prefetched(puzzle, memo, slide, board, u64::MAX, entries)
+        let mut memo = *memo;
+        self.locate(puzzle, &mut memo, slide, board);
+        (self.look_up(puzzle, &mut memo, slide, board, u64::MAX), memo)
     }
 
     fn is_incremental(&self) -> bool {
@@ -167,33 +176,37 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
     }
 
     #[inline(always)]
-    fn locate(&self, _: &Tiles<W>, memo: &Self::Memo, slide: &Slide, _: &Board<W>) -> u64 {
-        let [first, second] = self.shares_of(slide.tile);
-        u64::from(second.entry_after(&memo[1], slide)) << 32
-            | u64::from(first.entry_after(&memo[0], slide))
+    fn locate(&self, _: &Tiles<W>, memo: &mut Self::Memo, slide: &Slide, _: &Board<W>) {
+        let [from, to] = [slide.from, slide.to].map(|cell| usize::from(cell % 32));
+        memo.shift(self.share_of(slide.tile), from, to);
     }
 
     #[inline(always)]
-    fn prefetch(&self, slide: &Slide, entries: u64) {
-        let [first, second] = self.shares_of(slide.tile);
-        first.table.prefetch_entry(entries as u32);
-        second.table.prefetch_entry((entries >> 32) as u32);
+    fn prefetch(&self, memo: &Self::Memo, slide: &Slide) {
+        for (sum, group) in self.share_of(slide.tile).groups.iter().enumerate() {
+            if let Some((group, table)) = group {
+                table.prefetch_entry(memo.entries[sum][*group]);
+            }
+        }
     }
 
     #[inline(always)]
-    fn update_prefetched(
+    fn look_up(
         &self,
         _: &Tiles<W>,
-        memo: &Self::Memo,
+        memo: &mut Self::Memo,
         slide: &Slide,
         _: &Board<W>,
         _: u64,
-        entries: u64,
-    ) -> (u64, Self::Memo) {
-        let [first, second] = self.shares_of(slide.tile);
-        let first = first.after(&memo[0], slide, entries as u32);
-        let second = second.after(&memo[1], slide, (entries >> 32) as u32);
-        (first.total.max(second.total).into(), [first, second])
+    ) -> u64 {
+        let groups = &self.share_of(slide.tile).groups;
+        let mut total = |sum: usize| {
+            let change = groups[sum].as_ref().map_or(0, |(it, table)| memo.read(sum, *it, table));
+            memo.totals[sum].wrapping_add(change)
+        };
+        let totals = [total(0), total(1)];
+        memo.totals = totals;
+        totals[0].max(totals[1]).into()
     }
 
     fn audit(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Option<Result<(), String>> {

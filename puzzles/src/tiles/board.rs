@@ -155,6 +155,9 @@ impl Slide {
     }
 }
 
+/// Above every cell.
+const NO_CELL: u8 = 32;
+
 /// The rectangle, with the cells numbered row by row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
@@ -162,23 +165,37 @@ pub(super) struct Frame {
     pub(super) columns: u8,
     /// For each cell, a bit for each side that has a neighbour: up, left, right, down.
     pub(super) open_sides: [u8; 32],
+    /// For each cell, its neighbour on each side.
+    neighbours: [[u8; 4]; 32],
     /// The step to the neighbour on each side.
     pub(super) offsets: [i8; 4],
 }
 
 impl Frame {
     pub(super) fn new(rows: u8, columns: u8) -> Self {
-        let open_sides = std::array::from_fn(|cell| {
-            let (row, column) = (cell as u8 / columns, cell as u8 % columns);
+        let offsets = [-(columns as i8), -1, 1, columns as i8];
+        let mut frame =
+            Self { rows, columns, open_sides: [0; 32], neighbours: [[NO_CELL; 4]; 32], offsets };
+        for cell in 0..frame.cells() {
+            let (row, column) = (cell / columns, cell % columns);
             let sides = [row > 0, column > 0, column + 1 < columns, row + 1 < rows];
-            sides.into_iter().rev().fold(0, |bits, is_open| bits << 1 | u8::from(is_open))
-        });
-        Self { rows, columns, open_sides, offsets: [-(columns as i8), -1, 1, columns as i8] }
+            for side in (0..4).filter(|&side| sides[side]) {
+                frame.open_sides[usize::from(cell)] |= 1 << side;
+                frame.neighbours[usize::from(cell)][side] = cell.wrapping_add_signed(offsets[side]);
+            }
+        }
+        frame
     }
 
     #[inline(always)]
     pub(super) fn cells(&self) -> u8 {
         self.rows * self.columns
+    }
+
+    #[inline(always)]
+    pub(super) fn neighbour(&self, cell: u8, side: u8) -> Option<u8> {
+        Some(self.neighbours[usize::from(cell % 32)][usize::from(side % 4)])
+            .filter(|&it| it < NO_CELL)
     }
 
     /// Visits a cell's neighbours in reading order, each with its side.

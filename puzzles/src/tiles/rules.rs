@@ -86,6 +86,8 @@ impl<W: Word> StateSpace for Tiles<W> {
     type State = Board<W>;
     type Move = Slide;
 
+    const LABELS: usize = 4;
+
     fn start(&self) -> Board<W> {
         self.start
     }
@@ -122,6 +124,12 @@ impl<W: Word> StateSpace for Tiles<W> {
     #[inline(always)]
     fn move_label(&self, slide: &Slide) -> Option<usize> {
         Some(slide.side.into())
+    }
+
+    #[inline(always)]
+    fn labelled_successor(&self, board: &Board<W>, side: usize) -> Option<(Slide, Board<W>)> {
+        let slide = board.slide(self.frame.neighbour(board.blank(), side as u8)?, side as u8);
+        Some((slide, board.after(slide)))
     }
 
     fn move_context(&self, board: &Board<W>) -> usize {

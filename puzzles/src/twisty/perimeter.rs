@@ -69,7 +69,7 @@ impl Heuristic<Twisty<Wide>> for Partial {
 
     fn estimate(&self, _: &Twisty<Wide>, state: &Box<[u16]>) -> (u64, ()) {
         let value = |slot: usize| self.slots.get(slot).map_or(0, |&real| state[real] as u8);
-        self.perimeter.estimate(&self.space, &std::array::from_fn(value))
+        (self.perimeter.estimate(&self.space, &std::array::from_fn(value)).0, ())
     }
 }
 

@@ -104,11 +104,13 @@ impl Perimeter {
 }
 
 impl<S: Packed> Heuristic<S> for Perimeter {
-    type Memo = ();
+    /// The state's hash.
+    type Memo = u64;
 
     #[inline(always)]
-    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
-        (self.distance(hash_of(key_of(space, state))), ())
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, u64) {
+        let hash = hash_of(key_of(space, state));
+        (self.distance(hash), hash)
     }
 
     #[inline(always)]
@@ -117,26 +119,18 @@ impl<S: Packed> Heuristic<S> for Perimeter {
     }
 
     #[inline(always)]
-    fn locate(&self, space: &S, _: &(), _: &S::Move, child: &S::State) -> u64 {
-        hash_of(key_of(space, child))
+    fn locate(&self, space: &S, hash: &mut u64, _: &S::Move, child: &S::State) {
+        *hash = hash_of(key_of(space, child));
     }
 
     #[inline(always)]
-    fn prefetch(&self, _: &S::Move, hash: u64) {
+    fn prefetch(&self, &hash: &u64, _: &S::Move) {
         scattered::prefetch(&self.table, self.layout.outer(hash).0);
     }
 
     #[inline(always)]
-    fn update_prefetched(
-        &self,
-        _: &S,
-        _: &(),
-        _: &S::Move,
-        _: &S::State,
-        _: u64,
-        hash: u64,
-    ) -> (u64, ()) {
-        (self.distance(hash), ())
+    fn look_up(&self, _: &S, hash: &mut u64, _: &S::Move, _: &S::State, _: u64) -> u64 {
+        self.distance(*hash)
     }
 }
 

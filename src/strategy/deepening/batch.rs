@@ -3,31 +3,34 @@
 //!
 //! Children take their parents' places, so the stack stays in move order. A goal waits there
 //! until it is on top, and so goals are met in the same order as without batches.
+//!
+//! The passes that are never inlined take their slices as arguments. The compiler then knows that
+//! those do not overlap, and has registers enough.
 
 use std::mem::needs_drop;
 
 use super::{
-    iteration::{Iteration, Node},
+    iteration::{Iteration, Node, WIDTH},
+    labelled::Moves,
     next_bound::NextBound,
     path::Path,
 };
 use crate::{Lease, Meter, StateSpace, StopReason, heuristic::Heuristic, space::has_unit_costs};
 
-/// Nodes to a batch.
-const WIDTH: usize = 16;
 /// A prefetch that misses the TLB holds up what follows it, so several go in a row and wait together.
 const PREFETCHED_TOGETHER: usize = 8;
 
 pub(super) struct Batch<S: StateSpace, Memo> {
-    /// Each child, with its parent's memo until it has its own, and its table entry.
-    children: Vec<(Node<S, Memo>, u64)>,
-    /// A bit for each child that is within the bound.
+    /// The first `filled` are the children. The rest are stale, for more to overwrite.
+    slots: Vec<Node<S, Memo>>,
+    filled: usize,
+    /// A bit for each child that is within the bound, the first child's highest.
     masks: Vec<u64>,
 }
 
 impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     pub(super) fn new() -> Self {
-        Self { children: Vec::new(), masks: Vec::new() }
+        Self { slots: Vec::new(), filled: 0, masks: Vec::new() }
     }
 
     /// Weights would need a cycle check along one path, and states on the heap gain little.
@@ -42,89 +45,151 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         (stack, path): (&mut Vec<Node<S, Memo>>, &mut Path<S::Move>),
         (meter, lease): (&mut Meter<'_>, &mut Lease),
     ) -> Result<usize, StopReason> {
-        let (space, base) = (iteration.problem.space, stack.last().map_or(0, |top| top.parent));
-        let mut taken = 0;
-        while taken < WIDTH.min(stack.len())
-            && !space.is_goal(&stack[stack.len() - 1 - taken].state)
-        {
-            taken += 1;
-        }
-        let parents = &stack[stack.len() - taken..];
+        let Iteration { problem, heuristic, .. } = iteration;
+        let top = &stack[stack.len().saturating_sub(WIDTH)..];
+        let goal = top.iter().rposition(|node| problem.space.is_goal(&node.state));
+        let parents = &top[goal.map_or(0, |goal| goal + 1)..];
+        let Some(first) = parents.last() else {
+            path.truncate(top.last().map_or(0, |goal| goal.parent));
+            return Ok(0);
+        };
         // A node's move goes above those of the nodes below it, which outlive it.
-        path.truncate(base);
-        for node in parents {
-            path.push(node.step.clone(), node.parent, 0)?;
+        path.truncate(first.parent);
+        path.extend(parents.iter().map(|node| (node.step.clone(), node.parent)))?;
+        if const { Moves::suit::<S>() } {
+            parents.iter().try_for_each(|_| meter.expand())?;
+            let mut moves = Moves::NONE;
+            moves.list(&problem.pruning, parents);
+            self.make_room(moves.len(), first, lease)?;
+            let generated;
+            (self.filled, generated) =
+                moves.make(problem.space, *heuristic, problem, parents, &mut self.slots);
+            meter.generated(generated);
+            prefetch(*heuristic, &self.slots[..self.filled]);
+        } else {
+            self.make_children(iteration, parents, (meter, lease))?;
         }
-        let mut prefetched = 0;
-        for place in (0..taken).rev() {
-            let node = &parents[place];
+        let taken = parents.len();
+        stack.truncate(stack.len() - taken);
+        Ok(taken)
+    }
+
+    /// The last of `parents` is the first in move order.
+    #[inline(always)]
+    fn make_children<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
+        &mut self,
+        iteration: &Iteration<'_, S, H, BY_MOVES>,
+        parents: &[Node<S, Memo>],
+        (meter, lease): (&mut Meter<'_>, &mut Lease),
+    ) -> Result<(), StopReason> {
+        let Iteration { problem, heuristic, .. } = *iteration;
+        let (base, mut count, mut prefetched) = (parents[parents.len() - 1].parent, 0, 0);
+        for (place, node) in parents.iter().enumerate().rev() {
             meter.expand()?;
-            let (cost, parent, mut room) = (node.cost + 1, base + place as u32 + 1, Ok(()));
+            let (parent, mut room) = (base + place as u32 + 1, Ok(()));
             meter.generated(iteration.successors(
                 &node.as_parent(),
                 #[inline(always)]
                 |step, state, history| {
-                    let entry = iteration.heuristic.locate(space, &node.memo, &step, &state);
-                    iteration.problem.pruning.prefetch(space, &step, history);
-                    if let Err(reason) = lease.room(&mut self.children, 1) {
-                        room = Err(reason);
+                    if let Err(reason) = self.make_room(count + 1, node, lease) {
+                        return room = Err(reason);
                     }
-                    // Tested again, so that the child is made in its place and not copied there.
-                    if self.children.len() < self.children.capacity() {
-                        let memo = node.memo.clone();
-                        self.children
-                            .push((Node { state, step, memo, cost, parent, history }, entry));
-                    }
+                    problem.pruning.prefetch(problem.space, &step, history);
+                    self.slots[count] = node.located_child(
+                        problem.space,
+                        heuristic,
+                        (step, state, history),
+                        parent,
+                    );
+                    count += 1;
                 },
             ));
             room?;
-            if self.children.len() - prefetched >= PREFETCHED_TOGETHER || place == 0 {
-                for (child, entry) in &self.children[prefetched..] {
-                    iteration.heuristic.prefetch(&child.step, *entry);
-                }
-                prefetched = self.children.len();
+            if count - prefetched >= PREFETCHED_TOGETHER || place == 0 {
+                prefetch(heuristic, &self.slots[prefetched..count]);
+                prefetched = count;
             }
         }
-        stack.truncate(stack.len() - taken);
-        Ok(taken)
+        self.filled = count;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn make_room(
+        &mut self,
+        count: usize,
+        filler: &Node<S, Memo>,
+        lease: &mut Lease,
+    ) -> Result<(), StopReason> {
+        if count > self.slots.len() { self.grow(count, filler, lease) } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(
+        &mut self,
+        count: usize,
+        filler: &Node<S, Memo>,
+        lease: &mut Lease,
+    ) -> Result<(), StopReason> {
+        (self.slots.len()..count).try_for_each(|_| lease.push(&mut self.slots, filler.clone()))
     }
 
     /// Estimates the children, and stacks those that are within the bound.
     #[inline(always)]
     pub(super) fn admit<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
-        iteration: &Iteration<'_, S, H, BY_MOVES>,
+        &Iteration { problem, heuristic, bound }: &Iteration<'_, S, H, BY_MOVES>,
         (stack, next): (&mut Vec<Node<S, Memo>>, &mut NextBound),
         lease: &mut Lease,
     ) -> Result<(), StopReason> {
-        let (space, heuristic, bound) =
-            (iteration.problem.space, iteration.heuristic, iteration.bound);
-        // No branch and no address here depends on an entry, so nothing waits for one.
-        for children in self.children.chunks_mut(64) {
-            let mut mask = 0;
-            for (bit, (Node { state, step, memo, cost, .. }, entry)) in
-                children.iter_mut().enumerate()
-            {
-                // A depth fits in 32 bits. Said so, a narrow estimate needs no test for overflow.
-                let cost = u64::from(*cost as u32);
-                let left = bound.saturating_sub(cost);
-                let estimate;
-                (estimate, *memo) =
-                    heuristic.update_prefetched(space, memo, step, state, left, *entry);
-                mask |= u64::from(next.admits_without_branch(cost, estimate, bound)) << bit;
-            }
+        let children = &mut self.slots[..self.filled];
+        for children in children.chunks_mut(64) {
+            let mask = within(problem.space, heuristic, bound, children, next);
             lease.push(&mut self.masks, mask)?;
         }
-        lease.room(stack, self.children.len())?;
-        while let Some(mut mask) = self.masks.pop() {
-            while let Some(bit) = mask.checked_ilog2() {
-                mask ^= 1 << bit;
-                let (child, _) = &self.children[64 * self.masks.len() + bit as usize];
-                assert!(stack.len() < stack.capacity(), "there is room for every child");
-                stack.push(child.clone());
-            }
+        lease.room(stack, children.len())?;
+        while let Some(mask) = self.masks.pop() {
+            let first = 64 * self.masks.len();
+            push_chosen(&children[first..children.len().min(first + 64)], mask, stack);
         }
-        self.children.clear();
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn prefetch<S: StateSpace, H: Heuristic<S>>(heuristic: &H, children: &[Node<S, H::Memo>]) {
+    for child in children {
+        heuristic.prefetch(&child.memo, &child.step);
+    }
+}
+
+/// No branch and no address here depends on an entry, so nothing waits for one.
+#[inline(never)]
+fn within<S: StateSpace, H: Heuristic<S>>(
+    space: &S,
+    heuristic: &H,
+    bound: u64,
+    children: &mut [Node<S, H::Memo>],
+    next: &mut NextBound,
+) -> u64 {
+    let mut mask = 0;
+    for Node { state, step, memo, cost, .. } in children {
+        // A depth fits in 32 bits. Said so, a narrow estimate needs no test for overflow.
+        let cost = u64::from(*cost as u32);
+        let estimate = heuristic.look_up(space, memo, step, state, bound.saturating_sub(cost));
+        mask = mask << 1 | u64::from(next.admits_without_branch(cost, estimate, bound));
+    }
+    mask
+}
+
+/// Stacks the children that have a bit in `mask`, the last first.
+#[inline(never)]
+fn push_chosen<N: Clone>(children: &[N], mut mask: u64, stack: &mut Vec<N>) {
+    while mask != 0 {
+        // Tested first, so that the child is copied once.
+        assert!(stack.len() < stack.capacity(), "there is room for every child");
+        stack.push(children[children.len() - 1 - mask.trailing_zeros() as usize].clone());
+        mask &= mask - 1;
     }
 }

@@ -7,6 +7,9 @@ use crate::{
     space::{cost_of, each_successor, has_unit_costs},
 };
 
+/// The most nodes that are expanded together, in a batch.
+pub(super) const WIDTH: usize = 16;
+
 /// `BY_MOVES` bounds the number of moves, whatever they cost.
 pub(super) struct Iteration<'a, S: StateSpace, H, const BY_MOVES: bool> {
     pub(super) problem: Problem<'a, S>,
@@ -50,6 +53,23 @@ impl<S: StateSpace, Memo> Node<S, Memo> {
         let Self { state, step, memo, cost, parent, history } = self;
         let (cost, depth, history) = (*cost, parent + 1, *history);
         Parent { state, previous: Some(step), memo, cost, depth, history }
+    }
+
+    /// A child in a batch, whose estimate is still to be [looked up](Heuristic::look_up).
+    #[inline(always)]
+    pub(super) fn located_child(
+        &self,
+        space: &S,
+        heuristic: &impl Heuristic<S, Memo = Memo>,
+        (step, state, history): (S::Move, S::State, u32),
+        parent: u32,
+    ) -> Self
+    where
+        Memo: Clone,
+    {
+        let mut memo = self.memo.clone();
+        heuristic.locate(space, &mut memo, &step, &state);
+        Self { state, step, memo, cost: self.cost + 1, parent, history }
     }
 }
 

@@ -7,6 +7,7 @@ mod batch;
 mod bounds;
 mod found;
 mod iteration;
+mod labelled;
 mod move_indices;
 mod next_bound;
 mod path;

@@ -53,6 +53,17 @@ impl<M: Clone> Path<M> {
         self.lease.push(&mut self.steps, (step, parent))
     }
 
+    /// [`push`](Self::push), for moves that own no memory.
+    #[inline(always)]
+    pub(super) fn extend(
+        &mut self,
+        steps: impl ExactSizeIterator<Item = (M, u32)>,
+    ) -> Result<(), StopReason> {
+        self.lease.room(&mut self.steps, steps.len())?;
+        self.steps.extend(steps);
+        Ok(())
+    }
+
     #[inline(always)]
     pub(super) fn needs_sweep(&self) -> bool {
         self.steps.len() >= self.sweep_at
