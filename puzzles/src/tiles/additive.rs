@@ -51,7 +51,8 @@ struct Additive<const N: usize> {
 /// Each group, and its table.
 type Sum<const N: usize> = [(Pattern, PatternDb<Pattern>); N];
 
-/// One tile's part in each sum.
+/// One tile's part in each sum. Aligned, so that no cell's digits span two cache lines.
+#[repr(C, align(64))]
 struct Share<const N: usize> {
     /// By cell, what the tile adds to each entry. Adding to all is quicker than choosing one.
     digits: [[[u32; N]; 2]; 32],

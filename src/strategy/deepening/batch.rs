@@ -26,11 +26,12 @@ pub(super) struct Batch<S: StateSpace, Memo> {
     filled: usize,
     /// A bit for each child that is within the bound, the first child's highest.
     masks: Vec<u64>,
+    moves: Moves,
 }
 
 impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     pub(super) fn new() -> Self {
-        Self { slots: Vec::new(), filled: 0, masks: Vec::new() }
+        Self { slots: Vec::new(), filled: 0, masks: Vec::new(), moves: Moves::default() }
     }
 
     /// Weights would need a cycle check along one path, and states on the heap gain little.
@@ -58,12 +59,11 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         path.extend(parents.iter().map(|node| (node.step.clone(), node.parent)))?;
         if const { Moves::suit::<S>() } {
             parents.iter().try_for_each(|_| meter.expand())?;
-            let mut moves = Moves::NONE;
-            moves.list(&problem.pruning, parents);
-            self.make_room(moves.len(), first, lease)?;
+            self.moves.list(&problem.pruning, parents, lease)?;
+            self.make_room(self.moves.len(), first, lease)?;
             let generated;
             (self.filled, generated) =
-                moves.make(problem.space, *heuristic, problem, parents, &mut self.slots);
+                self.moves.make(problem.space, *heuristic, problem, parents, &mut self.slots);
             meter.generated(generated);
             prefetch(*heuristic, &self.slots[..self.filled]);
         } else {

@@ -2,17 +2,20 @@
 //! pruning is hard to predict, so they are first listed, with no branch, and then made in one loop.
 
 use super::iteration::{Node, WIDTH};
-use crate::{Heuristic, StateSpace, pruning::Pruning, search::Problem};
+use crate::{Heuristic, Lease, StateSpace, StopReason, pruning::Pruning, search::Problem};
 
 const MOST_LABELS: usize = 8;
+const SLOTS: usize = WIDTH * MOST_LABELS;
 
 /// The moves out of a batch's nodes that the automaton allows, in move order.
+#[derive(Default)]
 pub(super) struct Moves {
-    moves: [Move; WIDTH * MOST_LABELS],
+    /// The first `len` are the moves, and the rest are stale.
+    slots: Vec<Move>,
     len: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Move {
     /// Its parent's place in the batch.
     place: u8,
@@ -21,9 +24,6 @@ struct Move {
 }
 
 impl Moves {
-    pub(super) const NONE: Self =
-        Self { moves: [Move { place: 0, label: 0, history: 0 }; WIDTH * MOST_LABELS], len: 0 };
-
     pub(super) const fn suit<S: StateSpace>() -> bool {
         0 < S::LABELS && S::LABELS <= MOST_LABELS
     }
@@ -38,8 +38,12 @@ impl Moves {
         &mut self,
         pruning: &Pruning<'_>,
         parents: &[Node<S, Memo>],
-    ) {
-        let mut len = 0;
+        lease: &mut Lease,
+    ) -> Result<(), StopReason> {
+        if self.slots.is_empty() {
+            self.slots = lease.filled(SLOTS, Move::default)?;
+        }
+        let (slots, mut len) = (&mut self.slots[..SLOTS], 0);
         for place in (0..parents.len()).rev() {
             pruning.each_label(
                 parents[place].history,
@@ -48,15 +52,16 @@ impl Moves {
                 #[inline(always)]
                 |label, history, is_allowed| {
                     let (place, label) = (place as u8, label as u8);
-                    self.moves[len % self.moves.len()] = Move { place, label, history };
+                    slots[len % SLOTS] = Move { place, label, history };
                     len += usize::from(is_allowed);
                 },
             );
         }
         self.len = len;
+        Ok(())
     }
 
-    /// Puts the children at the front of `slots`. Returns how many there are, and how many were
+    /// Puts the children at the front of `nodes`. Returns how many there are, and how many were
     /// made, dead ends included. `space` is the problem's.
     #[inline(never)]
     pub(super) fn make<S: StateSpace, H: Heuristic<S>>(
@@ -65,10 +70,10 @@ impl Moves {
         heuristic: &H,
         problem: &Problem<'_, S>,
         parents: &[Node<S, H::Memo>],
-        slots: &mut [Node<S, H::Memo>],
+        nodes: &mut [Node<S, H::Memo>],
     ) -> (usize, u64) {
         let (base, mut children, mut dead_ends) = (parents[parents.len() - 1].parent, 0, 0);
-        for &Move { place, label, history } in &self.moves[..self.len] {
+        for &Move { place, label, history } in &self.slots[..self.len] {
             let node = &parents[usize::from(place)];
             match space.labelled_successor(&node.state, label.into()) {
                 None => {}
@@ -76,7 +81,7 @@ impl Moves {
                 Some((_, state)) if problem.is_dead_end(&state) => dead_ends += 1,
                 Some((step, state)) => {
                     problem.pruning.prefetch(space, &step, history);
-                    let (slot, parent) = (&mut slots[children], base + u32::from(place) + 1);
+                    let (slot, parent) = (&mut nodes[children], base + u32::from(place) + 1);
                     *slot = node.located_child(space, heuristic, (step, state, history), parent);
                     children += 1;
                 }
