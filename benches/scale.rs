@@ -1,6 +1,6 @@
 //! The census of the 15-puzzle on disk and over two processes, beside the same census in memory,
 //! and IDA* with checkpoints and over two processes, beside a plain run.
-//! Ends with a table of ratios, and fails if one misses its target.
+//! Ends with a table of ratios, and fails if one is under its floor.
 //!
 //! `cargo bench --features cluster --bench scale -- --quick`. It needs 2 GB of disk in `target/`.
 
@@ -32,8 +32,10 @@ fn main() -> ExitCode {
         as_rank(1, work, hosts);
         return ExitCode::SUCCESS;
     }
-    let mut suite = suite::Suite::new();
+    suite::Suite::run(cases)
+}
 
+fn cases(suite: &mut suite::Suite) {
     let limits = Limits::new().depth(DISK_DEPTH);
     let in_memory = suite.time("depth 26", "memory", || states(limits.clone(), &storage()));
     let on_disk = suite.time("depth 26", "disk", || {
@@ -59,7 +61,6 @@ fn main() -> ExitCode {
     let shared = suite.time("idastar", "2 processes", || two_processes("solve", |first| first));
     suite.faster(&resumable, &plain, 0.97);
     suite.faster(&shared, &plain, 1.5);
-    suite.finish()
 }
 
 fn storage() -> Storage {

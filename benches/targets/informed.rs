@@ -1,5 +1,5 @@
-//! A* and IDA* on the 15-puzzle. With Manhattan distance both sides run the same algorithm, so
-//! the gain is the implementation's; pattern databases add an algorithmic gain, reported apart.
+//! A* and IDA* on the 15-puzzle. With Manhattan distance both sides have the same estimates.
+//! Pattern databases add a gain of another kind, which is reported apart.
 
 use tremaux::{Outcome, Search, heuristic::Tables};
 use tremaux_puzzles::{
@@ -42,7 +42,7 @@ pub fn run(suite: &mut Suite) {
     suite.within(&two_bits, 48.0);
 }
 
-/// The peer would take about an hour, so its time is its rate on the easier instances times the
+/// The peer would take about half an hour, so its time is its rate on the easier instances times the
 /// nodes that Manhattan distance needs on these.
 fn hundred_with_tables(suite: &mut Suite, manhattan: &Manhattan, peer_seconds_a_node: Option<f64>) {
     let hundred: Vec<_> = shuffled(1).take(100).collect();

@@ -1,5 +1,5 @@
 //! tremaux beside `pathfinding` and hand-written code, on the same work in the same run. Ends
-//! with a table of ratios, and fails if one misses its target.
+//! with a table of ratios, and fails if one is under its floor.
 //!
 //! `cargo bench --bench targets -- --quick` runs each slow case once. A name after it, such as
 //! `census`, picks cases.
@@ -22,16 +22,16 @@ mod twisty;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let mut suite = suite::Suite::new();
-    blind::run(&mut suite);
-    closures::run(&mut suite);
-    small::run(&mut suite);
-    informed::run(&mut suite);
-    catalogue::run(&mut suite);
-    grid::run(&mut suite);
-    twenty_four::run(&mut suite);
-    psvn::run(&mut suite);
-    sudoku::run(&mut suite);
-    twisty::run(&mut suite);
-    suite.finish()
+    suite::Suite::run(|suite| {
+        blind::run(suite);
+        closures::run(suite);
+        small::run(suite);
+        informed::run(suite);
+        catalogue::run(suite);
+        grid::run(suite);
+        twenty_four::run(suite);
+        psvn::run(suite);
+        sudoku::run(suite);
+        twisty::run(suite);
+    })
 }

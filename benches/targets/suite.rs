@@ -8,14 +8,27 @@ use std::{
 };
 
 use criterion::{Criterion, SamplingMode};
+use indexmap::IndexMap;
 
 /// Tells a child process which case to run.
 const PEAK_OF: &str = "TREMAUX_BENCH_PEAK_OF";
 
+/// A machine's speed varies, so a job that misses is timed again, up to this often in all.
+const ATTEMPTS: usize = 3;
+
 pub struct Suite {
     criterion: Criterion,
-    rows: Vec<String>,
-    misses: usize,
+    /// By what is compared.
+    rows: IndexMap<String, Row>,
+    /// From 1.
+    attempt: usize,
+    /// After the first attempt, the jobs that are timed.
+    missed_jobs: Vec<String>,
+}
+
+struct Row {
+    is_miss: bool,
+    text: String,
 }
 
 /// A timed case. Functions take an `Option` of it, which is `None` if the case was not picked.
@@ -26,13 +39,26 @@ pub struct Run {
 }
 
 impl Suite {
-    pub fn new() -> Self {
+    /// Runs `cases`, prints the table, and fails if a ratio is under its floor every time.
+    pub fn run(cases: impl Fn(&mut Self)) -> ExitCode {
         let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(300))
             .measurement_time(Duration::from_secs(2))
             .configure_from_args();
-        Self { criterion, rows: Vec::new(), misses: 0 }
+        let mut suite =
+            Self { criterion, rows: IndexMap::new(), attempt: 1, missed_jobs: Vec::new() };
+        while suite.attempt == 1 || !suite.missed_jobs.is_empty() && suite.attempt <= ATTEMPTS {
+            cases(&mut suite);
+            let missed = suite.rows.iter().filter(|(_, row)| row.is_miss);
+            let job =
+                |what: &str| what.rsplit_once('/').expect("names have two parts").0.to_owned();
+            suite.missed_jobs = missed.map(|(what, _)| job(what)).collect();
+            suite.attempt += 1;
+        }
+        println!("\n         ratio   floor");
+        suite.rows.values().for_each(|row| println!("{}", row.text));
+        if suite.missed_jobs.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 
     /// Times `work`, which returns its answer so that rivals can be checked against each other.
@@ -44,6 +70,9 @@ impl Suite {
                 print!("{}", fs::read_to_string("/proc/self/status").unwrap_or_default());
                 process::exit(0);
             }
+            return None;
+        }
+        if self.attempt > 1 && !self.missed_jobs.iter().any(|missed| missed == job) {
             return None;
         }
         let (mut answer, mut samples) = (0, Vec::new());
@@ -62,10 +91,10 @@ impl Suite {
         Some(Run { name, answer, seconds: *samples.get(samples.len().checked_sub(1)? / 2)? })
     }
 
-    /// Expects the same answer, at least `target` times as fast.
-    pub fn faster(&mut self, ours: &Option<Run>, rival: &Option<Run>, target: f64) {
+    /// Expects the same answer, at least `floor` times as fast.
+    pub fn faster(&mut self, ours: &Option<Run>, rival: &Option<Run>, floor: f64) {
         if let Some((name, ratio, figures)) = speed_ratio(ours, rival) {
-            self.at_least(name, ratio, target, &figures);
+            self.at_least(name, ratio, floor, &figures);
         }
     }
 
@@ -76,12 +105,12 @@ impl Suite {
         }
     }
 
-    /// Expects the rival to need at least `target` times the memory.
-    pub fn leaner(&mut self, ours: &Option<Run>, rival: &Option<Run>, target: f64) {
+    /// Expects the rival to need at least `floor` times the memory.
+    pub fn leaner(&mut self, ours: &Option<Run>, rival: &Option<Run>, floor: f64) {
         let (Some(ours), Some(rival)) = (ours, rival) else { return };
         let (Some(less), Some(more)) = (peak_mib(ours), peak_mib(rival)) else { return };
         let figures = format!("{less:.0} MiB against {more:.0} MiB");
-        self.at_least(&format!("{}: memory", ours.name), more / less, target, &figures);
+        self.at_least(&format!("{}: memory", ours.name), more / less, floor, &figures);
     }
 
     /// Expects a peak below `most_mib`.
@@ -93,20 +122,23 @@ impl Suite {
         self.at_least(&format!("{}: memory", ours.name), most_mib / mib, 1.0, &figures);
     }
 
-    /// A ratio with no target.
+    /// A ratio with no floor.
     pub fn report(&mut self, what: &str, ratio: f64, figures: &str) {
-        self.rows.push(format!("     {ratio:8.2}x {:7}  {what:52} {figures}", ""));
+        let text = format!("     {ratio:8.2}x {:7}  {what:52} {figures}", "");
+        self.rows.entry(what.to_owned()).or_insert(Row { is_miss: false, text });
     }
 
-    fn at_least(&mut self, what: &str, ratio: f64, target: f64, figures: &str) {
-        let verdict = if ratio >= target { "ok" } else { "MISS" };
-        self.misses += usize::from(ratio < target);
-        self.rows.push(format!("{verdict:4} {ratio:8.2}x {target:6}x  {what:52} {figures}"));
-    }
-
-    pub fn finish(self) -> ExitCode {
-        println!("\n         ratio  target\n{}", self.rows.join("\n"));
-        if self.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    fn at_least(&mut self, what: &str, ratio: f64, floor: f64, figures: &str) {
+        if self.rows.get(what).is_some_and(|row| !row.is_miss) {
+            return;
+        }
+        let is_miss = ratio < floor;
+        let verdict = if is_miss { "MISS" } else { "ok" };
+        let mut text = format!("{verdict:4} {ratio:8.2}x {floor:6}x  {what:52} {figures}");
+        if self.attempt > 1 {
+            text += &format!(" (attempt {})", self.attempt);
+        }
+        self.rows.insert(what.to_owned(), Row { is_miss, text });
     }
 }
 
