@@ -49,6 +49,11 @@ impl OpenList {
         }
     }
 
+    /// For a new list in a breadth-first search, which with unit costs has two priorities at most.
+    pub(crate) fn in_layers(self) -> Self {
+        Self { uses_stacks: self.has_few_priorities, ..self }
+    }
+
     /// How many entries there are. A node that was pushed twice has two.
     #[must_use]
     pub fn len(&self) -> usize {

@@ -73,7 +73,7 @@ fn solve<S: Backward, M: Mode<S>>(
     context: &Context<'_, S, M>,
     _: &Zero,
 ) -> Result<Verdict<S::Move>, StopReason> {
-    let side = || Side { nodes: context.node_table(), open: context.open_list() };
+    let side = || Side { nodes: context.node_table(), open: context.open_list().in_layers() };
     let problem = context.problem;
     let mut search = BothEnds {
         problem,
