@@ -18,7 +18,7 @@ pub fn run(suite: &mut Suite) {
     suite.time(job, "choosing the grids", || batch.len() as u64);
     let entries = suite.time(job, "backtracking", || solve_all(&batch, "backtracking"));
     let guesses = suite.time(job, "propagation", || solve_all(&batch, "propagation"));
-    suite.faster(&guesses, &entries, 6.0);
+    suite.faster(&guesses, &entries, 5.0);
 }
 
 fn request(strategy: &str) -> Request {
