@@ -11,8 +11,8 @@ use tremaux_puzzles::twisty::Plugin;
 
 use crate::{inputs::instance, suite::Suite};
 
-const CUBE: &str = include_str!("../../puzzles/src/twisty/built_in/3x3x3.tws");
-const POCKET_CUBE: &str = include_str!("../../puzzles/src/twisty/built_in/2x2x2.tws");
+const CUBE: &str = include_str!("../../puzzles/twisty/src/built_in/3x3x3.tws");
+const POCKET_CUBE: &str = include_str!("../../puzzles/twisty/src/built_in/2x2x2.tws");
 const SCRAMBLES: usize = 7;
 
 pub fn run(suite: &mut Suite) {

@@ -6,7 +6,7 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 use tremaux::plugin::{Input, Options, Puzzle};
 use tremaux_puzzles::{checkers, matchsticks, pancake, pegs, queens, rush_hour, sudoku, tiles};
 
-use crate::support::{generate, instance, seeded, start, starts};
+use tremaux_testing::{generate, instance, seeded, start, starts};
 
 /// A generated instance, and how it is written.
 type Layout = fn(&str) -> String;

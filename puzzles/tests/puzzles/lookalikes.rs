@@ -3,7 +3,7 @@
 use tremaux::plugin::{Ahead, Input, Syntax};
 use tremaux_puzzles::{pegs, rush_hour, sudoku};
 
-use crate::support::{generate, refuses, starts};
+use tremaux_testing::{generate, refuses, starts};
 
 #[test]
 fn a_spreadsheet_row_of_blanks_is_a_row() {

@@ -3,7 +3,7 @@
 use tremaux::plugin::{Options, Request};
 use tremaux_puzzles::{pancake, tiles};
 
-use crate::support::{generate, instance, instance_with, read, refuses, solve, start, starts};
+use tremaux_testing::{generate, instance, instance_with, read, refuses, solve, start, starts};
 
 const BOARD: &str = "8 6 7 / 2 5 4 / 3 0 1";
 

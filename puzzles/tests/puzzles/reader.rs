@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use tremaux::plugin::{Input, InputError, Options, Puzzle};
 use tremaux_puzzles::{ALL, checkers, pancake, pegs, queens, sudoku, tiles};
 
-use crate::support::{read, refuses, starts};
+use tremaux_testing::{read, refuses, starts};
 
 fn titles(puzzle: &dyn Puzzle, bytes: impl AsRef<[u8]>) -> Vec<Option<String>> {
     read(puzzle, bytes).into_iter().map(|i| i.unwrap().title().map(str::to_owned)).collect()

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use proptest::{collection::vec, prelude::*, sample::select};
 use tremaux_puzzles::ALL;
 
-use crate::support::{generate, instance, read, seeded, solve, start, starts};
+use tremaux_testing::{generate, instance, read, seeded, solve, start, starts};
 
 /// For each puzzle, its examples and some generated instances.
 static SAMPLES: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {

@@ -1,0 +1,225 @@
+//! Grids against a plain Dijkstra, and maps, scenarios and mazes as people save them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use tremaux::plugin::{self, Checker, Input, InputError, Instance, Options, Request};
+use tremaux_grid::{Map, Plugin};
+
+use tremaux_testing::{generate, instance, instance_with, refuses};
+
+const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n..T.W\n.GS@W\n....O\n";
+
+fn on(map: &str) -> Options {
+    Options::new().with_text("map", "my.map", map)
+}
+
+fn cost(instance: &Instance, strategy: &str) -> Option<u64> {
+    let answer = instance.solve(&Request::new().strategy(strategy)).unwrap();
+    assert_eq!(answer.outcome().stop_reason(), None);
+    answer.outcome().solution().map(|solution| solution.cost)
+}
+
+/// Each instance's least cost, or the first line of its error.
+fn costs(text: &str, options: &Options) -> Vec<String> {
+    let describe = |read: Result<Instance, InputError>| match read {
+        Ok(instance) => cost(&instance, "astar").map_or("none".into(), |it| instance.cost_text(it)),
+        Err(error) => error.to_string().lines().next().unwrap().to_owned(),
+    };
+    Input::new(text).instances(&Plugin, options).map(describe).collect()
+}
+
+fn dijkstra(rows: &[Vec<u8>], start: (i32, i32), goal: (i32, i32), diagonals: bool) -> Option<u64> {
+    let cell = |x: i32, y: i32| rows.get(y as usize).and_then(|row| row.get(x as usize)).copied();
+    let (mut open, mut closed) = (BTreeSet::from([(0, start)]), HashMap::new());
+    while let Some((so_far, (x, y))) = open.pop_first() {
+        if *closed.entry((x, y)).or_insert(so_far) < so_far {
+            continue;
+        }
+        for (dx, dy) in (0..9).map(|it| (it % 3 - 1, it / 3 - 1)) {
+            let passed = [cell(x + dx, y + dy), cell(x + dx, y), cell(x, y + dy)];
+            if passed == [cell(x, y); 3]
+                && (diagonals || dx * dy == 0)
+                && !closed.contains_key(&(x + dx, y + dy))
+            {
+                open.insert((
+                    so_far + if dx * dy == 0 { 1_000_000 } else { 1_414_214 },
+                    (x + dx, y + dy),
+                ));
+            }
+        }
+    }
+    closed.get(&goal).copied()
+}
+
+#[test]
+fn optimal_strategies_agree_with_a_plain_dijkstra() {
+    let (mut random, mut solved) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..300 {
+        let (width, height) = (random.i32(1..20), random.i32(1..20));
+        let terrain = [&b"....@"[..], b"........W@", b"..WWWWWW"][random.usize(..3)];
+        let mut row = |_| (0..width).map(|_| *random.choice(terrain).unwrap()).collect();
+        let mut rows: Vec<Vec<u8>> = (0..height).map(&mut row).collect();
+        let [start, goal] = [0, 1].map(|_| (random.i32(0..width), random.i32(0..height)));
+        for (x, y) in [start, goal] {
+            rows[y as usize][x as usize] = terrain[3];
+        }
+        let drawn = String::from_utf8(rows.join(&b'\n')).unwrap();
+        let map = on(&format!("type octile\nheight {height}\nwidth {width}\nmap\n{drawn}"));
+        let text = format!("{} {} {} {}", start.0, start.1, goal.0, goal.1);
+        for directions in ["4", "8"] {
+            let query = instance_with(&Plugin, &text, &map.clone().with("directions", directions));
+            let least = dijkstra(&rows, start, goal, directions == "8");
+            solved += usize::from(least.is_some());
+            for strategy in ["astar", "dijkstra", "bidirectional"] {
+                assert_eq!(
+                    cost(&query, strategy),
+                    least,
+                    "{strategy}, {text}, {directions}\n{drawn}"
+                );
+            }
+        }
+    }
+    assert!((300..590).contains(&solved), "{solved}");
+}
+
+#[test]
+fn a_scenario_reads_however_it_is_saved() {
+    let clean = "version 1\n0\tmaps/dao/my.map\t5\t3\t0\t0\t2\t2\t2.82843\n1\tmaps/dao/my.map\t5\t3\t4\t0\t4\t1\t1\n";
+    for saved in [
+        clean.to_owned(),
+        clean.replace('\t', " ").replace("version 1", "Version 1.0"),
+        clean.replace('\t', ","),
+        clean.replace('\t', ";").replace("2.8", "2,8"),
+        clean.replace('\n', "\r\n\r\n"),
+        clean.replace("maps/dao/", "C:\\Program Files\\my own maps of 2020\\set one\\"),
+        clean.replace("version 1", "bucket,map,width,height,sx,sy,gx,gy,optimal"),
+        clean.replace("\n1\t", "\nversion 1\n1\t"),
+        "0 0 2 2\n(4, 0) (4, 1)".to_owned(),
+    ] {
+        assert_eq!(costs(&saved, &on(MAP)), ["2.828428", "1"], "{saved}");
+    }
+}
+
+#[test]
+fn a_bad_query_is_named_and_spoils_no_other() {
+    for (row, error) in [
+        ("0 0 5 0", "column 5: expected an x from 0 to 4"),
+        ("0 -1 1 0", "column 3: expected a y from 0 to 2"),
+        ("0 0 2 0", "the goal, in column 2 and row 0, is a wall"),
+        ("0 0 1", "expected X1 Y1 X2 Y2"),
+        ("0 my.map 5 3 0 0 1 1", "expected X1 Y1 X2 Y2"),
+        ("0,my.map,5,3,0,0,1,1,1,1", "expected X1 Y1 X2 Y2"),
+        ("0 my.map 49 49 0 0 1 1 1.4", "for a map of 49 x 49, but the map is 5 x 3"),
+    ] {
+        let found = costs(&format!("0 0 0 1\n{row}\n0 0 4 0"), &on(MAP));
+        assert!(found[1].starts_with("line 2") && found[1].contains(error), "{found:?}");
+        assert_eq!([&found[0], &found[2]], ["1", "none"]);
+    }
+    for text in ["0 0 1 1", "version 1\n0\tmaps/my.map\t5\t3\t0\t0\t2\t2\t2.8"] {
+        assert!(costs(text, &Options::new())[0].contains("--map FILE"));
+    }
+}
+
+#[test]
+fn a_map_reads_however_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let utf16 = format!("\u{FEFF}{MAP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms = [
+        MAP.replace('\n', "\r\n"),
+        MAP.replace('\n', "\r"),
+        MAP.replace('\n', "  \n\n"),
+        MAP.replace(' ', "\u{A0}").to_uppercase(),
+        MAP.replace("height 3\nwidth 5", "width 5\nheight 3").replace('@', "#"),
+        MAP.replace("....O", ".,.,.,.,O").replace("map\n", "map,,,,\n"),
+        format!("\u{FEFF}# my map\n{}", MAP.trim_end()),
+    ];
+    for bytes in forms.map(String::into_bytes).into_iter().chain([utf16]) {
+        let path = folder.path().join("saved.map");
+        std::fs::write(&path, &bytes).unwrap();
+        let options = Options::new().with("map", path.to_str().unwrap());
+        assert_eq!(costs("0 0 3 2\n0 0 3 0", &options), ["3.828428", "none"], "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_bad_map_is_one_error_with_its_line() {
+    for (from, to, error) in [
+        ("width 5", "width 4097", "my.map, line 3, column 7: expected a width from 1 to 4096"),
+        ("width 5\n", "", "my.map, line 3, column 1: expected `height N` and `width N`"),
+        ("octile", "hex", "my.map, line 1, column 6: expected the type `octile`"),
+        (".GS@W", ".GS@", "my.map, line 6, column 5: expected 5 cells in this row, found 4"),
+        (".GS@W", ".GS@W.", "my.map, line 6, column 6: the width is 5"),
+        (".GS@W", ".é.@W", "my.map, line 6, column 2: expected one of"),
+        ("height 3", "height 4", "my.map, line 7, column 6: expected 4 rows"),
+        ("height 3", "height 2", "my.map, line 7, column 1: the height is 2"),
+        (MAP, "version 1", "my.map, line 1, column 1: this is a scenario file"),
+        (MAP, "", "my.map: expected a header"),
+    ] {
+        let found = costs("0 0 1 1\n0 0 1 1", &on(&MAP.replace(from, to)));
+        assert!(found.len() == 1 && found[0].starts_with(error), "{found:?}");
+    }
+}
+
+#[test]
+fn a_map_is_read_once() {
+    let options = on(MAP);
+    let [first, second] = [0, 1].map(|_| options.load::<Map>().unwrap().unwrap());
+    assert!(std::sync::Arc::ptr_eq(&first, &second));
+}
+
+#[test]
+fn a_maze_may_be_drawn_in_several_ways() {
+    for maze in [
+        "#####\n#S#G#\n#...#\n#####",
+        "#####/#S#G#/#...#/#####",
+        "  #####\n  #s#e#\n  #...#\n  #####  ",
+        "S # G\n. . .",
+        "S,@,G\n.,.,.",
+        "#####\n#S#G#\n#   #\n#####",
+        "#S#G#\n#\n#####",
+        "The first maze\nSXG\n...",
+    ] {
+        assert_eq!(costs(maze, &Options::new()), ["4"], "{maze}");
+    }
+    refuses(&Plugin, "S.#\n.G", "line 2, column 3: expected 3 cells in this row, found 2");
+    refuses(&Plugin, "S.#/.GS", "line 1, column 7: this maze already has a start");
+    refuses(&Plugin, "S.#\n.G?", "line 2, column 3: expected `#` for a wall");
+    refuses(&Plugin, "S.#\n...", "line 1, column 1: this maze has no goal");
+    refuses(&Plugin, "S.. ..G", "line 1, column 4: where `.` is floor, a gap is no cell");
+    refuses(
+        &Plugin,
+        &format!("SG{}", ".".repeat(4095)),
+        "line 1, column 1: a maze may have at most",
+    );
+}
+
+#[test]
+fn the_far_corner_of_the_largest_map_is_reached() {
+    let rows = format!("{}\n", ".".repeat(4096)).repeat(2);
+    assert_eq!(
+        costs("0 0 4095 1", &on(&format!("height 2\nwidth 4096\nmap\n{rows}"))),
+        ["4095.414214"]
+    );
+    let rows = "..\n".repeat(4096);
+    assert_eq!(costs("1 4095 1 0", &on(&format!("height 4096\nwidth 2\nmap\n{rows}"))), ["4095"]);
+}
+
+#[test]
+fn what_is_generated_is_pinned_and_solvable() {
+    assert_eq!(generate(&Plugin, Some("4x6"), 7, 1), ["#.....\n##.S..\n##....\nG...##"]);
+    for size in ["2", "2x40", "30"] {
+        for maze in generate(&Plugin, Some(size), 1, 20) {
+            assert!(cost(&instance(&Plugin, &maze), "astar").is_some(), "{maze}");
+        }
+    }
+    let options = on(MAP);
+    for query in plugin::generate(&Plugin, None, &options, 1).take(20) {
+        assert!(cost(&instance_with(&Plugin, &query.unwrap(), &options), "astar").is_some());
+    }
+}
+
+#[test]
+fn a_map_brings_its_own_examples_to_the_laws() {
+    let report = Checker::new(&Plugin).options(on(MAP)).examples();
+    assert!(report.holds(), "{report}");
+}

@@ -1,0 +1,34 @@
+//! One solution for any board, with no search: queens go down the even columns and then the odd
+//! ones, a knight's move apart. Two sizes in six need a few of them moved to the end.
+
+use tremaux::{Meter, Solution, StateSpace, StopReason, Verdict};
+
+pub(crate) fn solve<S: StateSpace<Move = u16>>(board: &S, meter: &mut Meter<'_>) -> Verdict<u16> {
+    let side = board.solution_length().unwrap_or(0);
+    let within_limits = match meter.depth_limit() {
+        Some(limit) if limit < side => Err(StopReason::Depth),
+        _ => (0..side).try_for_each(|_| meter.expand()),
+    };
+    match (within_limits, side) {
+        (Err(reason), _) => Verdict::Stopped { reason, lower_bound: side as u64 },
+        (_, 2 | 3) => Verdict::Unsolvable,
+        _ => Verdict::Solved(Solution::new(columns(side as u16), side as u64, true)),
+    }
+}
+
+fn columns(side: u16) -> Vec<u16> {
+    // Counted from 1, these are the even columns and the odd ones.
+    let [mut evens, mut odds] = [1, 0].map(|first| (first..side).step_by(2).collect::<Vec<_>>());
+    match side % 6 {
+        2 => {
+            odds.swap(0, 1);
+            odds[2..].rotate_left(1);
+        }
+        3 => {
+            evens.rotate_left(1);
+            odds.rotate_left(2);
+        }
+        _ => {}
+    }
+    [evens, odds].concat()
+}

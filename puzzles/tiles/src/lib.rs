@@ -1,0 +1,111 @@
+//! The sliding-tile puzzle, on any rectangle of up to 25 cells.
+
+mod additive;
+mod board;
+mod draw;
+mod goal;
+mod manhattan;
+mod partition;
+mod pattern;
+mod read;
+mod regions;
+mod row;
+mod rules;
+mod text;
+
+use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+
+use self::goal::GoalOption;
+pub use self::{
+    additive::pattern_databases,
+    board::{Board, Slide, Word},
+    manhattan::Manhattan,
+    rules::{Goal, Tiles},
+};
+use tremaux_common::permutation;
+
+/// The `tiles` plugin.
+#[derive(Clone, Copy, Debug)]
+pub struct Plugin;
+
+impl Puzzle for Plugin {
+    fn name(&self) -> &'static str {
+        "tiles"
+    }
+
+    fn summary(&self) -> &'static str {
+        "Slide numbered tiles into order: the 8-, 15- and 24-puzzles, and other rectangles"
+    }
+
+    fn help(&self) -> &'static str {
+        "An instance is the numbers row by row, with 0 or _ for the blank. Rows are lines, or are split \
+         by `/`; a square board may be one line. `3x4` alone is the solved board of that size. \
+         A move is the number of the tile that slides."
+    }
+
+    fn examples(&self) -> &'static [&'static str] {
+        &[
+            "4 1 3 / 7 2 6 / 0 5 8",
+            "2 5 3 / 1 0 7 / 8 4 6",
+            "4 5 0 / 1 2 3",
+            "2 1 3 / 4 5 0",
+            "0 7 2 1 / 4 3 6 5",
+        ]
+    }
+
+    fn options(&self) -> Vec<PuzzleOption> {
+        vec![GoalOption::declare()]
+    }
+
+    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
+        let goal = GoalOption::of(options)?;
+        let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
+        let goal = goal.tiles(tiles.len() / columns, columns)?;
+        register::<u64>(columns, &tiles, &goal)
+            .or_else(|| register::<u128>(columns, &tiles, &goal))
+            .ok_or_else(|| InputError::new("the tiles do not make a board"))
+    }
+
+    fn generate(
+        &self,
+        size: Option<&str>,
+        options: &Options,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<Result<String, InputError>> {
+        let mut scramble = || {
+            let goal = GoalOption::of(options)?;
+            let (rows, columns) = size.map_or(Ok(goal.size().unwrap_or((3, 3))), read::size)?;
+            let goal = goal.tiles(rows, columns)?;
+            let mut tiles = goal.clone();
+            if rows == 1 || columns == 1 {
+                tiles.retain(|&tile| tile != 0);
+                tiles.insert(below(rows * columns), 0);
+            } else {
+                permutation::shuffle(&mut tiles, below);
+                while !goal::is_solvable(columns, &tiles, &goal) {
+                    permutation::shuffle(&mut tiles, below);
+                }
+            }
+            Ok(text::write(columns, &tiles))
+        };
+        Some(scramble())
+    }
+}
+
+fn register<W: Word>(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Instance> {
+    let puzzle = Tiles::<W>::with_goal(columns, tiles, goal)?;
+    // Narrow boards have long solutions and many short cycles, which IDA* would go round.
+    let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
+    let mut instance = Instance::packed(puzzle)
+        .ranked()
+        .backward()
+        .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
+        .heuristic("pdb", pattern_databases::<W, 4>)
+        .automaton(|puzzle, tables| tables.automaton(puzzle))
+        .prefer_heuristic(if tiles.len() <= 12 { "manhattan" } else { "pdb" })
+        .prefer(if is_narrow { "astar" } else { "idastar" });
+    if let Some(hint) = goal::hint(columns, tiles) {
+        instance = instance.if_unsolvable(hint);
+    }
+    Some(instance.build())
+}
