@@ -136,7 +136,8 @@ fn forward(from: Arc<TcpStream>, to: Arc<TcpStream>, delay: Duration) {
 fn solve(storage: Option<&Storage>) -> u64 {
     let tiles = [14, 7, 8, 2, 13, 11, 10, 4, 9, 12, 5, 0, 3, 6, 1, 15];
     let puzzle = Tiles::<u64>::new(4, &tiles, Goal::BlankFirst).expect("a board");
-    let (search, manhattan) = (Search::new(&puzzle), Manhattan::new(&puzzle));
+    let search = Search::new(&puzzle);
+    let manhattan = Manhattan::new(&puzzle);
     let outcome = match storage {
         Some(storage) => search.idastar_in(&manhattan, storage).expect("a search"),
         None => search.idastar(&manhattan),

@@ -65,7 +65,8 @@ impl StateSpace for Hanoi {
 
     /// Numbers the first three pegs in the order of their largest discs.
     fn canonicalize(&self, mut pegs: Pegs) -> Pegs {
-        let (mut names, mut unused) = ([None, None, None, Some(LAST)], 0..LAST);
+        let mut names = [None, None, None, Some(LAST)];
+        let mut unused = 0..LAST;
         for peg in pegs[..self.discs].iter_mut().rev() {
             *peg = *names[usize::from(*peg)].get_or_insert_with(|| unused.next().unwrap());
         }

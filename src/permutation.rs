@@ -21,7 +21,8 @@ pub fn count(n: usize, k: usize) -> Option<u64> {
 
 /// The bits set in a byte. Portable x86-64 has no instruction for this.
 static ONES: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[byte] = byte.count_ones() as u8;
         byte += 1;
@@ -32,7 +33,9 @@ static ONES: [u8; 256] = {
 /// The rank of an arrangement: the place of each thing in turn, all different and below `n`.
 #[inline(always)]
 pub fn rank(n: usize, places: impl IntoIterator<Item = u8>) -> u64 {
-    let (mut rank, mut taken, mut choices) = (0, 0_u64, n as u64);
+    let mut rank = 0;
+    let mut taken = 0_u64;
+    let mut choices = n as u64;
     for place in places {
         let below = taken & ((1 << place) - 1);
         let skipped = if n <= 16 {

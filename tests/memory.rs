@@ -26,7 +26,8 @@ fn ending<M>(outcome: Outcome<M>) -> Ending {
 
 fn assert_holds(what: &str, limit: usize, search: impl FnOnce() -> Ending) {
     HEAP.reset_peak_memory();
-    let ((stopped, Stats { peak_bytes: counted, .. }), peak) = (search(), HEAP.get_peak_memory());
+    let (stopped, Stats { peak_bytes: counted, .. }) = search();
+    let peak = HEAP.get_peak_memory();
     assert_eq!(stopped, Some(StopReason::Memory), "{what}");
     assert!(peak <= limit + SLACK, "{what} took {peak} bytes of {limit}");
     // A table that doubles can stop at half of the limit, or a little under.

@@ -36,7 +36,8 @@ pub fn tables() -> Vec<u8> {
 /// Breadth-first, with the blank's cells as a mask for each entry. A slide changes the parity of
 /// the tiles' cells, so no entry is in two neighbouring layers.
 fn fill(table: &mut [u8], homes: [usize; 6]) {
-    let (mut blanks, mut next) = (vec![0_u32; ENTRIES], vec![0_u64; ENTRIES.div_ceil(64)]);
+    let mut blanks = vec![0_u32; ENTRIES];
+    let mut next = vec![0_u64; ENTRIES.div_ceil(64)];
     let goal: usize = (0..6).map(|digit| homes[digit] * weight(digit)).sum();
     (blanks[goal], next[goal / 64]) = (1, 1 << (goal % 64));
     let mut distance = 0;
@@ -45,7 +46,8 @@ fn fill(table: &mut [u8], homes: [usize; 6]) {
         for entry in (0..layer.len()).flat_map(|at| ones(layer[at]).map(move |bit| 64 * at + bit)) {
             let cells: [_; 6] = std::array::from_fn(|digit| entry / weight(digit) % CELLS);
             let free = !cells.iter().map(|cell| 1 << cell).sum::<u32>();
-            let (mut region, mut before) = (blanks[entry], 0);
+            let mut region = blanks[entry];
+            let mut before = 0;
             while region != before {
                 (region, before) = (spread(region) & free, region);
             }
@@ -105,7 +107,8 @@ impl Walk<'_> {
             || ones(sides.into()).any(|from| {
                 let tile = usize::from(self.board[from % 32] % 32);
                 let changes = self.views.each_ref().map(|view| {
-                    let (group, digits) = (view.groups[tile] % 4, &view.digits[tile]);
+                    let group = view.groups[tile] % 4;
+                    let digits = &view.digits[tile];
                     let old = view.entries[group];
                     (group, old, old + digits[blank % 32] - digits[from % 32])
                 });
@@ -131,7 +134,7 @@ pub fn solve(tables: &[u8], tiles: &[u8]) -> u64 {
     let sums: [u8; 2] = views.each_ref().map(|it| it.entries.iter().map(|&at| tables[at]).sum());
     let board = std::array::from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
     let blank = tiles.iter().position(|&tile| tile == 0).expect("a blank");
-    let (mut walk, mut bounds) =
-        (Walk { tables, views, board }, (sums[0].max(sums[1])..).step_by(2));
+    let mut walk = Walk { tables, views, board };
+    let mut bounds = (sums[0].max(sums[1])..).step_by(2);
     bounds.find(|&moves| walk.reaches_goal(blank, blank, moves, sums)).expect("solvable").into()
 }

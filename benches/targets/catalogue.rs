@@ -70,7 +70,8 @@ fn queens(suite: &mut Suite) {
 
 /// The textbook recursion, on the open columns and the two sets of attacked diagonals.
 fn placements(open: u32, leftward: u32, rightward: u32) -> u64 {
-    let (mut safe, mut total) = (open & !(leftward | rightward), u64::from(open == 0));
+    let mut safe = open & !(leftward | rightward);
+    let mut total = u64::from(open == 0);
     while safe != 0 {
         let queen = safe & safe.wrapping_neg();
         safe &= safe - 1;

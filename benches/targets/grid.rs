@@ -33,7 +33,8 @@ pub fn run(suite: &mut Suite) {
 }
 
 fn astar(suite: &mut Suite, job: &str, map: Map) {
-    let (map, mut random) = (Arc::new(map), fastrand::Rng::with_seed(2));
+    let map = Arc::new(map);
+    let mut random = fastrand::Rng::with_seed(2);
     let mut point = move || Point { x: random.u16(..SIDE), y: random.u16(..SIDE) };
     let any =
         std::iter::repeat_with(|| Query::new(map.clone(), point(), point(), Directions::Eight));

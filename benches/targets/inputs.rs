@@ -26,7 +26,9 @@ fn fifteen(tiles: &[u8]) -> Tiles {
 /// A 15-puzzle `moves` random slides from solved, none of them straight back.
 pub fn scrambled(seed: u64, moves: usize) -> Tiles {
     let solved = fifteen(&Vec::from_iter(0..16));
-    let (mut random, mut board, mut last) = (fastrand::Rng::with_seed(seed), solved.start(), None);
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut board = solved.start();
+    let mut last = None;
     for _ in 0..moves {
         let mut options = Vec::new();
         solved.successors(&board, |slide, child| options.push((Some(slide.tile()), child)));
@@ -38,7 +40,8 @@ pub fn scrambled(seed: u64, moves: usize) -> Tiles {
 
 /// Solvable 15-puzzles drawn uniformly, as Korf drew his hundred.
 pub fn shuffled(seed: u64) -> impl Iterator<Item = Tiles> {
-    let (mut random, mut tiles) = (fastrand::Rng::with_seed(seed), Vec::from_iter(0..16));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut tiles = Vec::from_iter(0..16);
     let any = std::iter::repeat_with(move || {
         random.shuffle(&mut tiles);
         fifteen(&tiles)

@@ -15,7 +15,8 @@ impl<S: Packed, const MOST: usize> Peer<'_, S, MOST> {
 
     #[inline(always)]
     fn next(&self, &key: &S::Key) -> ArrayVec<S::Key, MOST> {
-        let (space, mut keys) = (self.0, ArrayVec::new());
+        let space = self.0;
+        let mut keys = ArrayVec::new();
         space.successors(&space.unpack(key), |_, child| {
             keys.push(space.pack(&space.canonicalize(child)));
         });

@@ -58,7 +58,8 @@ fn hanoi(goal: &str) -> String {
         for smaller in 0..disc {
             (left[smaller * PEGS + from], left[smaller * PEGS + to]) = ("0", "0");
         }
-        let (from, to) = (disc * PEGS + from, disc * PEGS + to);
+        let from = disc * PEGS + from;
+        let to = disc * PEGS + to;
         (left[from], left[to], right[from], right[to]) = ("1", "*0", "*0", "1");
         text += &format!("{} => {}\n", left.join(" "), right.join(" "));
     }

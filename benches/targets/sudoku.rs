@@ -39,7 +39,8 @@ fn hard_grids() -> String {
 
 /// A checksum of the solutions.
 fn solve_all(batch: &str, strategy: &str) -> u64 {
-    let (options, request) = (Options::new(), request(strategy));
+    let options = Options::new();
+    let request = request(strategy);
     let solve = |instance: plugin::Instance| {
         let answer = instance.solve(&request).expect("a valid request");
         let cells = answer.final_text().expect("solvable").into_bytes();

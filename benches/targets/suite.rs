@@ -75,7 +75,8 @@ impl Suite {
         if self.attempt > 1 && !self.missed_jobs.iter().any(|missed| missed == job) {
             return None;
         }
-        let (mut answer, mut samples) = (0, Vec::new());
+        let mut answer = 0;
+        let mut samples = Vec::new();
         let mut group = self.criterion.benchmark_group(job);
         group.sampling_mode(SamplingMode::Flat).bench_function(by, |bencher| {
             bencher.iter_custom(|repeats| {
@@ -143,7 +144,8 @@ impl Suite {
 }
 
 fn speed_ratio<'a>(ours: &'a Option<Run>, rival: &Option<Run>) -> Option<(&'a str, f64, String)> {
-    let (ours, rival) = (ours.as_ref()?, rival.as_ref()?);
+    let ours = ours.as_ref()?;
+    let rival = rival.as_ref()?;
     assert_eq!(ours.answer, rival.answer, "{} and {} disagree", ours.name, rival.name);
     let (_, by) = rival.name.rsplit_once('/').expect("names have two parts");
     let figures = format!("{:.3} ms, {by} {:.3} ms", ours.seconds * 1e3, rival.seconds * 1e3);

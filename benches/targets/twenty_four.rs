@@ -25,7 +25,8 @@ pub fn run(suite: &mut Suite) {
         let tiles = |board: &str| Vec::from_iter(board.split(' ').flat_map(str::parse));
         BOARDS.iter().map(|board| by_hand::solve(tables, &tiles(board))).sum()
     };
-    let (tables, folder) = (OnceCell::new(), tempfile::tempdir().expect("a temporary folder"));
+    let tables = OnceCell::new();
+    let folder = tempfile::tempdir().expect("a temporary folder");
     let job = "24-puzzle, tables built";
     let peer = suite.time(job, "hand-written", || {
         let built = by_hand::tables();

@@ -41,7 +41,8 @@ fn is_installed(folder: &Path) -> bool {
 }
 
 fn census(suite: &mut Suite, folder: &Path) {
-    let (job, options) = ("2x2x2 census", Options::new().with("rules", "2x2x2"));
+    let job = "2x2x2 census";
+    let options = Options::new().with("rules", "2x2x2");
     let explore = || instance(&Plugin, "solved", &options).explore(&request());
     let ours = suite.time(job, "1 thread", || explore().expect("it is allowed").states());
     let by_peer = || {

@@ -72,7 +72,8 @@ mod tests {
     #[test]
     fn only_a_claim_that_a_solution_refutes_is_contradicted() {
         let against = |other| contradiction(&[Claim::solved("a", 5, false), other]);
-        let (solved, bound) = (Claim::solved, |bound| Claim::unknown("b").at_least(bound));
+        let solved = Claim::solved;
+        let bound = |bound| Claim::unknown("b").at_least(bound);
         for fine in [solved("b", 5, true), solved("b", 4, true), solved("b", 9, false), bound(5)] {
             assert_eq!(against(fine), None);
         }

@@ -48,8 +48,8 @@ pub(super) fn make<'a>(
     };
     let made = instance.heuristics().into_iter().map(|name| {
         let make = |tables: &Tables| guarded(|| instance.typed.make_heuristic(name, tables).ok());
-        let (heuristic, with_earlier) =
-            (make(&own), |tables| make(&limited(tables)).ok().flatten());
+        let heuristic = make(&own);
+        let with_earlier = |tables| make(&limited(tables)).ok().flatten();
         NamedHeuristic {
             name,
             heuristic,
@@ -94,7 +94,8 @@ pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[NamedHeuristic<'_>]) {
 }
 
 fn admissible(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
+    let sample = &run.sample;
+    let space = run.sample.space;
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
         let form = space.canonicalize(state);
@@ -108,9 +109,11 @@ fn admissible(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) 
 }
 
 fn updates(run: &CheckRun<'_>, name: &str, heuristic: &dyn DynHeuristic<'_>) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
+    let sample = &run.sample;
+    let space = run.sample.space;
     run.each(&mut |node| {
-        let (mut origin, mut path) = (node, Vec::new());
+        let mut origin = node;
+        let mut path = Vec::new();
         for (from, place) in sample.graph.way_back(node).take(CHAIN - 1) {
             path.insert(0, (&sample.moves[from][place], &sample.states[origin]));
             origin = from;
@@ -145,7 +148,8 @@ fn table_keys(
         let estimate = |heuristic: &dyn DynHeuristic<'_>| {
             heuristic.estimate(&run.sample.states[node], &[])
         };
-        let (own, reused) = (estimate(heuristic), estimate(with_earlier));
+        let own = estimate(heuristic);
+        let reused = estimate(with_earlier);
         ensure(own == reused, || {
             format!("`{name}` estimates {own}, but {reused} from an earlier example's table with the same key")
         })

@@ -70,7 +70,8 @@ impl<'a> Checker<'a> {
 
     /// Checks the puzzle's examples, and its generator.
     pub fn examples(&self) -> Report {
-        let (mut report, tables) = (Report::default(), Tables::new());
+        let mut report = Report::default();
+        let tables = Tables::new();
         let examples = &self.options.examples(self.puzzle);
         let is_any = ensure(!examples.is_empty(), || "the puzzle has no examples".to_owned());
         report.record(Law::Examples, is_any.map(|()| Some(Coverage::Exhaustive)));

@@ -41,7 +41,8 @@ fn pack(run: &CheckRun<'_>, packed: &dyn DynPacked) -> Tested {
         [state, &space.canonicalize(state)].into_iter().try_for_each(|state| {
             let (back, has_same_key) = packed.round_trip(state);
             ensure(back == *state && has_same_key, || {
-                let (key, back) = (packed.key_text(state), show(space, &back));
+                let key = packed.key_text(state);
+                let back = show(space, &back);
                 format!("{} packs to {key}, which unpacks to {back}", show(space, state))
             })
         })
@@ -55,7 +56,8 @@ fn rank(run: &CheckRun<'_>, ranked: &dyn DynRanked) -> Tested {
         ensure(rank < count, || format!("its rank is {rank}, but there are only {count}"))?;
         let back = ranked.unrank(rank);
         ensure(back == *state, || format!("its rank, {rank}, unranks to {}", show(space, &back)))?;
-        let (children, mut ranks) = (successors(space, state), Vec::new());
+        let children = successors(space, state);
+        let mut ranks = Vec::new();
         ranked.successor_ranks(rank, &mut ranks);
         ensure(children.iter().map(|(_, child)| ranked.rank(child)).eq(ranks), || {
             "`successor_ranks` does not give the ranks of its successors".to_owned()
@@ -64,7 +66,8 @@ fn rank(run: &CheckRun<'_>, ranked: &dyn DynRanked) -> Tested {
 }
 
 fn in_place(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
+    let sample = &run.sample;
+    let space = run.sample.space;
     run.each(&mut |node| {
         let moves = rules.moves(&sample.states[node]);
         ensure(moves == sample.moves[node], || "`moves` and `successors` differ".to_owned())?;
@@ -72,7 +75,8 @@ fn in_place(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
             let mut state = sample.states[node].clone();
             rules.apply(&mut state, step);
             ensure(state == sample.states[to], || {
-                let (got, due) = (show(space, &state), show(space, &sample.states[to]));
+                let got = show(space, &state);
+                let due = show(space, &sample.states[to]);
                 format!("applying `{}` gives {got}, not {due}", word(space, step))
             })
         })
@@ -80,10 +84,12 @@ fn in_place(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
 }
 
 fn undo(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
+    let sample = &run.sample;
+    let space = run.sample.space;
     run.each(&mut |node| {
         // One state for all the moves, as in a search, so that what `Eq` leaves out shows too.
-        let (mut state, before) = (sample.states[node].clone(), rules.moves(&sample.states[node]));
+        let mut state = sample.states[node].clone();
+        let before = rules.moves(&sample.states[node]);
         sample.until_stopped(&sample.moves[node]).try_for_each(|step| {
             rules.apply_and_undo(&mut state, step);
             ensure(state == sample.states[node] && rules.moves(&state) == before, || {
@@ -94,14 +100,16 @@ fn undo(run: &CheckRun<'_>, rules: &dyn DynInPlace) -> Tested {
 }
 
 fn predecessors(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
+    let sample = &run.sample;
+    let space = run.sample.space;
     run.each(&mut |node| {
         let state = &sample.states[node];
         for (step, child) in sample.until_stopped(successors(space, state)) {
             let mut is_listed = false;
             backward.predecessors(&child, &mut |back, parent| is_listed |= back == step && parent == *state);
             ensure(is_listed, || {
-                let (step, child) = (word(space, &step), show(space, &child));
+                let step = word(space, &step);
+                let child = show(space, &child);
                 format!("`{step}` leads to {child}, whose predecessors lack that move from here")
             })?;
         }
@@ -111,7 +119,8 @@ fn predecessors(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
             let mut is_real = false;
             space.successors(&parent, &mut |next, child| is_real |= next == step && child == *state);
             ensure(is_real, || {
-                let (step, parent) = (word(space, &step), show(space, &parent));
+                let step = word(space, &step);
+                let parent = show(space, &parent);
                 format!("{parent} is listed as a predecessor, but `{step}` does not lead from it to here")
             })
         })
@@ -119,8 +128,10 @@ fn predecessors(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
 }
 
 fn goals(run: &CheckRun<'_>, backward: &dyn DynBackward) -> Tested {
-    let (sample, space) = (&run.sample, run.sample.space);
-    let (mut is_listed, mut stray) = (vec![false; sample.states.len()], None);
+    let sample = &run.sample;
+    let space = run.sample.space;
+    let mut is_listed = vec![false; sample.states.len()];
+    let mut stray = None;
     backward.goals(&mut |goal| {
         if let Some(node) = sample.states.get_index_of(&goal) {
             is_listed[node] = true;

@@ -35,7 +35,8 @@ pub(super) fn test(
 }
 
 fn pruning(run: &CheckRun<'_>, automaton: Option<&Automaton>) -> Tested {
-    let (sample, mut is_claimed) = (&run.sample, automaton.is_some());
+    let sample = &run.sample;
+    let mut is_claimed = automaton.is_some();
     run.each_of(MOST_FILTERED, &mut |node| {
         for (step, to) in sample.out_of(node) {
             is_claimed |= sample.moves[to].iter().any(|next| sample.space.is_redundant(step, next));
@@ -53,7 +54,8 @@ fn pruning(run: &CheckRun<'_>, automaton: Option<&Automaton>) -> Tested {
 fn filters(sample: &Sample<'_>, node: usize) -> Result<(), String> {
     for first in 0..2 {
         let wanted: Vec<_> = sample.out_of(node).skip(first).step_by(2).collect();
-        let (mut expected, mut is_same) = (wanted.iter(), true);
+        let mut expected = wanted.iter();
+        let mut is_same = true;
         let is_wanted = |step: &DynMove| wanted.iter().any(|&(other, _)| other == step);
         sample.space.successors_where(&sample.states[node], &is_wanted, &mut |step, child| {
             is_same &=
@@ -100,7 +102,8 @@ fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(
         });
         for &((node, ..), _) in &full.layer {
             ensure(pruned.costs.get(&node) == full.costs.get(&node), || {
-                let (state, cost) = (show(sample.space, &sample.states[node]), full.costs[&node]);
+                let state = show(sample.space, &sample.states[node]);
+                let cost = full.costs[&node];
                 format!("{state} is {moves} moves on, for {cost}, but every such way is pruned")
             })?;
         }
@@ -131,7 +134,8 @@ impl Frontier {
         for (node, cost) in std::mem::take(&mut self.layer) {
             for (place, &(to, price)) in sample.graph.edges(node.0).iter().enumerate() {
                 let Some((arrival, history)) = after(node, place) else { continue };
-                let (next, cost) = ((to, arrival, history), cost + u128::from(price));
+                let next = (to, arrival, history);
+                let cost = cost + u128::from(price);
                 if self.nodes.get(&next).is_none_or(|&known| cost < known) {
                     self.nodes.insert(next, cost);
                     self.costs.entry(to).and_modify(|it| *it = cost.min(*it)).or_insert(cost);

@@ -34,7 +34,9 @@ fn reachable(cost: u128) -> String {
 
 /// Whether `state` gives what was recorded for `node`, which it equals.
 fn acts_as(sample: &Sample<'_>, state: &DynState, node: usize) -> bool {
-    let (space, mut place, mut is_same) = (sample.space, 0, true);
+    let space = sample.space;
+    let mut place = 0;
+    let mut is_same = true;
     let edges = sample.graph.edges(node);
     space.successors(state, &mut |step, child| {
         is_same &= edges.get(place).is_some_and(|&(to, cost)| {
@@ -48,7 +50,8 @@ fn acts_as(sample: &Sample<'_>, state: &DynState, node: usize) -> bool {
 }
 
 fn deterministic(sample: &Sample<'_>, node: usize) -> Result<(), String> {
-    let (space, state) = (sample.space, &sample.states[node]);
+    let space = sample.space;
+    let state = &sample.states[node];
     ensure(node > 0 || space.start() == *state, || "`start` gave another state".to_owned())?;
     ensure(acts_as(sample, state, node), || {
         "asked again, it gave other moves, costs or states, or another order".to_owned()
@@ -59,7 +62,8 @@ fn deterministic(sample: &Sample<'_>, node: usize) -> Result<(), String> {
         let known = &sample.graph.nodes[to];
         let is_second = known.edges.is_some() && known.parent != Some((node, place));
         ensure(!is_second || acts_as(sample, &child, to), || {
-            let (step, twin) = (word(space, &step), show(space, &sample.states[to]));
+            let step = word(space, &step);
+            let twin = show(space, &sample.states[to]);
             format!("`{step}` leads to a state that equals {twin}, but has other moves or goals")
         })?;
     }
@@ -80,7 +84,8 @@ fn eq_hash(run: &CheckRun<'_>) -> Tested {
     let hash = |state: &DynState| FxBuildHasher.hash_one(state);
     let mut by_text = rustc_hash::FxHashMap::default();
     run.each(&mut |node| {
-        let (state, copy) = (&states[node], states[node].clone());
+        let state = &states[node];
+        let copy = states[node].clone();
         ensure(copy == *state && hash(&copy) == hash(state), || {
             "its copy is unequal, or hashes differently".to_owned()
         })?;
@@ -96,7 +101,9 @@ fn eq_hash(run: &CheckRun<'_>) -> Tested {
 }
 
 fn undoes(run: &CheckRun<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
+    let sample = &run.sample;
+    let space = run.sample.space;
+    let mut is_claimed = false;
     let coverage = run.each(&mut |node| {
         for (first, between) in sample.out_of(node) {
             for (second, end) in
@@ -104,7 +111,8 @@ fn undoes(run: &CheckRun<'_>) -> Tested {
             {
                 is_claimed = true;
                 ensure(end == node, || {
-                    let (first, second) = (word(space, first), word(space, second));
+                    let first = word(space, first);
+                    let second = word(space, second);
                     let end = show(space, &sample.states[end]);
                     format!("`{second}` is said to undo `{first}`, but the two lead to {end}")
                 })?;
@@ -116,7 +124,9 @@ fn undoes(run: &CheckRun<'_>) -> Tested {
 }
 
 fn dead_ends(run: &CheckRun<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
+    let sample = &run.sample;
+    let space = run.sample.space;
+    let mut is_claimed = false;
     // Not only the expanded states: a goal at the sample's edge can be called a dead end too.
     let fault = sample.until_stopped(sample.states.iter().enumerate()).find_map(|(node, state)| {
         sample.current.set(Some(node));
@@ -131,7 +141,9 @@ fn dead_ends(run: &CheckRun<'_>) -> Tested {
 /// If every state matches its canonical form move for move, then by induction the two are equally
 /// far from a goal, by equally many paths.
 fn symmetry(run: &CheckRun<'_>) -> Tested {
-    let (sample, space, mut is_claimed) = (&run.sample, run.sample.space, false);
+    let sample = &run.sample;
+    let space = run.sample.space;
+    let mut is_claimed = false;
     let classes = |state: &DynState| -> Vec<_> {
         let class = |(step, child)| (space.cost(state, &step), space.canonicalize(&child));
         sample.until_stopped(successors(space, state)).map(class).collect()
@@ -156,7 +168,8 @@ fn symmetry(run: &CheckRun<'_>) -> Tested {
         let fault = |what: &str| format!("its canonical form {} {what}", show(space, &form));
         ensure(space.canonicalize(&form) == form, || fault("has another canonical form"))?;
         ensure(space.is_goal(&form) == space.is_goal(state), || fault("differs in being a goal"))?;
-        let (ours, mut theirs) = (classes(state), classes(&form));
+        let ours = classes(state);
+        let mut theirs = classes(&form);
         let is_matched = sample.until_stopped(&ours).all(|class| {
             theirs
                 .iter()

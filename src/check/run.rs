@@ -56,7 +56,8 @@ impl CheckRun<'_> {
         most: usize,
         test: &mut dyn FnMut(usize) -> Result<(), String>,
     ) -> Tested {
-        let (nodes, mut done) = (&self.sample.expanded, 0);
+        let nodes = &self.sample.expanded;
+        let mut done = 0;
         let chosen = nodes.iter().step_by(nodes.len().div_ceil(most).max(1));
         for &node in self.sample.until_stopped(chosen) {
             self.sample.current.set(Some(node));
@@ -68,7 +69,8 @@ impl CheckRun<'_> {
 
     /// The result of a test of the sample as a whole.
     pub(super) fn unless(&self, fault: Option<Fault>) -> Tested {
-        let (done, all) = (self.sample.expanded.len(), self.sample.states.len());
+        let done = self.sample.expanded.len();
+        let all = self.sample.states.len();
         // A test that was stopped may have seen only some of the states.
         let coverage = Coverage::of(done, all, !self.sample.is_stopped());
         fault.map_or(Ok(Some(coverage)), |fault| Err(self.sample.describe(fault)))

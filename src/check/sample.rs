@@ -77,7 +77,8 @@ impl<'a> Sample<'a> {
             };
             path.push(self.graph.edges(node)[place].0);
         }
-        let (mut below, mut node) = (seeded::numbers(0), 0);
+        let mut below = seeded::numbers(0);
+        let mut node = 0;
         for step in 1..=budget.states / 4 {
             if self.is_whole() || !self.expand(node, budget, 3) {
                 break;
@@ -102,7 +103,8 @@ impl<'a> Sample<'a> {
         budget: &Budget<'_>,
         quarters: usize,
     ) {
-        let (mut queue, mut seen) = (VecDeque::from_iter(sources), IndexSet::<usize>::new());
+        let mut queue = VecDeque::from_iter(sources);
+        let mut seen = IndexSet::<usize>::new();
         while let Some(node) = queue.pop_front().filter(|&node| self.expand(node, budget, quarters))
         {
             let targets = self.graph.edges(node).iter().map(|&(to, _)| to);
@@ -121,7 +123,8 @@ impl<'a> Sample<'a> {
             return false;
         }
         self.current.set(Some(node));
-        let (mut children, mut bytes) = (Vec::new(), 0_usize);
+        let mut children = Vec::new();
+        let mut bytes = 0_usize;
         self.space.successors(&self.states[node], &mut |step, child| {
             bytes = bytes.saturating_add(self.size(&child));
             if bytes <= room {

@@ -77,8 +77,8 @@ pub(super) fn test(run: &mut CheckRun<'_>, reader: Option<Reader<'_>>) {
             let hint = "if input cannot say this state, return `None` from `instance_text`";
             let read = reader.read_one(&text).map_err(|fault| format!("{fault} ({hint})"))?;
             let other = read.typed.erased().space;
-            let (ours, theirs) =
-                (StateSummary::of(space, state), StateSummary::of(other, &other.start()));
+            let ours = StateSummary::of(space, state);
+            let theirs = StateSummary::of(other, &other.start());
             ensure(ours == theirs, || match ours.text == theirs.text {
                 true => format!("`{}` reads back with other moves or another goal", short(&text)),
                 false => format!("`{}` reads back as `{}`", short(&text), short(&theirs.text)),

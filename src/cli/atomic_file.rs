@@ -24,7 +24,8 @@ pub(super) struct AtomicFile {
 
 impl AtomicFile {
     pub(super) fn create(path: &Path) -> io::Result<Self> {
-        let (old, target) = (path.metadata().ok(), resolve(path));
+        let old = path.metadata().ok();
+        let target = resolve(path);
         if old.is_some() && !target.is_file() {
             return Ok(Self { file: File::create(path)?, rename: None });
         }

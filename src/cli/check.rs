@@ -79,8 +79,8 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
 fn note_where_panics_happen() {
     let noted = std::sync::Mutex::new(Vec::new());
     panic::set_hook(Box::new(move |panic| {
-        let (mut noted, place) =
-            (crate::run::lock(&noted), panic.location().map(|at| at.to_string()));
+        let mut noted = crate::run::lock(&noted);
+        let place = panic.location().map(|at| at.to_string());
         if let Some(place) = place.filter(|place| !noted.contains(place)) {
             output::remark(&format!("note: a panic came from {place}"));
             noted.push(place);

@@ -102,7 +102,8 @@ fn request_listing(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
     let mut command = command(program);
     command.args(["list", "--json"]).stdin(Stdio::null()).stderr(Stdio::null());
     let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let (stdout, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
+    let stdout = child.stdout.take();
+    let (sender, receiver) = mpsc::channel();
     // Never joined: the pipe stays open for as long as anything that the program started lives.
     thread::Builder::new().spawn(move || {
         let mut listing = Vec::new();

@@ -102,7 +102,8 @@ fn first_steps(puzzles: &[&dyn Puzzle]) -> Vec<String> {
 }
 
 fn examples(lines: Vec<String>) -> String {
-    let (heading, program) = (if lines.is_empty() { "" } else { "Examples:" }, program());
+    let heading = if lines.is_empty() { "" } else { "Examples:" };
+    let program = program();
     lines
         .iter()
         .fold(heading.to_owned(), |all, line| format!("{all}\n  {program} {}", line.trim_end()))
@@ -170,10 +171,8 @@ fn puzzle_subcommand(
 /// Renames each of the [`LATER_OPTIONS`] that one of `puzzles` has too.
 fn rename_clashing_options(command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     let names = puzzles.iter().flat_map(|puzzle| puzzle.options()).map(|option| option.name);
-    let (taken, prefix) = (
-        Vec::from_iter(names.filter(|name| LATER_OPTIONS.contains(name))),
-        command.get_name().to_owned(),
-    );
+    let taken = Vec::from_iter(names.filter(|name| LATER_OPTIONS.contains(name)));
+    let prefix = command.get_name().to_owned();
     command.mut_args(|arg| match taken.iter().find(|&&name| arg.get_long() == Some(name)) {
         Some(name) => arg.long(format!("{prefix}-{name}")),
         None => arg,
@@ -188,7 +187,8 @@ fn option_arg(option: PuzzleOption) -> Arg {
     let arg = Arg::new(option_id(&option)).long(option.name).help(option.help);
     let arg = arg.value_name(option.placeholder).help_heading("Puzzle");
     if let Some(format) = option.file {
-        let (arg, names) = (arg.value_hint(ValueHint::FilePath), format.names());
+        let arg = arg.value_hint(ValueHint::FilePath);
+        let names = format.names();
         let Some(default) = names.first() else { return arg };
         let names = names.join(", ");
         return arg.help(format!("{} [built in: {names}] [default: {default}]", option.help));
@@ -217,7 +217,9 @@ pub(super) fn puzzle_options(
     let mut options = Options::new();
     for option in puzzle.options() {
         if is_taken(&option, command) {
-            let (puzzle, option, command) = (puzzle.name(), option.name, command.get_name());
+            let puzzle = puzzle.name();
+            let option = option.name;
+            let command = command.get_name();
             return Err(Failure::system(format!(
                 "the plugin {puzzle} must rename its option --{option}, which {command} also has"
             )));

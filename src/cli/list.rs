@@ -21,7 +21,8 @@ pub(super) const COMMAND: Command = Command {
 
 impl Entry {
     fn of(puzzle: &dyn Puzzle) -> Self {
-        let (mut strategies, mut heuristics) = (IndexSet::new(), IndexSet::new());
+        let mut strategies = IndexSet::new();
+        let mut heuristics = IndexSet::new();
         for example in puzzle.examples() {
             for instance in Input::new(example).instances(puzzle, &Options::new()).flatten() {
                 strategies.extend(instance.strategies());

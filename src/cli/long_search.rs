@@ -16,7 +16,8 @@ pub(super) fn with_observer(choice: &Choice, request: Request) -> Request {
     if !choice.deepens && choice.arguments != [("weight", 1.0)] {
         return request;
     }
-    let (is_shown, has_quicker) = (request.observer.is_some(), choice.heuristic.is_some());
+    let is_shown = request.observer.is_some();
+    let has_quicker = choice.heuristic.is_some();
     request.on_progress(move |progress| {
         if has_quicker && progress.stats.elapsed + progress.stats.setup >= PATIENCE {
             ADVISED.call_once(|| output::remark(ADVICE));

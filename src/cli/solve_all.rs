@@ -19,7 +19,8 @@ pub(super) fn stream(
     by: ByArg,
     reply: &mut Reply,
 ) -> Result<Exit, Failure> {
-    let (mut number, mut written) = (0_u64, Ok(()));
+    let mut number = 0_u64;
+    let mut written = Ok(());
     let count = instance.each_by(request, by.into(), |answer| {
         number += 1;
         written = if reply.wants_json {

@@ -52,8 +52,9 @@ pub(super) fn table(puzzles: &[&dyn Puzzle]) -> Vec<StrategyInfo> {
 /// Completes a command that has `--strategy`. If that takes a list, so does each parameter.
 pub(super) fn augment(mut command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     let Some(chooser) = option(&command, "strategy") else { return command };
-    let (id, delimiter, table) =
-        (chooser.get_id().clone(), chooser.get_value_delimiter(), table(puzzles));
+    let id = chooser.get_id().clone();
+    let delimiter = chooser.get_value_delimiter();
+    let table = table(puzzles);
     let heading = chooser.get_help_heading().unwrap_or(HEADING).to_owned();
     command = command.mut_arg(id, |arg| arg.value_parser(AnyName(table.clone())));
     for (name, takers) in parameters(&table) {

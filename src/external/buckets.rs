@@ -30,7 +30,8 @@ impl<'a> BucketWriter<'a> {
         pool: &'a Pool,
         key_bytes: usize,
     ) -> Result<Self, StopReason> {
-        let (partition, mut open) = (bucket_set.partition(), Vec::new());
+        let partition = bucket_set.partition();
+        let mut open = Vec::new();
         open.try_reserve_exact(partition.buckets()).or(Err(StopReason::Memory))?;
         open.resize_with(partition.buckets(), BytesMut::new);
         Ok(Self { open, partition, bucket_set, pool, failure: None, key_bytes })

@@ -79,7 +79,9 @@ impl<K: Key> KeySet for TypedKeySet<K> {
             self.grow(self.len + keys.len())?;
         }
         let fresh: &mut [K] = bytemuck::cast_slice_mut(bytes_in(buffer, block.len())?);
-        let (slots, multiplier, mut found) = (&mut self.slots[..], self.multiplier, 0);
+        let slots = &mut self.slots[..];
+        let multiplier = self.multiplier;
+        let mut found = 0;
         for key in keys {
             fresh[found] = key;
             let is_new = if key == K::zeroed() {
@@ -126,7 +128,8 @@ fn bytes_in(buffer: &mut Buffer, len: usize) -> Result<&mut [u8], StopReason> {
 
 impl<K: Key> TypedKeySet<K> {
     pub(crate) fn new(monitor: &Monitor<'_>, partition: Partition, density: Density) -> Self {
-        let (multiplier, lease) = (MIXER.wrapping_pow(partition.bits + 1), monitor.lease());
+        let multiplier = MIXER.wrapping_pow(partition.bits + 1);
+        let lease = monitor.lease();
         Self {
             slots: Vec::new(),
             len: 0,
@@ -187,7 +190,8 @@ mod tests {
 
     /// Adds `keys` in order, and fails if the work for each passes what a random order takes.
     fn assert_linear(set: &mut TypedKeySet<u64>, keys: impl Iterator<Item = u64>) {
-        let (mut probes, mut buffer) = (0, Vec::new());
+        let mut probes = 0;
+        let mut buffer = Vec::new();
         for (added, key) in keys.enumerate() {
             set.add(bytemuck::bytes_of(&key), &mut buffer).unwrap();
             let first = first_slot(&set.slots, set.multiplier, key);

@@ -29,7 +29,8 @@ impl Pool {
     /// `block_bytes` is best not a power of two: the ends of all open blocks would share a few
     /// cache sets.
     pub(crate) fn new(monitor: &Monitor<'_>, block_bytes: usize) -> Self {
-        let (returned, uncut) = (Vec::new(), BytesMut::new());
+        let returned = Vec::new();
+        let uncut = BytesMut::new();
         let slabs = Slabs { returned, uncut, blocks: 0, lease: monitor.lease() };
         Self { block_bytes, slabs: Mutex::new(slabs) }
     }

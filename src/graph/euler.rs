@@ -30,7 +30,8 @@ pub fn euler_trail<G>(graph: G, start: G::NodeId) -> Option<Vec<(G::EdgeId, G::N
 where
     G: IntoEdgeReferences + NodeIndexable + GraphProp,
 {
-    let (mut edges, mut heads) = (Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut heads = Vec::new();
     for edge in graph.edge_references() {
         edges.push(edge.id());
         heads.extend([edge.target(), edge.source()].map(|node| graph.to_index(node) as u32));
@@ -75,7 +76,8 @@ impl Exits {
     /// The trail's arcs, last first.
     fn cover(mut self, start: u32, heads: &[u32]) -> Option<Vec<u32>> {
         let mut is_used = vec![false; heads.len() / 2];
-        let (mut walk, mut trail) = (Vec::new(), Vec::with_capacity(is_used.len()));
+        let mut walk = Vec::new();
+        let mut trail = Vec::with_capacity(is_used.len());
         let mut node = start;
         loop {
             let [next, end] = &mut self.untried[node as usize];
@@ -130,7 +132,8 @@ mod tests {
         let trail = euler_trail(&graph, start.into());
         let nodes = trail.as_ref().map(|t| t.iter().map(|(_, to)| to.index() as u32).collect());
         assert_eq!(nodes, brute_force(edges, start, D::is_directed()));
-        let (mut from, mut used) = (start.into(), Vec::new());
+        let mut from = start.into();
+        let mut used = Vec::new();
         for (edge, to) in trail.unwrap_or_default() {
             assert!(graph.edges_connecting(from, to).any(|joining| joining.id() == edge));
             assert!(!used.contains(&edge));

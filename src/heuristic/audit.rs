@@ -16,7 +16,8 @@ pub(super) fn audit<S: StateSpace, A: Abstraction<S>>(
     space: &S,
     state: &S::State,
 ) -> Result<(), &'static str> {
-    let (simple, pattern) = (abstraction.space(), abstraction.project(space, state));
+    let simple = abstraction.space();
+    let pattern = abstraction.project(space, state);
     let rank = simple.rank(&pattern);
     if Some(rank) >= simple.rank_count() || simple.unrank(rank) != pattern {
         return Err("the pattern's rank is out of range, or unranks to another pattern");
@@ -34,7 +35,8 @@ pub(super) fn audit<S: StateSpace, A: Abstraction<S>>(
     }
     let mut result = Ok(());
     space.successors(state, |step, child| {
-        let (next, cost) = (abstraction.project(space, &child), cost_of(space, state, &step));
+        let next = abstraction.project(space, &child);
+        let cost = cost_of(space, state, &step);
         // Tables are built backward, so it is the predecessors that must have the move.
         let mut is_mirrored = next == pattern;
         simple.predecessors(&next, |step, parent| {

@@ -22,7 +22,8 @@ pub(super) fn build<P: Ranked + Backward + Sync>(
     (ranks, entries): (usize, usize),
     monitor: &Monitor<'_>,
 ) -> Result<Vec<u8>, StopReason> {
-    let (mut lease, ranks) = (monitor.lease(), ranks as u64);
+    let mut lease = monitor.lease();
+    let ranks = ranks as u64;
     let marks = TwoBits::new(&mut lease, ranks, monitor)?;
     let tasks = marks.words().div_ceil(WORDS_PER_TASK);
     let builder = Builder {
@@ -35,13 +36,15 @@ pub(super) fn build<P: Ranked + Backward + Sync>(
     };
     let mut layer = 0;
     space.goals(|goal| layer += builder.mark(space.rank(&goal), 0));
-    let (mut unseen, mut is_written) = (ranks - layer, false);
+    let mut unseen = ranks - layer;
+    let mut is_written = false;
     for depth in 0..usize::from(UNREACHED) {
         monitor.reached(depth as u64);
         let is_bottom_up = space.shape() == Shape::Undirected && unseen < 2 * layer;
         let counter = TaskCounter::new(0..tasks);
         let work = || {
-            let (mut meter, mut found) = (monitor.meter(), 0);
+            let mut meter = monitor.meter();
+            let mut found = 0;
             while let Some(task) = counter.take() {
                 found += match is_bottom_up {
                     true => builder.bottom_up(task, depth, is_written, &mut meter)?,
@@ -106,7 +109,8 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         if !self.has_work[task][depth % 2].swap(false, Relaxed) {
             return Ok(0);
         }
-        let (mut batch, mut found) = (Vec::with_capacity(2 * BATCH), 0);
+        let mut batch = Vec::with_capacity(2 * BATCH);
+        let mut found = 0;
         let mut flush = |batch: &mut Vec<u64>, meter: &mut Meter<'_>| {
             meter.generated(batch.len() as u64);
             self.marks.retain_unseen(batch);
@@ -154,7 +158,8 @@ impl<P: Ranked + Backward> Builder<'_, P> {
             }
             for rank in self.marks.unseen(word).take_while(|&rank| rank < self.ranks) {
                 meter.expand()?;
-                let (pattern, mut is_next) = (self.space.unrank(rank), false);
+                let pattern = self.space.unrank(rank);
+                let mut is_next = false;
                 self.space.predecessors(
                     &pattern,
                     #[inline(always)]

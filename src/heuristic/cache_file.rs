@@ -23,7 +23,8 @@ pub(super) fn path(folder: &Path, key: &str) -> PathBuf {
 }
 
 fn header(key: &str, entries: usize) -> Vec<u8> {
-    let (key_length, entries) = ((key.len() as u64).to_le_bytes(), (entries as u64).to_le_bytes());
+    let key_length = (key.len() as u64).to_le_bytes();
+    let entries = (entries as u64).to_le_bytes();
     [MAGIC, &VERSION.to_le_bytes()[..], &key_length, &entries, key.as_bytes()].concat()
 }
 

@@ -30,7 +30,8 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
 
     #[inline(always)]
     fn estimate(&self, space: &S, state: &S::State) -> (u64, Self::Memo) {
-        let (a, b) = (self.0.estimate(space, state), self.1.estimate(space, state));
+        let a = self.0.estimate(space, state);
+        let b = self.1.estimate(space, state);
         (a.0.max(b.0), (a.1, b.1))
     }
 

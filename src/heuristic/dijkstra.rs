@@ -79,13 +79,16 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         monitor: &Monitor<'_>,
         entry: impl Fn(&P::State) -> u32,
     ) -> Result<(), StopReason> {
-        let (mut meter, mut pending, mut batch) = (monitor.meter(), Vec::new(), Vec::new());
+        let mut meter = monitor.meter();
+        let mut pending = Vec::new();
+        let mut batch = Vec::new();
         while let Some(task) = tasks.take() {
             monitor.check()?;
             for group in
                 task * GROUPS_PER_TASK..self.waiting.len().min((task + 1) * GROUPS_PER_TASK)
             {
-                let (mut flags, mut due) = (self.waiting[group].load(Relaxed), 0);
+                let mut flags = self.waiting[group].load(Relaxed);
+                let mut due = 0;
                 while flags != 0 {
                     let rank = group * GROUP + flags.trailing_zeros() as usize;
                     if self.distances[rank].load(Relaxed) <= distance {

@@ -40,7 +40,8 @@ impl Tables {
         abstraction: A,
     ) -> Result<PatternDb<A>, StopReason> {
         let (spec, size) = spec(&abstraction).ok_or(StopReason::Memory)?;
-        let (space, entry) = (abstraction.space(), |pattern: &_| abstraction.entry(pattern));
+        let space = abstraction.space();
+        let entry = |pattern: &_| abstraction.entry(pattern);
         let table = self.table(&spec, &|monitor| match has_unit_costs::<A::Space>() {
             true => breadth_first::build(space, &entry, size, monitor),
             false => dijkstra::build(space, &entry, size, monitor),
@@ -81,7 +82,8 @@ fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usi
         true => (ranks / 4 + ranks / 1_024, 2 * entries),
         false => (ranks + ranks / 4, ranks.saturating_mul(8)),
     };
-    let (key, entries) = (Some(abstraction.key()), entries.try_into().ok()?);
+    let key = Some(abstraction.key());
+    let entries = entries.try_into().ok()?;
     let spec = Spec {
         key,
         bytes: entries..=entries,

@@ -30,7 +30,8 @@ impl Stages {
     pub(crate) fn new(tables: Tables, limits: &Limits, reliance: Reliance) -> Self {
         // A state that is stored costs far more than one that is not.
         let rate = if reliance == Reliance::Speed { 2 } else { 32 };
-        let (limits, total) = (limits.clone(), Stats::default());
+        let limits = limits.clone();
+        let total = Stats::default();
         Self { tables, limits, reliance, work: 0, rate, held: 0, total, lower_bound: 0 }
     }
 
@@ -69,7 +70,9 @@ impl Stages {
 
     /// An observer that sees the stages as one search.
     pub(crate) fn observer(&self, inner: &Option<Observer<'static>>) -> Option<Observer<'static>> {
-        let (inner, total, held) = (inner.clone()?, self.total, self.held);
+        let inner = inner.clone()?;
+        let total = self.total;
+        let held = self.held;
         let proven = if self.reliance == Reliance::Speed { self.lower_bound } else { 0 };
         Some(Observer(Arc::new(move |progress| {
             let stats = joined(total, progress.stats, held);

@@ -185,7 +185,8 @@ impl Tables {
             held = self.keep_only_used();
         }
         let monitor = Monitor::new(&self.limits_left(held), self.observer.as_ref()).for_table();
-        let (path, key) = (self.path(spec), spec.key.as_deref().unwrap_or_default());
+        let path = self.path(spec);
+        let key = spec.key.as_deref().unwrap_or_default();
         let loaded = path.as_ref().map(|path| self.load(path, key, spec, &monitor)).transpose()?;
         let table = Arc::new(match loaded.flatten() {
             Some(table) => table,

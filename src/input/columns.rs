@@ -37,7 +37,8 @@ impl<'w, 'l> Split<'w, 'l> {
     }
 
     fn is_set_off(self, (after, wide): (Word<'_>, usize)) -> bool {
-        let (cut, inner) = (mark(after, wide), &self.instance()[1..]);
+        let cut = mark(after, wide);
+        let inner = &self.instance()[1..];
         !cut.is_empty() && !inner.is_empty() && inner.iter().all(|&word| mark(word, wide) != cut)
     }
 

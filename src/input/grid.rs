@@ -47,7 +47,8 @@ impl Grid {
         width: usize,
         columns: Columns,
     ) -> Result<(), InputError> {
-        let (before, empty) = (self.cells.len(), syntax.empty_field.unwrap_or(0));
+        let before = self.cells.len();
+        let empty = syntax.empty_field.unwrap_or(0);
         let words = cell_words(syntax, &line, width, columns);
         for word in words.iter().flatten() {
             let cell = word.text().chars().next().map_or(Some(empty), |c| syntax.cell(c));
@@ -104,7 +105,8 @@ fn columns(lines: &[Line], side: usize) -> Result<Columns, InputError> {
     }
     let filled = lines.iter().flat_map(|line| line.fields().enumerate());
     let filled = filled.filter(|(_, field)| !field.text().is_empty()).map(|(column, _)| column);
-    let (first, last) = (filled.clone().min().unwrap_or(0), filled.max().unwrap_or(0));
+    let first = filled.clone().min().unwrap_or(0);
+    let last = filled.max().unwrap_or(0);
     match ((last + 1).saturating_sub(side), first.min(count - side)) {
         (least, most) if least == most => Ok((count, least)),
         (least, most) if least > most => Ok((side, 0)),
@@ -121,9 +123,10 @@ impl Input {
     /// # Errors
     /// If there are too few rows, a row has the wrong length, or a character is not a cell.
     pub fn grid(&mut self, first: Line, side: usize) -> Result<Grid, InputError> {
-        let (side, syntax) = (side.max(1), self.queue.syntax.clone());
-        let (area, mut grid) =
-            (side.saturating_mul(side), Grid { cells: Vec::new(), rows: Vec::new() });
+        let side = side.max(1);
+        let syntax = self.queue.syntax.clone();
+        let area = side.saturating_mul(side);
+        let mut grid = Grid { cells: Vec::new(), rows: Vec::new() };
         if area > 1
             && cell_words(&syntax, &first, area, (area, 0)).is_some_and(|cells| cells.len() == area)
         {

@@ -102,7 +102,9 @@ impl Line {
             raw.chars().for_each(|c| push_plain(&mut plain, c));
             Arc::new(plain)
         };
-        let (span, separators, role) = (0..plain.len(), Separators::USUAL, Role::Content);
+        let span = 0..plain.len();
+        let separators = Separators::USUAL;
+        let role = Role::Content;
         Self { number, raw, plain, span, separators, role, follows_gap: false, label: None }
     }
 
@@ -132,7 +134,8 @@ impl Line {
 
     /// The words. A line may hold millions, so [`take`](Iterator::take) only what can be used.
     pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
-        let (bytes, mut end) = (&self.plain.as_bytes()[..self.span.end], self.span.start);
+        let bytes = &self.plain.as_bytes()[..self.span.end];
+        let mut end = self.span.start;
         std::iter::from_fn(move || {
             let splits = |&byte: &u8| self.separators.has(byte.into());
             let start = end + bytes[end..].iter().position(|byte| !splits(byte))?;
@@ -143,7 +146,8 @@ impl Line {
 
     /// The fields of a table's row, between commas, semicolons, tabs or bars. A field may be empty.
     pub fn fields(&self) -> impl Iterator<Item = Word<'_>> + Clone {
-        let (mut text, mut start) = (self.drawn(), self.span.start);
+        let mut text = self.drawn();
+        let mut start = self.span.start;
         let mark = [',', ';', '|'].into_iter().find(|&mark| text.contains(mark)).unwrap_or('\t');
         // Markdown has a bar at each end too.
         if let Some(inner) = text.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|')) {
@@ -174,7 +178,8 @@ impl Line {
     /// An error that points at a byte offset in [`drawn`](Self::drawn), or just past the text.
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> InputError {
         let offset = self.span.start + offset.min(self.drawn().trim_end().len());
-        let (text, mut plain) = (self.raw(), String::new());
+        let text = self.raw();
+        let mut plain = String::new();
         let found = text.char_indices().find(|&(_, c)| {
             push_plain(&mut plain, c);
             plain.len() > offset

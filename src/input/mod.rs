@@ -179,7 +179,8 @@ impl Input {
         T: FromStr + PartialOrd + fmt::Display + Copy,
     {
         let line = self.line()?;
-        let (mut words, mut numbers) = (line.words(), [*range.start(); N]);
+        let mut words = line.words();
+        let mut numbers = [*range.start(); N];
         for (found, number) in numbers.iter_mut().enumerate() {
             let missing =
                 || line.error_at(usize::MAX, format!("expected {N} numbers, found {found}"));

@@ -97,7 +97,8 @@ impl Queue {
     }
 
     pub(super) fn peek(&mut self, ahead: Ahead) -> Option<&Line> {
-        let (passes_gaps, mut index) = (ahead == Ahead::PastGaps, 0);
+        let passes_gaps = ahead == Ahead::PastGaps;
+        let mut index = 0;
         loop {
             if ahead == Ahead::AtHand && index == self.lines.len() {
                 self.source.as_ref().filter(|source| source.has_line_at_hand())?;

@@ -129,7 +129,8 @@ impl Syntax {
             return !starts(text, SPREADSHEET_ERRORS);
         }
         // Where `#` is a cell, a comment has words, or is set off from its mark as no row is.
-        let (foreign, words) = (self.foreign(line), line.words().take(SAMPLE));
+        let foreign = self.foreign(line);
+        let words = line.words().take(SAMPLE);
         let is_spaced_row =
             words.clone().count() > 2 && words.clone().all(|it| it.text().len() == 1);
         let cells = rest.chars().filter(|&c| c != ' ' && self.cell(c).is_some()).count();

@@ -79,7 +79,8 @@ impl Input {
         }
         let run = self.run(side, may_be_header, is_blank);
         let total = run.rows + run.doubtful.len();
-        let (is_cut, lines) = (run.length == LONGEST_RUN, &mut self.queue.lines);
+        let is_cut = run.length == LONGEST_RUN;
+        let lines = &mut self.queue.lines;
         let are_gaps = (run.rows.is_multiple_of(side) || is_cut)
             && run.doubtful.iter().all(|&(_, rows)| rows.is_multiple_of(band(side)));
         let is_header = may_be_header && !is_cut && total > side && total % side == 1;
@@ -113,7 +114,9 @@ impl Input {
 
     /// Reads past the first board only if something in it is doubtful, so a pipe need not wait.
     fn run(&mut self, side: usize, is_in_doubt: bool, is_blank: impl Fn(&Line) -> bool) -> Run {
-        let (mut run, mut is_in_doubt, mut has_rules) = (Run::default(), is_in_doubt, false);
+        let mut run = Run::default();
+        let mut is_in_doubt = is_in_doubt;
+        let mut has_rules = false;
         while run.length < LONGEST_RUN
             && (run.rows < side || is_in_doubt || has_rules && run.has_dashes)
             && let Some(line) = self.queue.get(run.length)

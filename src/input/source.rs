@@ -23,7 +23,8 @@ const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A whole file's text, with `\n` after each line. The caller has bounded its size.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
-    let (mut source, mut text) = (Source::open(Cursor::new(bytes))?, String::new());
+    let mut source = Source::open(Cursor::new(bytes))?;
+    let mut text = String::new();
     (source.lines_left, source.bytes_left) = (usize::MAX, usize::MAX);
     while let Some(line) = source.next_line()? {
         text.extend([line.raw(), "\n"]);
@@ -59,10 +60,12 @@ impl Source {
 
     /// Waits for the first line, which tells the encoding.
     pub(super) fn open(reader: impl Read + 'static) -> Result<Self, InputError> {
-        let (mut reader, mut start) = (BufReader::with_capacity(CHUNK, reader), Vec::new());
+        let mut reader = BufReader::with_capacity(CHUNK, reader);
+        let mut start = Vec::new();
         let has_ended = loop {
             let chunk = next_chunk(&mut reader)?;
-            let (length, has_line) = (chunk.len(), chunk.iter().any(|&byte| is_line_end(byte)));
+            let length = chunk.len();
+            let has_line = chunk.iter().any(|&byte| is_line_end(byte));
             start.extend_from_slice(chunk);
             reader.consume(length);
             if length == 0 || start.len() >= CHUNK || has_line && start.len() >= 2 {
@@ -140,7 +143,8 @@ impl Source {
                 return Ok((!line.is_empty()).then_some(line));
             }
             let end = chunk.iter().position(|&byte| byte == 0 || is_line_end(byte));
-            let (length, ending) = (end.unwrap_or(chunk.len()), end.map(|end| chunk[end]));
+            let length = end.unwrap_or(chunk.len());
+            let ending = end.map(|end| chunk[end]);
             self.bytes_left = self.bytes_left.checked_sub(length).ok_or_else(|| {
                 InputError::new(format!("an instance may take at most {MOST_MIB} MiB of text"))
             })?;

@@ -91,7 +91,9 @@ impl Syntax {
     }
 
     const fn of(kind: Kind, symbols: &str) -> Self {
-        let (symbols, mut cells, mut index) = (symbols.as_bytes(), [0; 128], 0);
+        let symbols = symbols.as_bytes();
+        let mut cells = [0; 128];
+        let mut index = 0;
         while index < symbols.len() {
             let symbol = symbols[index];
             let other_case = (symbol ^ 0x20) as usize;

@@ -127,7 +127,8 @@ impl<S: Notation> DynSolution for TypedSolution<'_, S> {
     }
 
     fn each_frame(&self, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>) {
-        let (space, mut state) = (self.space, self.space.start());
+        let space = self.space;
+        let mut state = self.space.start();
         for step in std::iter::once(None).chain(self.moves.iter().map(Some)) {
             if let Some(step) = step {
                 (self.replay)(space, &mut state, step);

@@ -145,8 +145,8 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
         M: ModeWith<S, H>,
     {
         let make: Box<MakeHeuristic<S>> = Box::new(move |rules, tables| {
-            let (heuristic, find) =
-                (make(&rules.space, tables)?, <(X, BuiltIn)>::informed::<S, H, M>);
+            let heuristic = make(&rules.space, tables)?;
+            let find = <(X, BuiltIn)>::informed::<S, H, M>;
             Ok(Box::new(TypedHeuristic { rules, name, heuristic, find }))
         });
         self.typed.heuristics.push((name, make));
@@ -186,7 +186,8 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     /// [pruning](super::Request::prune) is on.
     pub fn count_in<T: InPlace + Shareable + 'static>(mut self, make: fn(&S) -> T) -> Self {
         self.typed.counter = Some(Box::new(move |space, request, enough| {
-            let (other, limits) = (make(space), Limits { depth: None, ..request.limits.clone() });
+            let other = make(space);
+            let limits = Limits { depth: None, ..request.limits.clone() };
             let search = Search::new(&other).threaded().in_place().limits(limits);
             search.observed_by(request.observer.clone()).count_any(enough)
         }));

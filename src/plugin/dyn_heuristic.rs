@@ -65,7 +65,8 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
         length: u64,
         deepens: bool,
     ) -> Result<Count, Error> {
-        let (search, heuristic) = (self.rules.search::<M>(request), &self.heuristic);
+        let search = self.rules.search::<M>(request);
+        let heuristic = &self.heuristic;
         let estimate = |state: &S::State| heuristic.estimate(&self.rules.space, state).0;
         let bound = (&estimate as _, length as usize);
         match question {
@@ -83,11 +84,13 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
     }
 
     fn bounded(&self, origin: &DynState, path: &[(&DynMove, &DynState)], bound: u64) -> [u64; 2] {
-        let (space, heuristic) = (&self.rules.space, &self.heuristic);
+        let space = &self.rules.space;
+        let heuristic = &self.heuristic;
         let mut single = heuristic.estimate(space, origin.typed());
         let mut batched = single.clone();
         for (moves, (step, child)) in (1..).zip(path) {
-            let (step, child) = (step.typed(), child.typed());
+            let step = step.typed();
+            let child = child.typed();
             let bound = if moves == path.len() { bound } else { u64::MAX };
             single = heuristic.update_within(space, &single.1, step, child, bound);
             heuristic.locate(space, &mut batched.1, step, child);
@@ -97,7 +100,8 @@ impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
     }
 
     fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64 {
-        let (space, heuristic) = (&self.rules.space, &self.heuristic);
+        let space = &self.rules.space;
+        let heuristic = &self.heuristic;
         let update = |(_, memo), &(step, child): &(&DynMove, &DynState)| {
             heuristic.update(space, &memo, step.typed(), child.typed())
         };

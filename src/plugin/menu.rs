@@ -47,7 +47,8 @@ impl Choice {
 impl Menu {
     /// The default first.
     pub(crate) fn strategies(&self) -> Vec<StrategyInfo> {
-        let (mut all, mut outside) = (self.solvers.clone(), Vec::new());
+        let mut all = self.solvers.clone();
+        let mut outside = Vec::new();
         (self.outside)(&mut outside);
         // A puzzle's own solver keeps its name, even if a later version gives that to a built-in.
         all.extend(strategy::table(outside).into_iter().filter(|strategy| {
@@ -94,7 +95,8 @@ impl Menu {
     }
 
     pub(crate) fn choose(&self, request: &Request) -> Result<Choice, Error> {
-        let (strategies, named) = (self.strategies(), self.named_heuristic(request)?);
+        let strategies = self.strategies();
+        let named = self.named_heuristic(request)?;
         let takes = |strategy: &StrategyInfo, name: &str| strategy.parameter(name).is_some();
         let strategy = match (request.strategy.as_deref(), request.parameters.last()) {
             (Some(name), _) => {

@@ -90,7 +90,8 @@ fn run<'a>(
     loop {
         let (answer, heuristic, goes_on) = match stages.make(make) {
             Ok((heuristic, automaton)) => {
-                let (limits, observer) = (stages.limits(), stages.observer(&request.observer));
+                let limits = stages.limits();
+                let observer = stages.observer(&request.observer);
                 let request = Request { limits, observer, automaton, ..request.clone() };
                 let answer = match &heuristic {
                     Some(heuristic) => heuristic.solve(choice, &request)?,

@@ -199,7 +199,8 @@ mod tests {
 
     #[test]
     fn text_stays_text_in_dot() {
-        let (instance, mut dot) = (Instance::of(Markup).build(), Vec::new());
+        let instance = Instance::of(Markup).build();
+        let mut dot = Vec::new();
         instance.analyze(&Request::new()).unwrap().graph.unwrap().write_dot(&mut dot).unwrap();
         let dot = String::from_utf8(dot).unwrap();
         assert!(dot.contains(r#"0 [ label = "\" ]\l}\l" "#), "{dot}");

@@ -258,8 +258,10 @@ mod tests {
 
     #[test]
     fn a_polyomino_is_the_same_wherever_it_stands_and_however_it_is_listed() {
-        let (here, there) = ([(0, 1), (1, 0), (1, 1), (1, 1)], [(6, 4), (5, 4), (6, 3)]);
-        let (here, there) = (Piece::polyomino(here), Piece::polyomino(there));
+        let here = [(0, 1), (1, 0), (1, 1), (1, 1)];
+        let there = [(6, 4), (5, 4), (6, 3)];
+        let here = Piece::polyomino(here);
+        let there = Piece::polyomino(there);
         assert_eq!((&here.look, there.row, there.column), (&there.look, 5, 3));
         assert_eq!(here.look.cells, [(0, 1), (1, 0), (1, 1)]);
         assert!(Picture::new(2, 2).pieces([Piece::polyomino([])]).pieces.is_empty());

@@ -28,12 +28,15 @@ impl Input {
         options: &'a Options,
     ) -> impl Iterator<Item = Result<(Instance, Reading), InputError>> + 'a {
         self.expect(Syntax::like(puzzle.examples()));
-        let (mut errors, mut is_first, mut is_over) = (0, true, false);
+        let mut errors = 0;
+        let mut is_first = true;
+        let mut is_over = false;
         std::iter::from_fn(move || {
             if is_over {
                 return None;
             }
-            let (result, reading) = (puzzle.parse(&mut self, options), self.finish_instance());
+            let result = puzzle.parse(&mut self, options);
+            let reading = self.finish_instance();
             let was_first = std::mem::take(&mut is_first);
             let Some(line) = reading.lines.first().map(Line::number) else {
                 is_over = true;
@@ -51,7 +54,8 @@ impl Input {
 }
 
 fn with_origin(mut instance: Instance, reading: Reading) -> (Instance, Reading) {
-    let (title, notes) = (reading.title.clone(), reading.notes.clone());
+    let title = reading.title.clone();
+    let notes = reading.notes.clone();
     instance.origin = Origin { title, notes, digest: digest(&reading.lines) };
     (instance, reading)
 }

@@ -15,7 +15,8 @@ impl Instance {
     /// # Errors
     /// As for those two, and if the request comes to any other strategy.
     pub fn solve_in(&self, request: &Request, storage: &Storage) -> Result<Answer<'_>, Error> {
-        let ([by_cost, by_moves], mut request) = (RESUMABLE, request.clone());
+        let [by_cost, by_moves] = RESUMABLE;
+        let mut request = request.clone();
         if request.strategy.is_none() && request.parameters.is_empty() {
             request =
                 request.strategy(if self.heuristics().is_empty() { by_moves } else { by_cost });

@@ -52,7 +52,9 @@ impl<S: Notation> Rules<S> {
         outcome: Outcome<S::Move>,
     ) -> Result<Answer<'_>, Error> {
         let &Choice { strategy, heuristic, .. } = choice;
-        let (mut solution, mut unsolvable_text, mut note) = (None, None, None);
+        let mut solution = None;
+        let mut unsolvable_text = None;
+        let mut note = None;
         let verdict = match outcome.verdict {
             Verdict::Solved(found) => {
                 let summary = found.summary();
@@ -74,8 +76,9 @@ impl<S: Notation> Rules<S> {
 
     /// Replays a solution against the rules alone.
     fn replayed(&self, solution: Solution<S::Move>) -> Result<Box<dyn DynSolution + '_>, String> {
-        let (Solution { moves, cost, .. }, space, replay) =
-            (solution, &self.space, self.capabilities.replay());
+        let Solution { moves, cost, .. } = solution;
+        let space = &self.space;
+        let replay = self.capabilities.replay();
         let (last, replayed) =
             play_all(space, space.start(), &moves, replay).map_err(|error| error.to_string())?;
         if !space.is_goal(&last) {
@@ -95,7 +98,8 @@ impl<S: Notation> Rules<S> {
         heuristic: Option<&'static str>,
         estimate: Estimate<'_, S::State>,
     ) -> Result<Count, Error> {
-        let (search, estimate) = (self.search::<M>(request), Some(estimate.unwrap_or(&|_| 0)));
+        let search = self.search::<M>(request);
+        let estimate = Some(estimate.unwrap_or(&|_| 0));
         let visit = match (question, by) {
             (Question::Count(enough), By::Moves) => return Ok(search.count_shortest(enough)),
             (Question::Count(enough), By::Cost) => {
@@ -121,7 +125,8 @@ impl<S: Notation> Rules<S> {
         visit: Visit<'_>,
         list: &mut dyn FnMut(walk::Visit<'_, S::Move>) -> Count,
     ) -> Result<Count, Error> {
-        let (choice, mut fault) = (Choice::plain(&strategy::LISTER, heuristic), None);
+        let choice = Choice::plain(&strategy::LISTER, heuristic);
+        let mut fault = None;
         let visit = &mut |solution: &Solution<S::Move>| {
             let optimal = solution.optimal || is_shortest || solution.cost == 0;
             let verdict = Verdict::Solved(Solution { optimal, ..solution.clone() });

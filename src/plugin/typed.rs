@@ -108,7 +108,8 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
     }
 
     fn solve_blind(&self, choice: &Choice, request: &Request) -> Result<Answer<'_>, Error> {
-        let (search, extras) = (self.rules.search::<M>(request), Extras::of(&choice.arguments));
+        let search = self.rules.search::<M>(request);
+        let extras = Extras::of(&choice.arguments);
         let outcome = match self.solvers.iter().find(|&&(name, _)| name == choice.strategy) {
             Some((_, solver)) => search
                 .solve_dyn(Extras { tables: Some(&request.limited_tables()), ..extras }, solver),

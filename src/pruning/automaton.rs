@@ -44,7 +44,8 @@ impl Automaton {
         start: T,
         next: impl Fn(&T, usize) -> Option<T>,
     ) -> Self {
-        let (mut states, mut transitions) = (IndexSet::from([start]), Vec::new());
+        let mut states = IndexSet::from([start]);
+        let mut transitions = Vec::new();
         let mut done = 0;
         while done < states.len() {
             for label in 0..labels {
@@ -118,7 +119,8 @@ pub(super) fn minimal(labels: usize, starts: &[u32], transitions: &[u32]) -> Vec
     if labels == 0 {
         return Vec::new();
     }
-    let (mut classes, mut count) = (vec![0; transitions.len() / labels], 0);
+    let mut classes = vec![0; transitions.len() / labels];
+    let mut count = 0;
     loop {
         // The first row is left for the state that forbids nothing.
         let name = |&state: &u32| classes.get(state as usize).map(|it| (it + 1) * labels as u32);

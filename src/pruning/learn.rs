@@ -95,9 +95,12 @@ impl Trie {
         monitor: &Monitor<'_>,
         lease: &mut Lease,
     ) -> Result<Self, StopReason> {
-        let (mut trie, mut meter, mut layer) = (Self::default(), monitor.meter(), Vec::new());
+        let mut trie = Self::default();
+        let mut meter = monitor.meter();
+        let mut layer = Vec::new();
         // For each root, the cost and the length of the best sequence to each state.
-        let (mut best, mut states) = (Vec::new(), Vec::new());
+        let mut best = Vec::new();
+        let mut states = Vec::new();
         space.representatives(|state| states.push(state));
         for (root, state) in states.into_iter().enumerate() {
             let context = space.move_context(&state);
@@ -111,7 +114,8 @@ impl Trie {
         let mut children = Vec::new();
         for length in 1..=space.longest_sequence() {
             monitor.reached(length as u64);
-            let (first, mut next) = (trie.sequences.len() - layer.len(), Vec::new());
+            let first = trie.sequences.len() - layer.len();
+            let mut next = Vec::new();
             for (parent, (state, root, cost)) in (first..).zip(&layer) {
                 meter.expand()?;
                 space.successors(state, |step, child| {
@@ -172,7 +176,8 @@ impl Trie {
                 parent => sequences[parent as usize].is_prefix |= sequences[index].is_prefix,
             }
         }
-        let (mut states, mut count) = (lease.filled(sequences.len(), || 0)?, 0);
+        let mut states = lease.filled(sequences.len(), || 0)?;
+        let mut count = 0;
         for (index, sequence) in sequences.iter().enumerate() {
             states[index] =
                 if sequence.is_prefix { count } else { states[sequence.suffix as usize] };

@@ -184,7 +184,8 @@ impl Lease {
         extra: usize,
         most: usize,
     ) -> (Vec<T>, Result<(), StopReason>) {
-        let (len, capacity) = (items.len(), items.capacity());
+        let len = items.len();
+        let capacity = items.capacity();
         let outcome = match self.claim_items(size_of::<T>().max(1), capacity, len + extra, most) {
             Ok(room) if items.try_reserve_exact(room - len).is_ok() => Ok(()),
             _ => Err(StopReason::Memory),

@@ -25,7 +25,8 @@ impl Meter<'_> {
     #[inline(always)]
     pub fn expand(&mut self) -> Result<(), StopReason> {
         if self.left == 0 {
-            let (done, generated) = (self.batch, self.generated);
+            let done = self.batch;
+            let generated = self.generated;
             (self.batch, self.generated) = (0, 0);
             (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
             self.left = self.batch;

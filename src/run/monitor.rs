@@ -49,7 +49,8 @@ impl<'a> Monitor<'a> {
         limits: &Limits,
         observer: Option<&Observer<'a>>,
     ) -> Self {
-        let (started, mut limits) = (Instant::now(), limits.clone());
+        let started = Instant::now();
+        let mut limits = limits.clone();
         if let Some(Self { limits: outer, .. }) = parent {
             limits.depth = limits.depth.into_iter().chain(outer.depth).min();
             limits.memory = limits.memory.into_iter().chain(outer.memory).min();
@@ -138,9 +139,11 @@ impl<'a> Monitor<'a> {
 
     fn report(&self) {
         if let Some(observer) = &self.observer {
-            let (depth, best) = (self.depth.load(Relaxed), *lock(&self.best));
+            let depth = self.depth.load(Relaxed);
+            let best = *lock(&self.best);
             let building_table = self.building_table;
-            let (stats, (percent_done, time_left)) = (self.stats(), *lock(&self.iteration));
+            let stats = self.stats();
+            let (percent_done, time_left) = *lock(&self.iteration);
             (observer.0)(&Progress { stats, depth, building_table, best, percent_done, time_left });
         }
     }

@@ -189,7 +189,8 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
     }
 
     pub(crate) fn problem<'b>(&'b self, monitor: &'b Monitor<'b>) -> Problem<'b, S> {
-        let (space, other_starts) = (self.space, self.starts.as_deref());
+        let space = self.space;
+        let other_starts = self.starts.as_deref();
         Problem {
             space,
             other_starts,
@@ -223,8 +224,9 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
 
 impl<S: StateSpace, M> Clone for Search<'_, S, M> {
     fn clone(&self) -> Self {
-        let (limits, starts, observer) =
-            (self.limits.clone(), self.starts.clone(), self.observer.clone());
+        let limits = self.limits.clone();
+        let starts = self.starts.clone();
+        let observer = self.observer.clone();
         Self {
             limits,
             starts,

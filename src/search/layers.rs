@@ -35,12 +35,15 @@ impl<'a, S: StateSpace, V: Default> Layers<'a, S, V> {
         problem: Problem<'a, S>,
         on_start: impl Fn(&mut V),
     ) -> Result<Self, StopReason> {
-        let (monitor, mut table) = (problem.monitor, HashedTable::new(problem.monitor));
+        let monitor = problem.monitor;
+        let mut table = HashedTable::new(problem.monitor);
         for start in problem.starts() {
             let (index, _) = table.add(problem.space, problem.canonical(start), V::default())?;
             on_start(table.value_mut(index));
         }
-        let (layer, meter, waiting) = (0..table.len(), monitor.meter(), Children::new(monitor));
+        let layer = 0..table.len();
+        let meter = monitor.meter();
+        let waiting = Children::new(monitor);
         Ok(Self { problem, table, layer, depth: 0, shape: problem.shape(), meter, waiting })
     }
 
@@ -52,7 +55,8 @@ impl<'a, S: StateSpace, V: Default> Layers<'a, S, V> {
         wanted: impl Fn(&S::State) -> bool,
         mut visit: impl FnMut(&mut HashedTable<S::State, V>, Edge) -> Result<(), StopReason>,
     ) -> Result<(), StopReason> {
-        let (problem, space) = (self.problem, self.problem.space);
+        let problem = self.problem;
+        let space = self.problem.space;
         for parent in self.layer.clone() {
             self.meter.expand()?;
             self.meter.generated(problem.canonical_children(self.table.state(parent), |child| {

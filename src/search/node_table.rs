@@ -221,8 +221,10 @@ impl<'a, S: StateSpace, M: Mode<S>> NodeTable<'a, S, M> {
 
     /// Adds the successors of `parent` to `children`. Returns how many there were before pruning.
     pub(crate) fn list(&mut self, parent: Node, children: &mut Children<Child<S, M>>) -> u64 {
-        let (problem, space) = (self.problem, self.problem.space);
-        let (so_far, depth) = (self.cost(parent), self.depth(parent) as u32 + 1);
+        let problem = self.problem;
+        let space = self.problem.space;
+        let so_far = self.cost(parent);
+        let depth = self.depth(parent) as u32 + 1;
         self.tree.with_state(space, parent, |state| {
             problem.priced_children(
                 state,

@@ -69,9 +69,10 @@ pub(crate) struct Numbered<'a, S: StateSpace, E: Encoding<S>> {
 impl<'a, S: StateSpace, E: Encoding<S>> Numbered<'a, S, E> {
     pub(crate) fn new(problem: Problem<'a, S>, keeps_moves: bool) -> Self {
         let monitor = problem.monitor;
-        let (table, lease) = (CompactTable::new(monitor), monitor.lease());
-        let (children, last_moves) =
-            (Children::new(monitor), keeps_moves.then(|| Children::new(monitor)));
+        let table = CompactTable::new(monitor);
+        let lease = monitor.lease();
+        let children = Children::new(monitor);
+        let last_moves = keeps_moves.then(|| Children::new(monitor));
         Self { problem, named: Named { table, moves: Vec::new(), lease }, children, last_moves }
     }
 
@@ -103,7 +104,8 @@ impl<S: StateSpace, E: Encoding<S>> Numbering for Numbered<'_, S, E> {
         state: u32,
         successors: &mut Children<Successor>,
     ) -> Result<(), StopReason> {
-        let (problem, space) = (self.problem, self.problem.space);
+        let problem = self.problem;
+        let space = self.problem.space;
         meter.expand()?;
         self.last_moves.iter_mut().for_each(Children::clear);
         self.named.table.with_state(space, state, |state| {

@@ -170,7 +170,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         if S::MOVES_ARE_STATES {
             let len = tree.lineage(node).count();
             // These moves need no replay, so they are made last first, with no list of nodes.
-            let (mut moves, mut total) = (Vec::with_capacity(len - 1), 0_u64);
+            let mut moves = Vec::with_capacity(len - 1);
+            let mut total = 0_u64;
             let mut root = node;
             while let Some(parent) = tree.parent(root) {
                 total = total.checked_add(tree.step_cost(root)).ok_or(StopReason::CostOverflow)?;
@@ -206,7 +207,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
         let mut state = self.start(start).expect("the index is that of a start");
-        let (mut moves, mut total) = (Vec::with_capacity(len), 0_u64);
+        let mut moves = Vec::with_capacity(len);
+        let mut total = 0_u64;
         for at in 0..len {
             let (step, cost) = self.play_cheapest(&mut state, &path(at)).expect(BROKEN_PROMISE);
             total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;

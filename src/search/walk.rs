@@ -111,7 +111,8 @@ fn run<S: StateSpace, W: Stepper<S>>(
     visit: Visit<'_, S::Move>,
 ) -> Result<Ending, StopReason> {
     let Walk { problem, root, check, most_moves, estimate } = walk;
-    let (monitor, has_root) = (problem.monitor, root.is_some());
+    let monitor = problem.monitor;
+    let has_root = root.is_some();
     let Some(state) = root.or_else(|| problem.start(0)) else {
         return Ok(Ending::default());
     };
@@ -181,7 +182,9 @@ impl<S: StateSpace, W: Stepper<S>> Walking<'_, S, W> {
     #[inline(always)]
     fn expand(&mut self) -> Result<(), StopReason> {
         self.meter.expand()?;
-        let (space, first, depth) = (self.problem.space, self.untried.len(), self.path.moves.len());
+        let space = self.problem.space;
+        let first = self.untried.len();
+        let depth = self.path.moves.len();
         let mut claimed = Ok(());
         W::list(space, &self.state, |step, ahead| {
             let owned = self.lease.own(W::heap_bytes(space, &ahead));

@@ -130,7 +130,8 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
     /// The state's number, or else the free slot for it and its tag.
     #[inline(always)]
     fn probe(&self, wanted: &HashedState<S, E>) -> Result<u32, (usize, u32)> {
-        let ((mut slot, tag), mask) = (self.home(wanted.hash), (self.slots.len() - 1) as u32);
+        let (mut slot, tag) = self.home(wanted.hash);
+        let mask = (self.slots.len() - 1) as u32;
         loop {
             let entry = self.slots[slot];
             if entry == 0 {

@@ -26,7 +26,8 @@ pub(crate) struct HashedTable<T, V> {
 
 impl<T: Eq + Hash, V> HashedTable<T, V> {
     pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
-        let (table_lease, heap_lease) = (monitor.lease(), monitor.lease());
+        let table_lease = monitor.lease();
+        let heap_lease = monitor.lease();
         Self { map: IndexMap::default(), room: 0, table_lease, heap_lease }
     }
 

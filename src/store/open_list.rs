@@ -120,7 +120,8 @@ impl OpenList {
     #[inline(never)]
     fn pop_from_stack(&mut self) -> Option<(u64, Node)> {
         let mut first = self.stacks.first_entry()?;
-        let (priority, node) = (first.key().0, first.get_mut().pop()?);
+        let priority = first.key().0;
+        let node = first.get_mut().pop()?;
         if first.get().is_empty() {
             self.lease.disown(BUCKET_BYTES);
             self.lease.disown(first.remove().capacity() * size_of::<Node>());
@@ -167,7 +168,8 @@ impl OpenList {
 /// Stacks come and go, so they draw on what the lease has spare, and not on the shared ledger.
 #[cold]
 fn grow_stack(stack: &mut Vec<Node>, lease: &mut Lease) -> Result<(), StopReason> {
-    let (old, size) = (stack.capacity(), size_of::<Node>());
+    let old = stack.capacity();
+    let size = size_of::<Node>();
     let more = old.min(lease.free() / 4 / size).max(8);
     lease.own(if old == 0 { BUCKET_BYTES } else { 0 })?;
     lease.disown(old * size);

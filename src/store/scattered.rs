@@ -18,7 +18,8 @@ pub(crate) fn table<T>(
 
 /// Room for `len` items, claimed from `lease`.
 pub(crate) fn reserve<T>(lease: &mut Lease, len: usize) -> Result<Vec<T>, StopReason> {
-    let (mut items, bytes) = (Vec::<T>::new(), len.saturating_mul(size_of::<T>()));
+    let mut items = Vec::<T>::new();
+    let bytes = len.saturating_mul(size_of::<T>());
     lease.grow(bytes)?;
     items.try_reserve_exact(len).or(Err(StopReason::Memory))?;
     #[cfg(target_os = "linux")]

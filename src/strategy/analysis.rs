@@ -66,8 +66,10 @@ fn build<T: Numbering + ?Sized, State, Move>(
     node: impl Fn(&T, u32) -> (State, usize),
     edge: impl Fn(&mut T, usize, usize) -> Result<(Move, usize), StopReason>,
 ) -> Result<StateGraph<State, Move>, StopReason> {
-    let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
-    let (mut graph, mut successors) = (DiGraph::default(), Children::new(monitor));
+    let mut meter = monitor.meter();
+    let mut lease = monitor.lease();
+    let mut graph = DiGraph::default();
+    let mut successors = Children::new(monitor);
     let add_nodes = |graph: &mut DiGraph<State, Move>, lease: &mut Lease, states: &T| {
         for state in graph.node_count()..states.len() {
             if state == graph.capacity().0 {
@@ -82,7 +84,8 @@ fn build<T: Numbering + ?Sized, State, Move>(
     };
     states.add_starts()?;
     add_nodes(&mut graph, &mut lease, states)?;
-    let (mut layer, mut depth) = (0..states.len(), 0);
+    let mut layer = 0..states.len();
+    let mut depth = 0;
     while !layer.is_empty() {
         for parent in layer.clone() {
             states.expand(&mut meter, parent as u32, &mut successors)?;

@@ -24,8 +24,10 @@ impl Strategy for Backtracking {
         context: &Context<'_, S, impl Mode<S>>,
         _: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
-        let (problem, walker) = (context.problem, context.capabilities.walker());
-        let (most_moves, length) = (problem.monitor.depth_limit(), problem.solution_length());
+        let problem = context.problem;
+        let walker = context.capabilities.walker();
+        let most_moves = problem.monitor.depth_limit();
+        let length = problem.solution_length();
         let at_least = length.unwrap_or(1);
         if at_least > most_moves {
             return Ok(problem.stopped_before(at_least, StopReason::Depth));

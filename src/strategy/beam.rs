@@ -98,7 +98,9 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
         width: usize,
         reopening: Reopening,
     ) -> Result<Self, StopReason> {
-        let (mut nodes, mut layer, mut lease) = (context.node_table(), Vec::new(), context.lease());
+        let mut nodes = context.node_table();
+        let mut layer = Vec::new();
+        let mut lease = context.lease();
         for start in context.starts() {
             if let Some(node) = nodes.add_start(start)?
                 && let Some(estimate) = nodes.estimate(heuristic, node)
@@ -106,7 +108,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
                 lease.push(&mut layer, (estimate, node))?;
             }
         }
-        let (meter, least_dropped) = (context.meter(), None);
+        let meter = context.meter();
+        let least_dropped = None;
         let beam = Self {
             context,
             heuristic,
@@ -180,9 +183,11 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
         successors: &mut Successors<S::State>,
     ) -> Result<(), StopReason> {
         self.meter.expand()?;
-        let (context, space, so_far) =
-            (self.context, self.context.space(), self.nodes.cost(parent));
-        let (best, mut result) = (context.best_cost(), Ok(()));
+        let context = self.context;
+        let space = self.context.space();
+        let so_far = self.nodes.cost(parent);
+        let best = context.best_cost();
+        let mut result = Ok(());
         self.nodes.with_state(parent, |state| {
             let (_, memo) = self.heuristic.estimate(space, state);
             space.successors(state, |step, child| {

@@ -83,7 +83,9 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
     }
 
     fn queue_starts(&mut self) -> Result<(), StopReason> {
-        let (mut least, mut queued, mut starts) = (NO_SOLUTION, Ok(()), self.problem.starts());
+        let mut least = NO_SOLUTION;
+        let mut queued = Ok(());
+        let mut starts = self.problem.starts();
         while queued.is_ok()
             && let Some(start) = starts.next()
         {
@@ -106,7 +108,8 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
 
     fn find_goal(&mut self) -> Result<Option<Node>, StopReason> {
         self.queue_starts()?;
-        let (mut meter, mut batch) = (self.problem.monitor.meter(), [(0, Node(0)); BATCH]);
+        let mut meter = self.problem.monitor.meter();
+        let mut batch = [(0, Node(0)); BATCH];
         // Made when it is first needed, which in a short search is never.
         let mut waiting = None;
         while let Some(first) = self.open.pop() {
@@ -186,8 +189,10 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
     /// Returns how many there were before pruning.
     #[inline(always)]
     fn relax_all(&mut self, parent: Node) -> Result<u64, StopReason> {
-        let (problem, mut result) = (self.problem, Ok(()));
-        let (so_far, depth) = (self.nodes.cost(parent), self.nodes.depth(parent) as u32 + 1);
+        let problem = self.problem;
+        let mut result = Ok(());
+        let so_far = self.nodes.cost(parent);
+        let depth = self.nodes.depth(parent) as u32 + 1;
         let generated = problem.priced_children(
             &self.nodes.tree.state(problem.space, parent),
             #[inline(always)]
@@ -214,12 +219,15 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
         priority: u64,
         waiting: &mut Waiting<S, M>,
     ) -> Result<u64, StopReason> {
-        let (problem, space, heuristic) = (self.problem, self.problem.space, self.heuristic);
-        let (parent, due) =
-            (Node(entry.0 & !RESUMED), priority.min(problem.monitor.depth_limit() as u64));
+        let problem = self.problem;
+        let space = self.problem.space;
+        let heuristic = self.heuristic;
+        let parent = Node(entry.0 & !RESUMED);
+        let due = priority.min(problem.monitor.depth_limit() as u64);
         let cost = self.nodes.cost(parent) + 1;
         let arrival = Arrival { parent, depth: cost as u32, cost, step_cost: 1 };
-        let (mut deferred, mut generated) = (None::<u64>, 0);
+        let mut deferred = None::<u64>;
+        let mut generated = 0;
         self.nodes.tree.with_state(space, parent, |state| {
             let (_, memo) = heuristic.estimate(space, state);
             space.successors(

@@ -65,7 +65,8 @@ impl<S: StateSpace> ByMode<S> for FewestMoves<'_, S> {
 pub(super) fn in_table<S: StateSpace>(problem: Problem<'_, S>) -> Verdict<S::Move> {
     let mut depth = 0;
     let mut search = || {
-        let (mut reached, mut meter) = (Reached::new(problem)?, problem.monitor.meter());
+        let mut reached = Reached::new(problem)?;
+        let mut meter = problem.monitor.meter();
         let mut layer = 0..reached.len();
         while !layer.is_empty() {
             if depth == problem.monitor.depth_limit() {
@@ -95,7 +96,8 @@ struct Reached<'a, S: StateSpace> {
 impl<'a, S: StateSpace> Reached<'a, S> {
     /// Only the starts.
     fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
-        let (space, mut tree) = (problem.space, Tree::new(problem.monitor));
+        let space = problem.space;
+        let mut tree = Tree::new(problem.monitor);
         for start in problem.starts() {
             tree.add(space, HashedState::new(space, problem.canonical(start)), None, ())?;
         }
@@ -112,7 +114,8 @@ impl<'a, S: StateSpace> Reached<'a, S> {
         meter: &mut Meter<'_>,
         parents: Range<usize>,
     ) -> Result<Option<Node>, StopReason> {
-        let (problem, space) = (self.problem, self.problem.space);
+        let problem = self.problem;
+        let space = self.problem.space;
         for parent in (parents.start as u32..parents.end as u32).map(Node) {
             if let Err(reason) = meter.expand() {
                 return self.store()?.ok_or(reason).map(Some);
@@ -139,7 +142,9 @@ impl<'a, S: StateSpace> Reached<'a, S> {
 
     #[inline(always)]
     fn store(&mut self) -> Result<Option<Node>, StopReason> {
-        let (space, tree, mut goal) = (self.problem.space, &mut self.tree, None);
+        let space = self.problem.space;
+        let tree = &mut self.tree;
+        let mut goal = None;
         let keeps_costs = Tree::<S, AsState, ()>::keeps_step_costs();
         tree.prefetch(&self.children);
         for (child, (parent, cost)) in self.children.drain()? {

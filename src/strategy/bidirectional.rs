@@ -87,8 +87,8 @@ fn solve<S: Backward, M: Mode<S>>(
         (Ok(()), Some(best)) => {
             let [forward, backward] =
                 [&search.sides[FORWARD].nodes.tree, &search.sides[BACKWARD].nodes.tree];
-            let (before, after) =
-                (forward.nodes_to(best.nodes[FORWARD]), backward.nodes_to(best.nodes[BACKWARD]));
+            let before = forward.nodes_to(best.nodes[FORWARD]);
+            let after = backward.nodes_to(best.nodes[BACKWARD]);
             let len = before.len() + after.len() - 2;
             if len <= problem.monitor.depth_limit() {
                 let start = problem.start_of(&forward.state(problem.space, before[0]));
@@ -137,7 +137,8 @@ struct BothEnds<'a, S: StateSpace, M: Mode<S>> {
 
 impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
     fn run(&mut self) -> Result<(), StopReason> {
-        let (problem, mut meter) = (self.problem, self.problem.monitor.meter());
+        let problem = self.problem;
+        let mut meter = self.problem.monitor.meter();
         let mut add_root = |side: usize, state| {
             problem.monitor.check()?;
             self.relax(side, self.sides[side].nodes.hashed(state), None)
@@ -183,7 +184,8 @@ impl<S: Backward, M: Mode<S>> BothEnds<'_, S, M> {
         meter: &mut Meter<'_>,
         neighbours: &mut Children<Child<S, M>>,
     ) -> Result<(), StopReason> {
-        let (space, Side { nodes, open }) = (self.problem.space, &mut self.sides[side]);
+        let space = self.problem.space;
+        let Side { nodes, open } = &mut self.sides[side];
         let Some((_, node)) = open.pop().filter(|&(_, node)| nodes.close(node)) else {
             return Ok(());
         };

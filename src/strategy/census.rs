@@ -127,7 +127,8 @@ pub(super) fn in_table<S: StateSpace>(
     problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    let (monitor, mut layers) = (problem.monitor, Layers::new(problem, |()| {})?);
+    let monitor = problem.monitor;
+    let mut layers = Layers::new(problem, |()| {})?;
     let mut lease = monitor.lease();
     if layers.shape.is_graded() {
         layers.shape = census_shape(problem.space, problem.uses_symmetry);

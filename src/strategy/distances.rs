@@ -122,7 +122,8 @@ pub struct Reach<'a, S: StateSpace, M: Mode<S> = Plain> {
 
 impl<'a, S: StateSpace, M: Mode<S>> Reach<'a, S, M> {
     fn new(search: &Search<'a, S, M>, by_moves: bool, bound: u64) -> Self {
-        let (space, monitor) = (search.space, search.monitor());
+        let space = search.space;
+        let monitor = search.monitor();
         let mut frontier = Frontier {
             found: Distances {
                 space,
@@ -218,7 +219,8 @@ impl<S: StateSpace, M: Mode<S>> Frontier<'_, S, M> {
         meter: &mut Meter<'_>,
         parent: Node,
     ) -> Result<(), StopReason> {
-        let (space, tree) = (problem.space, &mut self.found.tree);
+        let space = problem.space;
+        let tree = &mut self.found.tree;
         let Label { distance, moves, .. } = tree[parent];
         if moves as usize >= problem.monitor.depth_limit() {
             // A farther state might be nearer by way of this one.

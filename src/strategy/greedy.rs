@@ -27,7 +27,8 @@ fn search<S: StateSpace, M: Mode<S>>(
     heuristic: &impl Heuristic<S>,
     nodes: &mut NodeTable<'_, S, M>,
 ) -> Result<Verdict<S::Move>, StopReason> {
-    let (mut meter, mut open) = (context.meter(), context.open_list());
+    let mut meter = context.meter();
+    let mut open = context.open_list();
     for start in context.starts() {
         if let Some(node) = nodes.add_start(start)?
             && let Some(estimate) = nodes.estimate(heuristic, node)

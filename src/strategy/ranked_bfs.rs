@@ -53,10 +53,12 @@ fn count_in_set<S: Ranked>(
     sizes: &mut Vec<u64>,
     lease: &mut Lease,
 ) -> Result<Option<(TwoBits, u64)>, StopReason> {
-    let (space, mut meter, mut set_lease) =
-        (problem.space, problem.monitor.meter(), lease.sibling());
+    let space = problem.space;
+    let mut meter = problem.monitor.meter();
+    let mut set_lease = lease.sibling();
     let mut seen = IndexSet::<u64, FxBuildHasher>::from_iter([space.rank(&space.start())]);
-    let (mut layer, mut children) = (0..1, Vec::new());
+    let mut layer = 0..1;
+    let mut children = Vec::new();
     while !layer.is_empty() {
         let depth = sizes.len();
         problem.monitor.reached(depth as u64);
@@ -91,11 +93,14 @@ fn count_in_bits<S: Ranked + Sync>(
     sizes: &mut Vec<u64>,
     lease: &mut Lease,
 ) -> Result<(), StopReason> {
-    let (monitor, task_count) = (problem.monitor, bits.words().div_ceil(WORDS_PER_TASK));
+    let monitor = problem.monitor;
+    let task_count = bits.words().div_ceil(WORDS_PER_TASK);
     let thin = bits.words() / WORDS_PER_THIN_STATE;
-    let (mut listed, mut next) = (Vec::new(), Vec::new());
+    let mut listed = Vec::new();
+    let mut next = Vec::new();
     loop {
-        let (depth, width) = (sizes.len() - 1, sizes[sizes.len() - 1]);
+        let depth = sizes.len() - 1;
+        let width = sizes[sizes.len() - 1];
         let tasks = TaskCounter::new(0..task_count);
         let scan = || {
             let first = tasks.take()? * WORDS_PER_TASK;
@@ -133,8 +138,10 @@ fn expand<S: Ranked>(
     depth: usize,
     next: &mut Vec<usize>,
 ) -> Result<u64, StopReason> {
-    let (space, mut meter) = (problem.space, problem.monitor.meter());
-    let (mut batch, mut found) = (Vec::new(), 0);
+    let space = problem.space;
+    let mut meter = problem.monitor.meter();
+    let mut batch = Vec::new();
+    let mut found = 0;
     let mut mark = |batch: &mut Vec<u64>| {
         bits.retain_unseen(batch);
         batch.retain(|&rank| bits.mark(rank, depth + 1));

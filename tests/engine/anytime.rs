@@ -14,10 +14,8 @@ fn hard() -> Tiles<u64> {
 #[test]
 fn it_improves_within_its_bounds_and_repeats_itself() {
     let puzzle = hard();
-    let (search, manhattan) = (
-        Search::new(&puzzle).packed().limits(Limits::new().nodes(150_000)),
-        Manhattan::new(&puzzle),
-    );
+    let search = Search::new(&puzzle).packed().limits(Limits::new().nodes(150_000));
+    let manhattan = Manhattan::new(&puzzle);
     let mut reports = Vec::new();
     let outcome = search
         .anytime(&manhattan, |found| reports.push((found.cost, found.lower_bound().unwrap())));
@@ -26,7 +24,8 @@ fn it_improves_within_its_bounds_and_repeats_itself() {
             && reports.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 >= pair[0].1),
         "{reports:?}"
     );
-    let (best, lower_bound) = (outcome.solution().unwrap(), outcome.lower_bound().unwrap());
+    let best = outcome.solution().unwrap();
+    let lower_bound = outcome.lower_bound().unwrap();
     assert!(
         (41..=57).contains(&lower_bound) && (57..=75).contains(&best.cost) && !best.optimal,
         "{outcome:?}"
@@ -47,7 +46,8 @@ fn given_time_it_proves_the_optimum() {
 
 #[test]
 fn each_solution_is_on_the_progress_report() {
-    let (puzzle, costs) = (hard(), std::sync::Mutex::new(Vec::new()));
+    let puzzle = hard();
+    let costs = std::sync::Mutex::new(Vec::new());
     let search = Search::new(&puzzle).limits(Limits::new().nodes(20_000));
     let outcome = search
         .on_progress(|progress| costs.lock().unwrap().extend(progress.best))

@@ -12,7 +12,8 @@ use crate::{
 
 /// Every path to a goal that repeats no state, in move order.
 fn by_recursion(space: &Unweighted, visited: &mut Vec<u64>) -> Vec<Vec<usize>> {
-    let (node, mut paths) = (visited[visited.len() - 1], Vec::new());
+    let node = visited[visited.len() - 1];
+    let mut paths = Vec::new();
     if space.is_goal(&node) {
         return vec![Vec::new()];
     }
@@ -52,7 +53,8 @@ proptest! {
         for search in [Search::new(&space).packed(), Search::new(&space).packed().in_place()] {
             prop_assert_eq!(&listed(|visit| search.each_solution(visit)), &all);
             prop_assert_eq!(&listed(|visit| search.each_shortest(visit)), &shortest);
-            let (count, capped) = (search.count(), search.count_up_to(enough as u64));
+            let count = search.count();
+            let capped = search.count_up_to(enough as u64);
             prop_assert_eq!((count.solutions, count.stopped), (shortest.len().into(), None));
             prop_assert_eq!(capped.solutions, shortest.len().min(enough).into());
             prop_assert_eq!(capped.stopped, (shortest.len() >= enough).then_some(StopReason::Solutions));

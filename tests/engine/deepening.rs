@@ -68,7 +68,8 @@ fn an_estimate_can_say_that_there_is_no_solution() {
 fn a_stopped_search_keeps_the_solution_of_another_thread() {
     // A binary tree, whose last leaf at depth 16 is the goal. The thread that meets the first leaf
     // waits there until another has met the goal, and is then cancelled.
-    let (cancel, is_found) = (Cancel::new(), AtomicBool::new(false));
+    let cancel = Cancel::new();
+    let is_found = AtomicBool::new(false);
     let is_goal = |&n: &u32| {
         is_found.fetch_or(n == (2 << 16) - 1, Relaxed);
         while n == 1 << 16 && !cancel.is_cancelled() {
@@ -112,11 +113,13 @@ impl<S: StateSpace, H: Heuristic<S>> Heuristic<S> for Batched<H> {
 
 #[test]
 fn batches_give_the_same_moves() {
-    let (mut random, mut tiles) = (fastrand::Rng::with_seed(1), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut tiles = [0, 1, 2, 3, 4, 5, 6, 7, 8];
     for _ in 0..100 {
         random.shuffle(&mut tiles);
         let puzzle = Tiles::<u64>::new(3, &tiles, Goal::BlankLast).unwrap();
-        let (search, manhattan) = (Search::new(&puzzle).threaded(), Manhattan::new(&puzzle));
+        let search = Search::new(&puzzle).threaded();
+        let manhattan = Manhattan::new(&puzzle);
         assert_eq!(search.idastar(&manhattan).verdict, search.idastar(&Batched(manhattan)).verdict);
     }
 }
@@ -126,8 +129,10 @@ fn batches_need_memory_for_little_more_than_one_path() {
     // Instance 5 of Korf (1985), whose last iterations expand millions of nodes.
     let tiles = [4, 7, 14, 13, 10, 3, 9, 12, 11, 5, 6, 15, 1, 2, 8, 0];
     let puzzle = Tiles::<u64>::new(4, &tiles, Goal::BlankFirst).unwrap();
-    let (search, manhattan) = (Search::new(&puzzle), Manhattan::new(&puzzle));
-    let (plain, batched) = (search.idastar(&manhattan), search.idastar(&Batched(manhattan)));
+    let search = Search::new(&puzzle);
+    let manhattan = Manhattan::new(&puzzle);
+    let plain = search.idastar(&manhattan);
+    let batched = search.idastar(&Batched(manhattan));
     assert_eq!((&batched.verdict, plain.solution().unwrap().cost), (&plain.verdict, 56));
     assert!(batched.stats.peak_bytes < plain.stats.peak_bytes + (1 << 20), "{:?}", batched.stats);
 }

@@ -71,7 +71,8 @@ pub fn check(
     most_moves: Option<usize>,
     is_limited: bool,
 ) {
-    let (least, fewest) = (graph.costs_to_goal()[0], graph.with_unit_costs().costs_to_goal()[0]);
+    let least = graph.costs_to_goal()[0];
+    let fewest = graph.with_unit_costs().costs_to_goal()[0];
     for way in every_way() {
         match way.solve(space, limits.clone()).verdict {
             Verdict::Solved(solution) => {
@@ -149,7 +150,8 @@ proptest! {
 
     #[test]
     fn every_census_agrees_with_petgraph(graph in graphs()) {
-        let (expected, space) = (graph.layers(), Unweighted(graph));
+        let expected = graph.layers();
+        let space = Unweighted(graph);
         let search = Search::new(&space);
         for census in [search.explore(), search.clone().packed().explore(), search.clone().ranked().explore()] {
             prop_assert_eq!((&census.layers, census.stopped), (&expected, None));
@@ -158,7 +160,8 @@ proptest! {
 
     #[test]
     fn analysis_agrees_with_petgraph(graph in graphs()) {
-        let (distances, reachable) = (graph.with_unit_costs().costs_to_goal(), graph.layers());
+        let distances = graph.with_unit_costs().costs_to_goal();
+        let reachable = graph.layers();
         let states = Search::new(&Unweighted(graph)).analyze().graph.unwrap();
         prop_assert_eq!(states.graph().node_count() as u64, reachable.iter().sum::<u64>());
         for node in states.graph().node_indices() {

@@ -51,7 +51,8 @@ fn the_node_limit_is_never_passed() {
 #[test]
 fn the_depth_limit_stops_with_the_next_depth_as_its_bound() {
     for depth in [0, 1, 5] {
-        let (space, limits) = (Sums::endless(3), Limits::new().depth(depth));
+        let space = Sums::endless(3);
+        let limits = Limits::new().depth(depth);
         assert_all_stop(&space, &limits, StopReason::Depth);
         for way in every_way()
             .filter(|way| way.strategy.finds_fewest_moves() || way.strategy.finds_least_cost())
@@ -77,7 +78,8 @@ fn another_thread_can_cancel_on_seeing_progress() {
     let space = Sums::endless(8);
     thread::scope(|scope| {
         for way in every_way() {
-            let (cancel, (report, reports)) = (Cancel::new(), mpsc::channel());
+            let cancel = Cancel::new();
+            let (report, reports) = mpsc::channel();
             let search = Search::new(&space).limits(Limits::new().cancelled_by(&cancel));
             scope.spawn(move || {
                 reports.recv().expect("a progress report");

@@ -69,9 +69,11 @@ proptest! {
 
     #[test]
     fn searches_by_cost(roads in roads()) {
-        let (priced, estimate) = (|node: &u8| roads.priced(node), |node: &u8| i32::from(!is_goal(node)));
+        let priced = |node: &u8| roads.priced(node);
+        let estimate = |node: &u8| i32::from(!is_goal(node));
         let space = from_weighted_fn_mut(0, priced, is_goal);
-        let (search, heuristic) = (Search::new(&space), space.heuristic(estimate));
+        let search = Search::new(&space);
+        let heuristic = space.heuristic(estimate);
         let least = peer::dijkstra(&0, priced, is_goal).map(|(_, cost)| cost);
         prop_assert_eq!(peer::fringe(&0, priced, estimate, is_goal).map(|(_, cost)| cost), least);
         for outcome in [search.dijkstra(), search.astar(&heuristic), search.idastar(&heuristic)] {
@@ -189,10 +191,8 @@ fn a_stopped_search_gives_the_way_to_its_most_promising_state() {
         [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter().filter(|at| at.0 < 10)
     };
     let space = from_fn((0, 3), steps, |&at| at == (20, 0));
-    let (search, left) = (
-        Search::new(&space).limits(Limits::new().nodes(2_000)),
-        space.heuristic(|(x, y)| (20 - x) + y.abs()),
-    );
+    let search = Search::new(&space).limits(Limits::new().nodes(2_000));
+    let left = space.heuristic(|(x, y)| (20 - x) + y.abs());
     let outcomes = [
         search.astar(&left),
         search.weighted_astar(&left, 2.0),

@@ -64,7 +64,8 @@ fn assert_starts_agree(space: &impl Subject<State = u64>, graph: &Graph, starts:
     let least_of = |graph: &Graph| {
         starts.iter().filter_map(|&start| graph.costs_to_goal()[start as usize]).min()
     };
-    let (least, fewest) = (least_of(graph), least_of(&graph.with_unit_costs()));
+    let least = least_of(graph);
+    let fewest = least_of(&graph.with_unit_costs());
     let search = Search::new(space).starts(starts.iter().copied());
     for way in every_way() {
         let outcome = way.search(space, search.clone());

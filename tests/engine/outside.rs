@@ -4,7 +4,7 @@ use tremaux::{
     Heuristic, Limits, Search, Solution, StateSpace, StopReason, Verdict, from_fn,
     heuristic::Zero,
     mode::Mode,
-    plugin::{Input, Instance, InstanceBuilder, Notation, Offering, Options, Request},
+    plugin::{Input, Instance, InstanceBuilder, Notation, Options, Request},
     strategy::{Context, Parameter, Strategy, StrategyInfo},
 };
 
@@ -19,8 +19,12 @@ impl Strategy for Climb {
         context: &Context<'_, S, impl Mode<S>>,
         heuristic: &impl Heuristic<S>,
     ) -> Result<Verdict<S::Move>, StopReason> {
-        let (space, mut meter, mut lease) = (context.space(), context.meter(), context.lease());
-        let (mut state, mut moves, mut cost) = (space.start(), Vec::new(), 0);
+        let space = context.space();
+        let mut meter = context.meter();
+        let mut lease = context.lease();
+        let mut state = space.start();
+        let mut moves = Vec::new();
+        let mut cost = 0;
         context.prove(1);
         while !space.is_goal(&state) {
             meter.expand()?;
@@ -70,7 +74,8 @@ impl Notation for Stairs {
 
 #[test]
 fn the_library_runs_one_with_its_parameters() {
-    let (search, left) = (Search::new(&Stairs(60)), |n: &u32| u64::from(60 - n).div_ceil(2));
+    let search = Search::new(&Stairs(60));
+    let left = |n: &u32| u64::from(60 - n).div_ceil(2);
     assert_eq!(search.solve::<Climb>(&left, &[]).unwrap().solution().unwrap().cost, 30);
     let stopped = search.solve::<Climb>(&Zero, &[]).unwrap();
     assert_eq!(
@@ -96,9 +101,9 @@ fn the_library_runs_one_with_its_parameters() {
 
 #[test]
 fn a_puzzle_offers_one_with_its_heuristic_or_with_zero() {
-    let puzzle = Offering::<_, Climb>::new(tremaux_puzzles::pancake::Plugin);
-    let stack =
-        Input::new("4 3 2 1 5").instances(&puzzle, &Options::new()).next().unwrap().unwrap();
+    let puzzle =
+        *tremaux_puzzles::offering::<Climb>().iter().find(|it| it.name() == "pancake").unwrap();
+    let stack = Input::new("4 3 2 1 5").instances(puzzle, &Options::new()).next().unwrap().unwrap();
     let answer = stack.solve(&Request::new().parameter("steps", 3.0)).unwrap();
     assert_eq!(
         (answer.strategy(), answer.heuristic(), answer.moves()),
@@ -155,7 +160,8 @@ fn in_halves(top: u32) -> Instance {
 
 #[test]
 fn a_nested_search_shares_the_limits_and_the_statistics() {
-    let (instance, alone) = (in_halves(20_000), Search::new(&Stairs(10_000)).bfs().stats);
+    let instance = in_halves(20_000);
+    let alone = Search::new(&Stairs(10_000)).bfs().stats;
     let outcome =
         |limits| instance.solve(&Request::new().limits(limits)).unwrap().outcome().clone();
     let whole = outcome(Limits::new());

@@ -78,7 +78,8 @@ fn only_file(folder: &Path) -> PathBuf {
 
 #[test]
 fn heuristics_combine() {
-    let (space, table) = (chain("chain").0, Tables::new().pattern_db(chain("chain")).unwrap());
+    let space = chain("chain").0;
+    let table = Tables::new().pattern_db(chain("chain")).unwrap();
     assert_eq!(estimates(&max(table.clone(), |_: &u64| 7), &space), [12, 9, 7, 7, 7]);
     assert_eq!(estimates(&sum([table.clone(), table]), &space), CHAIN.map(|cost| 2 * cost));
 }

@@ -114,7 +114,8 @@ fn batches_of_labelled_moves_are_pruned_as_single_nodes_are() {
     ] {
         assert_eq!(search.idastar(&Batched(Zero)).verdict, search.idastar(&Zero).verdict);
         let search = search.limits(Limits::new().depth(7));
-        let (batched, single) = (search.idastar(&Batched(Zero)), search.idastar(&Zero));
+        let batched = search.idastar(&Batched(Zero));
+        let single = search.idastar(&Zero);
         assert_eq!(batched.stats.generated, single.stats.generated);
     }
 }
@@ -123,13 +124,15 @@ fn batches_of_labelled_moves_are_pruned_as_single_nodes_are() {
 fn a_learned_automaton_keeps_the_first_solution() {
     let mut random = fastrand::Rng::with_seed(1);
     for (columns, cells) in [(3, 9), (2, 8), (4, 8), (2, 4), (1, 3)] {
-        let (tables, mut tiles) =
-            (Tables::new().limits(Limits::new().memory(16 << 20)), Vec::from_iter(0..cells));
-        let (mut with, mut without) = (0, 0);
+        let tables = Tables::new().limits(Limits::new().memory(16 << 20));
+        let mut tiles = Vec::from_iter(0..cells);
+        let mut with = 0;
+        let mut without = 0;
         for _ in 0..20 {
             random.shuffle(&mut tiles);
             let puzzle = Tiles::<u64>::new(columns, &tiles, Goal::BlankLast).unwrap();
-            let (search, manhattan) = (Search::new(&puzzle), Manhattan::new(&puzzle));
+            let search = Search::new(&puzzle);
+            let manhattan = Manhattan::new(&puzzle);
             let plain = search.idastar(&manhattan);
             let automaton = tables.automaton(&puzzle).unwrap();
             let search = search.automaton(&automaton);
@@ -167,7 +170,8 @@ fn an_automaton_in_format_1_opens() {
 
 /// Every walk from the start to its first goal within `bound`, cheapest first and then in move order.
 fn walks(graph: &Graph, bound: u64) -> Vec<(u64, Vec<usize>)> {
-    let (mut found, mut open) = (Vec::new(), vec![(0, 0, Vec::new())]);
+    let mut found = Vec::new();
+    let mut open = vec![(0, 0, Vec::new())];
     while let Some((node, cost, moves)) = open.pop() {
         if graph.goals.contains(&node) {
             found.push((cost, moves));
@@ -203,7 +207,8 @@ proptest! {
     #[test]
     fn solutions_rise_as_brute_force_lists_them(graph in graphs(), seed: u64, bound in 0..5_u64) {
         let space = Unweighted(with_random_bounds(graph.with_unit_costs(), seed));
-        let (expected, estimate) = (walks(&space.0, bound), |node: &u64| space.bound(node));
+        let expected = walks(&space.0, bound);
+        let estimate = |node: &u64| space.bound(node);
         prop_assert_eq!(&rising(&space, &estimate, bound), &expected);
         prop_assert_eq!(&rising(&space, &Batched(estimate), bound), &expected);
 
@@ -215,7 +220,8 @@ proptest! {
 
 #[test]
 fn the_visitor_can_end_a_length_early() {
-    let (space, mut seen) = (Counters::default(), 0);
+    let space = Counters::default();
+    let mut seen = 0;
     let count = Search::new(&space).prune(false).each_rising(&Zero, 99, |solution, bound| {
         (seen, *bound) = (seen + 1, solution.cost - 1);
         ControlFlow::Continue(())

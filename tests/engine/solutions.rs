@@ -55,9 +55,11 @@ proptest! {
     #[test]
     fn the_cheapest_are_counted_and_listed(graph in graphs(), seed: u64, starts in prop::collection::btree_set(0..4_u64, 1..3)) {
         let space = Weighted(with_random_bounds(graph, seed));
-        let (graph, bound) = (&space.0, |node: &u64| space.bound(node));
+        let graph = &space.0;
+        let bound = |node: &u64| space.bound(node);
         let starts = starts_in(graph, starts);
-        let (search, mut expected) = (Search::new(&space).starts(starts.clone()), solutions(graph, &starts));
+        let search = Search::new(&space).starts(starts.clone());
+        let mut expected = solutions(graph, &starts);
         prop_assert_eq!(search.count_all().solutions, expected.len().into());
         let fewest = expected.iter().map(|it| it.1.len()).min();
         let shortest = expected.iter().filter(|it| Some(it.1.len()) == fewest).count();
@@ -78,14 +80,16 @@ proptest! {
 
         let cheapest = search.cheapest_states(&bound);
         let on_some = expected.iter().flat_map(|(start, path, _)| path.iter().map(|&edge| graph.edges[edge].1).chain([*start]));
-        let (found, on_some) = (BTreeSet::from_iter(cheapest.states), BTreeSet::from_iter(on_some));
+        let found = BTreeSet::from_iter(cheapest.states);
+        let on_some = BTreeSet::from_iter(on_some);
         let has_free_moves = graph.edges.iter().any(|edge| edge.2 == 0);
         prop_assert!(cheapest.cost == least && (found == on_some || has_free_moves && found.is_superset(&on_some)));
     }
 
     #[test]
     fn a_count_under_a_depth_limit_is_whole_or_says_not(graph in graphs(), depth in 0..5_usize) {
-        let (all, space) = (solutions(&graph, &[0]), Weighted(graph));
+        let all = solutions(&graph, &[0]);
+        let space = Weighted(graph);
         let count = Search::new(&space).limits(Limits::new().depth(depth)).count_all();
         prop_assert_eq!(count.solutions, all.iter().filter(|it| it.1.len() <= depth).count().into());
         prop_assert!(count.stopped == Some(StopReason::Depth) || all.iter().all(|it| it.1.len() <= depth));

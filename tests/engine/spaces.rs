@@ -31,12 +31,14 @@ impl Graph {
         let edges: Vec<_> = edges.into_iter().collect();
         let ends = edges.iter().flat_map(|&(from, to, _)| [from, to]);
         let nodes = ends.chain(goals.iter().copied()).max().unwrap_or(0) as usize + 1;
-        let (mut outgoing, mut incoming) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
+        let mut outgoing = vec![Vec::new(); nodes];
+        let mut incoming = vec![Vec::new(); nodes];
         for (index, &(from, to, _)) in edges.iter().enumerate() {
             outgoing[from as usize].push(index);
             incoming[to as usize].push(index);
         }
-        let (goals, bounds) = (goals.to_vec(), vec![0; nodes]);
+        let goals = goals.to_vec();
+        let bounds = vec![0; nodes];
         Self {
             edges,
             goals,

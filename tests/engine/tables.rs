@@ -24,7 +24,8 @@ proptest! {
         let before = |node: u32| {
             space.0.edges.iter().filter(move |edge| edge.1 == u64::from(node)).map(|edge| edge.0 as u32)
         };
-        let (count, goals) = (graph.bounds.len() as u32, graph.goals.iter().map(|&it| it as u32));
+        let count = graph.bounds.len() as u32;
+        let goals = graph.goals.iter().map(|&it| it as u32);
         let mut nodes = Coordinate::new(&space, "graph", count, goals, |&node| node as u32, before);
         if graph.shape == tremaux::Shape::Undirected {
             nodes = nodes.undirected();
@@ -45,7 +46,8 @@ proptest! {
 
 /// Each state of a board with its distance, by a plain search from the goal.
 fn distances(puzzle: &Tiles) -> Vec<(tiles::Board<u64>, u64)> {
-    let (mut all, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    let mut all = Vec::new();
+    let mut seen = std::collections::HashSet::new();
     puzzle.goals(|goal| all.push((goal, 0)));
     seen.insert(all[0].0);
     for next in 0.. {
@@ -63,7 +65,8 @@ fn two_by_four() -> Tiles {
 
 #[test]
 fn a_perimeter_is_nearly_exact_within_its_depth() {
-    let (puzzle, mut last_depth) = (two_by_four(), 0);
+    let puzzle = two_by_four();
+    let mut last_depth = 0;
     let all = distances(&puzzle);
     for bytes in [1 << 10, 1 << 13, 1 << 23] {
         let [one, three] = [1, 3].map(|threads| {
@@ -72,7 +75,8 @@ fn a_perimeter_is_nearly_exact_within_its_depth() {
                 .perimeter_of(&puzzle, bytes)
                 .unwrap()
         });
-        let (mut near, mut exact) = (0, 0);
+        let mut near = 0;
+        let mut exact = 0;
         for (board, distance) in &all {
             let estimate = one.estimate(&puzzle, board).0;
             assert!(estimate <= *distance && estimate == three.estimate(&puzzle, board).0);
@@ -97,8 +101,8 @@ fn a_whole_perimeter_knows_the_states_with_no_solution() {
 #[test]
 fn a_perimeter_in_format_1_opens() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/table-format-1");
-    let (puzzle, stopped) =
-        (two_by_four(), Tables::new().limits(Limits::new().time(Duration::ZERO)));
+    let puzzle = two_by_four();
+    let stopped = Tables::new().limits(Limits::new().time(Duration::ZERO));
     assert_eq!(stopped.perimeter_of(&puzzle, 2_048).err(), Some(StopReason::Time));
     let perimeter = stopped.cache_in(folder).perimeter_of(&puzzle, 2_048).unwrap();
     let fresh = Tables::new().perimeter_of(&puzzle, 2_048).unwrap();
@@ -112,10 +116,11 @@ fn the_tiles_tables_never_overestimate_and_beat_manhattan_distance() {
     for (columns, goal) in [(4, &[1, 2, 3, 4, 5, 6, 7, 0][..]), (2, &[1, 2, 0, 3, 4, 5, 6, 7])] {
         let puzzle = Tiles::<u64>::with_goal(columns, goal, goal).unwrap();
         let tables = pattern_databases::<u64, 4>(&puzzle, &Tables::new()).unwrap();
-        let (manhattan, mut gain) = (tiles::Manhattan::new(&puzzle), 0);
+        let manhattan = tiles::Manhattan::new(&puzzle);
+        let mut gain = 0;
         for (board, distance) in distances(&puzzle) {
-            let (estimate, plain) =
-                (tables.estimate(&puzzle, &board).0, manhattan.estimate(&puzzle, &board).0);
+            let estimate = tables.estimate(&puzzle, &board).0;
+            let plain = manhattan.estimate(&puzzle, &board).0;
             assert!((plain..=distance).contains(&estimate));
             gain += estimate - plain;
         }
@@ -126,8 +131,10 @@ fn the_tiles_tables_never_overestimate_and_beat_manhattan_distance() {
 #[test]
 fn tiles_with_no_table_count_their_distances() {
     let puzzle = Tiles::<u64>::new(3, &[8, 6, 7, 2, 5, 4, 3, 0, 1], Goal::BlankLast).unwrap();
-    let (search, none) = (Search::new(&puzzle), pattern_databases::<_, 0>(&puzzle, &Tables::new()));
-    let (none, manhattan) = (none.unwrap(), tiles::Manhattan::new(&puzzle));
+    let search = Search::new(&puzzle);
+    let none = pattern_databases::<_, 0>(&puzzle, &Tables::new());
+    let none = none.unwrap();
+    let manhattan = tiles::Manhattan::new(&puzzle);
     assert_eq!(none.estimate(&puzzle, &puzzle.start()).0, 21);
     assert_eq!(search.idastar(&none).verdict, search.idastar(&manhattan).verdict);
 }
@@ -168,7 +175,8 @@ fn tables_come_as_the_search_earns_them_and_change_no_answer() {
     solve("1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15", request());
     assert!(files().sum::<u64>() < 1_000, "a nearly solved board needs no table");
 
-    let (cold, warm) = (solve(KORF[0], request()), solve(KORF[0], request()));
+    let cold = solve(KORF[0], request());
+    let warm = solve(KORF[0], request());
     assert!((1 << 16..1 << 24).contains(&files().max().unwrap()));
     assert!(cold.0 == warm.0 && warm.1 < cold.1, "{cold:?} {warm:?}");
     assert_eq!(cold.0, solve(KORF[0], Request::new().heuristic("manhattan").prune(false)).0);
@@ -189,12 +197,14 @@ fn the_node_limit_covers_every_stage() {
 fn counts_under_a_heuristic_are_those_without() {
     // The square board is counted depth-first, and the narrow one by layers.
     for text in ["8 0 6 5 4 7 2 3 1", "7 6 5 4 / 3 2 1 0"] {
-        let (instance, request) = (board(text), Request::new());
+        let instance = board(text);
+        let request = Request::new();
         let tiles = Vec::from_iter(text.split(' ').filter_map(|word| word.parse().ok()));
         let puzzle =
             Tiles::<u64>::new(if tiles.len() == 9 { 3 } else { 4 }, &tiles, Goal::BlankFirst)
                 .unwrap();
-        let (mut expected, mut listed) = (Vec::new(), Vec::new());
+        let mut expected = Vec::new();
+        let mut listed = Vec::new();
         let blind = Search::new(&puzzle).each_shortest(|moves| {
             expected.push(Vec::from_iter(moves.iter().map(|it| it.tile().to_string())));
             ControlFlow::Continue(())

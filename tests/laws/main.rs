@@ -131,7 +131,8 @@ fn a_counterexample_gives_the_instance_the_moves_and_the_state() {
 /// Thirty lamps have a billion states, and this goal is far outside the layers near the start.
 #[test]
 fn a_large_instance_is_sampled_and_says_so() {
-    let (instance, limits) = ("30 1073741823", Limits::new().nodes(400));
+    let instance = "30 1073741823";
+    let limits = Limits::new().nodes(400);
     let report = check_one(Flaw::None, instance, limits.clone());
     assert!(report.holds(), "{report}");
     assert_eq!(finding(&report, Law::Admissible).coverage, Coverage::Sampled);

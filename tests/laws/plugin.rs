@@ -34,7 +34,8 @@ impl Puzzle for Plugin {
     }
 
     fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
-        let (&Self(rules, flaw), [count, start]) = (self, input.numbers(0..=u32::MAX, "a number")?);
+        let &Self(rules, flaw) = self;
+        let [count, start] = input.numbers(0..=u32::MAX, "a number")?;
         assert_ne!(count, 3, "three is unlucky");
         let instance = Instance::packed(Lamps::new(count, start, rules, flaw)).ranked().backward();
         let instance = instance.in_place().heuristic("lit", |_, _| Ok(Lit));

@@ -12,7 +12,8 @@ pub fn on_ranks<T: Send>(count: usize, run: impl Fn(usize, Cluster) -> T + Sync)
     let hosts: Vec<_> = (0..count).map(|_| free_address()).collect();
     thread::scope(|scope| {
         let start = |rank| {
-            let (run, cluster) = (&run, Cluster::new(&hosts, rank, b"secret").unwrap());
+            let run = &run;
+            let cluster = Cluster::new(&hosts, rank, b"secret").unwrap();
             scope.spawn(move || run(rank, cluster))
         };
         let ranks: Vec<_> = (0..count).map(start).collect();
@@ -32,7 +33,8 @@ fn every_rank_gets_the_layers_of_one_process() {
     for (count, kind) in
         [(2, Ring(60_001)), (3, Subsets(16)), (5, Web(100_001)), (3, Chain(300)), (1, Web(99))]
     {
-        let (expected, folder) = (layers(kind), tempdir().unwrap());
+        let expected = layers(kind);
+        let folder = tempdir().unwrap();
         for uses_disk in [false, true] {
             for census in on_ranks(count, |rank, cluster| {
                 // Unlike machines, which have unlike blocks.
@@ -50,7 +52,8 @@ fn every_rank_gets_the_layers_of_one_process() {
 
 #[test]
 fn a_directed_space_outgrows_the_memory_of_every_rank() {
-    let (kind, folder) = (Web(500_001), tempdir().unwrap());
+    let kind = Web(500_001);
+    let folder = tempdir().unwrap();
     let expected = layers(kind);
     for census in on_disks(2, kind, folder.path(), Limits::new().memory(8 * MIB)) {
         assert_eq!(census.unwrap().layers, expected);
@@ -59,7 +62,8 @@ fn a_directed_space_outgrows_the_memory_of_every_rank() {
 
 #[test]
 fn a_limit_on_one_rank_stops_all_alike() {
-    let (kind, any) = (Subsets(20), Limits::new);
+    let kind = Subsets(20);
+    let any = Limits::new;
     let expected = layers(kind);
     for (reason, limits) in [
         (StopReason::Depth, any().depth(4)),
@@ -84,7 +88,9 @@ fn a_limit_on_one_rank_stops_all_alike() {
 /// after its own: with both checkpoints, since it has not heard that all have the newer.
 #[test]
 fn ranks_a_commit_apart_resume_from_the_one_in_common() {
-    let (kind, folder, saved) = (Ring(5_001), tempdir().unwrap(), tempdir().unwrap());
+    let kind = Ring(5_001);
+    let folder = tempdir().unwrap();
+    let saved = tempdir().unwrap();
     let run = |limits| on_disks(2, kind, folder.path(), limits);
     let copy = |from: &Path, to: &Path| {
         for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -209,7 +215,9 @@ fn a_panic_in_one_rank_is_a_failure_in_the_others() {
 
 #[test]
 fn a_folder_serves_one_number_of_processes() {
-    let (kind, shared, own) = (Web(99), tempdir().unwrap(), tempdir().unwrap());
+    let kind = Web(99);
+    let shared = tempdir().unwrap();
+    let own = tempdir().unwrap();
     let alone = |folder: &Path| {
         search(&numbers(kind), Limits::new()).explore_in(&Storage::new("numbers").workdir(folder))
     };

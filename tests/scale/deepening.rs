@@ -50,7 +50,9 @@ fn solve(board: &Board, folder: &Path, limits: Limits) -> Result<Outcome<Move>, 
 
 /// Calls `run` until it is not stopped by its node limit. Returns the verdict and the work of all runs.
 fn resume_to_the_end<M: Debug>(mut run: impl FnMut(&Storage) -> Outcome<M>) -> (Verdict<M>, u64) {
-    let (folder, mut expanded, mut proven) = (tempdir().unwrap(), 0, 0);
+    let folder = tempdir().unwrap();
+    let mut expanded = 0;
+    let mut proven = 0;
     let storage = Storage::new("a puzzle").workdir(folder.path());
     for _ in 0..2_000 {
         let outcome = run(&storage);
@@ -66,7 +68,8 @@ fn resume_to_the_end<M: Debug>(mut run: impl FnMut(&Storage) -> Outcome<M>) -> (
 
 #[test]
 fn stops_cost_little_and_change_no_move() {
-    let (board, mut random) = (board(&KORF_12), fastrand::Rng::with_seed(16));
+    let board = board(&KORF_12);
+    let mut random = fastrand::Rng::with_seed(16);
     let whole = Search::new(&board).idastar(&Manhattan::new(&board));
     let (verdict, expanded) = resume_to_the_end(|storage| {
         let search = Search::new(&board).limits(Limits::new().nodes(random.u64(..40_000)));
@@ -78,10 +81,12 @@ fn stops_cost_little_and_change_no_move() {
 
 #[test]
 fn threads_and_heuristic_may_differ_from_run_to_run() {
-    let (board, mut random) = (board(&KORF_79), fastrand::Rng::with_seed(16));
+    let board = board(&KORF_79);
+    let mut random = fastrand::Rng::with_seed(16);
     let (verdict, _) = resume_to_the_end(|storage| {
-        let (manhattan, by, in_batches) =
-            (Manhattan::new(&board), 2 * random.u64(..2), random.bool());
+        let manhattan = Manhattan::new(&board);
+        let by = 2 * random.u64(..2);
+        let in_batches = random.bool();
         let limits = Limits::new().nodes(random.u64(..100_000)).threads(random.usize(1..5));
         let search = Search::new(&board).threaded().limits(limits);
         search.idastar_in(&Weakened { manhattan, by, in_batches }, storage).unwrap()
@@ -93,7 +98,9 @@ fn threads_and_heuristic_may_differ_from_run_to_run() {
 #[test]
 fn random_graphs_end_as_in_a_plain_run() {
     let mut random = fastrand::Rng::with_seed(16);
-    let (mut solved, mut unsolvable, mut cut) = (0, 0, 0);
+    let mut solved = 0;
+    let mut unsolvable = 0;
+    let mut cut = 0;
     for _ in 0..60 {
         let size = random.usize(2..200);
         let mut edges_of =
@@ -140,7 +147,8 @@ fn a_cyclic_space_is_proven_unsolvable() {
 
 #[test]
 fn a_finished_search_is_answered_from_its_checkpoint() {
-    let (board, folder) = (board(&KORF_79), tempdir().unwrap());
+    let board = board(&KORF_79);
+    let folder = tempdir().unwrap();
     let shallow = solve(&board, folder.path(), Limits::new().depth(37)).unwrap();
     assert_eq!(shallow.verdict, Verdict::Stopped { reason: StopReason::Depth, lower_bound: 38 });
     let [first, again] = [(); 2].map(|()| solve(&board, folder.path(), Limits::new()).unwrap());
@@ -152,11 +160,15 @@ fn a_finished_search_is_answered_from_its_checkpoint() {
 
 #[test]
 fn a_folder_of_another_search_is_refused() {
-    let (twelve, folder, census) = (board(&KORF_12), tempdir().unwrap(), tempdir().unwrap());
-    let (path, few) = (folder.path(), || Limits::new().nodes(10_000));
+    let twelve = board(&KORF_12);
+    let folder = tempdir().unwrap();
+    let census = tempdir().unwrap();
+    let path = folder.path();
+    let few = || Limits::new().nodes(10_000);
     assert!(solve(&twelve, path, few()).is_ok());
     let storage = |name| Storage::new(name).workdir(path);
-    let (plain, manhattan) = (Search::new(&twelve), Manhattan::new(&twelve));
+    let plain = Search::new(&twelve);
+    let manhattan = Manhattan::new(&twelve);
     assert_refused(path, "its fingerprint", || solve(&board(&KORF_79), path, few()));
     assert_refused(path, "its puzzle", || plain.idastar_in(&manhattan, &storage("another")));
     assert_refused(path, "its strategy", || plain.iddfs_in(&storage("15-puzzle")));
@@ -185,9 +197,11 @@ fn a_stored_solution_is_replayed_before_it_is_trusted() {
 
 #[test]
 fn any_damage_to_the_checkpoint_is_refused() {
-    let (board, folder) = (board(&KORF_12), tempdir().unwrap());
+    let board = board(&KORF_12);
+    let folder = tempdir().unwrap();
     assert!(solve(&board, folder.path(), Limits::new().nodes(10_000)).is_ok());
-    let (path, run) = (folder.path().join(FILE), || solve(&board, folder.path(), Limits::new()));
+    let path = folder.path().join(FILE);
+    let run = || solve(&board, folder.path(), Limits::new());
     let intact = fs::read(&path).unwrap();
     for at in (0..intact.len()).step_by(3) {
         let mut flipped = intact.clone();
@@ -207,8 +221,10 @@ fn any_damage_to_the_checkpoint_is_refused() {
 #[cfg(target_endian = "little")]
 fn a_checkpoint_of_format_1_still_opens() {
     let next = |&n: &u64| [(n + 1, 1), (n * 2, 1), (n * 3, 2)];
-    let (space, folder) = (from_weighted_fn(1, next, |&n| n == 2_003), tempdir().unwrap());
-    let (search, storage) = (Search::new(&space), Storage::new("numbers").workdir(folder.path()));
+    let space = from_weighted_fn(1, next, |&n| n == 2_003);
+    let folder = tempdir().unwrap();
+    let search = Search::new(&space);
+    let storage = Storage::new("numbers").workdir(folder.path());
     fs::write(
         folder.path().join(FILE),
         include_bytes!("format-1/solve/tremaux-solve-1.checkpoint"),
@@ -221,8 +237,8 @@ fn a_checkpoint_of_format_1_still_opens() {
 
 #[test]
 fn progress_has_the_share_of_the_iteration_that_is_done() {
-    let (tree, reports) =
-        (from_fn(1_u64, |&n| [2 * n, 2 * n + 1], |_| false), Mutex::new(Vec::new()));
+    let tree = from_fn(1_u64, |&n| [2 * n, 2 * n + 1], |_| false);
+    let reports = Mutex::new(Vec::new());
     let cancel = tremaux::Cancel::new();
     let search = Search::new(&tree)
         .limits(Limits::new().cancelled_by(&cancel).nodes(1 << 32))

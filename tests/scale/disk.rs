@@ -71,7 +71,8 @@ fn a_deep_thin_space_leaves_few_files() {
 fn a_search_resumes_under_other_limits_each_time() {
     let mut random = fastrand::Rng::with_seed(6);
     for kind in [Ring(100_001), Subsets(17), Web(300_001)] {
-        let (expected, folder) = (layers(kind), tempdir().unwrap());
+        let expected = layers(kind);
+        let folder = tempdir().unwrap();
         let storage = Storage::new("numbers").workdir(folder.path());
         let mut finished = 0;
         loop {
@@ -95,13 +96,15 @@ fn a_search_resumes_under_other_limits_each_time() {
 
 #[test]
 fn any_depth_can_be_asked_of_any_checkpoint() {
-    let (space, folder) = (numbers(Subsets(6)), tempdir().unwrap());
+    let space = numbers(Subsets(6));
+    let folder = tempdir().unwrap();
     let storage = Storage::new("numbers").workdir(folder.path());
     for (depth, expanded) in
         [(0, 0), (3, 22), (1, 0), (3, 0), (6, 41), (7, 1), (6, 0), (0, 0), (9, 0)]
     {
         let search = search(&space, Limits::new().depth(depth));
-        let (census, expected) = (search.explore_in(&storage).unwrap(), search.explore());
+        let census = search.explore_in(&storage).unwrap();
+        let expected = search.explore();
         assert_eq!((census.layers, census.stopped), (expected.layers, expected.stopped), "{depth}");
         assert_eq!(census.stats.expanded, expanded, "{depth}");
     }
@@ -110,7 +113,8 @@ fn any_depth_can_be_asked_of_any_checkpoint() {
 /// The list of layer sizes is itself what runs out of room here.
 #[test]
 fn a_memory_stop_keeps_the_finished_layers() {
-    let (chain, folder) = (numbers(Chain(20_000)), tempdir().unwrap());
+    let chain = numbers(Chain(20_000));
+    let folder = tempdir().unwrap();
     let storage = Storage::new("numbers").workdir(folder.path());
     for memory in (0..12).map(|step| step * 20_000) {
         let census = search(&chain, Limits::new().memory(memory)).explore_in(&storage).unwrap();

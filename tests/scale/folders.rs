@@ -80,9 +80,10 @@ impl Packed for Shifted {
 #[test]
 fn a_folder_of_another_search_is_refused() {
     let folder = half_done();
-    let (path, any) = (folder.path(), Limits::new);
-    let (storage, other) =
-        (Storage::new("numbers").workdir(path), Storage::new("\u{1b}x").workdir(path));
+    let path = folder.path();
+    let any = Limits::new;
+    let storage = Storage::new("numbers").workdir(path);
+    let other = Storage::new("\u{1b}x").workdir(path);
     assert_refused(path, r"its puzzle is `numbers`, not `\u{1b}x`", || {
         search(&numbers(KIND), any()).explore_in(&other)
     });
@@ -138,7 +139,8 @@ fn a_later_format_is_refused_as_such() {
 #[test]
 fn a_folder_in_use_is_refused() {
     let folder = tempdir().unwrap();
-    let (cancel, second) = (tremaux::Cancel::new(), OnceLock::new());
+    let cancel = tremaux::Cancel::new();
+    let second = OnceLock::new();
     let endless = numbers(Chain(u32::MAX));
     let storage = Storage::new("numbers").workdir(folder.path());
     let first = search(&endless, Limits::new().cancelled_by(&cancel)).on_progress(|progress| {
@@ -196,7 +198,8 @@ fn checkpoints_of_format_1_still_open() {
 /// On NFS a file with no name has one, and a lost machine leaves it behind.
 #[test]
 fn spill_files_of_a_lost_machine_are_deleted() {
-    let (space, parent) = (numbers(Ring(60_001)), tempdir().unwrap());
+    let space = numbers(Ring(60_001));
+    let parent = tempdir().unwrap();
     let folder = parent.path().join("made/for/it");
     let storage = Storage::new("numbers").workdir(&folder);
     assert!(search(&space, Limits::new().depth(3)).explore_in(&storage).is_ok());

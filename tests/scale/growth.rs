@@ -126,7 +126,8 @@ fn a_ranked_census_counts_as_the_plain_one_does() {
 
 #[test]
 fn a_ranked_census_obeys_every_limit() {
-    let (tree, cancel) = (graph(1 << 26, binary_tree), Cancel::new());
+    let tree = graph(1 << 26, binary_tree);
+    let cancel = Cancel::new();
     cancel.cancel();
     for (reason, limits) in [
         (StopReason::Nodes, Limits::new().nodes(100)),
@@ -158,10 +159,12 @@ fn a_class_at_two_depths_of_a_graded_space_counts_once() {
     };
     for shape in [Shape::Graded, Shape::Tree] {
         let space = Graph { next, ranks: 12, shape, class: |n| n & !1 };
-        let (search, folder) = (Search::new(&space), tempfile::tempdir().unwrap());
+        let search = Search::new(&space);
+        let folder = tempfile::tempdir().unwrap();
         assert_eq!(search.explore().layers, [1, 2, 2, 1, 1, 1]);
         assert_eq!(search.explore_classes().layers, [1, 2, 2, 1]);
-        let (search, storage) = (search.packed(), Storage::new("n").workdir(folder.path()));
+        let search = search.packed();
+        let storage = Storage::new("n").workdir(folder.path());
         assert_eq!(search.explore_classes().layers, [1, 2, 2, 1]);
         let first = search.clone().limits(Limits::new().depth(3)).explore_classes_in(&storage);
         assert_eq!(first.unwrap().layers, [1, 2, 2, 1]);

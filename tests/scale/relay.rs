@@ -19,7 +19,8 @@ use crate::{ports::free_address, spaces::*};
 type Tamper<'a> = &'a (dyn Fn(usize, &mut Vec<u8>) -> bool + Sync);
 
 fn pump(mut from: &TcpStream, mut to: &TcpStream, tamper: Tamper<'_>) {
-    let (mut buffer, mut passed) = (vec![0; 1 << 16], 0);
+    let mut buffer = vec![0; 1 << 16];
+    let mut passed = 0;
     while let Ok(read @ 1..) = from.read(&mut buffer) {
         let mut bytes = buffer[..read].to_vec();
         let goes_on = tamper(passed, &mut bytes);
@@ -115,7 +116,8 @@ fn a_cut_or_shortened_stream_is_a_failure_that_names_the_peer() {
 
 #[test]
 fn a_stalled_link_loses_nothing_and_reveals_nothing() {
-    let (kind, overheard) = (Ring(200_001), Mutex::new(Vec::new()));
+    let kind = Ring(200_001);
+    let overheard = Mutex::new(Vec::new());
     let ends = through_relay(kind, &|passed, bytes| {
         if (passed..passed + bytes.len()).contains(&1_000_000) {
             thread::sleep(Duration::from_millis(500));

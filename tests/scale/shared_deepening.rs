@@ -19,7 +19,8 @@ use crate::{
 #[test]
 fn every_rank_gets_the_moves_of_one_process_and_a_slow_one_does_little() {
     let board = board(&KORF_12);
-    let (manhattan, estimates) = (Manhattan::new(&board), [(); 3].map(|()| AtomicU64::new(0)));
+    let manhattan = Manhattan::new(&board);
+    let estimates = [(); 3].map(|()| AtomicU64::new(0));
     let whole = Search::new(&board).idastar(&manhattan);
     let outcomes = on_ranks(3, |rank, cluster| {
         let heuristic = |state: &_| {
@@ -45,9 +46,10 @@ fn every_rank_gets_the_moves_of_one_process_and_a_slow_one_does_little() {
 
 #[test]
 fn a_limit_or_a_crash_on_one_rank_stops_all_and_loses_nothing() {
-    let (board, folder) = (board(&KORF_12), tempdir().unwrap());
-    let (manhattan, storage) =
-        (Manhattan::new(&board), Storage::new("15-puzzle").workdir(folder.path()));
+    let board = board(&KORF_12);
+    let folder = tempdir().unwrap();
+    let manhattan = Manhattan::new(&board);
+    let storage = Storage::new("15-puzzle").workdir(folder.path());
     let whole = Search::new(&board).idastar(&manhattan);
     // Rank 0 is slowed, so that the others are sure to get work.
     let run = |rank, cluster, limits, hook: &(dyn Fn() + Sync)| {

@@ -76,7 +76,8 @@ fn side_of(input: &mut Input, first: &Line) -> Result<usize, InputError> {
         cells.map(|cell| cell == char::from(LIGHT)).collect::<Vec<_>>()
     };
     let upper = lights(first);
-    let (count, root) = (upper.len(), upper.len().isqrt());
+    let count = upper.len();
+    let root = upper.len().isqrt();
     let is_below = |line: &Line| lights(line).into_iter().eq(upper.iter().map(|light| !light));
     let is_whole = root * root == count
         && SIDES.contains(&root)

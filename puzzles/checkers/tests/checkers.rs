@@ -28,8 +28,10 @@ fn brute_force(board: &Board, row: usize, column: usize) -> Option<String> {
         return Some(here);
     }
     [(-2, -2), (-2, 2), (2, -2), (2, 2)].into_iter().find_map(|(down, right)| {
-        let (y, x) = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
-        let (over_y, over_x) = ((row + y) / 2, (column + x) / 2);
+        let y = row.checked_add_signed(down)?;
+        let x = column.checked_add_signed(right)?;
+        let over_y = (row + y) / 2;
+        let over_x = (column + x) / 2;
         if *board.get(y)?.get(x)? != b'+' || board[over_y][over_x] != b'o' {
             return None;
         }

@@ -4,7 +4,8 @@ use tremaux::plugin::{Grid, InputError};
 
 /// Checks that a grid which uses one of the `others` for a blank has no other kind of blank.
 pub fn check(grid: &Grid, usual: &[u8], others: &[u8]) -> Result<(), InputError> {
-    let (cells, mut counts) = (grid.cells(), [0_usize; 256]);
+    let cells = grid.cells();
+    let mut counts = [0_usize; 256];
     cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
     let count = |symbol: u8| counts[usize::from(symbol)];
     if others.iter().all(|&symbol| count(symbol) == 0) {
@@ -17,7 +18,8 @@ pub fn check(grid: &Grid, usual: &[u8], others: &[u8]) -> Result<(), InputError>
     };
     let clashes = |cell: u8| cell != most && (others.contains(&cell) || others.contains(&most));
     blanks.clone().find(|&at| clashes(cells[at])).map_or(Ok(()), |at| {
-        let (most, found) = (char::from(most), char::from(cells[at]));
+        let most = char::from(most);
+        let found = char::from(cells[at]);
         Err(grid.error(at, format!("expected `{most}` for a blank, as elsewhere, found `{found}`")))
     })
 }

@@ -19,7 +19,8 @@ pub fn is_spelt_by(words: &[Word<'_>], first: u8) -> bool {
 
 /// The numbers, of which there are at most 64, or the first that spoils a permutation.
 pub fn read(words: &[Word<'_>], first: u8, what: &str) -> Result<Vec<u8>, InputError> {
-    let (range, mut numbers) = (first..=first + words.len() as u8 - 1, Vec::new());
+    let range = first..=first + words.len() as u8 - 1;
+    let mut numbers = Vec::new();
     for &word in words {
         let is_blank = first == 0 && value(word) == Some(0);
         let number = if is_blank { 0 } else { word.number(range.clone(), what)? };

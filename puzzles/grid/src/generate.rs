@@ -20,7 +20,8 @@ pub(crate) fn maze(
     let side = |text| {
         tremaux_common::size(text, 2..=MOST_SIDE, "N or ROWSxCOLUMNS, each").map(|it| it as u16)
     };
-    let (height, width) = (side(rows)?, side(columns)?);
+    let height = side(rows)?;
+    let width = side(columns)?;
     loop {
         let map = Map::new(width, height, |_| below(CELLS_PER_WALL) != 0).expect("the sides fit");
         let start = map.point(below(map.width * map.height));
@@ -53,7 +54,8 @@ pub(crate) fn short_queries(map: &Map) -> Vec<String> {
 
 /// About `most` of the cells that `start` can reach, nearest first.
 fn nearest(map: &Map, start: Point, most: usize) -> Vec<Point> {
-    let (mut reached, mut is_seen) = (vec![start], vec![false; map.width * map.height]);
+    let mut reached = vec![start];
+    let mut is_seen = vec![false; map.width * map.height];
     is_seen[map.index(start)] = true;
     let mut next = 0;
     while next < reached.len() && reached.len() < most {

@@ -69,7 +69,8 @@ impl Map {
 
     /// `terrain` is whole rows, at least one.
     pub(crate) fn of(width: usize, terrain: Vec<Terrain>) -> Self {
-        let (height, mut steps) = (terrain.len() / width, Vec::with_capacity(terrain.len()));
+        let height = terrain.len() / width;
+        let mut steps = Vec::with_capacity(terrain.len());
         let walled = |y: usize| {
             let mut row = vec![Terrain::Wall; width + 2];
             if y < height {

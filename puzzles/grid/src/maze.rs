@@ -44,7 +44,8 @@ pub(crate) fn read(input: &mut Input) -> Result<(Map, [Point; 2]), InputError> {
     if width > MOST_SIDE {
         return Err(lines[0].error(format!("a maze may have at most {MOST_SIDE} columns")));
     }
-    let (mut terrain, mut ends) = (Vec::new(), [None; 2]);
+    let mut terrain = Vec::new();
+    let mut ends = [None; 2];
     for (y, row) in rows.iter().enumerate() {
         row.push(y, has_dots, &mut terrain, &mut ends)?;
         let found = terrain.len() - y * width;

@@ -58,7 +58,8 @@ impl Definition for Map {
 
 /// The width, the height, and the line that ends the header.
 fn header(lines: &mut impl Iterator<Item = Line>) -> Result<(usize, usize, Line), InputError> {
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     for line in lines {
         let words: Vec<_> = line.words().take(3).collect();
         match (words[0].text().to_ascii_lowercase().as_str(), &words[1..]) {
@@ -86,7 +87,8 @@ fn header(lines: &mut impl Iterator<Item = Line>) -> Result<(usize, usize, Line)
 }
 
 fn push_row(line: &Line, width: usize, cells: &mut Vec<Terrain>) -> Result<(), InputError> {
-    let (text, before) = (line.drawn(), cells.len());
+    let text = line.drawn();
+    let before = cells.len();
     for (offset, symbol) in text.bytes().enumerate() {
         match terrain(symbol) {
             Some(_) if cells.len() - before == width => {
@@ -164,7 +166,8 @@ fn scenario<'a>(
         [_, _, _, _, _, _, whole, fraction] if fraction.gap() == "," && whole.gap() != "," => {}
         _ => return Err(line.error(format!("expected X1 Y1 X2 Y2, or {SCENARIO}"))),
     }
-    let (width, height) = (map.width, map.height);
+    let width = map.width;
+    let height = map.height;
     if [numbers[0].value(), numbers[1].value()] != [Some(width), Some(height)] {
         let size = format!("{} x {}", numbers[0].text(), numbers[1].text());
         let message = format!("this row is for a map of {size}, but the map is {width} x {height}");

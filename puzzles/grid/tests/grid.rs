@@ -30,7 +30,8 @@ fn costs(text: &str, options: &Options) -> Vec<String> {
 
 fn dijkstra(rows: &[Vec<u8>], start: (i32, i32), goal: (i32, i32), diagonals: bool) -> Option<u64> {
     let cell = |x: i32, y: i32| rows.get(y as usize).and_then(|row| row.get(x as usize)).copied();
-    let (mut open, mut closed) = (BTreeSet::from([(0, start)]), HashMap::new());
+    let mut open = BTreeSet::from([(0, start)]);
+    let mut closed = HashMap::new();
     while let Some((so_far, (x, y))) = open.pop_first() {
         if *closed.entry((x, y)).or_insert(so_far) < so_far {
             continue;
@@ -53,9 +54,11 @@ fn dijkstra(rows: &[Vec<u8>], start: (i32, i32), goal: (i32, i32), diagonals: bo
 
 #[test]
 fn optimal_strategies_agree_with_a_plain_dijkstra() {
-    let (mut random, mut solved) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut solved = 0;
     for _ in 0..300 {
-        let (width, height) = (random.i32(1..20), random.i32(1..20));
+        let width = random.i32(1..20);
+        let height = random.i32(1..20);
         let terrain = [&b"....@"[..], b"........W@", b"..WWWWWW"][random.usize(..3)];
         let mut row = |_| (0..width).map(|_| *random.choice(terrain).unwrap()).collect();
         let mut rows: Vec<Vec<u8>> = (0..height).map(&mut row).collect();

@@ -82,7 +82,9 @@ impl StateSpace for Matchsticks {
     /// is stuck for good; and the mirror image.
     #[inline(always)]
     fn is_dead_end(&self, row: &Row) -> bool {
-        let (lefts, rights, before_gap) = (row.lefts, self.rights(row), (1 << row.gap) - 1);
+        let lefts = row.lefts;
+        let rights = self.rights(row);
+        let before_gap = (1 << row.gap) - 1;
         let left_pairs = lefts & lefts >> 1 & !before_gap;
         let right_pairs = rights & rights >> 1 & before_gap;
         left_pairs != 0 && rights >> left_pairs.trailing_zeros() != 0

@@ -43,7 +43,8 @@ fn every_strategy_finds_the_one_solution() {
 fn the_dead_end_test_leaves_a_thin_space() {
     assert_eq!(Search::new(&Matchsticks::new(24).unwrap()).explore().states(), 46_152);
     let puzzle = Matchsticks::new(98).unwrap();
-    let (mut live, mut next) = (vec![puzzle.start()], 0);
+    let mut live = vec![puzzle.start()];
+    let mut next = 0;
     while let Some(&row) = live.get(next) {
         puzzle.successors(&row, |_, child| {
             if !puzzle.is_dead_end(&child) && !live.contains(&child) {

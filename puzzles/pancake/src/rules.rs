@@ -36,7 +36,8 @@ impl<const N: usize> Pancakes<N> {
 fn flipped<const N: usize>(mut stack: Stack<N>, count: usize) -> Stack<N> {
     match <&mut [u8; 16]>::try_from(&mut stack[..]) {
         Ok(bytes) => {
-            let (word, unflipped_bits) = (u128::from_le_bytes(*bytes), 128 - 8 * count);
+            let word = u128::from_le_bytes(*bytes);
+            let unflipped_bits = 128 - 8 * count;
             *bytes = (word & !(u128::MAX >> unflipped_bits) | word.swap_bytes() >> unflipped_bits)
                 .to_le_bytes();
         }

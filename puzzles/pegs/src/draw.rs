@@ -6,7 +6,8 @@ use crate::{Bits, Pegs, bits::cells_of};
 
 pub(crate) fn picture<W: Bits>(board: &Pegs<W>, pegs: W) -> Picture {
     let places = |set: W| cells_of(set).map(|cell| board.drawn_place(cell)).collect::<Vec<_>>();
-    let (holes, finishes) = (places(board.holes), places(board.finishes));
+    let holes = places(board.holes);
+    let finishes = places(board.finishes);
     let cell = |row: usize, column: usize| match holes.contains(&(row, column)) {
         true if finishes != holes && finishes.contains(&(row, column)) => Cell::Goal,
         true => Cell::Hole,

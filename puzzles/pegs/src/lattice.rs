@@ -66,7 +66,8 @@ impl Board {
     /// The triangular board that has each hole in a new column.
     fn sheared(&self, new_column: fn(usize, usize) -> usize) -> Self {
         let places = self.holes().map(|(row, column)| new_column(row, column));
-        let (first, last) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
+        let first = places.clone().min().unwrap_or(0);
+        let last = places.max().unwrap_or(0);
         let columns = last - first + 1;
         let mut spots = vec![Spot::Off; self.spots.len() / self.columns * columns];
         for (row, column) in self.holes() {

@@ -127,7 +127,8 @@ fn push_rows(line: &Line, [peg, hole]: [char; 2], rows: &mut Vec<Row>) -> Result
     let is_beside_break = |at: usize| {
         text.contains(" / ") && (text[..at].ends_with('/') || text[at..].starts_with(" /"))
     };
-    let (mut row, mut is_field_empty) = (Row::new(), true);
+    let mut row = Row::new();
+    let mut is_field_empty = true;
     for (offset, c) in text.char_indices() {
         let before = row.len();
         match c.to_ascii_lowercase() {
@@ -157,7 +158,8 @@ fn rectangle(mut rows: Vec<Row>) -> Option<Board> {
         rows.reverse();
     }
     let drawn = rows.iter().flat_map(|row| (0..row.len()).filter(|&at| row[at].is_some()));
-    let (first, last) = (drawn.clone().min().unwrap_or(0), drawn.clone().max().unwrap_or(0));
+    let first = drawn.clone().min().unwrap_or(0);
+    let last = drawn.clone().max().unwrap_or(0);
     let step = if drawn.clone().all(|at| (at - first) % 2 == 0) { 2 } else { 1 };
     let columns = (last - first) / step + 1;
     let spot = |row: &Row, at: usize| row.get(at).copied().flatten().unwrap_or(Spot::Off);

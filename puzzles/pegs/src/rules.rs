@@ -36,7 +36,8 @@ impl<W: Bits> Pegs<W> {
     /// From a rectangle that fits `W` and has a peg, and the hole to finish in, if there is one.
     pub(crate) fn of(board: &Board, finish: Option<usize>) -> Self {
         let &Board { columns, ref spots, lattice } = board;
-        let (rows, cells) = (spots.len() / columns, 0..spots.len());
+        let rows = spots.len() / columns;
+        let cells = 0..spots.len();
         let is_hole = |cell| spots.get(cell).is_some_and(|&spot| spot != Spot::Off);
         let line = |step: usize, width: usize| {
             let firsts = cells.clone().filter(|cell| cell % columns + width < columns);
@@ -134,7 +135,8 @@ impl<W: Bits> StateSpace for Pegs<W> {
             let three = W::one() | W::one() << step | W::one() << (2 * step);
             // A peg in the middle hole, and in just one of the outer two.
             for first in cells_of(firsts & pegs >> step & (pegs ^ pegs >> (2 * step))) {
-                let (near, far) = (first as u8, (first + 2 * step) as u8);
+                let near = first as u8;
+                let far = (first + 2 * step) as u8;
                 let is_forward = !(pegs >> first & W::one()).is_zero();
                 let (from, to) = if is_forward { (near, far) } else { (far, near) };
                 emit(Jump { from, to }, pegs ^ three << first);

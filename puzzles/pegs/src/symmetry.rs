@@ -21,7 +21,8 @@ impl<W: Bits> Symmetry<W> {
         let place = |cell: usize| (cell / columns, cell % columns);
         let square = |way: usize, (row, column)| {
             let flip = |bit, at, length: usize| if way & bit == 0 { at } else { length - 1 - at };
-            let (row, column) = (flip(1, row, rows), flip(2, column, columns));
+            let row = flip(1, row, rows);
+            let column = flip(2, column, columns);
             Some(if way & 4 == 0 { (row, column) } else { (column, row) })
         };
         // A triangle's turns and flips permute a hole's distances from its three sides.
@@ -60,7 +61,8 @@ impl<W: Bits> Symmetry<W> {
         if self.images.is_empty() {
             return pegs;
         }
-        let (mut images, mut rest) = ([W::zero(); WAYS], pegs.to_u128().unwrap_or(0));
+        let mut images = [W::zero(); WAYS];
+        let mut rest = pegs.to_u128().unwrap_or(0);
         for table in &self.images {
             let part = &table[usize::from(rest as u8)];
             images = std::array::from_fn(|way| images[way] | part[way]);

@@ -18,8 +18,8 @@ fn finishing(place: &str) -> Options {
 /// OEIS A335656 and A112737.
 #[test]
 fn the_english_board_has_the_published_layers() {
-    let (board, request) =
-        (instance(&Plugin, "english"), Request::new().limits(Limits::new().depth(8)));
+    let board = instance(&Plugin, "english");
+    let request = Request::new().limits(Limits::new().depth(8));
     assert_eq!(
         board.explore(&request).unwrap().layers,
         [1, 4, 12, 60, 296, 1338, 5648, 21842, 77559]
@@ -56,7 +56,8 @@ fn brute_force(grid: &mut [Vec<u8>], finish: Option<(usize, usize)>) -> u64 {
     let mut games = 0;
     for (row, column) in pegs {
         for (down, right) in [(0, 2), (2, 0), (0, -2), (-2, 0)] {
-            let (y, x) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            let y = row.wrapping_add_signed(down);
+            let x = column.wrapping_add_signed(right);
             if grid.get(y).and_then(|row| row.get(x)) == Some(&b'.')
                 && grid[(row + y) / 2][(column + x) / 2] == b'o'
             {
@@ -90,7 +91,8 @@ proptest! {
         }
         let text = String::from_utf8(grid.join(&b'\n')).unwrap();
         let options = finish.map_or_else(Options::new, |(r, c)| finishing(&format!("{},{}", r + 1, c + 1)));
-        let (board, games) = (instance_with(&Plugin, &text, &options), brute_force(&mut grid, finish));
+        let board = instance_with(&Plugin, &text, &options);
+        let games = brute_force(&mut grid, finish);
         prop_assert_eq!(count(&board), games.to_string());
         prop_assert_eq!(solve(&board).is_some(), games > 0);
     }

@@ -44,11 +44,12 @@ fn every_first_hole_agrees_with_brute_force() {
     for (side, hole) in [(4, 0), (4, 1), (4, 4), (5, 0), (5, 1), (5, 3), (5, 4)] {
         let row =
             |row: usize| (0..=row).map(|column| row * (row + 1) / 2 + column != hole).collect();
-        let (rows, mut seen): (Vec<Vec<_>>, _) = ((0..side).map(row).collect(), Default::default());
+        let rows: Vec<Vec<_>> = (0..side).map(row).collect();
+        let mut seen = Default::default();
         let draw = |row: &Vec<bool>| row.iter().map(|&peg| if peg { 'o' } else { '.' }).collect();
         let text = rows.iter().map(draw).collect::<Vec<String>>().join("\n");
-        let (board, games) =
-            (instance_with(&Plugin, &text, &triangular()), brute_force(&rows, &mut seen));
+        let board = instance_with(&Plugin, &text, &triangular());
+        let games = brute_force(&rows, &mut seen);
         assert_eq!(count(&board), games.to_string(), "{text}");
         assert_eq!(solve(&board).is_some(), games > 0, "{text}");
         assert_eq!(board.explore(&Request::new()).unwrap().states(), seen.len() as u64, "{text}");

@@ -106,7 +106,8 @@ impl RuleSet {
         for (bit, rule) in rules.iter().enumerate() {
             for (field, test) in layout.fields.iter().zip(&rule.tests) {
                 let Term::Constant(value) = *test else { continue };
-                let (mask, wanted) = (field.mask(), field.holding(value));
+                let mask = field.mask();
+                let wanted = field.holding(value);
                 for shift in (0..u64::BITS).step_by(4).filter(|shift| mask >> shift & 15 != 0) {
                     let table = tables.entry((field.word, shift)).or_insert([u64::MAX; 16]);
                     for (nibble, accepting) in (0..).zip(table) {
@@ -127,11 +128,13 @@ impl RuleSet {
 impl Compiled {
     fn new(layout: &Layout, rule: &Rule) -> Self {
         let field_at = |at: u16| layout.fields[usize::from(at)];
-        let (mut equal_fields, mut writes, mut choices) =
-            (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let mut equal_fields = Vec::new();
+        let mut writes = BTreeMap::new();
+        let mut choices = BTreeMap::new();
         let mut flip = |to: Field, from: Field, mask, flipped| {
-            let (rotation, from, to) =
-                (to.shift.wrapping_sub(from.shift) % 64, from.word as u8, to.word as u8);
+            let rotation = to.shift.wrapping_sub(from.shift) % 64;
+            let from = from.word as u8;
+            let to = to.word as u8;
             let blank = Write { from, to, rotation, mask: 0, flipped: 0 };
             let write = writes.entry((to, from, rotation)).or_insert(blank);
             write.mask ^= mask;

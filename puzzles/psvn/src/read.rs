@@ -62,7 +62,8 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Description, InputError> {
-    let (mut tokens, mut domains) = (Tokens::new(file.lines()), HashMap::new());
+    let mut tokens = Tokens::new(file.lines());
+    let mut domains = HashMap::new();
     while tokens.skip("DOMAIN") {
         declare(&mut tokens, &mut domains)?;
     }
@@ -106,7 +107,8 @@ fn declare(
         return Err(name.error(format!("a file may have at most {MOST_DOMAINS} domains")));
     }
     let size = tokens.number(2..=MOST_VALUES, "a number of values")?;
-    let (mut names, mut values) = (Vec::new(), HashMap::new());
+    let mut names = Vec::new();
+    let mut values = HashMap::new();
     for value in 0..size {
         let token = tokens.take(format_args!("{size} values"))?;
         if ["=>", "DOMAIN"].contains(&token.text.as_str()) {
@@ -145,7 +147,9 @@ fn layout(
 
 impl Reader<'_> {
     fn body(mut self) -> Result<(Vec<Operator>, Vec<Rule>), InputError> {
-        let (mut operators, mut goals, mut expanded) = (Vec::new(), Vec::new(), 0_u32);
+        let mut operators = Vec::new();
+        let mut goals = Vec::new();
+        let mut expanded = 0_u32;
         let positions = self.layout.positions();
         let most = MOST_RULES.min(MOST_TERMS / positions);
         while let Some(first) = self.tokens.peek().cloned() {
@@ -213,7 +217,8 @@ impl Reader<'_> {
 
     /// A pattern for each position, and whether it has a star.
     fn side(&mut self, place: &str) -> Result<Vec<(Pattern, bool)>, InputError> {
-        let (mut side, positions) = (Vec::new(), self.layout.positions());
+        let mut side = Vec::new();
+        let positions = self.layout.positions();
         for (at, domain) in self.layout.domains.iter().enumerate() {
             if self.tokens.peek().is_none_or(|token| is_keyword(token, domain)) {
                 let message = format!("expected {positions} tokens {place}, found {at}");
@@ -222,12 +227,14 @@ impl Reader<'_> {
             let token = self.tokens.take("a token")?;
             let starred =
                 token.text.strip_prefix('*').filter(|_| domain.value(&token.text).is_none());
-            let (name, is_starred) = (starred.unwrap_or(&token.text), starred.is_some());
+            let name = starred.unwrap_or(&token.text);
+            let is_starred = starred.is_some();
             let pattern = match domain.value(name) {
                 _ if name == "-" => Pattern::Dash,
                 Some(value) => Pattern::Constant(value),
                 None => {
-                    let (key, next) = ((Arc::as_ptr(domain), name.to_owned()), self.numbers.len());
+                    let key = (Arc::as_ptr(domain), name.to_owned());
+                    let next = self.numbers.len();
                     let number = *self.numbers.entry(key).or_insert(next);
                     self.variables.extend((number == next).then_some((token, at)));
                     Pattern::Variable(number)

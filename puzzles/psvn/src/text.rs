@@ -67,7 +67,8 @@ impl<const W: usize, C: RuleCost> Notation for Psvn<W, C> {
 
 /// A square if there are just enough values for one, and otherwise rows.
 fn picture(names: Vec<String>) -> Picture {
-    let (count, side) = (names.len(), names.len().isqrt());
+    let count = names.len();
+    let side = names.len().isqrt();
     let columns =
         if side > 2 && side * side == count { side } else { count.min(LONGEST_DRAWN_ROW) };
     let cell =

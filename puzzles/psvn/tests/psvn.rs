@@ -46,7 +46,8 @@ type Bindings = HashMap<(u32, String), u32>;
 impl Plain {
     /// Few positions are in play. Others stand between them, to spread the state over more words.
     fn random(random: &mut Rng, has_stars: bool) -> Self {
-        let (padding, has_costs) = ([0, 0, 7, 30][random.usize(..4)], random.bool());
+        let padding = [0, 0, 7, 30][random.usize(..4)];
+        let has_costs = random.bool();
         let mut sizes = Vec::new();
         for _ in 0..random.usize(1..5) {
             sizes.extend(vec![1000; random.usize(padding / 2..=padding)]);
@@ -114,7 +115,8 @@ impl Plain {
 
     /// The least cost, or the fewest moves, to each state.
     fn distances(&self, start: &[u32], by_cost: bool) -> Vec<(u64, Vec<u32>)> {
-        let (mut open, mut closed) = (BTreeSet::from([(0, start.to_vec())]), HashSet::new());
+        let mut open = BTreeSet::from([(0, start.to_vec())]);
+        let mut closed = HashSet::new();
         let mut found = Vec::new();
         while let Some((so_far, state)) = open.pop_first() {
             if closed.insert(state.clone()) {
@@ -133,13 +135,15 @@ fn spaced(numbers: &[u32]) -> String {
 
 #[test]
 fn random_definitions_mean_what_an_interpreter_says() {
-    let (mut random, mut solved) = (Rng::with_seed(1), 0);
+    let mut random = Rng::with_seed(1);
+    let mut solved = 0;
     for case in 0..300 {
         let has_stars = case % 3 == 0;
         let plain = Plain::random(&mut random, has_stars);
         let value = |&size: &u32| if size == 1000 { 999 } else { random.u32(..size) };
         let start: Vec<_> = plain.sizes.iter().map(value).collect();
-        let (text, what) = (spaced(&start), format!("{start:?} in\n{}", plain.text()));
+        let text = spaced(&start);
+        let what = format!("{start:?} in\n{}", plain.text());
         let options = rules(&plain.text());
         let instance = instance_with(&Plugin, &text, &options);
 

@@ -71,11 +71,13 @@ impl<const WORDS: usize> StateSpace for Queens<WORDS> {
             std::array::from_fn(|word| history[word] << Self::COLUMN_BITS | carry(word));
         let mut safe = open & !(leftward | rightward);
         while safe != 0 {
-            let (column, bit) = (safe.trailing_zeros(), safe & safe.wrapping_neg());
+            let column = safe.trailing_zeros();
+            let bit = safe & safe.wrapping_neg();
             safe ^= bit;
             let mut history = aged;
             history[0] |= u64::from(column);
-            let (leftward, rightward) = ((leftward | bit) >> 1, (rightward | bit) << 1);
+            let leftward = (leftward | bit) >> 1;
+            let rightward = (rightward | bit) << 1;
             emit(column as u16, Rows { open: open ^ bit, leftward, rightward, history });
         }
     }

@@ -19,7 +19,8 @@ pub(crate) struct WideRows {
 impl WideQueens {
     /// The three lines through a square of the next row.
     fn lines(&self, rows: &WideRows, column: u16) -> [usize; 3] {
-        let (row, column) = (rows.columns.len(), usize::from(column));
+        let row = rows.columns.len();
+        let column = usize::from(column);
         [column, self.side + row + column, 4 * self.side + row - column]
     }
 

@@ -9,7 +9,8 @@ pub(crate) fn picture(park: &RushHour, parking: Parking) -> Picture {
     let place = |cell: u32| (cell as usize / side, cell as usize % side);
     let cars =
         park.cars.iter().zip(park.covered(parking)).enumerate().map(|(index, (car, cells))| {
-            let ((row, column), length) = (place(cells.trailing_zeros()), car.length.into());
+            let (row, column) = place(cells.trailing_zeros());
+            let length = car.length.into();
             let (rows, columns) = if car.is_horizontal { (1, length) } else { (length, 1) };
             let role = if index == 0 { Role::Hero } else { Role::Plain };
             Piece::block(row, column).span(rows, columns).label(car.label).role(role)

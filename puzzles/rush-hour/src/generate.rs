@@ -26,7 +26,8 @@ fn park(count: usize, below: &mut dyn FnMut(usize) -> usize) -> Option<RushHour>
     for label in ('B'..).take(count - 1) {
         let mut spots = std::iter::repeat_with(|| {
             let length = if below(4) == 0 { 3 } else { 2 };
-            let (lane, place) = (below(side), below(side + 1 - length));
+            let lane = below(side);
+            let place = below(side + 1 - length);
             // A second car in the red car's row would block it for good, or not at all.
             let (across, along) =
                 if below(2) == 0 && lane != RED_ROW { (side, 1) } else { (1, side) };

@@ -92,7 +92,8 @@ pub(crate) fn car_park(input: &mut Input, red: Option<u8>) -> Result<RushHour, I
         )));
     }
     let car = |label: u8| {
-        let (covered, name) = (cells_with(&cells, label), char::from(label));
+        let covered = cells_with(&cells, label);
+        let name = char::from(label);
         let error =
             |fault| grid.error(covered.ilog2() as usize, format!("car `{name}` must {fault}"));
         match Car::covering(name, covered) {

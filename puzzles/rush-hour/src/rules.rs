@@ -12,10 +12,14 @@ const CARS_A_MASK: usize = 64 / PLACES;
 
 /// By a car's length, its place and its lane's taken cells: a bit for each place that it can reach.
 static REACH: [[[u8; 1 << SIDE]; 1 << BITS]; 8] = {
-    let (mut table, mut entry) = ([[[0; 1 << SIDE]; 1 << BITS]; 8], 0);
+    let mut table = [[[0; 1 << SIDE]; 1 << BITS]; 8];
+    let mut entry = 0;
     while entry < 8 << BITS << SIDE {
-        let (length, place, lane) = (entry >> 9, (entry >> 6) % 8, entry % 64);
-        let (others, mut to) = (lane & !(((1 << length) - 1) << place), 0);
+        let length = entry >> 9;
+        let place = (entry >> 6) % 8;
+        let lane = entry % 64;
+        let others = lane & !(((1 << length) - 1) << place);
+        let mut to = 0;
         while to < PLACES && to + length <= SIDE as usize {
             let (near, far) = if to < place { (to, place) } else { (place, to) };
             let is_clear = others & ((1 << (far + length)) - (1 << near)) == 0;
@@ -70,7 +74,8 @@ pub(crate) struct Car {
 impl Car {
     /// The car on these cells, and its place, if they are two or more in a straight line.
     pub(crate) fn covering(label: char, cells: u64) -> Option<(Self, u8)> {
-        let (first, length) = (cells.trailing_zeros() as u8, cells.count_ones() as u8);
+        let first = cells.trailing_zeros() as u8;
+        let length = cells.count_ones() as u8;
         let is_horizontal = cells >> first & 2 != 0;
         let (step, place) = if is_horizontal { (1, first % SIDE) } else { (SIDE, first / SIDE) };
         let covers: [u64; 1 << BITS] = std::array::from_fn(|at| match at as u8 {
@@ -149,7 +154,8 @@ impl StateSpace for RushHour {
 
     #[inline(always)]
     fn successors(&self, parking: &Parking, mut emit: impl FnMut(Slide, Parking)) {
-        let (mut taken, mut places) = (self.walls_both_ways, *parking);
+        let mut taken = self.walls_both_ways;
+        let mut places = *parking;
         for car in &self.cars {
             let [by_rows, by_columns] = car.covers[places.next_place()];
             taken = [taken[0] | by_rows, taken[1] | by_columns];

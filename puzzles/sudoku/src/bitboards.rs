@@ -11,7 +11,8 @@ const COLUMN: u32 = 0o001_001_001;
 
 /// Spreads a set of triads, with bit 3 x row + box, over their cells.
 const fn cells_of(triads: usize) -> u32 {
-    let (mut cells, mut triad) = (0, 0);
+    let mut cells = 0;
+    let mut triad = 0;
     while triad < 9 {
         cells |= ((triads >> triad & 1) as u32 * 7) << (3 * triad);
         triad += 1;
@@ -23,9 +24,12 @@ const fn cells_of(triads: usize) -> u32 {
 /// that must.
 static TRIADS: [(u32, u32); 512] = {
     const MATCHINGS: [usize; 6] = [0o124, 0o142, 0o214, 0o241, 0o412, 0o421];
-    let (mut table, mut triads) = ([(0, 0); 512], 0);
+    let mut table = [(0, 0); 512];
+    let mut triads = 0;
     while triads < 512 {
-        let (mut may, mut must, mut index) = (0, 0o777, 0);
+        let mut may = 0;
+        let mut must = 0o777;
+        let mut index = 0;
         while index < MATCHINGS.len() {
             if triads & MATCHINGS[index] == MATCHINGS[index] {
                 (may, must) = (may | MATCHINGS[index], must & MATCHINGS[index]);
@@ -40,7 +44,8 @@ static TRIADS: [(u32, u32); 512] = {
 
 /// For a row of a band, the boxes in which it has a cell.
 static BOXES: [u8; 512] = {
-    let (mut table, mut row) = ([0; 512], 0);
+    let mut table = [0; 512];
+    let mut row = 0;
     while row < 512 {
         table[row] =
             (row & 0o7 != 0) as u8 | ((row & 0o70 != 0) as u8) << 1 | ((row >= 0o100) as u8) << 2;
@@ -51,9 +56,11 @@ static BOXES: [u8; 512] = {
 
 /// For a set of columns, the cells of those that are alone in their box.
 static LONE_COLUMNS: [u32; 512] = {
-    let (mut table, mut index) = ([0; 512], 0);
+    let mut table = [0; 512];
+    let mut index = 0;
     while index < 3 * 512 {
-        let (columns, in_box) = (index / 3, (index / 3) as u32 & 7 << (index % 3 * 3));
+        let columns = index / 3;
+        let in_box = (index / 3) as u32 & 7 << (index % 3 * 3);
         if in_box.is_power_of_two() {
             table[columns] |= in_box * COLUMN;
         }
@@ -64,9 +71,11 @@ static LONE_COLUMNS: [u32; 512] = {
 
 /// For each cell, those in its row, its column and its box.
 static PEERS: [u128; 81] = {
-    let (mut table, mut pair) = ([0; 81], 0);
+    let mut table = [0; 81];
+    let mut pair = 0;
     while pair < 81 * 81 {
-        let (a, b) = (pair / 81, pair % 81);
+        let a = pair / 81;
+        let b = pair % 81;
         if a / 9 == b / 9 || a % 9 == b % 9 || a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3 {
             table[a] |= 1 << b;
         }

@@ -14,9 +14,11 @@ const DIGITS: u16 = 0b11_1111_1110;
 
 /// The row, the column and the box of each cell.
 static UNITS_OF: [[u8; 3]; CELLS] = {
-    let (mut table, mut cell) = ([[0; 3]; CELLS], 0);
+    let mut table = [[0; 3]; CELLS];
+    let mut cell = 0;
     while cell < CELLS {
-        let (row, column) = (cell as u8 / 9, cell as u8 % 9);
+        let row = cell as u8 / 9;
+        let column = cell as u8 % 9;
         table[cell] = [row, 9 + column, 18 + row / 3 * 3 + column / 3];
         cell += 1;
     }

@@ -55,7 +55,8 @@ pub(crate) fn read(input: &mut Input) -> Result<Sudoku, InputError> {
     let is_full = |text: &str| text.bytes().all(|symbol| (b'1'..=b'9').contains(&symbol));
     let solutions = usize::from(grids.len() == 2 && is_full(grids[0].text()));
     let first = first.without_words(solutions);
-    let (grid, mut givens) = (input.grid(first, 9)?, Digits::BLANK);
+    let grid = input.grid(first, 9)?;
+    let mut givens = Digits::BLANK;
     tremaux_common::blanks::check(&grid, b".0_*", b"-x?")?;
     for (cell, symbol) in
         (0..).zip(grid.cells()).filter(|(_, symbol)| (b'1'..=b'9').contains(symbol))
@@ -88,7 +89,8 @@ impl FromStr for Sudoku {
 impl Notation for Sudoku {
     fn move_text(&self, entry: &Entry) -> String {
         // `format!` would take as long as the search, in a batch.
-        let (row, column) = (b'1' + entry.cell / 9, b'1' + entry.cell % 9);
+        let row = b'1' + entry.cell / 9;
+        let column = b'1' + entry.cell % 9;
         let text = [b'r', row, b'c', column, b'=', b'0' + entry.digit];
         String::from_utf8(text.into()).expect("it is ASCII")
     }

@@ -67,7 +67,8 @@ fn counts_agree_with_brute_force() {
 /// Givens are taken away and changed at random, so there may be no solution, or thousands.
 #[test]
 fn propagation_agrees_with_single_entries() {
-    let (mut random, mut seen) = (fastrand::Rng::with_seed(1), [0; 3]);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut seen = [0; 3];
     for grid in generate(&Plugin, Some("28"), 2, 10).iter().cycle().take(200) {
         let mut cells = grid.clone().into_bytes();
         for _ in 0..random.usize(..6) {
@@ -85,7 +86,8 @@ fn propagation_agrees_with_single_entries() {
 
 #[test]
 fn propagation_keeps_to_the_limits() {
-    let (hard, blank) = (instance(&Plugin, GRID), instance(&Plugin, &".".repeat(81)));
+    let hard = instance(&Plugin, GRID);
+    let blank = instance(&Plugin, &".".repeat(81));
     let within = |limits| Request::new().limits(limits);
     for (puzzle, limits, reason, blanks) in [
         (&hard, Limits::new().depth(63), StopReason::Depth, 64),
@@ -181,6 +183,7 @@ fn names_what_is_wrong() {
 
 #[test]
 fn a_short_grid_borrows_no_row_from_the_next() {
-    let (whole, short) = (rows("", "").join("\n"), rows("", "")[..8].join("\n"));
+    let whole = rows("", "").join("\n");
+    let short = rows("", "")[..8].join("\n");
     assert_eq!(starts(&Plugin, format!("{short}\n\n{whole}")), ["error on line 8", GRID]);
 }

@@ -66,7 +66,8 @@ proptest! {
         place: prop::sample::Index,
         slip in select(&["", "x", "Q", "7", "?", "oo", "é"][..]),
     ) {
-        let (text, at) = (&texts[0], place.index(texts[0].len()));
+        let text = &texts[0];
+        let at = place.index(texts[0].len());
         prop_assume!(text.len() > 2 && !text[at..].starts_with('\n'));
         let mistyped = format!("{}{slip}{}", &text[..at], &text[at + 1..]);
         let found = starts(ALL[index], format!("{text}\n\n{mistyped}\n\n{text}"));

@@ -103,7 +103,8 @@ fn ranks_count_what_one_process_does() {
 
 #[test]
 fn a_rank_killed_at_random_moments_loses_nothing() {
-    let (mut random, hosts) = (fastrand::Rng::with_seed(6), Hosts::new(3));
+    let mut random = fastrand::Rng::with_seed(6);
+    let hosts = Hosts::new(3);
     let words = "tiles 4x4 --depth-limit 20 --workdir w --peer-timeout 2s";
     for finished in [0, 0, 16, 17, 18, 19] {
         let mut ranks = hosts.start_all(words);
@@ -192,7 +193,8 @@ fn stray_connections_are_dropped_and_learn_nothing() {
     hosts.call_first().write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
 
     // The right opening, and then no handshake.
-    let (mut guesser, mut reply) = (hosts.call_first(), Vec::new());
+    let mut guesser = hosts.call_first();
+    let mut reply = Vec::new();
     guesser.write_all(&[&b"tremaux2"[..], &[7; 56]].concat()).unwrap();
     guesser.read_to_end(&mut reply).unwrap();
     assert_eq!(reply, [0; 0], "a stranger is told nothing");
@@ -218,7 +220,8 @@ fn a_peer_of_the_first_protocol_is_named() {
 #[test]
 fn a_solve_outlives_a_lost_rank_and_goes_on_with_fewer() {
     let search = format!("{} {} --threads 1", solve::TILES, solve::LONG);
-    let (three, two) = (Hosts::new(3), Hosts::new(2));
+    let three = Hosts::new(3);
+    let two = Hosts::new(2);
     let folder = three.home.path().join("w");
     let start_all = |hosts: &Hosts, options: &str| -> Vec<_> {
         let options =

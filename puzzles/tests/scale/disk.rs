@@ -16,13 +16,15 @@ const SEARCHES: [&str; 2] = ["tiles 4x4 --depth-limit 19", "matchsticks 28"];
 fn kills_at_random_moments_lose_nothing() {
     let mut random = fastrand::Rng::with_seed(6);
     for search in SEARCHES {
-        let (expected, home) = (in_memory(search), tempdir().unwrap());
+        let expected = in_memory(search);
+        let home = tempdir().unwrap();
         let started = Instant::now();
         let whole = explore(home.path(), &format!("{search} --workdir whole --memory-limit 8MiB"));
         assert_eq!(whole.end().layers(0), expected);
         let whole = started.elapsed();
         for _ in 0..12 {
-            let (threads, mib) = (random.usize(1..4), 4 << random.usize(..6));
+            let threads = random.usize(1..4);
+            let mib = 4 << random.usize(..6);
             let options = format!("--workdir w --threads {threads} --memory-limit {mib}MiB");
             let process = explore(home.path(), &format!("{search} {options}"));
             thread::sleep(whole.mul_f64(random.f64() / 3.0));
@@ -61,7 +63,8 @@ fn a_failed_write_leaves_the_last_checkpoint() {
 
 #[test]
 fn few_files_are_open_at_once() {
-    let (home, search) = (tempdir().unwrap(), SEARCHES[1]);
+    let home = tempdir().unwrap();
+    let search = SEARCHES[1];
     let words = format!("{search} --workdir w --threads 2 --memory-limit 2MiB");
     assert_eq!(
         explore_after("ulimit -n 48", home.path(), &words).end().layers(0),
@@ -89,7 +92,8 @@ fn resident_memory_stays_within_the_limit() {
 
 #[test]
 fn a_running_search_keeps_its_folder_until_it_is_interrupted() {
-    let (home, words) = (tempdir().unwrap(), "tiles 4x4 --workdir w --depth-limit");
+    let home = tempdir().unwrap();
+    let words = "tiles 4x4 --workdir w --depth-limit";
     let first = explore(home.path(), &format!("{words} 26 --threads 1"));
     await_layers(&home.path().join("w"), 10);
     explore(home.path(), &format!("{words} 5")).end().assert_error(2, "in use");
@@ -122,8 +126,8 @@ fn a_checkpoint_of_format_1_still_opens() {
     for entry in fs::read_dir(fixture).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), home.path().join(entry.file_name())).unwrap();
     }
-    let (ending, expected) =
-        (explore(home.path(), "tiles 3x3 --workdir .").end(), in_memory("tiles 3x3"));
+    let ending = explore(home.path(), "tiles 3x3 --workdir .").end();
+    let expected = in_memory("tiles 3x3");
     assert_eq!(ending.result(0)["stats"]["expanded"], expected[6..].iter().sum::<u64>());
     assert_eq!(ending.layers(0), expected);
 }

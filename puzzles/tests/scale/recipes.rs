@@ -34,7 +34,8 @@ impl Site {
             fs::set_permissions(site.0.path().join(name), fs::Permissions::from_mode(0o755))
                 .unwrap();
         }
-        let (first, second) = (free_address(), free_address());
+        let first = free_address();
+        let second = free_address();
         site.write("hosts", &format!("# two machines\r\n{first}  # the first\r\n\r\n{second}\r\n"));
         site.write("secret", "a secret");
         site

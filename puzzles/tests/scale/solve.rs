@@ -24,7 +24,8 @@ fn expanded(row: &Value) -> u64 {
 
 #[test]
 fn kills_at_random_moments_change_no_move() {
-    let (home, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(16));
+    let home = tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(16);
     let whole = solve(home.path(), &format!("{TILES} {LONG} --threads 1")).end().result(0);
     let words = format!("{TILES} {LONG} --workdir w --checkpoint-every 5ms");
     for bound in [47, 51, 53, 53, 55, 55] {
@@ -79,8 +80,8 @@ fn tables_may_differ_from_run_to_run() {
 
 #[test]
 fn a_failed_write_is_reported_and_leaves_the_last_checkpoint() {
-    let (home, words) =
-        (tempdir().unwrap(), format!("solve {TILES} {LONG} --workdir w --node-limit"));
+    let home = tempdir().unwrap();
+    let words = format!("solve {TILES} {LONG} --workdir w --node-limit");
     let first = start("", home.path(), &format!("{words} 100000")).end().result(3);
     start("ulimit -f 0", home.path(), &format!("{words} 500000"))
         .end()

@@ -28,7 +28,8 @@ fn a_sweep_is_recorded_in_every_output() {
     let solved = desk.run("solve tiles -s beam --heuristic manhattan --width 2 --json", TILES, 0);
     assert_eq!(rows[2]["stats"]["expanded"], solved.rows()[0]["stats"]["expanded"]);
 
-    let (tables, csv) = (desk.run(&words, TILES, 0).out, desk.read("out.csv"));
+    let tables = desk.run(&words, TILES, 0).out;
+    let csv = desk.read("out.csv");
     for name in ["astar manhattan weight=1.5", "astar manhattan weight=5", "beam manhattan width=2"]
     {
         assert!(tables.contains(name) && desk.read("out.html").contains(name), "{name}");
@@ -103,7 +104,8 @@ fn the_first_format_is_resumed_whole() {
 #[test]
 fn a_file_cut_anywhere_loses_only_its_unfinished_line() {
     let desk = desk();
-    let (words, input) = (format!("{QUICK} --results cells"), "Café stack\n2 1\n3 1 2\n2 1\n");
+    let words = format!("{QUICK} --results cells");
+    let input = "Café stack\n2 1\n3 1 2\n2 1\n";
     desk.run(&words, input, 0);
     let whole = desk.read("cells");
     let line = whole.find('\n').unwrap();

@@ -98,7 +98,8 @@ fn json_carries_a_puzzle_s_own_answer() {
 fn thousands_of_moves_make_small_files() {
     let desk = desk();
     desk.run("solve matchsticks --html out.html --svg out.svg", "98", 0);
-    let (page, svg) = (desk.read("out.html"), desk.read("out.svg"));
+    let page = desk.read("out.html");
+    let svg = desk.read("out.svg");
     assert!(page.contains("max=\"2499\"") && page.len() < 100_000, "{}", page.len());
     assert!(svg.contains("One position in every 40 moves") && svg.len() < 300_000);
 }

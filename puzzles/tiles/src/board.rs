@@ -48,7 +48,8 @@ macro_rules! fields {
             fn moved(self, tile: u8, from: u8, to: u8) -> Self {
                 // A shift of two words by a variable takes ten instructions.
                 const UNITS: [$word; 32] = {
-                    let (mut units, mut cell) = ([0; 32], 0);
+                    let mut units = [0; 32];
+                    let mut cell = 0;
                     while cell < $cells {
                         units[cell] = 1 << ($bits * cell);
                         cell += 1;
@@ -177,7 +178,8 @@ impl Frame {
         let mut frame =
             Self { rows, columns, open_sides: [0; 32], neighbours: [[NO_CELL; 4]; 32], offsets };
         for cell in 0..frame.cells() {
-            let (row, column) = (cell / columns, cell % columns);
+            let row = cell / columns;
+            let column = cell % columns;
             let sides = [row > 0, column > 0, column + 1 < columns, row + 1 < rows];
             for side in (0..4).filter(|&side| sides[side]) {
                 frame.open_sides[usize::from(cell)] |= 1 << side;

@@ -47,7 +47,8 @@ impl Pattern {
     /// The pattern of the tiles whose goal cells are `group`. It reads the board through the
     /// symmetry that gives the least cells, so groups that are images of each other share a table.
     pub(crate) fn new<W: Word>(puzzle: &Tiles<W>, group: &[u8]) -> Self {
-        let (frame, spread) = (puzzle.frame, Spread::new(&puzzle.frame));
+        let frame = puzzle.frame;
+        let spread = Spread::new(&puzzle.frame);
         let image = |view: &[u8; 32]| {
             let taken = group.iter().map(|&home| 1 << view[usize::from(home)]).sum();
             let region = spread.region(1 << view[usize::from(puzzle.goal.blank())], taken);
@@ -100,9 +101,12 @@ impl StateSpace for Pattern {
 
     #[inline(always)]
     fn successors(&self, placement: &Placement, mut emit: impl FnMut(Self::Move, Placement)) {
-        let (count, radix) = (self.tiles.len(), u32::from(self.frame.cells()));
+        let count = self.tiles.len();
+        let radix = u32::from(self.frame.cells());
         let regions = self.regions.get_or_init(|| Regions::new(self.spread, count as u32));
-        let (mut rest, mut taken, mut weight_at) = (placement.entry, 0_u32, [0; 32]);
+        let mut rest = placement.entry;
+        let mut taken = 0_u32;
+        let mut weight_at = [0; 32];
         for &weight in &self.weights[..count] {
             let higher = ((u128::from(rest) * u128::from(self.reciprocal)) >> 64) as u32;
             let cell = (rest - higher * radix) % 32;
@@ -162,7 +166,8 @@ impl<W: Word> Abstraction<Tiles<W>> for Pattern {
     }
 
     fn key(&self) -> String {
-        let (Frame { rows, columns, .. }, Self { homes, blank, .. }) = (self.frame, self);
+        let Frame { rows, columns, .. } = self.frame;
+        let Self { homes, blank, .. } = self;
         format!("tiles v2 {rows}x{columns} homes {homes:?} blank {blank}")
     }
 

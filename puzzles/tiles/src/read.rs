@@ -98,7 +98,8 @@ fn below_size_or_row(input: &mut Input, first: Line, size: Size) -> Result<Tiles
 }
 
 fn of_size(board: Tiles, line: &Line, size: Size) -> Result<Tiles, InputError> {
-    let (rows, columns) = (board.1.len() / board.0, board.0);
+    let rows = board.1.len() / board.0;
+    let columns = board.0;
     if (rows, columns) != size {
         let message = format!("the board below has {rows} rows of {columns}, not this size");
         return Err(line.error(message));
@@ -156,7 +157,8 @@ fn from_lines(
         lengths = vec![side];
     }
     if let Some(row) = lengths.iter().position(|&length| length != lengths[0]) {
-        let (wanted, found) = (lengths[0], lengths[row]);
+        let wanted = lengths[0];
+        let found = lengths[row];
         let message =
             format!("expected {wanted} numbers in this row, as in the first; found {found}");
         return Err(cells[row * wanted].error(message));
@@ -202,8 +204,8 @@ fn has_another_row(input: &mut Input, rows: &[Line]) -> bool {
     let fields = rows[0].fields().count();
     let is_in_table = |line: &Line| fields > 1 && line.fields().count() == fields;
     let second = rows.get(1).filter(|line| is_in_table(line)).map_or(0, |line| words(line).len());
-    let (width, is_spaced) =
-        (words(&rows[0]).len().max(second), rows[1..].iter().all(Line::follows_gap));
+    let width = words(&rows[0]).len().max(second);
+    let is_spaced = rows[1..].iter().all(Line::follows_gap);
     let cells = rows.len() * width;
     let is_square = rows.len() == width || rows.len() == 1;
     let is_unfinished = (cells < 4 || so_far.iter().any(|tile| (cells..MOST_CELLS).contains(tile)))

@@ -32,7 +32,8 @@ impl Spread {
     #[inline(always)]
     pub(crate) fn slides(self, taken: u32, region: u32) -> u128 {
         let region = region & self.board;
-        let (left, right) = (region << 1 & !self.left_edge, (region & !self.left_edge) >> 1);
+        let left = region << 1 & !self.left_edge;
+        let right = (region & !self.left_edge) >> 1;
         let sides = [region >> self.columns, right, left, region << self.columns];
         sides.into_iter().fold(0, |all, side| all << 32 | u128::from(side & taken))
     }
@@ -60,7 +61,9 @@ pub(crate) struct Numbering([u32; 3]);
 
 impl Numbering {
     pub(crate) fn new(spread: Spread, taken: u32) -> Self {
-        let (mut regions, mut count, mut free) = ([0; 8], 0, spread.board & !taken);
+        let mut regions = [0; 8];
+        let mut count = 0;
+        let mut free = spread.board & !taken;
         while free != 0 {
             regions[count] = spread.region(free & free.wrapping_neg(), taken);
             (free, count) = (free ^ regions[count], count + 1);
@@ -95,8 +98,10 @@ pub(crate) struct Regions {
 
 impl Regions {
     pub(crate) fn new(spread: Spread, tiles: u32) -> Self {
-        let (mut before, mut among) = (Box::new([0; 1 << 12]), Box::new([0; 1 << LOW_BITS]));
-        let (mut lows, mut numberings) = (vec![Vec::new(); 32], Vec::new());
+        let mut before = Box::new([0; 1 << 12]);
+        let mut among = Box::new([0; 1 << LOW_BITS]);
+        let mut lows = vec![Vec::new(); 32];
+        let mut numberings = Vec::new();
         for low in 0..=spread.board % (1 << LOW_BITS) {
             let alike = &mut lows[low.count_ones() as usize];
             among[low as usize] = alike.len() as u16;
@@ -112,7 +117,8 @@ impl Regions {
 
     #[inline(always)]
     pub(crate) fn around(&self, taken: u32) -> Numbering {
-        let (high, low) = ((taken >> LOW_BITS) % (1 << 12), taken % (1 << LOW_BITS));
+        let high = (taken >> LOW_BITS) % (1 << 12);
+        let low = taken % (1 << LOW_BITS);
         self.numberings[self.before[high as usize] as usize + usize::from(self.among[low as usize])]
     }
 }

@@ -26,7 +26,8 @@ impl Goal {
             Self::BlankFirst => order.rotate_left(1),
             // Ring by ring: along the top and down the right, then back by the other two sides.
             Self::Snail => order.sort_by_key(|cell| {
-                let (row, column) = (cell / columns, cell % columns);
+                let row = cell / columns;
+                let column = cell % columns;
                 let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
                 let is_outward = row == ring || column == columns - 1 - ring;
                 (ring, if is_outward { row + column } else { 2 * cells - row - column })
@@ -204,7 +205,9 @@ impl<W: Word> Backward for Tiles<W> {
     }
 
     fn table_key(&self) -> Option<String> {
-        let (rows, columns, goal) = (self.frame.rows, self.frame.columns, self.goal.tiles);
+        let rows = self.frame.rows;
+        let columns = self.frame.columns;
+        let goal = self.goal.tiles;
         Some(format!("tiles v1 {rows}x{columns} in {} bits, goal {goal:?}", 8 * size_of::<W>()))
     }
 }

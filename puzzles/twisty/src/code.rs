@@ -36,7 +36,8 @@ impl Code {
             let turned = |by| oriented.iter().map(move |&it| Piece { orientation: Some(by), ..it });
             let pieces = Vec::from_iter((0..set.orientations).flat_map(turned).chain(ignored));
             let step = oriented.len() as u16;
-            let (modulus, offset) = (step * u16::from(set.orientations), code.value_count());
+            let modulus = step * u16::from(set.orientations);
+            let offset = code.value_count();
             code.slots.extend(set.slots.clone().map(|_| Slot {
                 set: index,
                 step,

@@ -94,8 +94,8 @@ impl Coordinates {
         let first = ranks.len();
         ranks.resize(first + self.moves, 0);
         for &(ref coordinate, place) in self.all.iter().rev() {
-            let (digit, ranks) =
-                (if place == 1 { rank } else { rank / place }, ranks[first..].iter_mut());
+            let digit = if place == 1 { rank } else { rank / place };
+            let ranks = ranks[first..].iter_mut();
             rank -= digit * place;
             match &coordinate.digits {
                 Digits::Listed(_, after) => {
@@ -138,7 +138,8 @@ impl Coordinate {
 
     /// How many arrangements there could be. The moves seldom reach them all.
     fn bound(&self, start: &[Piece]) -> f64 {
-        let (turns, mut met) = (f64::from(self.sources[0][0].1.orientations), [0.0; 256]);
+        let turns = f64::from(self.sources[0][0].1.orientations);
+        let mut met = [0.0; 256];
         self.held(start).iter().zip(1_u32..).fold(1.0, |count, (&held, place)| {
             let (kind, choices) =
                 if self.is_orientation && held != IGNORED { (0, turns) } else { (held, 1.0) };
@@ -148,7 +149,8 @@ impl Coordinate {
     }
 
     fn listed(&self, start: &[Piece]) -> Digits {
-        let (mut next, mut after) = (self.held(start), Vec::new());
+        let mut next = self.held(start);
+        let mut after = Vec::new();
         let mut listed = IndexSet::from_iter([next.clone()]);
         while let Some(before) = listed.get_index(after.len() / self.sources.len()).cloned() {
             for sources in &self.sources {

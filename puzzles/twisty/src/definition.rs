@@ -79,7 +79,8 @@ impl plugin::Definition for Definition {
             tws.illegal.clone(),
             rotations,
         );
-        let (sets, subgroups) = (Vec::from_iter(0..tws.sets.len()), options.get("phases"));
+        let sets = Vec::from_iter(0..tws.sets.len());
+        let subgroups = options.get("phases");
         let style = Arc::new(Style { net: Net::new(&tws), tws });
         let solvers = if Small::holds(&rules, &sets) {
             AnyWidth::Small(Solvers::new(rules, &style, subgroups)?)
@@ -118,7 +119,8 @@ impl Definition {
 
     /// The position, and whether the searched moves are known to reach it.
     pub(crate) fn position(&self, start: Start) -> Result<(Position, bool), InputError> {
-        let (rules, names) = (self.rules(), &self.style.tws.names);
+        let rules = self.rules();
+        let names = &self.style.tws.names;
         let (position, is_in_group) = match start {
             Start::Position(position) => (position, false),
             Start::Scramble(transform, used) => {
@@ -141,7 +143,8 @@ impl Definition {
     /// So for a built-in puzzle, the scramble begins with the rotation that brings home the pieces
     /// that never move. In a file, a rotated goal is no goal.
     fn recoloured(&self, scramble: Transform) -> Transform {
-        let (rules, names) = (self.rules(), &self.style.tws.names);
+        let rules = self.rules();
+        let names = &self.style.tws.names;
         let is_fixed = |&slot: &usize| {
             let all = names.of_kind(Kind::Generator).map(|it| &it.transform);
             !all.chain(rules.transforms()).any(|it| it.moves(slot))

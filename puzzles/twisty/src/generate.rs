@@ -8,7 +8,9 @@ pub(crate) fn scramble(
     length: usize,
     below: &mut dyn FnMut(usize) -> usize,
 ) -> String {
-    let (mut position, mut previous, mut names) = (rules.solved.clone(), None, Vec::new());
+    let mut position = rules.solved.clone();
+    let mut previous = None;
+    let mut names = Vec::new();
     for _ in 0..length {
         let after = |step: u16| rules.moves[usize::from(step)].transform.apply(&position);
         let is_legal =

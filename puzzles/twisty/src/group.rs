@@ -105,9 +105,11 @@ impl Transform {
 
 /// The classes of slots that `moves` take to each other, each in rising order.
 pub(crate) fn orbits(slots: usize, moves: &[&Transform]) -> Vec<Vec<usize>> {
-    let (mut orbits, mut is_placed) = (Vec::new(), vec![false; slots]);
+    let mut orbits = Vec::new();
+    let mut is_placed = vec![false; slots];
     for first in 0..slots {
-        let (mut orbit, mut waiting) = (Vec::new(), vec![first]);
+        let mut orbit = Vec::new();
+        let mut waiting = vec![first];
         while let Some(slot) = waiting.pop() {
             if !std::mem::replace(&mut is_placed[slot], true) {
                 orbit.push(slot);

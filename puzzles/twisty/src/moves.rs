@@ -76,7 +76,8 @@ pub(crate) fn moves(
 /// The fewest of `moves` that make `power`, using only powers of the same name.
 pub(crate) fn spell(names: &Names, moves: &[Move], power: Power) -> Option<Vec<u16>> {
     let order = names.all[power.of].order;
-    let (mut spellings, mut reached) = (vec![None; order], VecDeque::from([0]));
+    let mut spellings = vec![None; order];
+    let mut reached = VecDeque::from([0]);
     spellings[0] = Some(Vec::new());
     while spellings[power.times].is_none() {
         let times = reached.pop_front()?;

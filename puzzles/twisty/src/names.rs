@@ -34,7 +34,8 @@ pub(crate) struct Named {
 
 impl Named {
     pub(crate) fn power_name(&self, times: usize) -> String {
-        let (name, back) = (&self.name, self.order - times);
+        let name = &self.name;
+        let back = self.order - times;
         let prime = if back < times { "'" } else { "" };
         match times.min(back) {
             1 => format!("{name}{prime}"),

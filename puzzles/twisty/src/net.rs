@@ -72,10 +72,12 @@ impl Net {
     pub(crate) fn new(tws: &Tws) -> Option<Self> {
         let turn = |face: &Face| Some(tws.names.transform(tws.names.find(face.name)?).inverse());
         let inverses: Vec<_> = FACES.iter().map(turn).collect::<Option<_>>()?;
-        let (mut stickers, mut solved, mut sizes) =
-            (vec![Vec::new(); tws.solved.len()], Vec::new(), Vec::new());
+        let mut stickers = vec![Vec::new(); tws.solved.len()];
+        let mut solved = Vec::new();
+        let mut sizes = Vec::new();
         for set in &tws.sets {
-            let (first, pieces) = (set.slots.start, &tws.solved[set.slots.clone()]);
+            let first = set.slots.start;
+            let pieces = &tws.solved[set.slots.clone()];
             solved.extend(pieces.iter().map(|&piece| (first, piece)));
             let is_displaced =
                 |slot: usize| inverses.iter().any(|it| usize::from(it.0[slot].slot) != slot);
@@ -104,7 +106,8 @@ impl Net {
             |face: &Face| (Sticker { piece: face.normal, normal: face.normal }, face.normal);
         let mut shown = Vec::from_iter(FACES.iter().map(centre).filter(|_| self.side == 3));
         for (slot, stickers) in self.stickers.iter().enumerate() {
-            let (piece, turns) = (position[slot], stickers.len());
+            let piece = position[slot];
+            let turns = stickers.len();
             let is_home = |&(set, it): &(usize, Piece)| {
                 set == self.solved[slot].0 && it.number == piece.number
             };

@@ -26,7 +26,8 @@ impl Pairs {
         let is_affordable = count * count * moves[0].transform.0.len() <= MOST_WORK;
         for pair in (0..count * count).take_while(|_| is_affordable) {
             let [first, second] = [pair / count, pair % count];
-            let (a, b) = (&moves[first].transform, &moves[second].transform);
+            let a = &moves[first].transform;
+            let b = &moves[second].transform;
             let product = a.then(b);
             is_redundant[pair] = if product.is_identity() || singles.contains_key(&product) {
                 true

@@ -80,10 +80,12 @@ fn part(whole: &Rules) -> (Rules, Vec<usize>) {
             |it: &&Move| whole.sets[set].slots.clone().any(|slot| it.transform.moves(slot));
         std::cmp::Reverse(whole.moves.iter().filter(changes).count())
     };
-    let (mut candidates, mut chosen) = (Vec::from_iter(0..whole.sets.len()), Vec::new());
+    let mut candidates = Vec::from_iter(0..whole.sets.len());
+    let mut chosen = Vec::new();
     candidates.retain(|&set| whole.code.pieces[set].len() > 1);
     candidates.sort_by_cached_key(changers);
-    let (mut sets, mut slots) = (Vec::new(), Vec::new());
+    let mut sets = Vec::new();
+    let mut slots = Vec::new();
     for set in candidates {
         if Medium::holds(whole, &[&chosen[..], &[set]].concat()) {
             let first = slots.len();
@@ -105,7 +107,7 @@ fn part(whole: &Rules) -> (Rules, Vec<usize>) {
         ..*it
     });
     let solved = slots.iter().map(|&slot| whole.solved[slot]).collect();
-    let (name, rotations) =
-        (format!("{} sets {chosen:?}", whole.key), whole.rotations.iter().map(restricted));
+    let name = format!("{} sets {chosen:?}", whole.key);
+    let rotations = whole.rotations.iter().map(restricted);
     (Rules::new(&name, (&sets, solved), moves.collect(), Vec::new(), rotations.collect()), slots)
 }

@@ -30,7 +30,8 @@ struct Slot {
 
 impl Solvability {
     pub(crate) fn new(sets: &[Set], solved: &[Piece], generators: &[&Transform]) -> Self {
-        let (orbits, identity) = (orbits(solved.len(), generators), Transform::identity(sets));
+        let orbits = orbits(solved.len(), generators);
+        let identity = Transform::identity(sets);
         let mut distinct = Vec::new();
         for (orbit, slots) in orbits.iter().enumerate() {
             let is_oriented = slots.iter().all(|&slot| solved[slot].orientation.is_some());

@@ -32,7 +32,8 @@ impl StabilizerChain {
     pub(crate) fn new(slots: usize, generators: Vec<Transform>) -> Option<Self> {
         let mut chain = Self((0..slots).map(|_| Level::default()).collect());
         let mut tasks = Vec::from_iter(generators.into_iter().map(|it| (Task::Add, 0, it)));
-        let (mut products, mut kept) = (0, 0);
+        let mut products = 0;
+        let mut kept = 0;
         while let Some((task, slot, element)) = tasks.pop() {
             let waiting = tasks.len();
             match task {

@@ -23,7 +23,8 @@ const MOST_ROWS: usize = 1 << 16;
 
 /// The group that `generators` generate, with the identity first, unless it is too large.
 pub(crate) fn rotations(sets: &[Set], generators: &[&Transform]) -> Option<Vec<Transform>> {
-    let (mut all, mut done) = (vec![Transform::identity(sets)], 0);
+    let mut all = vec![Transform::identity(sets)];
+    let mut done = 0;
     while let Some(known) = all.get(done).cloned() {
         for product in generators.iter().map(|it| known.then(it)) {
             if all.len() > MOST_ROTATIONS {
@@ -46,14 +47,15 @@ pub(crate) struct Symmetry {
 }
 
 pub(crate) fn symmetries(rules: &Rules) -> Vec<Symmetry> {
-    let (moves, illegal) =
-        (FxHashSet::from_iter(rules.transforms()), FxHashSet::from_iter(&rules.illegal));
+    let moves = FxHashSet::from_iter(rules.transforms());
+    let illegal = FxHashSet::from_iter(&rules.illegal);
     let symmetry = |rotation: &Transform| {
         let inverse = rotation.inverse();
         moves.iter().all(|it| moves.contains(&inverse.then(it).then(rotation))).then_some(())?;
         let renamed = renaming(rules, &rotation.apply(&rules.solved))?;
         let keeps = |&(slot, number): &(usize, u16)| {
-            let (code, at) = (&rules.code, rules.code.slots[slot]);
+            let code = &rules.code;
+            let at = rules.code.slots[slot];
             let Some(value) = code.pieces[at.set].iter().position(|it| it.number == number) else {
                 return true;
             };
@@ -107,15 +109,19 @@ struct Row([i16; LANES]);
 
 impl Hashes {
     pub(crate) fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self {
-        let (code, mut sets) = (&rules.code, Vec::from_iter(0..rules.sets.len()));
+        let code = &rules.code;
+        let mut sets = Vec::from_iter(0..rules.sets.len());
         sets.retain(|&set| {
             let is_moved = |slot| rules.moves.iter().any(|it| it.transform.moves(slot));
             code.pieces[set].len() > 1 && rules.sets[set].slots.clone().any(is_moved)
         });
         sets.sort_by_key(|&set| rules.sets[set].slots.len());
-        let (mut slots, mut rows, mut bits) = (Vec::new(), 0, 0);
+        let mut slots = Vec::new();
+        let mut rows = 0;
+        let mut bits = 0;
         for set in sets {
-            let (range, values) = (rules.sets[set].slots.clone(), code.pieces[set].len());
+            let range = rules.sets[set].slots.clone();
+            let values = code.pieces[set].len();
             let fits =
                 (rows + range.len() * values) * symmetries.len().div_ceil(LANES) <= MOST_ROWS;
             if bits < HASHED_BITS && fits {
@@ -135,7 +141,8 @@ impl Hashes {
         values: &[V],
         image: impl Fn(usize) -> T,
     ) -> T {
-        let (mut best, mut found) = (i16::MAX, None);
+        let mut best = i16::MAX;
+        let mut found = None;
         for (index, table) in self.tables.iter().enumerate() {
             let sums = self.sums(table, values);
             let least = sums.iter().copied().fold(i16::MAX, i16::min);
@@ -189,9 +196,11 @@ impl Table {
             Row(std::array::from_fn(|lane| if lane < lanes { lane as i16 } else { i16::MAX }));
         let mut rows = vec![Row([0; LANES]); rows];
         for (lane, Symmetry { rotation, renamed }) in symmetries.iter().enumerate() {
-            let (inverse, steps) = (rotation.inverse(), rules.code.steps(rotation));
+            let inverse = rotation.inverse();
+            let steps = rules.code.steps(rotation);
             for &(from, first) in slots {
-                let (to, slot) = (usize::from(inverse.0[from].slot), rules.code.slots[from]);
+                let to = usize::from(inverse.0[from].slot);
+                let slot = rules.code.slots[from];
                 for value in 0..rules.code.pieces[slot.set].len() {
                     let turned = twisted(value as u16, steps[to].1, slot.modulus);
                     rows[first + value].0[lane] =

@@ -146,7 +146,8 @@ fn each_contender<T>(results: &Results, make: impl Fn(usize) -> T) -> Vec<T> {
 
 /// The whole powers of ten that enclose some positive values.
 fn decades(values: impl Iterator<Item = f64> + Clone) -> Option<Range<f64>> {
-    let (least, most) = (values.clone().reduce(f64::min)?, values.reduce(f64::max)?);
+    let least = values.clone().reduce(f64::min)?;
+    let most = values.reduce(f64::max)?;
     // A shade under, or rounding could lose the first label.
     Some(10_f64.powf(least.log10().floor() - 1e-9)..10_f64.powf(most.log10().floor() + 1.0))
 }

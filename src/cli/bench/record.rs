@@ -104,8 +104,9 @@ pub(super) struct Contents {
 
 /// Only the last line may be unfinished. Any other fault is refused, so that nothing is lost.
 pub(super) fn read(file: impl Read, path: &Path) -> Result<Contents, Failure> {
-    let (mut file, mut line, mut contents) =
-        (BufReader::new(file), Vec::new(), Contents::default());
+    let mut file = BufReader::new(file);
+    let mut line = Vec::new();
+    let mut contents = Contents::default();
     for number in 1_u64.. {
         line.clear();
         let read = file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);

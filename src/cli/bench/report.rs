@@ -97,7 +97,8 @@ fn headline(results: &Results) -> String {
     let Some((winner, total)) = results.winner().filter(|_| results.contenders.len() > 1) else {
         return format!("{instances}.");
     };
-    let (name, proof) = (&winner.name, if total.is_proven { "" } else { ", not proven optimal" });
+    let name = &winner.name;
+    let proof = if total.is_proven { "" } else { ", not proven optimal" };
     format!(
         "{instances}. Quickest of those that solved the most, at the least cost: {name}{proof}."
     )
@@ -106,7 +107,8 @@ fn headline(results: &Results) -> String {
 /// A box that shows or hides one contender's marks, with no script. To point at it dims the others.
 fn legend_entry(index: usize, name: &str) -> Markup {
     let series = Series(index);
-    let (colour, dashes) = (series.hex(), series.dashes());
+    let colour = series.hex();
+    let dashes = series.dashes();
     let marks = format!(r#"figure :is([stroke="{colour}"], [fill="{colour}"])"#);
     let style = format!(
         r#"main:has(#shows{index}:not(:checked)) {marks} {{ display: none }}

@@ -55,7 +55,9 @@ impl<'a> Session<'a> {
         baseline: Option<Baseline>,
     ) -> Self {
         let results = Results { contenders, rounds: Vec::new(), has_baseline: baseline.is_some() };
-        let (reused, worst, relayed) = (0, Exit::Done, HashSet::new());
+        let reused = 0;
+        let worst = Exit::Done;
+        let relayed = HashSet::new();
         Self { results, call, args, format, stored, baseline, reused, worst, relayed }
     }
 
@@ -64,7 +66,8 @@ impl<'a> Session<'a> {
             output::print(&spreadsheet::header(&self.results))?;
         }
         for (instance, case) in (1..).zip(cases) {
-            let (label, size) = (case.label.clone(), case.size.clone());
+            let label = case.label.clone();
+            let size = case.size.clone();
             let mut round = Round { instance, label, size, cells: Vec::new() };
             let ran = self.run_round(&mut round, case, cases.len());
             self.results.rounds.push(round);
@@ -159,7 +162,8 @@ impl<'a> Session<'a> {
 
     fn print_totals(&self) -> Result<(), Failure> {
         let Results { contenders, rounds, has_baseline } = &self.results;
-        let (mut parts, mut keys) = (Vec::new(), vec![table::KEY]);
+        let mut parts = Vec::new();
+        let mut keys = vec![table::KEY];
         for (size, rounds) in self.results.by_size() {
             parts.push(format!("Size {size}\n{}", Table::of_totals(rounds, contenders).text()));
         }

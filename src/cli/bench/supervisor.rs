@@ -51,8 +51,10 @@ pub(super) fn run(spec: &CellSpec, args: &Args) -> io::Result<(Cell, Vec<String>
     // A child that dies before it has read this is reported below.
     let _ = writeln!(input, "{}", serde_json::to_string(spec)?);
 
-    let (mut latest, mut messages) = (None, Vec::new());
-    let (mut since, mut limit) = (Instant::now(), args.limits.time_limit);
+    let mut latest = None;
+    let mut messages = Vec::new();
+    let mut since = Instant::now();
+    let mut limit = args.limits.time_limit;
     let status = loop {
         match events.recv_timeout(POLL) {
             Ok(Event::Report(cell)) => {

@@ -69,7 +69,8 @@ impl Table {
             }
             let cost = total.cost_ratio.map(|it| ratio(it, 2) + star(total.is_proven));
             let [nodes, rate, time, cpu, tables, memory] = figures(&total.measurements);
-            let (name, best) = (contender.name.clone(), total.time_ratio.map(|it| ratio(it, 1)));
+            let name = contender.name.clone();
+            let best = total.time_ratio.map(|it| ratio(it, 1));
             filled([Some(name), Some(solved), cost, nodes, rate, time, cpu, tables, memory, best])
         };
         let rows = contenders.iter().enumerate().map(row).collect();
@@ -114,7 +115,8 @@ pub(super) fn changes(results: &Results) -> Vec<String> {
             let before = answer(old.status, &old.stop_reason, old.cost, old.optimal);
             let now = answer(new.status, &new.stop_reason, new.cost, new.optimal);
             if before != now {
-                let (instance, name) = (round.instance, &contender.name);
+                let instance = round.instance;
+                let name = &contender.name;
                 lines.push(one_line(&format!(
                     "Instance {instance}, {name}: was {before}, now {now}"
                 )));

@@ -129,7 +129,8 @@ fn measure(
 
 /// The cell is made from the JSON of `solve`, so that the two commands cannot drift apart.
 fn run_once(instance: &Instance, request: &Request) -> Result<(Cell, Measurement), Error> {
-    let (started, cpu_before) = (Instant::now(), cpu_time());
+    let started = Instant::now();
+    let cpu_before = cpu_time();
     let answer = instance.solve(request)?;
     let cpu = cpu_time().zip(cpu_before).map(|(after, before)| after - before);
     // What is not search, such as the replay, runs on one thread, and is taken off. On a busy machine

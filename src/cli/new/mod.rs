@@ -61,7 +61,8 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     if is_taken {
         return Err(Failure::usage(format!("there is a {kind} called `{name}` already")));
     }
-    let (source, folder) = (Source::find(engine)?, Path::new(&name));
+    let source = Source::find(engine)?;
+    let folder = Path::new(&name);
     let engine = source.dependency();
     let puzzles = strategy.then(|| source.of_puzzles()).transpose()?;
     let puzzles =
@@ -72,10 +73,8 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     }
     for (file, templates) in FILES {
         let text = templates[usize::from(strategy)].replace("{{name}}", &name);
-        let (path, text) = (
-            folder.join(file),
-            text.replace("{{puzzles}}", puzzles.as_deref().unwrap_or_default()),
-        );
+        let path = folder.join(file);
+        let text = text.replace("{{puzzles}}", puzzles.as_deref().unwrap_or_default());
         if let Err(error) = create(&path, &text.replace("{{engine}}", &engine)) {
             // The folder is left empty, so that the command can be tried again.
             FILES.iter().for_each(|(file, _)| drop(fs::remove_file(folder.join(file))));

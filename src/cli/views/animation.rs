@@ -44,7 +44,8 @@ impl Animation {
     /// Animates a solution, or says why it cannot be drawn.
     pub(super) fn of(solution: &dyn DynSolution) -> Result<Self, String> {
         let moves = solution.moves().len();
-        let (mut animation, mut result) = (Self::default(), Ok(()));
+        let mut animation = Self::default();
+        let mut result = Ok(());
         solution.each_frame(&mut |frame| {
             result = animation.add(frame, moves);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -132,7 +133,8 @@ impl Animation {
 
     /// Where one piece stands at each step, if it makes every move and the others only leave.
     pub(super) fn tour(&self) -> Option<Vec<Placement>> {
-        let (mut tour, mut mover) = (Vec::new(), None);
+        let mut tour = Vec::new();
+        let mut mover = None;
         for step in self.moves() {
             let mut arrivals = step.changes.iter().filter(|change| change.to.is_some());
             let (change, None) = (arrivals.next()?, arrivals.next()) else { return None };
@@ -161,7 +163,8 @@ impl Animation {
 }
 
 fn check_size(board: &Board, moves: usize) -> Result<(), String> {
-    let (rows, columns) = (board.rows, board.columns);
+    let rows = board.rows;
+    let columns = board.columns;
     if !board.is_drawable() {
         return Err(format!(
             "a board of {rows} x {columns} is too large to draw: the most is {MOST_CELLS} cells"

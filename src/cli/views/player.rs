@@ -93,7 +93,8 @@ fn folded(animation: &Animation) -> Option<Animation> {
 
 fn stage(animation: &Animation) -> Markup {
     let (rows, columns) = animation.extent();
-    let (width, height) = (columns * CELL + 2 * RIM, rows * CELL + 2 * RIM);
+    let width = columns * CELL + 2 * RIM;
+    let height = rows * CELL + 2 * RIM;
     // A board shrinks to fit, but text that did so could not be read.
     let (least_cell, largest_cell) = if animation.is_text() { (7, 32) } else { (0, 104) };
     let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());

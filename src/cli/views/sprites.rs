@@ -62,7 +62,8 @@ fn styled_outline(
     style: Option<&str>,
 ) -> Markup {
     let gap = if look.shape == Shape::Disc { 5 } else { 2 };
-    let (width, height) = (look.columns * CELL - 2 * gap, look.rows * CELL - 2 * gap);
+    let width = look.columns * CELL - 2 * gap;
+    let height = look.rows * CELL - 2 * gap;
     let radius = if look.shape == Shape::Disc { width.min(height) / 2 } else { 7 };
     html! {
         @if look.cells.is_empty() {
@@ -98,7 +99,8 @@ fn piece(look: &Look) -> Markup {
         Role::Home => "home",
         Role::Fixed => "fixed",
     };
-    let (((x, y), width), own) = (label_area(look), look.colour.map(shade));
+    let ((x, y), width) = label_area(look);
+    let own = look.colour.map(shade);
     let label = |class: &str, style: Option<&str>, room: usize, largest: usize| {
         // A bold character is about two thirds as wide as it is high.
         let size = (room * 3 / 2 / look.label.width().max(1)).clamp(1, largest);

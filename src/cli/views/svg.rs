@@ -48,7 +48,8 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
     let inner = title_widths.chain(other_widths).fold(body.width, usize::max);
     let header = HEADER + (title.len() - 1) * TITLE_LINE;
     let footer = if body.key.is_empty() { 0 } else { 24 };
-    let (width, height) = (inner + 2 * MARGIN, header + body.height + footer + MARGIN);
+    let width = inner + 2 * MARGIN;
+    let height = header + body.height + footer + MARGIN;
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } role="img" {
@@ -182,7 +183,8 @@ fn storyboard(animation: &Animation) -> Body {
         let fit = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
         (scale, frames.len().div_ceil(frames.len().div_ceil(fit)), (0, 18), GAP)
     };
-    let (width, height) = ((left + scale.width).max(caption) + gap, top + scale.height + gap);
+    let width = (left + scale.width).max(caption) + gap;
+    let height = top + scale.height + gap;
     let baseline = if is_stacked { scale.height / 2 + 4 } else { 11 };
     let markup = html! {
         @for (index, (number, step, placements)) in frames.iter().enumerate() {

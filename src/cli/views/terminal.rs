@@ -84,7 +84,8 @@ impl Painter<'_> {
             if row > 0 && row % box_rows == 0 {
                 rows.push(String::new());
             }
-            let (mut text, mut column) = (String::new(), 0);
+            let mut text = String::new();
+            let mut column = 0;
             while column < board.columns {
                 if column > 0 && column % box_columns == 0 {
                     text += "  ";
@@ -115,7 +116,8 @@ impl Painter<'_> {
 
     /// One run of a piece's cells.
     fn piece(&self, look: &Look, length: usize, is_bottom: bool, under: Cell) -> String {
-        let (width, own) = (length * self.cell_width, look.colour.map(shade));
+        let width = length * self.cell_width;
+        let own = look.colour.map(shade);
         let by_role = match look.role {
             Role::Plain => 214,
             Role::Hero => 203,

@@ -108,7 +108,8 @@ impl RecordReader {
     /// Fills `plain` from the next message. The socket's own timeout is not enough: if bytes were
     /// lost, heartbeats would trickle in to make up the length.
     fn open(&mut self, plain: &mut [u8], timeout: Duration) -> io::Result<()> {
-        let (sealed, started) = (&mut self.sealed[..plain.len() + TAG_BYTES], Instant::now());
+        let sealed = &mut self.sealed[..plain.len() + TAG_BYTES];
+        let started = Instant::now();
         let mut filled = 0;
         while filled < sealed.len() {
             match self.socket.read(&mut sealed[filled..]) {

@@ -115,8 +115,8 @@ impl<'a> Connections<'a> {
             Event::Declined(rank, clause) => (rank, Some(clause.to_owned())),
             Event::Connected { channel, greeting, called } => {
                 unauthenticated.release(&channel.socket);
-                let (rank, fault) =
-                    (called.unwrap_or(greeting.rank), self.fault(&greeting, called));
+                let rank = called.unwrap_or(greeting.rank);
+                let fault = self.fault(&greeting, called);
                 if fault.is_none() {
                     self.channels[rank] = Some(*channel);
                 }

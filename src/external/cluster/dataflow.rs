@@ -106,8 +106,9 @@ impl Dataflow {
         // Without a clock, the worker would spin instead of sleep.
         let mut worker = Worker::new(config, allocator, Some(Instant::now()));
 
-        let (mut input, sent, received) =
-            (InputHandle::new(), ProbeHandle::new(), ProbeHandle::new());
+        let mut input = InputHandle::new();
+        let sent = ProbeHandle::new();
+        let received = ProbeHandle::new();
         let inbox = Rc::new(RefCell::new(Vec::new()));
         let arrivals = Rc::clone(&inbox);
         worker.dataflow::<Time, _, _>(|scope| {

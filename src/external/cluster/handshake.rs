@@ -107,7 +107,8 @@ fn receive(socket: &TcpStream) -> io::Result<Option<Message>> {
         FIRST_OPENING => return Ok(None),
         _ => return Err(io::Error::new(ErrorKind::InvalidData, "another program answers there")),
     }
-    let (message, checksum): (Message, _) = (read(socket)?, u64::from_le_bytes(read(socket)?));
+    let message: Message = read(socket)?;
+    let checksum = u64::from_le_bytes(read(socket)?);
     if checksum == xxh3_64(&message) { Ok(Some(message)) } else { Err(damaged()) }
 }
 
@@ -119,7 +120,8 @@ fn greet(channel: &mut Channel, own: &Greeting) -> io::Result<Greeting> {
     let text = String::from_utf8_lossy(&bytes);
     let mut parts = text.splitn(3, ' ');
     let mut number = || parts.next().and_then(|part| part.parse().ok()).ok_or_else(damaged);
-    let (rank, called) = (number()?, number()?);
+    let rank = number()?;
+    let called = number()?;
     Ok(Greeting { rank, called, identity: Identity::from_text(parts.next().unwrap_or_default()) })
 }
 

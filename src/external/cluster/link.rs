@@ -71,7 +71,8 @@ impl Link {
             seqno: 0,
         }
         .write_to(&mut end_marker)?;
-        let (writer, reader) = (Mutex::new(Some(writer)), Mutex::new(reader));
+        let writer = Mutex::new(Some(writer));
+        let reader = Mutex::new(reader);
         let link = Arc::new(Self { peer, socket, timeout, writer, reader, end_marker, fault });
         let beating = Arc::downgrade(&link);
         thread::Builder::new().spawn(move || {

@@ -110,7 +110,8 @@ impl<'a> Phases<'a> {
                 "the memory limit leaves no room for {mib} MiB of network buffers"
             ))
         })?;
-        let (window, is_stop_known) = (window as u64, Cell::new(false));
+        let window = window as u64;
+        let is_stop_known = Cell::new(false);
         let phases = Self { dataflow, monitor, process, window, is_stop_known, _buffers: buffers };
         let windows = phases.all_gather(&mut || Ok(vec![window]))?;
         Ok(Self { window: windows.iter().map(|values| values[0]).fold(window, u64::min), ..phases })
@@ -149,7 +150,8 @@ impl<'a> Phases<'a> {
         receive: Receive<'_>,
     ) -> Result<Vec<Result<Values, u8>>, Error> {
         let dataflow = &mut *self.dataflow.borrow_mut();
-        let (phase, mut working) = (dataflow.phase(), Some(working));
+        let phase = dataflow.phase();
+        let mut working = Some(working);
         let mut reports = vec![None; self.process.count];
         while !dataflow.is_over(phase) {
             dataflow.fault.check()?;

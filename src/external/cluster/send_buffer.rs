@@ -89,7 +89,8 @@ impl BucketSink for ToOwners<'_> {
         if owner == self.process.rank {
             return self.local.put(bucket, block);
         }
-        let (keys, bytes) = (Bytes::copy_from_slice(&block), block.len());
+        let keys = Bytes::copy_from_slice(&block);
+        let bytes = block.len();
         self.pool.give_back(block);
         Ok(self.buffer.push(owner, Message::Block { bucket, keys }, bytes)?)
     }

@@ -34,15 +34,16 @@ impl Checkpoint {
     ) -> Result<(Option<Self>, Pending), Halt> {
         let beginning = Pending::new(0, None);
         let Some(root) = &storage.workdir else { return Ok((None, beginning)) };
-        let (mut folder, name) =
-            (WorkFolder::inspect(root, Purpose::Solve)?, solve_file(storage.instance));
+        let mut folder = WorkFolder::inspect(root, Purpose::Solve)?;
+        let name = solve_file(storage.instance);
         let mut stored = read(&folder, &name, identity)?;
         if folder.claim()? {
             stored = read(&folder, &name, identity)?;
         }
         let pending = stored.clone().unwrap_or(beginning);
-        let (identity, every, written) =
-            (identity.clone(), storage.checkpoint_every, Instant::now());
+        let identity = identity.clone();
+        let every = storage.checkpoint_every;
+        let written = Instant::now();
         Ok((Some(Self { folder, name, identity, every, written, stored }), pending))
     }
 
@@ -113,7 +114,9 @@ fn parse(body: &str) -> Option<Pending> {
             ("overflowed", []) => pending.excluded.overflowed = true,
             ("solution", path) => pending.solution = Some(path_of(path)?),
             ("range", [share, level, end, from @ ..]) if *level < from.len() as u64 => {
-                let (from, level, end) = (path_of(from)?, *level as usize, (*end).try_into().ok()?);
+                let from = path_of(from)?;
+                let level = *level as usize;
+                let end = (*end).try_into().ok()?;
                 pending.ranges.insert(from.clone(), PathRange { from, level, end, share: *share });
             }
             _ => return None,

@@ -19,7 +19,9 @@ pub(crate) fn fingerprint<T>(
     successors: Successors<'_, T>,
     describe: &dyn Fn(&T, &mut dyn Hasher) -> bool,
 ) -> u64 {
-    let (mut hash, mut queue, mut left) = (Xxh3::new(), VecDeque::from([start]), NODES - 1);
+    let mut hash = Xxh3::new();
+    let mut queue = VecDeque::from([start]);
+    let mut left = NODES - 1;
     while let Some(state) = queue.pop_front() {
         let is_goal = describe(&state, &mut hash);
         hash.update(&[is_goal.into()]);

@@ -36,7 +36,8 @@ impl Pending {
             return;
         }
         self.ranges.extend(report.rest.into_iter().map(|range| (range.from.clone(), range)));
-        let (all, new) = (&mut self.excluded, report.excluded);
+        let all = &mut self.excluded;
+        let new = report.excluded;
         all.next_bound = all.next_bound.into_iter().chain(new.next_bound).min();
         all.was_cut |= new.was_cut;
         all.overflowed |= new.overflowed;

@@ -49,7 +49,8 @@ impl Resumable<'_> {
             Ok(if let Verdict::Stopped { reason, .. } = verdict { Some(*reason) } else { None })
         })?;
         let mut result = result.expect("the search has run");
-        let (Outcome { verdict, stats, .. }, totals) = (outcome(&mut result), monitor.stats());
+        let Outcome { verdict, stats, .. } = outcome(&mut result);
+        let totals = monitor.stats();
         (stats.expanded, stats.generated) = (totals.expanded, totals.generated);
         stats.peak_bytes += totals.peak_bytes;
         if let Verdict::Stopped { reason, .. } = verdict {
@@ -65,7 +66,8 @@ impl Resumable<'_> {
         monitor: &Monitor<'_>,
         search: Search<'_, Option<StopReason>>,
     ) -> Result<u64, Error> {
-        let ((sender, messages), (on_ready, ready)) = (mpsc::channel(), mpsc::channel::<()>());
+        let (sender, messages) = mpsc::channel();
+        let (on_ready, ready) = mpsc::channel::<()>();
         let queue = Arc::new(TaskQueue::new(self.storage.process().rank, sender.clone()));
         let session = Session {
             storage: self.storage,

@@ -37,8 +37,8 @@ struct Load {
 
 impl Scheduler {
     pub(super) fn new(pending: Pending, processes: usize) -> Self {
-        let (loads, began) =
-            (vec![Load::default(); processes], (Instant::now(), pending.share_left()));
+        let loads = vec![Load::default(); processes];
+        let began = (Instant::now(), pending.share_left());
         Self { pending, assigned: BTreeSet::new(), loads, began }
     }
 
@@ -73,12 +73,15 @@ impl Scheduler {
         };
         self.assigned.insert(range.from.clone());
         self.loads[rank].tasks += 1;
-        let (bound, splits, progress) = (self.pending.bound, threads > 1, self.progress());
+        let bound = self.pending.bound;
+        let splits = threads > 1;
+        let progress = self.progress();
         Some((rank, Task { range, bound, time_slice, splits, progress }))
     }
 
     fn progress(&self) -> (u8, Option<Duration>) {
-        let (left, (began, left_then)) = (self.pending.share_left(), self.began);
+        let left = self.pending.share_left();
+        let (began, left_then) = self.began;
         let seconds = began.elapsed().as_secs_f64() * left / (left_then - left);
         (((1.0 - left) * 100.0) as u8, Duration::try_from_secs_f64(seconds).ok())
     }

@@ -57,10 +57,13 @@ impl Session<'_> {
         messages: Receiver<(usize, TaskMessage)>,
         on_ready: &Sender<()>,
     ) -> Result<u64, Halt> {
-        let (storage, identity) = (self.storage, &self.identity);
-        let (mut messages, mut lower_bound) = (Some(messages), 0);
+        let storage = self.storage;
+        let identity = &self.identity;
+        let mut messages = Some(messages);
+        let mut lower_bound = 0;
         storage.with_peers(self.monitor, identity, &mut |peers: &dyn Peers| {
-            let (mut scheduler, mut checkpoint) = (None, None);
+            let mut scheduler = None;
+            let mut checkpoint = None;
             peers.all_gather(&mut || {
                 if storage.process().rank == 0 {
                     let pending;

@@ -77,8 +77,8 @@ impl Backend for DiskBackend {
         role: Role,
         partition: Partition,
     ) -> Result<Box<dyn BucketSet + '_>, Halt> {
-        let (lease, write_bytes) =
-            (self.shared.lease.sibling(), BLOCKS_PER_WRITE * self.shared.pool.block_bytes());
+        let lease = self.shared.lease.sibling();
+        let write_bytes = BLOCKS_PER_WRITE * self.shared.pool.block_bytes();
         let serial = self.next_serial.fetch_add(u64::from(role == Role::Layer), Relaxed);
         let file = match role {
             Role::Layer => SpillFile::named(self.names.keys(serial), write_bytes, lease),

@@ -67,7 +67,8 @@ impl<'a> BucketFile<'a> {
     }
 
     pub(super) fn sealed(shared: &'a Shared, file: SpillFile, file_entry: FileEntry) -> Self {
-        let (partition, lease) = (Partition::new(file_entry.bits), shared.lease.sibling());
+        let partition = Partition::new(file_entry.bits);
+        let lease = shared.lease.sibling();
         Self { shared, file, partition, file_entry, heads: Vec::new(), lease }
     }
 
@@ -88,7 +89,8 @@ impl<'a> BucketFile<'a> {
         let offset = self.file_entry.file_bytes.saturating_sub(from_end as u64);
         self.file.read(bytemuck::bytes_of_mut(&mut entry), offset)?;
         let entry = entry.map(u64::from_le);
-        let (link, bytes) = ([entry[0], entry[1], entry[2]], entry[3]);
+        let link = [entry[0], entry[1], entry[2]];
+        let bytes = entry[3];
         if entry != self.entry_of(bucket, link, bytes) {
             return Err(self.file.damaged("its directory fails its checksum"));
         }
@@ -108,7 +110,8 @@ impl BucketSink for BucketFile<'_> {
     fn put(&self, bucket: usize, block: BytesMut) -> Result<(), Halt> {
         let (last, bytes) = &mut *lock(&self.heads[bucket]);
         let link = last.map(u64::to_le);
-        let (link, size) = (bytemuck::bytes_of(&link), block.len() as u64);
+        let link = bytemuck::bytes_of(&link);
+        let size = block.len() as u64;
         let checksum = self.checksum(link, &block);
         *last = [self.file.append(&[link, &block])?, size, checksum];
         *bytes += size;
@@ -138,7 +141,8 @@ impl BucketSet for BucketFile<'_> {
     }
 
     fn read(&self, bucket: usize, visit: Visit<'_>) -> Result<(), Halt> {
-        let (mut buffer, mut lease) = (Vec::new(), self.lease.sibling());
+        let mut buffer = Vec::new();
+        let mut lease = self.lease.sibling();
         let mut link = self.head(bucket)?.0;
         while let [offset, size @ (1..), checksum] = link {
             if size > LARGEST_BLOCK as u64 {

@@ -38,7 +38,8 @@ impl Manifest {
     }
 
     fn parse_body(body: &str) -> Option<(Vec<u64>, Vec<Snapshot>)> {
-        let (mut sizes, mut snapshots) = (Vec::new(), Vec::<Snapshot>::new());
+        let mut sizes = Vec::new();
+        let mut snapshots = Vec::<Snapshot>::new();
         for line in body.lines() {
             let mut words = line.split(' ');
             let kind = words.next()?;

@@ -56,10 +56,12 @@ struct WriteEnd {
 
 impl SpillFile {
     pub(super) fn anonymous(folder: PathBuf, write_bytes: usize, lease: Lease) -> Self {
-        let (buffer, spares) = (Vec::new(), Vec::new());
+        let buffer = Vec::new();
+        let spares = Vec::new();
         let end =
             WriteEnd { file: None, start: 0, buffer, spares, syncing: None, synced: 0, lease };
-        let (durability, end) = (Durability::Anonymous, Mutex::new(end));
+        let durability = Durability::Anonymous;
+        let end = Mutex::new(end);
         Self { path: folder, durability, write_bytes, end, file: None, held: Vec::new() }
     }
 
@@ -147,7 +149,8 @@ impl SpillFile {
 
     /// The bytes to write, and where.
     fn take_buffer(&self, end: &mut WriteEnd) -> Result<(Arc<File>, u64, Vec<u8>), Halt> {
-        let (file, start) = (self.file_of(end)?, end.start);
+        let file = self.file_of(end)?;
+        let start = end.start;
         end.start += end.buffer.len() as u64;
         Ok((file, start, mem::replace(&mut end.buffer, end.spares.pop().unwrap_or_default())))
     }

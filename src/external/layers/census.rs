@@ -35,7 +35,8 @@ pub(crate) fn census_in<S: Packed + Sync>(
 }
 
 fn count_in(space: &dyn Keyed, storage: &Storage, sizes: &mut Vec<u64>) -> Result<(), Halt> {
-    let (mut own, process) = (identify(space, storage), storage.process());
+    let mut own = identify(space, storage);
+    let process = storage.process();
     let shared =
         own.clone().with("storage", if storage.workdir.is_some() { "disk" } else { "memory" });
     if process.count > 1 {

@@ -26,7 +26,8 @@ pub(super) fn open(
     identity: &Identity,
     key_bytes: usize,
 ) -> Result<(Checkpoints, DiskBackend), Halt> {
-    let (process, mut opened) = (peers.process(), None);
+    let process = peers.process();
+    let mut opened = None;
     let stages = peers.all_gather(&mut || {
         let folder = Folder::inspect(root, process, identity)?;
         let disk = DiskBackend::new(&folder, key_bytes, monitor);
@@ -89,7 +90,8 @@ impl Checkpoints {
         peers: &dyn Peers,
         history: &mut History<'_>,
     ) -> Result<(), Halt> {
-        let (stage, is_shared) = (history.sizes.len(), peers.process().count > 1);
+        let stage = history.sizes.len();
+        let is_shared = peers.process().count > 1;
         if stage == self.stage {
             return Ok(());
         }

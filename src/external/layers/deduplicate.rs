@@ -75,10 +75,12 @@ impl<'a, 'm> Deduplication<'a, 'm> {
         candidates: &dyn BucketSet,
         layer: &dyn BucketSet,
     ) -> Result<u64, Halt> {
-        let (plan, partition) = (self.plan, candidates.partition());
+        let plan = self.plan;
+        let partition = candidates.partition();
         let buckets = TaskCounter::new(plan.owned(partition));
         let counts = plan.in_parallel(self.threads, &|| {
-            let (scratch, buffer) = (self.scratch(partition), Vec::new());
+            let scratch = self.scratch(partition);
+            let buffer = Vec::new();
             let layer = plan.writer(layer)?;
             let mut deduplicator =
                 Deduplicator { scratch, partition, buffer, layer, layer_bucket: 0, count: 0 };
@@ -123,7 +125,8 @@ impl<'a, 'm> Deduplication<'a, 'm> {
 
     fn method(&self, bucket: Bucket<'_, 'm>, candidate_bytes: u64) -> Result<Method, Halt> {
         let Some(room) = self.plan.scratch_bytes(self.threads) else { return Ok(Method::Whole) };
-        let (partition, earlier_bytes) = (bucket.candidates.partition(), bucket.earlier_bytes()?);
+        let partition = bucket.candidates.partition();
+        let earlier_bytes = bucket.earlier_bytes()?;
         let (method, bytes) = match earlier_bytes > 2 * candidate_bytes {
             true => (Method::Narrowed, 2 * candidate_bytes),
             false => (Method::Whole, earlier_bytes + candidate_bytes),
@@ -160,7 +163,8 @@ impl<'a, 'm> Deduplication<'a, 'm> {
                 Ok(scratch.add(block, buffer).map(drop)?)
             });
         }
-        let (mut wanted, mut repeats) = (self.scratch(partition), Vec::new());
+        let mut wanted = self.scratch(partition);
+        let mut repeats = Vec::new();
         bucket
             .candidates
             .read(bucket.number, &mut |block| Ok(wanted.add(block, buffer).map(drop)?))?;
@@ -196,7 +200,8 @@ impl<'a, 'm> Deduplication<'a, 'm> {
 impl Bucket<'_, '_> {
     /// The size of the earlier keys that belong in this bucket, roughly.
     fn earlier_bytes(self) -> Result<u64, Halt> {
-        let (partition, mut bytes) = (self.candidates.partition(), 0);
+        let partition = self.candidates.partition();
+        let mut bytes = 0;
         for bucket_set in self.earlier {
             for part in partition.overlap(self.number, bucket_set.partition()) {
                 bytes += bucket_set.bytes_in(part)?
@@ -208,7 +213,8 @@ impl Bucket<'_, '_> {
 
     /// Visits the earlier keys that belong in this bucket.
     fn read_earlier(self, keys: &dyn KeyType, visit: Visit<'_>) -> Result<(), Halt> {
-        let (partition, mut filtered) = (self.candidates.partition(), Vec::new());
+        let partition = self.candidates.partition();
+        let mut filtered = Vec::new();
         for bucket_set in self.earlier {
             for part in partition.overlap(self.number, bucket_set.partition()) {
                 bucket_set.read(part, &mut |block| {

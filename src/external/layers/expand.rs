@@ -62,10 +62,13 @@ impl<'a> Layers<'a> {
 
     /// After a hit, `candidates` is incomplete.
     fn expand(&self, candidates: &dyn BucketSink, seeks_goal: bool) -> Result<Hit, Halt> {
-        let (space, plan, layer) = (self.space, self.history.plan, self.history.newest());
+        let space = self.space;
+        let plan = self.history.plan;
+        let layer = self.history.newest();
         let buckets = FirstHit::new(plan.owned(layer.partition()));
         let hits = plan.in_parallel(self.history.threads(candidates.partition()), &|| {
-            let (mut meter, mut writer) = (plan.monitor.meter(), plan.writer(candidates)?);
+            let mut meter = plan.monitor.meter();
+            let mut writer = plan.writer(candidates)?;
             let hit = buckets.scan(layer, &mut |block, hit| {
                 let on_hit = &mut |key: &[u8]| keep_earlier(plan.keys, hit, key);
                 space.expand(block, &mut meter, &mut writer, seeks_goal.then_some(on_hit))

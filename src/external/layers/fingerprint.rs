@@ -13,7 +13,9 @@ const ROUNDS: usize = 8;
 const EXPANDED: usize = 16;
 
 pub(super) fn fingerprint(space: &dyn Keyed) -> u64 {
-    let (key_type, mut round, mut hash) = (space.key_type(), space.start(), Xxh3::new());
+    let key_type = space.key_type();
+    let mut round = space.start();
+    let mut hash = Xxh3::new();
     for _ in 0..ROUNDS {
         let mut keys = Vec::from_iter(round.chunks_exact(key_type.bytes()));
         keys.sort_unstable_by(|one, other| key_type.compare(one, other));

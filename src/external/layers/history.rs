@@ -103,7 +103,8 @@ impl<'a> History<'a> {
         peers: &dyn Peers,
         candidates: Box<dyn BucketSet + 'a>,
     ) -> Result<(), Halt> {
-        let (mut candidates, mut layer) = (Some(candidates), None);
+        let mut candidates = Some(candidates);
+        let mut layer = None;
         let reports = peers.all_gather(&mut || {
             let (bucket_set, count) =
                 self.deduplicate(candidates.take().expect("work is called once"))?;

@@ -83,7 +83,9 @@ impl<S: Packed + Sync> Keyed for Problem<'_, S> {
         writer: &mut BucketWriter<'_>,
         mut on_hit: Option<OnHit<'_>>,
     ) -> Result<(), Halt> {
-        let (problem, space, seeks_goal) = (*self, self.space, on_hit.is_some());
+        let problem = *self;
+        let space = self.space;
+        let seeks_goal = on_hit.is_some();
         for key in keys_in::<S::Key>(block) {
             meter.expand()?;
             let mut is_hit = false;

@@ -92,10 +92,12 @@ impl Layers<'_> {
 
     /// Otherwise the layer is expanded again, storing nothing, as far as the first parent.
     fn parent_in(&self, layer: &dyn BucketSet, child: &[u8]) -> Result<Hit, Halt> {
-        let (space, plan) = (self.space, self.history.plan);
+        let space = self.space;
+        let plan = self.history.plan;
         let buckets = FirstHit::new(0..layer.partition().buckets());
         let hits = plan.in_parallel(self.history.threads(layer.partition()), &|| {
-            let (mut children, mut tested) = (Vec::new(), 0_u64);
+            let mut children = Vec::new();
+            let mut tested = 0_u64;
             buckets.scan(layer, &mut |block, hit| {
                 for key in block.chunks_exact(child.len()) {
                     children.clear();

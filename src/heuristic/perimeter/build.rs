@@ -29,7 +29,8 @@ pub(super) fn build<S: Packed + Backward + Sync>(
     bytes: usize,
     monitor: &Monitor<'_>,
 ) -> Result<Vec<u8>, StopReason> {
-    let (mut lease, mut meter) = (monitor.lease(), monitor.meter());
+    let mut lease = monitor.lease();
+    let mut meter = monitor.meter();
     // A key costs its hash and its index too, and twice that while the set grows.
     let key_bytes = 2 * (size_of::<S::Key>() + 20);
     let mut stored = StoredLayers { space, keys: IndexSet::default(), layers: Vec::new() };
@@ -58,7 +59,8 @@ pub(super) fn build<S: Packed + Backward + Sync>(
     let tasks = if further > 0 { last.len().div_ceil(KEYS_PER_TASK) } else { 0 };
     let counter = TaskCounter::new(0..tasks);
     in_parallel(monitor, monitor.threads().min(tasks), &|| {
-        let (mut meter, mut batch) = (monitor.meter(), Vec::with_capacity(BATCH));
+        let mut meter = monitor.meter();
+        let mut batch = Vec::with_capacity(BATCH);
         let flush = |batch: &mut Vec<_>| {
             batch.drain(..).for_each(|(hash, depth)| record(&table, layout, hash, depth));
         };
@@ -94,7 +96,8 @@ fn plan(sizes: &[u64], bytes: usize, is_whole: bool) -> Layout {
 /// Only sets bits and raises bytes, so the table is the same in whatever order threads come.
 #[inline(always)]
 fn record(table: &[AtomicU8], layout: Layout, hash: u64, depth: usize) {
-    let (short, (byte, shift)) = (layout.depth - depth as u8, layout.outer(hash));
+    let short = layout.depth - depth as u8;
+    let (byte, shift) = layout.outer(hash);
     let bits = (short.min(2) + 1) << shift;
     if table[byte].load(Relaxed) & bits != bits {
         table[byte].fetch_or(bits, Relaxed);
@@ -125,7 +128,8 @@ impl<S: Packed + Backward> StoredLayers<'_, S> {
         if found.len() > most {
             return Ok(false);
         }
-        let (mut parents, mut start) = (0..0, 0);
+        let mut parents = 0..0;
+        let mut start = 0;
         loop {
             for key in found.drain(..) {
                 if keys.len() == most && !keys.contains(&key) {
@@ -161,7 +165,8 @@ impl<S: Packed + Backward> StoredLayers<'_, S> {
     ) -> Result<(), StopReason> {
         let sample = last.clone().step_by(last.len().div_ceil(SAMPLES));
         for further in 1..=MOST_DEPTH + 1 - sizes.len() {
-            let (mut paths, mut size) = (0, 0);
+            let mut paths = 0;
+            let mut size = 0;
             let room = entries.saturating_sub(sizes.iter().sum());
             for (taken, index) in (1..).zip(sample.clone()) {
                 self.visit_deeper(index, further, meter, &mut |_, left| {
@@ -190,7 +195,8 @@ impl<S: Packed + Backward> StoredLayers<'_, S> {
         meter: &mut Meter<'_>,
         visit: &mut impl FnMut(u64, usize),
     ) -> Result<(), StopReason> {
-        let (space, mut result) = (self.space, meter.expand());
+        let space = self.space;
+        let mut result = meter.expand();
         space.predecessors(&space.unpack(self.keys[index]), |step, state| {
             let key = key_of(space, &state);
             if result.is_ok() && !self.keys.contains(&key) {
@@ -211,7 +217,8 @@ impl<S: Packed + Backward> StoredLayers<'_, S> {
         meter: &mut Meter<'_>,
         visit: &mut impl FnMut(u64, usize),
     ) -> Result<(), StopReason> {
-        let (space, mut result) = (self.space, meter.expand());
+        let space = self.space;
+        let mut result = meter.expand();
         space.predecessors(
             state,
             #[inline(always)]

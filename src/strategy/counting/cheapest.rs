@@ -65,7 +65,8 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!((cheapest.cost, cheapest.states), (Some(15), vec![0, 2, 4, 6]));
     /// ```
     pub fn cheapest_states(&self, heuristic: &impl Heuristic<S>) -> Cheapest<S::State> {
-        let (mut cost, mut states) = (None, Vec::new());
+        let mut cost = None;
+        let mut states = Vec::new();
         let (result, stats) = self.run(|problem| {
             let estimate = |state: &S::State| heuristic.estimate(self.space, state).0;
             let (found, numbered) = find::<S, M::Encoding>(problem, Some(&estimate), false)?;

@@ -46,7 +46,8 @@ impl SolutionGraph {
             graph.try_add_edge(parent.into(), child.into(), step).or(Err(StopReason::Memory))?;
         }
         goals.iter().for_each(|&goal| graph[NodeIndex::from(goal)] = true);
-        let (mut back, mut is_useful) = (Dfs::empty(Reversed(&graph)), vec![false; nodes]);
+        let mut back = Dfs::empty(Reversed(&graph));
+        let mut is_useful = vec![false; nodes];
         back.stack.extend(goals.iter().map(|&goal| NodeIndex::from(goal)));
         while let Some(node) = back.next(Reversed(&graph)) {
             is_useful[node.index()] = true;
@@ -65,7 +66,8 @@ impl SolutionGraph {
     pub(super) fn count(&self, monitor: &Monitor<'_>) -> Result<Option<BigUint>, StopReason> {
         let useful = NodeFiltered::from_fn(&self.graph, |node| self.is_useful[node.index()]);
         let Ok(order) = toposort(&useful, None) else { return Ok(None) };
-        let (mut lease, mut total) = (monitor.lease(), BigUint::ZERO);
+        let mut lease = monitor.lease();
+        let mut total = BigUint::ZERO;
         // The paths to each node, and the moves in the longest.
         let mut paths = lease.filled(self.graph.node_count(), || (Tally::Small(0), 0_usize))?;
         paths[..self.starts].fill((Tally::Small(1), 0));
@@ -94,11 +96,13 @@ impl SolutionGraph {
         monitor: &Monitor<'_>,
         visit: VisitPath<'_>,
     ) -> Result<(), StopReason> {
-        let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
+        let mut meter = monitor.meter();
+        let mut lease = monitor.lease();
         let mut is_free = lease.filled(self.is_useful.len(), || false)?;
         is_free.copy_from_slice(&self.is_useful);
-        let (mut stack, mut steps, mut result) =
-            (Vec::<(NodeIndex, WalkNeighbors<u32>)>::new(), Vec::new(), Ok(()));
+        let mut stack = Vec::<(NodeIndex, WalkNeighbors<u32>)>::new();
+        let mut steps = Vec::new();
+        let mut result = Ok(());
         for start in (0..self.starts).filter(|&start| self.is_useful[start]) {
             let mut entered = Some(NodeIndex::new(start));
             loop {

@@ -135,7 +135,8 @@ impl Exhaustive<'_> {
     /// Returns how many starts there are.
     fn run(&mut self, setting: Setting<'_>) -> Result<usize, StopReason> {
         let Setting { monitor, has_costs, is_hopeless } = setting;
-        let (mut meter, mut successors) = (monitor.meter(), Children::new(monitor));
+        let mut meter = monitor.meter();
+        let mut successors = Children::new(monitor);
         if !is_hopeless {
             self.space.states().add_starts()?;
         }
@@ -147,7 +148,8 @@ impl Exhaustive<'_> {
             let label = self.labels[parent as usize].as_mut();
             let Some(label) = label.filter(|label| !label.is_closed) else { continue };
             label.is_closed = true;
-            let (so_far, depth) = (label.cost, label.depth);
+            let so_far = label.cost;
+            let depth = label.depth;
             monitor.reached(if has_costs { total } else { depth.into() });
             if self.space.states().is_goal(parent) {
                 self.least = Some(so_far);
@@ -179,7 +181,8 @@ impl Exhaustive<'_> {
 
     /// Makes room for the states that are new. Returns how many there are in all.
     fn add_labels(&mut self) -> Result<usize, StopReason> {
-        let (states, known) = (self.space.states().len(), self.labels.len());
+        let states = self.space.states().len();
+        let known = self.labels.len();
         self.lease.room(&mut self.labels, states - known)?;
         self.labels.resize(states, None);
         Ok(states)

@@ -57,7 +57,8 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
         if self.depth() == self.problem.monitor.depth_limit() {
             return Err(StopReason::Depth);
         }
-        let (parents, mut lease) = (self.layers.layer.clone(), self.lease.sibling());
+        let parents = self.layers.layer.clone();
+        let mut lease = self.lease.sibling();
         let wanted = |state: &_| wanted.is_none_or(|wanted| wanted(state));
         self.layers.advance(wanted, |table, Edge { parent, child }| {
             match child >= parents.end {

@@ -107,7 +107,8 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         let ((solutions, result), stats) = self.run(|problem| {
             // A class may have states at two depths, and a layer would keep only the first.
             let problem = Problem { uses_symmetry: false, ..problem };
-            let (length, walker) = (problem.monitor.depth_limit(), self.capabilities.walker());
+            let length = problem.monitor.depth_limit();
+            let walker = self.capabilities.walker();
             match problem.is_hopeless() {
                 true => (BigUint::ZERO, Ok(())),
                 false => M::dispatch(ByBacktracking(

@@ -44,7 +44,8 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
         question: &'a Question<S>,
         paths: &'a PathCounts<'_, S>,
     ) -> Self {
-        let (roots, moves_left) = (paths.layer(), question.length - paths.depth());
+        let roots = paths.layer();
+        let moves_left = question.length - paths.depth();
         Self {
             problem,
             question,
@@ -90,10 +91,14 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     /// States of one depth are expanded a few in a row, so that none waits for the one before.
     #[inline(never)]
     fn count_by_copy(&self, root: &S::State, goals: &mut u64) -> Result<(), StopReason> {
-        let (problem, space) = (self.problem, self.problem.space);
-        let (mut meter, mut heap) = (problem.monitor.meter(), problem.monitor.lease());
+        let problem = self.problem;
+        let space = self.problem.space;
+        let mut meter = problem.monitor.meter();
+        let mut heap = problem.monitor.lease();
         // The stack is in layers. Each has its start, and the moves that are left from its states.
-        let (mut stack, mut layers, mut children) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stack = Vec::new();
+        let mut layers = Vec::new();
+        let mut children = Vec::new();
         heap.own(space.heap_bytes(root))?;
         heap.push(&mut stack, root.clone())?;
         heap.push(&mut layers, (0, self.moves_left))?;
@@ -151,7 +156,9 @@ fn make_children<S: StateSpace>(
         false => BATCH_BYTES.div_ceil(size_of::<S::State>().max(16)),
     };
     // A local vector stays in registers.
-    let (mut made, mut rest, mut result) = (mem::take(children), parents, Ok(()));
+    let mut made = mem::take(children);
+    let mut rest = parents;
+    let mut result = Ok(());
     while let [others @ .., parent] = rest
         && made.len() < enough
     {

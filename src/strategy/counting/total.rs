@@ -38,7 +38,9 @@ impl Total {
 
     /// If there can be enough, each solution is added as it is found, so that all threads can stop.
     pub(super) fn add_walk(&self, paths: &Tally, walk: Walk<'_>) -> Result<(), StopReason> {
-        let (each, mut result, mut unreported) = (paths.exact(), Ok(()), 0_u64);
+        let each = paths.exact();
+        let mut result = Ok(());
+        let mut unreported = 0_u64;
         let ending = walk(&mut || {
             let Some(enough) = &self.enough else {
                 unreported += 1;

@@ -83,10 +83,13 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         (meter, lease): (&mut Meter<'_>, &mut Lease),
     ) -> Result<(), StopReason> {
         let Iteration { problem, heuristic, .. } = *iteration;
-        let (base, mut count, mut prefetched) = (parents[parents.len() - 1].parent, 0, 0);
+        let base = parents[parents.len() - 1].parent;
+        let mut count = 0;
+        let mut prefetched = 0;
         for (place, node) in parents.iter().enumerate().rev() {
             meter.expand()?;
-            let (parent, mut room) = (base + place as u32 + 1, Ok(()));
+            let parent = base + place as u32 + 1;
+            let mut room = Ok(());
             meter.generated(iteration.successors(
                 &node.as_parent(),
                 #[inline(always)]

@@ -29,7 +29,9 @@ pub(super) fn deepen(
     highest: u64,
     search: &mut dyn FnMut(Prepared<'_>) -> Result<u64, StopReason>,
 ) -> Ending {
-    let (monitor, mut starts, mut bound) = (whole.monitor(), 0, NO_SOLUTION);
+    let monitor = whole.monitor();
+    let mut starts = 0;
+    let mut bound = NO_SOLUTION;
     while let Some(estimate) = whole.estimate_of_start(starts) {
         (starts, bound) = (starts + 1, bound.min(estimate));
     }
@@ -37,7 +39,8 @@ pub(super) fn deepen(
         return Ending { stopped: None, lower_bound: bound };
     }
     // The cheapest that a path cut by the depth limit could have been.
-    let (mut cheapest_cut, mut last_expanded) = (u64::MAX, 0);
+    let mut cheapest_cut = u64::MAX;
+    let mut last_expanded = 0;
     let mut run = || loop {
         if whole.counts_moves() && bound > monitor.depth_limit() as u64 {
             return Err(StopReason::Depth);

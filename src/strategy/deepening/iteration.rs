@@ -32,7 +32,9 @@ pub(super) struct Node<S: StateSpace, Memo> {
 impl<S: StateSpace, Memo: Clone> Clone for Node<S, Memo> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        let (state, step, memo) = (self.state.clone(), self.step.clone(), self.memo.clone());
+        let state = self.state.clone();
+        let step = self.step.clone();
+        let memo = self.memo.clone();
         Self { state, step, memo, ..*self }
     }
 }
@@ -51,7 +53,9 @@ impl<S: StateSpace, Memo> Node<S, Memo> {
     #[inline(always)]
     pub(super) fn as_parent(&self) -> Parent<'_, S, Memo> {
         let Self { state, step, memo, cost, parent, history } = self;
-        let (cost, depth, history) = (*cost, parent + 1, *history);
+        let cost = *cost;
+        let depth = parent + 1;
+        let history = *history;
         Parent { state, previous: Some(step), memo, cost, depth, history }
     }
 
@@ -90,7 +94,8 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         parent: &Parent<'_, S, H::Memo>,
         mut emit: impl FnMut(S::Move, S::State, u32),
     ) -> u64 {
-        let (space, mut generated) = (self.problem.space, 0);
+        let space = self.problem.space;
+        let mut generated = 0;
         self.problem.pruning.successors(
             space,
             (parent.state, parent.previous, parent.history),
@@ -130,7 +135,8 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         next: &mut NextBound,
         mut emit: impl FnMut(Node<S, H::Memo>),
     ) -> u64 {
-        let (Problem { space, pruning, .. }, mut generated) = (self.problem, 0);
+        let Problem { space, pruning, .. } = self.problem;
+        let mut generated = 0;
         if self.is_at_depth_limit(parent, next) {
             return 0;
         }
@@ -163,7 +169,8 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         next: &mut NextBound,
         emit: &mut impl FnMut(Node<S, H::Memo>),
     ) {
-        let (space, moves) = (self.problem.space, u64::from(parent.depth) + 1);
+        let space = self.problem.space;
+        let moves = u64::from(parent.depth) + 1;
         let cost = match has_unit_costs::<S>() {
             true => Some(moves),
             false => parent.cost.checked_add(cost_of(space, parent.state, &step)),

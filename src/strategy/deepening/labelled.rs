@@ -43,7 +43,8 @@ impl Moves {
         if self.slots.is_empty() {
             self.slots = lease.filled(SLOTS, Move::default)?;
         }
-        let (slots, mut len) = (&mut self.slots[..SLOTS], 0);
+        let slots = &mut self.slots[..SLOTS];
+        let mut len = 0;
         for place in (0..parents.len()).rev() {
             pruning.each_label(
                 parents[place].history,
@@ -51,7 +52,8 @@ impl Moves {
                 // Every move is written, and the next overwrites it unless it is allowed.
                 #[inline(always)]
                 |label, history, is_allowed| {
-                    let (place, label) = (place as u8, label as u8);
+                    let place = place as u8;
+                    let label = label as u8;
                     slots[len % SLOTS] = Move { place, label, history };
                     len += usize::from(is_allowed);
                 },
@@ -72,7 +74,9 @@ impl Moves {
         parents: &[Node<S, H::Memo>],
         nodes: &mut [Node<S, H::Memo>],
     ) -> (usize, u64) {
-        let (base, mut children, mut dead_ends) = (parents[parents.len() - 1].parent, 0, 0);
+        let base = parents[parents.len() - 1].parent;
+        let mut children = 0;
+        let mut dead_ends = 0;
         for &Move { place, label, history } in &self.slots[..self.len] {
             let node = &parents[usize::from(place)];
             match space.labelled_successor(&node.state, label.into()) {
@@ -81,7 +85,8 @@ impl Moves {
                 Some((_, state)) if problem.is_dead_end(&state) => dead_ends += 1,
                 Some((step, state)) => {
                     problem.pruning.prefetch(space, &step, history);
-                    let (slot, parent) = (&mut nodes[children], base + u32::from(place) + 1);
+                    let slot = &mut nodes[children];
+                    let parent = base + u32::from(place) + 1;
                     *slot = node.located_child(space, heuristic, (step, state, history), parent);
                     children += 1;
                 }

@@ -8,7 +8,9 @@ use crate::{
 
 /// The path that `moves` take, which is not before `earliest`.
 pub(super) fn path_of<S: StateSpace>(space: &S, moves: &[S::Move], earliest: &[u32]) -> Vec<u32> {
-    let (mut state, mut path, mut earliest) = (space.start(), Vec::new(), earliest);
+    let mut state = space.start();
+    let mut path = Vec::new();
+    let mut earliest = earliest;
     for wanted in moves {
         let first = earliest.first().copied().unwrap_or(0);
         let found = first_successor(space, &state, &|index, step| index >= first && step == wanted);
@@ -22,7 +24,9 @@ pub(super) fn path_of<S: StateSpace>(space: &S, moves: &[S::Move], earliest: &[u
 
 /// The moves of `path`, if they lead to a goal.
 pub(super) fn solution_at<S: StateSpace>(space: &S, path: &[u32]) -> Option<Solution<S::Move>> {
-    let (mut state, mut moves, mut cost) = (space.start(), Vec::new(), 0_u64);
+    let mut state = space.start();
+    let mut moves = Vec::new();
+    let mut cost = 0_u64;
     for &wanted in path {
         let (_, step, child) = first_successor(space, &state, &|index, _| index == wanted)?;
         cost = cost.checked_add(cost_of(space, &state, &step))?;
@@ -37,7 +41,8 @@ fn first_successor<S: StateSpace>(
     state: &S::State,
     is_wanted: &dyn Fn(u32, &S::Move) -> bool,
 ) -> Option<(u32, S::Move, S::State)> {
-    let (mut index, mut found) = (0, None);
+    let mut index = 0;
+    let mut found = None;
     each_successor(space, state, &mut |step, child| {
         if found.is_none() && is_wanted(index, &step) {
             found = Some((index, step, child));

@@ -86,7 +86,8 @@ impl<M: Clone> Path<M> {
                 end = self.steps[end - 1].1 as usize;
             }
         }
-        let (mut end, mut kept) = (0, 0);
+        let mut end = 0;
+        let mut kept = 0;
         self.steps.retain_mut(|(_, parent)| {
             end += 1;
             let is_needed = numbers[end] != 0;

@@ -36,9 +36,13 @@ pub(super) fn unfold(
     range: &PathRange,
     next: &mut NextBound,
 ) -> Result<Unfolded, StopReason> {
-    let (mut ancestors, mut roots, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    let mut ancestors = Vec::new();
+    let mut roots = Vec::new();
+    let mut places = Vec::new();
     let mut lease = tree.monitor().lease();
-    let (mut parent, mut nodes, mut weight) = (Vertex::Start(0), 0, 1.0);
+    let mut parent = Vertex::Start(0);
+    let mut nodes = 0;
+    let mut weight = 1.0;
     for (level, &first) in range.from.iter().enumerate() {
         let children = nodes..tree.expand(parent, next, None)?;
         nodes = children.end;

@@ -56,7 +56,8 @@ impl Reachability<dyn Numbering + '_> {
         if self.expanded == 0 {
             self.states.add_starts()?;
         }
-        let (mut meter, mut edges) = (monitor.meter(), Children::new(monitor));
+        let mut meter = monitor.meter();
+        let mut edges = Children::new(monitor);
         let target = self.expanded + count;
         while self.expanded < target.min(self.states.len()) {
             let known = self.states.len();

@@ -42,7 +42,8 @@ fn work(tree: &dyn DynTree, queue: &TaskQueue) -> Result<(), StopReason> {
     while let Some(task) = queue.take(monitor)? {
         monitor.reached(task.bound);
         monitor.estimated(task.progress);
-        let (mut report, mut work) = (Report::untouched(task.range.clone()), SHARE);
+        let mut report = Report::untouched(task.range.clone());
+        let mut work = SHARE;
         let ending = search(tree, queue, &task, &mut report, &mut work).and_then(|()| {
             report.is_unsolvable = tree.proves_unsolvable(work)?;
             Ok(())
@@ -61,11 +62,13 @@ fn search(
     report: &mut Report,
     work: &mut u64,
 ) -> Result<(), StopReason> {
-    let (started, earliest) = (Instant::now(), &task.range.from);
+    let started = Instant::now();
+    let earliest = &task.range.from;
     if whole.counts_moves() && task.bound > whole.monitor().depth_limit() as u64 {
         return Err(StopReason::Depth);
     }
-    let (mut tree, mut next) = (whole.within(task.bound), NextBound::NONE);
+    let mut tree = whole.within(task.bound);
+    let mut next = NextBound::NONE;
     let unfolded = unfold(&mut *tree, &task.range, &mut next)?;
     let rate = task.range.share as f64 / weight_of(&unfolded.places).max(f64::MIN_POSITIVE);
     let mut worker = tree.worker();
@@ -73,7 +76,9 @@ fn search(
     drop(unfolded);
 
     // A limit can strike anywhere, so the position is noted at pauses 1, 2, 4 and so on.
-    let (mut position, mut halfway, mut pauses) = (Vec::new(), Vec::new(), 0_u64);
+    let mut position = Vec::new();
+    let mut halfway = Vec::new();
+    let mut pauses = 0_u64;
     let ending = loop {
         match worker.resume() {
             Ok(Event::Paused) => pauses += 1,

@@ -140,7 +140,9 @@ fn each_in<M: Clone>(
             return Err(StopReason::Cancelled);
         }
     }
-    let (mut cheapest, mut least_new, mut is_abandoned) = (goals.first().map(|_| 0), 0, false);
+    let mut cheapest = goals.first().map(|_| 0);
+    let mut least_new = 0;
+    let mut is_abandoned = false;
     let ending = deepen(tree, highest, &mut |Prepared { tree, subtrees, bound, .. }| {
         subtrees.search(tree, false, &mut || {
             if let Some(mut solution) = found.take_solution()

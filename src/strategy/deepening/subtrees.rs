@@ -51,9 +51,11 @@ impl Subtrees {
             cutoff: AtomicUsize::new(usize::MAX),
             lease: monitor.lease(),
         };
-        let (mut level, mut meter) = (0..starts, monitor.meter());
+        let mut level = 0..starts;
+        let mut meter = monitor.meter();
         for depth in 1..=MOST_LEVELS {
-            let (first, held) = (this.parents.len(), tree.bytes());
+            let first = this.parents.len();
+            let held = tree.bytes();
             for number in level {
                 let parent = if depth == 1 { Vertex::Start(number) } else { Vertex::Node(number) };
                 if depth > 1
@@ -95,7 +97,9 @@ impl Subtrees {
         keeps_closest: bool,
         on_goal: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> Result<(), StopReason> {
-        let (mut worker, mut above, mut work) = (tree.worker(), Vec::new(), 0);
+        let mut worker = tree.worker();
+        let mut above = Vec::new();
+        let mut work = 0;
         let is_needed = |root: &usize| *root < self.cutoff.load(Relaxed);
         while let Some(root) = self.roots.take().filter(is_needed) {
             above.clear();

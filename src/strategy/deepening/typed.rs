@@ -150,7 +150,9 @@ impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> DynTr
     }
 
     fn move_indices(&self, parent: Vertex, first: usize) -> Vec<u32> {
-        let (children, mut index, mut indices) = (&self.nodes[first..], 0, Vec::new());
+        let children = &self.nodes[first..];
+        let mut index = 0;
+        let mut indices = Vec::new();
         each_successor(self.iteration.problem.space, &self.state(parent), &mut |step, _| {
             if children.get(indices.len()).is_some_and(|child| child.step == step) {
                 indices.push(index);
@@ -171,7 +173,8 @@ impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> DynTr
     }
 
     fn worker(&self) -> Box<dyn DynWorker + '_> {
-        let (iteration, found) = (&self.iteration, &self.shared.found);
+        let iteration = &self.iteration;
+        let found = &self.shared.found;
         let worker = Worker::new(iteration.problem.monitor);
         Box::new(TypedWorker { iteration, nodes: &self.nodes, found, worker, start: 0 })
     }

@@ -130,7 +130,8 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         let space = iteration.problem.space;
         let owned = |node: &Node<S, Memo>| heap_bytes_with_move(space, &node.state);
         let Some(mut node) = stack.pop() else { return Ok(Event::Finished) };
-        let (mut next, mut left) = (self.next, self.left);
+        let mut next = self.next;
+        let mut left = self.left;
         let event = loop {
             if left == 0 {
                 lease.push(stack, node)?;
@@ -152,7 +153,8 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                     stack.push(node);
                     return Err(reason);
                 }
-                let (below, mut first_child) = (stack.len(), None);
+                let below = stack.len();
+                let mut first_child = None;
                 let generated = iteration.expand(
                     &node.as_parent(),
                     &mut next,

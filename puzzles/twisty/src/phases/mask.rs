@@ -34,11 +34,14 @@ impl Mask {
 
 /// Follows one sticker from each slot, wherever the subgroup or an identical piece can take it.
 fn masked(set: &Set, solved: &[Piece], subgroup: &[&Transform]) -> Vec<Piece> {
-    let (turns, turn) = (set.orientations, |slot: usize| solved[slot].orientation.unwrap_or(0));
+    let turns = set.orientations;
+    let turn = |slot: usize| solved[slot].orientation.unwrap_or(0);
     let mut pieces = vec![Piece { number: 0, orientation: None }; 257];
     let mut stickers = vec![None; solved.len()];
     for (number, first) in (1..).zip(set.slots.clone()) {
-        let (mut class, mut waiting, mut is_ignored) = (Vec::new(), vec![(first, 0)], false);
+        let mut class = Vec::new();
+        let mut waiting = vec![(first, 0)];
+        let mut is_ignored = false;
         if stickers[first].is_some() {
             continue;
         }

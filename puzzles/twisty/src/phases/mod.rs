@@ -49,7 +49,8 @@ pub(crate) struct Chain<W: Width> {
 impl<W: Width> Chain<W> {
     /// The chain through `subgroups`, which are lists of generators split by `/`.
     pub(crate) fn new(puzzle: &Compiled<W>, subgroups: &str) -> Result<Self, String> {
-        let (rules, names) = (&puzzle.rules, &puzzle.style.tws.names);
+        let rules = &puzzle.rules;
+        let names = &puzzle.style.tws.names;
         if !rules.illegal.is_empty() {
             return Err("a puzzle with `Illegal` positions has no subgroups".to_owned());
         } else if subgroups.split('/').count() > MOST_SUBGROUPS {
@@ -77,7 +78,8 @@ impl<W: Width> Chain<W> {
 impl<W: Width> Phase<W> {
     /// The phase that uses `moves` to reach the subgroup that `next` generate.
     fn new(puzzle: &Compiled<W>, moves: &[Move], next: &[Move]) -> Self {
-        let (rules, names) = (&puzzle.rules, &puzzle.style.tws.names);
+        let rules = &puzzle.rules;
+        let names = &puzzle.style.tws.names;
         let subgroup = Vec::from_iter(next.iter().map(|it| &it.transform));
         let mask = Mask::new(&rules.sets, &rules.solved, &subgroup);
         let into = Vec::from_iter(next.iter().map(|it| it.name.as_str())).join(" ");

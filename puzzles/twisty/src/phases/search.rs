@@ -54,7 +54,9 @@ pub(crate) fn solve<W: HasPerimeter, M: Mode<Twisty<W>>>(
         W::perimeter(&Twisty::solved(&phase.masked), &context.tables(), Some(bytes))
     };
     let perimeters = &phases.iter().map(perimeter).collect::<Result<Vec<_>, _>>()?;
-    let (path, width, effort) = (Vec::new(), 1, FIRST_EFFORT);
+    let path = Vec::new();
+    let width = 1;
+    let effort = FIRST_EFFORT;
     let mut run = Run {
         context,
         phases,
@@ -138,7 +140,9 @@ impl<W: HasPerimeter, M: Mode<Twisty<W>>> Run<'_, W, M> {
         {
             return Ok(());
         }
-        let (mut tried, mut result, length) = (0, Ok(()), self.path.len());
+        let mut tried = 0;
+        let mut result = Ok(());
+        let length = self.path.len();
         let search = context.search(&space)?.limits(Limits::new().nodes(self.effort));
         let count = search.each_rising(perimeter, room, |solution, bound| {
             self.path
@@ -172,7 +176,8 @@ impl<W: HasPerimeter, M: Mode<Twisty<W>>> Run<'_, W, M> {
 
 /// `path` with neighbouring powers of one move joined, as where one phase meets the next.
 fn merged<W: HasPerimeter>(space: &Twisty<W>, path: &[u16]) -> Vec<u16> {
-    let (moves, names) = (&space.compiled.rules.moves, &space.compiled.style.tws.names);
+    let moves = &space.compiled.rules.moves;
+    let names = &space.compiled.style.tws.names;
     let mut powers: Vec<Power> = Vec::new();
     for Power { of, times } in path.iter().map(|&step| moves[usize::from(step)].power) {
         let before = powers.pop_if(|last| last.of == of).map_or(0, |last| last.times);

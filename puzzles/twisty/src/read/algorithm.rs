@@ -90,7 +90,8 @@ impl<'a> Algorithm<'a> {
             self.used.insert(power);
             return Ok(length);
         }
-        let (identity, depth) = (self.identity.clone(), self.open.len());
+        let identity = self.identity.clone();
+        let depth = self.open.len();
         let bracket = self.innermost();
         let closing = bracket.opening.as_ref().map(|opening| opening.0);
         match rest.chars().next().unwrap_or_default() {

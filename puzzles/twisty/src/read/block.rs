@@ -22,7 +22,8 @@ impl<'a> Block<'a> {
         sets: &'a [Set],
         first: usize,
     ) -> Result<Self, InputError> {
-        let (mut rows, mut open) = (vec![Vec::new(); sets.len()], None::<usize>);
+        let mut rows = vec![Vec::new(); sets.len()];
+        let mut open = None::<usize>;
         for line in lines {
             let Some(word) = tokens(&line).next() else { continue };
             let named = sets.iter().position(|set| set.name == word.text);
@@ -47,7 +48,8 @@ impl<'a> Block<'a> {
     pub(super) fn transform(&self, twists_by_source: bool) -> Result<Transform, InputError> {
         let mut transform = Transform::identity(self.sets);
         for (set, rows) in self.sets.iter().zip(&self.rows).filter(|(_, rows)| !rows.is_empty()) {
-            let (size, orientations) = (set.slots.len(), set.orientations);
+            let size = set.slots.len();
+            let orientations = set.orientations;
             let slots = row(&rows[0], set)?;
             let mut twists = vec![0; size];
             if let Some(line) = rows.get(1) {

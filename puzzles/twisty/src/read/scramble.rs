@@ -34,7 +34,8 @@ pub(crate) fn start(input: &mut Input, tws: &Tws) -> Result<Start, InputError> {
     let mut algorithm = Algorithm::new(&tws.names, Transform::identity(&tws.sets));
     match (label_end(head.drawn(), has_wordy_moves), keyword(&head)) {
         (None, "Scramble" | "ScrambleState" | "StartState") => {
-            let (lines, first) = (entry(input, &head)?, usize::from(keyword(&head) == "Scramble"));
+            let lines = entry(input, &head)?;
+            let first = usize::from(keyword(&head) == "Scramble");
             let block = Block::read(&head, &mut lines.into_iter(), &tws.sets, first)?;
             return block.position(&tws.solved).map(Start::Position);
         }
@@ -82,9 +83,11 @@ fn entry(input: &mut Input, head: &Line) -> Result<Vec<Line>, InputError> {
 fn compact(line: &Line, tws: &Tws) -> Result<Position, InputError> {
     const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     let [text] = arguments(line, "CPOS DIGITS")?;
-    let (mut digits, mut position) = (text.text.chars().map(|c| DIGITS.find(c)), Position::new());
+    let mut digits = text.text.chars().map(|c| DIGITS.find(c));
+    let mut position = Position::new();
     for set in &tws.sets {
-        let (solved, turns) = (&tws.solved[set.slots.clone()], usize::from(set.orientations));
+        let solved = &tws.solved[set.slots.clone()];
+        let turns = usize::from(set.orientations);
         let numbers = Vec::from_iter(BTreeSet::from_iter(solved.iter().map(|piece| piece.number)));
         let width = if solved.len() * turns <= DIGITS.len() { 1 } else { 2 };
         let piece = |_| {
@@ -115,7 +118,8 @@ fn is_word(text: &str) -> bool {
 /// Where a label ends, such as `12.`, `3)` or `Round one:`.
 fn label_end(text: &str, has_wordy_moves: bool) -> Option<usize> {
     let end = text.find([':', '.', ')', '[', '('])?;
-    let (label, mark) = (&text[..end], &text[end..=end]);
+    let label = &text[..end];
+    let mark = &text[end..=end];
     let is_number = label.trim().parse::<u32>().is_ok() && ":.)".contains(mark);
     let first = label.split_whitespace().next().unwrap_or_default();
     let is_name =

@@ -73,9 +73,11 @@ impl Statements {
 
     pub(super) fn into_names(self, identity: &Transform) -> Result<Names, InputError> {
         let mut resolved = Vec::from_iter(self.all.iter().map(|it| it.transform.clone()));
-        let (mut names, mut expansion) = (Names::default(), 0);
+        let mut names = Names::default();
+        let mut expansion = 0;
         for (place, statement) in self.all.iter().enumerate() {
-            let (name, kind) = (statement.name(), statement.kind);
+            let name = statement.name();
+            let kind = statement.kind;
             let transform = self.resolve(&mut vec![place], &mut resolved, identity)?;
             let order = transform.order(MOST_ORDER).ok_or_else(|| {
                 name.error(format!(

@@ -89,7 +89,8 @@ impl Tws {
 
 /// The sets, and the line that opens the solved state.
 fn sets(lines: &mut dyn Iterator<Item = Line>) -> Result<(Vec<Set>, Line), InputError> {
-    let (mut sets, mut last) = (Vec::<Set>::new(), None);
+    let mut sets = Vec::<Set>::new();
+    let mut last = None;
     for line in lines {
         let Some(word) = tokens(&line).next() else { continue };
         match word.text {

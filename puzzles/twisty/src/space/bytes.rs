@@ -39,7 +39,8 @@ impl<const N: usize, const K: usize> Bytes<N, K> {
     pub(super) fn pack(state: &[u8; N]) -> [u64; K] {
         let word = |index: usize| u64::from_le_bytes(state.as_chunks().0[index]);
         from_fn(|index| {
-            let (first, place) = (index / 3 * 4, index % 3);
+            let first = index / 3 * 4;
+            let place = index % 3;
             word(first + place) | word(first + 3) << (6 - 2 * place) & !VALUES
         })
     }
@@ -62,7 +63,8 @@ impl<const N: usize, const K: usize> Width for Bytes<N, K> {
 
     /// Spare slots hold 0 and stay where they are. They are renamed by a 0 after the real values.
     fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self {
-        let (code, spare) = (&rules.code, rules.code.value_count());
+        let code = &rules.code;
+        let spare = rules.code.value_count();
         let step = |transform| {
             let steps = code.steps(transform);
             let of = |slot: usize| steps.get(slot).copied().unwrap_or((slot as u16, 0));

@@ -34,7 +34,8 @@ pub(crate) struct Compiled<W: Width> {
 
 impl<W: Width> Compiled<W> {
     pub(crate) fn new(rules: Rules, style: &Arc<Style>) -> Arc<Self> {
-        let (symmetries, code) = (symmetries(&rules), &rules.code);
+        let symmetries = symmetries(&rules);
+        let code = &rules.code;
         let mut illegal: Vec<(usize, Vec<bool>)> = Vec::new();
         for slot in
             (0..code.slots.len()).filter(|&slot| rules.illegal.iter().any(|it| it.0 == slot))
@@ -94,7 +95,8 @@ impl<W: Width> Twisty<W> {
     }
 
     pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece], is_in_group: bool) -> Self {
-        let (start, compiled) = (compiled.state(start), Arc::clone(compiled));
+        let start = compiled.state(start);
+        let compiled = Arc::clone(compiled);
         Self { compiled, start, is_in_group, coordinates: OnceLock::new() }
     }
 

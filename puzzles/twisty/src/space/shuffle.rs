@@ -67,7 +67,8 @@ impl Instructions {
     ) -> [u8; N] {
         match self {
             Self::Portable => {
-                let (turned, table) = (turn(state, step, moduli), table.as_flattened());
+                let turned = turn(state, step, moduli);
+                let table = table.as_flattened();
                 std::array::from_fn(|slot| table[usize::from(turned[slot] + offsets[slot])])
             }
             #[cfg(target_arch = "x86_64")]
@@ -121,7 +122,8 @@ mod avx2 {
         step: &Step<N>,
         moduli: &[u8; N],
     ) -> [u8; N] {
-        let (avx2, mut next) = (simd.avx2, [0; N]);
+        let avx2 = simd.avx2;
+        let mut next = [0; N];
         for (index, next) in next.as_chunks_mut::<32>().0.iter_mut().enumerate() {
             let moved = look_up(simd, state.as_chunks().0, block(&step.sources, index));
             let modulus = block(moduli, index);
@@ -161,7 +163,8 @@ mod tests {
             sources: from_fn(|_| random.u8(..N as u8)),
             added: moduli.map(|modulus| random.u8(..modulus.max(1))),
         };
-        let (state, offsets) = (from_fn(|_| random.u8(..64)), from_fn(|_| random.u8(..=192)));
+        let state = from_fn(|_| random.u8(..64));
+        let offsets = from_fn(|_| random.u8(..=192));
         let table: [[u8; 16]; 16] = from_fn(|_| from_fn(|_| random.u8(..)));
         let turned: [u8; N] = from_fn(|slot| match state[usize::from(step.sources[slot])] {
             value if value < moduli[slot] => (value + step.added[slot]) % moduli[slot],

@@ -75,8 +75,8 @@ fn impossible_cubes_are_unsolvable_at_once() {
         let instance = read(&format!("Scramble s\n{block}\nEnd"), &built_in("3x3x3"));
         instance.solve(&request).unwrap().outcome().is_unsolvable()
     };
-    let (swapped_corners, swapped_edges) =
-        ("CORNERS\n2 1 3 4 5 6 7 8", "EDGES\n2 1 3 4 5 6 7 8 9 10 11 12");
+    let swapped_corners = "CORNERS\n2 1 3 4 5 6 7 8";
+    let swapped_edges = "EDGES\n2 1 3 4 5 6 7 8 9 10 11 12";
     assert!(is_ruled_out("CORNERS\n1 2 3 4 5 6 7 8\n1 0 0 0 0 0 0 0"));
     assert!(is_ruled_out(&format!("{swapped_edges}\n1 0 0 0 0 0 0 0 0 0 0 0\n{swapped_corners}")));
     assert!(is_ruled_out(swapped_corners) && is_ruled_out(swapped_edges));
@@ -88,7 +88,8 @@ fn impossible_cubes_are_unsolvable_at_once() {
 
 #[test]
 fn any_cube_is_solved_in_phases_and_a_short_one_optimally() {
-    let (options, tables) = (built_in("3x3x3"), Tables::new());
+    let options = built_in("3x3x3");
+    let tables = Tables::new();
     // Small tables keep this quick.
     let request = Request::new().tables(tables).limits(Limits::new().memory(8 << 20));
     let random = plugin::generate(&Plugin, Some("50"), &options, 1).next().unwrap().unwrap();

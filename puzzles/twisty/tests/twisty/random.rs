@@ -29,15 +29,16 @@ struct Model {
 
 impl Model {
     fn new(random: &mut Rng) -> Self {
-        let (turns, kinds, step) =
-            (random.usize(1..=3), [6, 6, 3, 2][random.usize(..4)], random.usize(2..=3));
+        let turns = random.usize(1..=3);
+        let kinds = [6, 6, 3, 2][random.usize(..4)];
+        let step = random.usize(2..=3);
         let ignored = random.usize(..2 * kinds);
         let solved = (0..SLOTS).map(|it| {
             (it % kinds, (it % kinds != ignored).then(|| random.usize(..turns) * (ignored % 2)))
         });
         let solved: Row = solved.collect();
-        let (mut first, mut chosen): (Row, _) =
-            ((0..SLOTS).map(|it| (it, Some(0))).collect(), [0, 1, 2, 3, 4, 5]);
+        let mut first: Row = (0..SLOTS).map(|it| (it, Some(0))).collect();
+        let mut chosen = [0, 1, 2, 3, 4, 5];
         random.shuffle(&mut chosen);
         let length = random.usize(2..=4);
         for at in 0..length {
@@ -89,8 +90,8 @@ impl Model {
     }
 
     fn distances(&self) -> (Vec<Row>, HashMap<Row, usize>) {
-        let (mut states, mut distances) =
-            (vec![self.solved.clone()], HashMap::from([(self.solved.clone(), 0)]));
+        let mut states = vec![self.solved.clone()];
+        let mut distances = HashMap::from([(self.solved.clone(), 0)]);
         let mut done = 0;
         while let Some(state) = states.get(done).cloned() {
             for step in &self.moves {
@@ -124,11 +125,13 @@ fn block(row: &Row) -> String {
 
 #[test]
 fn censuses_solutions_and_verdicts_are_those_of_brute_force() {
-    let (mut random, mut impossible, mut with_classes) = (Rng::with_seed(1), 0, 0);
+    let mut random = Rng::with_seed(1);
+    let mut impossible = 0;
+    let mut with_classes = 0;
     for case in 0..60 {
         let model = Model::new(&mut random);
-        let (options, (states, distances)) =
-            (model.options([1, 40, 70][case % 3]), model.distances());
+        let options = model.options([1, 40, 70][case % 3]);
+        let (states, distances) = model.distances();
         let mut expected = vec![0; distances[&states[states.len() - 1]] + 1];
         distances.values().for_each(|&distance| expected[distance] += 1);
         assert_eq!(layers(&options, Limits::new()), expected, "case {case}");
@@ -136,7 +139,8 @@ fn censuses_solutions_and_verdicts_are_those_of_brute_force() {
         assert_eq!(classes.layers.len(), expected.len(), "case {case}");
         with_classes += usize::from(classes.layers != expected);
 
-        let (farthest, mut any) = (states[states.len() - 1].clone(), model.solved.clone());
+        let farthest = states[states.len() - 1].clone();
+        let mut any = model.solved.clone();
         random.shuffle(&mut any);
         any[0].1 = any[0].1.map(|_| random.usize(..model.turns));
         for state in [farthest, any].into_iter().filter(|it| model.is_legal(it)) {
