@@ -46,7 +46,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     OutputFiles::new(call).claim(path)?;
     let mut dot = path.map(DotFile::new);
     let exit = batch::each(call, FIELDS, |instance, reply| {
-        let request = args.search.request();
+        let request = &args.search.request(call, reply);
         // The time limit covers the writing too, which can take longer than the search.
         let monitor = Monitor::new(&request.limits, None);
         let overview = instance.analyze(request)?;

@@ -5,6 +5,7 @@ use std::{
     fs::File,
     io::{self, BufRead, IsTerminal},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use super::{
@@ -14,13 +15,15 @@ use super::{
     json::Row,
     output,
 };
-use crate::plugin::{Input, Instance};
+use crate::plugin::{Input, InputError, Instance};
 
 /// Where one instance's result goes.
 pub(super) struct Reply {
     /// The instance's place in the input, from 1.
     pub(super) number: usize,
     pub(super) wants_json: bool,
+    /// The part of this instance's time limit that went on reading definitions.
+    pub(super) reading_time: Duration,
     /// Whether there are other instances, or may yet be.
     is_one_of_many: bool,
     title: Option<String>,
@@ -62,6 +65,17 @@ impl Reply {
     /// Reports a failure of this instance, and returns one that ends the batch without more words.
     pub(super) fn end_with(&self, failure: Failure) -> Failure {
         self.fail(failure).map_or_else(|failure| failure, Failure::quiet)
+    }
+
+    /// Reports an instance that could not be read, through its own fault or for a limit.
+    fn unread(&self, error: InputError) -> Result<Exit, Failure> {
+        let Some(reason) = error.stop_reason() else { return Err(error.into()) };
+        self.remark("no answer", &error.to_string());
+        if self.wants_json {
+            let row = Row::default().with("status", "stopped");
+            self.json(row.with("stop_reason", reason.to_string()))?;
+        }
+        Ok(Exit::Stopped)
     }
 
     fn fail(&self, failure: Failure) -> Result<Exit, Failure> {
@@ -132,25 +146,31 @@ pub(super) fn each(
     let mut reply = Reply {
         number: 1,
         wants_json,
+        reading_time: Duration::ZERO,
         is_one_of_many: false,
         title: None,
         fields,
         has_heading: false,
         blocks: output::Blocks::default(),
     };
-    let mut instances =
-        match named_input(call).and_then(|named| named.map_or_else(standard_input, Ok)) {
-            Ok(input) => input.instances(call.puzzle, &call.options).peekable(),
-            Err(failure) => return reply.fail(failure),
-        };
+    let input = match named_input(call).and_then(|named| named.map_or_else(standard_input, Ok)) {
+        Ok(input) => input,
+        Err(failure) => return reply.fail(failure),
+    };
+    let instances = input.instances(call.puzzle, &call.options);
+    let mut instances = instances.map(|read| (read, call.options.take_time_spent())).peekable();
     let mut worst = Exit::Done;
-    while let Some(instance) = instances.next() {
+    while let Some((instance, reading_time)) = instances.next() {
+        reply.reading_time = reading_time;
         // Looking ahead in a stream would hold this answer back until the next instance came.
         reply.is_one_of_many = reply.number > 1 || is_stream(call) || instances.peek().is_some();
         reply.title = instance.as_ref().ok().and_then(Instance::title).map(str::to_owned);
         instance.iter().flat_map(Instance::notes).for_each(|note| reply.remark("note", note));
         let result = interrupt::cancellable(|| {
-            let answered = without_panic(|| answer(&instance?, &mut reply));
+            let answered = without_panic(|| match instance {
+                Ok(instance) => answer(&instance, &mut reply),
+                Err(error) => reply.unread(error),
+            });
             let result = answered.or_else(|failure| reply.fail(failure));
             result.inspect(|&exit| interrupt::exit_at_least(worst.max(exit)))
         });
@@ -158,7 +178,8 @@ pub(super) fn each(
         if interrupt::CANCEL.is_cancelled() {
             return Ok(worst.max(Exit::Stopped));
         }
-        (reply.number, reply.has_heading) = (reply.number + 1, false);
+        reply.number += 1;
+        reply.has_heading = false;
     }
     Ok(worst)
 }

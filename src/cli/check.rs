@@ -53,7 +53,8 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let node_limit = node_limit.map(NonZero::get);
     let limits = LimitArgs { node_limit, time_limit, memory_limit, ..LimitArgs::default() };
     // A cached table may predate the code under test, and a new one may be wrong.
-    let mut request = limits.request(threads.map(NonZero::get)).tables(Tables::new());
+    let held = call.options.held_bytes();
+    let mut request = limits.request(threads.map(NonZero::get), held).tables(Tables::new());
     if memory_limit.is_none() {
         request.limits.memory = None;
     }

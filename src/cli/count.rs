@@ -67,7 +67,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
     batch::each(call, FIELDS, |instance, reply| {
         let request =
-            Request { heuristic: args.heuristic.clone(), ..args.search.request().clone() };
+            Request { heuristic: args.heuristic.clone(), ..args.search.request(call, reply) };
         let count = instance.count_by(&request, args.by.into(), args.stop_at.map(NonZero::get))?;
         if reply.wants_json {
             let row = json::ending(count.stopped, &count.stats);

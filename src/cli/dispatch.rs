@@ -7,7 +7,7 @@ use super::{
     exit::{Exit, Failure},
     explore, external, generate,
     grammar::{self, Call, Command, Run},
-    list, new, output, solve, strategy_args, verify,
+    list, new, output, search_args, solve, strategy_args, verify,
 };
 use crate::plugin::{Puzzle, unknown_name};
 
@@ -59,6 +59,7 @@ pub(super) fn run(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
         )));
     }
     let options = grammar::puzzle_options(puzzle, parser, matches)?;
+    let options = options.limits(search_args::definition_limits(matches));
     // A cell of `bench` is handed the files as its parent read them.
     if !bench::is_cell() {
         for warning in options.load_all(puzzle)? {

@@ -74,7 +74,8 @@ impl From<Error> for Failure {
 
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
-        Self { ends_batch: false, ..Self::usage(error) }
+        let exit = if error.stop_reason().is_some() { Exit::Stopped } else { Exit::BadInput };
+        Self { exit, message: error.to_string(), ends_batch: false }
     }
 }
 

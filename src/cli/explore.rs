@@ -47,7 +47,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     }
     let storage = args.storage.storage(call)?;
     batch::each(call, FIELDS, |instance, reply| {
-        let request = args.search.request();
+        let request = &args.search.request(call, reply);
         let census = match (&storage, args.symmetry) {
             (None, false) => instance.explore(request),
             (None, true) => instance.explore_classes(request),

@@ -61,7 +61,7 @@ fn run(puzzle: &dyn Puzzle, variants: &[Variant]) -> Result<Exit, Failure> {
         )));
     }
     instance.notes().iter().for_each(|note| output::remark(&format!("note: {note}")));
-    let answer = instance.solve(&LimitArgs::default().request(None))?;
+    let answer = instance.solve(&LimitArgs::default().request(None, options.held_bytes()))?;
     if let Some(reason) = answer.outcome().stop_reason() {
         output::remark(&format!("no answer: {}.", words::stopped(reason)));
         return Ok(Exit::Stopped);

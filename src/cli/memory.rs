@@ -7,15 +7,17 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use crate::Limits;
 
-/// The bytes for a search, so that the whole process stays within `limit`, or by default within
-/// what is free. However small the limit, the search gets half of it.
-pub(super) fn for_search(limit: Option<u64>, threads: Option<usize>) -> Option<usize> {
+/// The bytes for definitions and a search together, so that the whole process stays within `limit`,
+/// or by default within what is free. Definitions hold `held` of them already. However small the
+/// limit, the rest of the program is allowed at most half of it.
+pub(super) fn available(limit: Option<u64>, threads: Option<usize>, held: usize) -> Option<usize> {
+    let held = held as u64;
     let bytes = match limit {
-        Some(limit) => Some(limit - overhead().min(limit / 2)),
-        None => free().map(|bytes| bytes / 8 * 7),
+        Some(limit) => Some(limit - overhead(held).min(limit / 2)),
+        None => free().map(|bytes| bytes / 8 * 7 + held),
     };
     let threads = Limits { threads, ..Limits::new() }.thread_count();
-    let mappable = free_address_space(threads as u64).map(|bytes| bytes / 4 * 3);
+    let mappable = free_address_space(threads as u64).map(|bytes| bytes / 4 * 3 + held);
     Some(bytes.into_iter().chain(mappable).min()?.try_into().unwrap_or(usize::MAX))
 }
 
@@ -59,12 +61,12 @@ fn free_address_space(threads: u64) -> Option<u64> {
     Some(limit.saturating_sub(mapped + threads * STACK))
 }
 
-/// The program and its input, with room for stacks and for code not yet paged in. Rounded, so
-/// that the same command gets the same share.
-fn overhead() -> u64 {
+/// The program and its input, apart from the `held` bytes of definitions. It leaves room for stacks
+/// and for code not yet paged in, and is rounded so that the same command gets the same share.
+fn overhead(held: u64) -> u64 {
     const STEP: u64 = 4 << 20;
     let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
-    (resident + STEP).next_multiple_of(STEP).max(3 * STEP)
+    (resident.saturating_sub(held) + STEP).next_multiple_of(STEP).max(3 * STEP)
 }
 
 fn free() -> Option<u64> {

@@ -9,8 +9,9 @@ use std::{
 };
 
 use bytesize::ByteSize;
+use clap::ArgMatches;
 
-use super::{interrupt, memory, output};
+use super::{batch::Reply, grammar::Call, interrupt, memory, output};
 use crate::{Limits, heuristic::Tables, plugin::Request};
 
 #[derive(clap::Args)]
@@ -26,10 +27,29 @@ pub(super) struct SearchArgs {
 }
 
 impl SearchArgs {
-    /// One request serves a whole batch, so tables are built once. Ask after reading the first
-    /// instance, so that the memory which the input takes is allowed for.
-    pub(super) fn request(&self) -> &Request {
-        self.request.get_or_init(|| self.limits.request(self.threads.map(NonZero::get)))
+    /// The request for one instance, with the time and memory that its definitions have left.
+    /// A whole batch shares one set of tables, so they are built once.
+    pub(super) fn request(&self, call: &Call<'_>, reply: &Reply) -> Request {
+        let held = call.options.held_bytes();
+        let threads = self.threads.map(NonZero::get);
+        // Made once the first instance is read, so that the input's memory is allowed for.
+        let shared = self.request.get_or_init(|| self.limits.shared_request(threads, held));
+        shared.clone().limits(shared.limits.clone().less(reply.reading_time, held))
+    }
+}
+
+/// The limits on reading definitions, for any command. Without a definition no instance can be
+/// read, so limits that are meant for tiny searches still leave enough for a small file.
+pub(super) fn definition_limits(matches: &ArgMatches) -> Limits {
+    const LEAST_TIME: Duration = Duration::from_millis(500);
+    const LEAST_MEMORY: usize = 1 << 20;
+    let time = matches.try_get_one::<Duration>("time_limit").ok().flatten().copied();
+    let memory = matches.try_get_one::<u64>("memory_limit").ok().flatten().copied();
+    Limits {
+        time: time.map(|time| time.max(LEAST_TIME)),
+        memory: memory::available(memory, Some(1), 0).map(|bytes| bytes.max(LEAST_MEMORY)),
+        cancel: Some(interrupt::CANCEL.clone()),
+        ..Limits::new()
     }
 }
 
@@ -58,12 +78,19 @@ pub(super) struct LimitArgs {
 
 impl LimitArgs {
     /// A request with these limits, Ctrl-C, the table cache, and on a terminal a progress line.
-    pub(super) fn request(&self, threads: Option<usize>) -> Request {
+    /// Definitions hold `held` bytes of the memory limit.
+    pub(super) fn request(&self, threads: Option<usize>, held: usize) -> Request {
+        let request = self.shared_request(threads, held);
+        Request { limits: request.limits.less(Duration::ZERO, held), ..request }
+    }
+
+    /// As [`request`](Self::request), with a memory limit that still includes the `held` bytes.
+    fn shared_request(&self, threads: Option<usize>, held: usize) -> Request {
         let limits = Limits {
             time: self.time_limit,
             nodes: self.node_limit,
             depth: self.depth_limit,
-            memory: memory::for_search(self.memory_limit, threads),
+            memory: memory::available(self.memory_limit, threads, held),
             threads,
             cancel: Some(interrupt::CANCEL.clone()),
         };

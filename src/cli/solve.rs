@@ -74,7 +74,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let views = Views::new(&args.views, call)?;
     let parameters = strategy_args::given(call.matches, call.puzzle);
     batch::each(call, FIELDS, |instance, reply| {
-        let request = args.strategy.choose(&parameters, args.search.request().clone());
+        let request = args.strategy.choose(&parameters, args.search.request(call, reply));
         if args.all {
             return solve_all::stream(instance, &request, args.by.unwrap_or_default(), reply);
         }

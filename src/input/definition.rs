@@ -5,30 +5,45 @@ use std::{cell::RefCell, io::Read};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{InputError, Line, source::decode};
+use super::{Budget, InputError, Line, source::decode_within};
 
 /// A map of 4,096 x 4,096 cells takes half of this in UTF-16.
-const MOST_MIB: u64 = 64;
+const MOST_MIB: usize = 64;
 const MOST_WARNINGS: usize = 20;
+/// The bytes that are read between two checks of the limits.
+const CHUNK: usize = 1 << 16;
 
 /// The text that a [`Definition`](crate::plugin::Definition) is read from.
 #[derive(Debug)]
 pub struct DefinitionFile<'a> {
     text: &'a str,
     comment: fn(&str) -> Option<usize>,
+    budget: &'a Budget,
+    digest: u64,
     warnings: RefCell<Vec<InputError>>,
 }
 
 impl<'a> DefinitionFile<'a> {
-    pub(crate) fn new(text: &'a str, comment: fn(&str) -> Option<usize>) -> Self {
-        Self { text, comment, warnings: RefCell::default() }
+    pub(crate) fn new(
+        text: &'a str,
+        comment: fn(&str) -> Option<usize>,
+        budget: &'a Budget,
+    ) -> Result<Self, InputError> {
+        let mut file = Self { text, comment, budget, digest: 0, warnings: RefCell::default() };
+        for line in file.lines() {
+            file.digest = xxh3_64_with_seed(line.drawn().trim_end().as_bytes(), file.digest);
+        }
+        budget.check()?;
+        Ok(file)
     }
 
-    /// The lines that are not blank, without their comments.
+    /// The lines that are not blank, without their comments. They end early at the time limit, and
+    /// the host then reports that limit, whatever `read` returns.
     pub fn lines(&self) -> impl Iterator<Item = Line> + use<'a> {
         let comment = self.comment;
+        let budget = self.budget;
         let written = (1..).zip(self.text.lines()).filter(|(_, text)| !text.is_empty());
-        let lines = written.map(move |(number, text)| {
+        let lines = written.take_while(|_| budget.check().is_ok()).map(move |(number, text)| {
             let mut line = Line::new(number, text.to_owned());
             if let Some(start) = comment(line.drawn()) {
                 line.narrow(0..start);
@@ -42,7 +57,14 @@ impl<'a> DefinitionFile<'a> {
     /// [key](crate::heuristic::Abstraction::key) of a table that depends on the file.
     #[must_use]
     pub fn digest(&self) -> u64 {
-        self.lines().fold(0, |all, line| xxh3_64_with_seed(line.drawn().trim_end().as_bytes(), all))
+        self.digest
+    }
+
+    /// The limits on reading this file. Claim from it what the definition holds, and check it
+    /// during long work. The file's text has been claimed already.
+    #[must_use]
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
     }
 
     /// Notes something that is valid but looks like a slip. The commands show the first 20.
@@ -59,11 +81,19 @@ impl<'a> DefinitionFile<'a> {
 }
 
 /// All the text of a definition, with each line ended by a line feed.
-pub(crate) fn read_definition(file: impl Read) -> Result<String, InputError> {
+pub(crate) fn read_definition(mut file: impl Read, budget: &Budget) -> Result<String, InputError> {
+    let mut scratch = budget.lease();
     let mut bytes = Vec::new();
-    let read = file.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| InputError::new(error.to_string()))? as u64 > MOST_MIB << 20 {
-        return Err(InputError::new(format!("a definition may take at most {MOST_MIB} MiB")));
+    loop {
+        budget.check()?;
+        let read = file.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
+        let length = read.map_err(|error| InputError::new(error.to_string()))?;
+        if bytes.len() > MOST_MIB << 20 {
+            return Err(InputError::new(format!("a definition may take at most {MOST_MIB} MiB")));
+        }
+        scratch.grow(length)?;
+        if length < CHUNK {
+            return decode_within(bytes, budget);
+        }
     }
-    decode(bytes)
 }

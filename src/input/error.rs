@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::printable::one_line;
+use crate::{StopReason, printable::one_line};
 
 /// The characters shown on each side of a fault in a long line.
 const CONTEXT: usize = 50;
@@ -20,7 +20,8 @@ pub struct InputError {
     /// Only for a definition: instances come from one known input.
     file: Option<Box<str>>,
     line: Option<usize>,
-    place: Option<Place>,
+    place: Option<Box<Place>>,
+    stop_reason: Option<StopReason>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +36,8 @@ impl InputError {
     /// the instance's line. [`Line::error`](super::Line::error) and
     /// [`Word::error`](super::Word::error) also show the place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: one_line(&message.into()), file: None, line: None, place: None }
+        let message = one_line(&message.into());
+        Self { message, file: None, line: None, place: None, stop_reason: None }
     }
 
     /// The cause alone.
@@ -54,6 +56,12 @@ impl InputError {
     #[must_use]
     pub fn column(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.column)
+    }
+
+    /// The limit that stopped the reading, if the input itself may be valid.
+    #[must_use]
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        self.stop_reason
     }
 
     pub(crate) fn in_file(self, name: &str) -> Self {
@@ -76,17 +84,27 @@ impl InputError {
             caret: dots.len() + before.chars().count(),
             excerpt: format!("{dots}{before}{}", clipped(after.trim_end(), CONTEXT)),
         };
-        Self { line: Some(line), place: Some(place), ..self }
+        Self { line: Some(line), place: Some(Box::new(place)), ..self }
+    }
+}
+
+impl From<StopReason> for InputError {
+    fn from(reason: StopReason) -> Self {
+        let message = match reason {
+            StopReason::Cancelled => "reading was cancelled".to_owned(),
+            _ => format!("reading stopped at the {reason} limit"),
+        };
+        Self { stop_reason: Some(reason), ..Self::new(message) }
     }
 }
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, file, line, place } = self;
+        let Self { message, file, line, place, .. } = self;
         if let Some(file) = file {
             write!(f, "{file}{} ", if line.is_some() { ',' } else { ':' })?;
         }
-        match (line, place) {
+        match (line, place.as_deref()) {
             (Some(line), Some(Place { column, excerpt, caret })) => {
                 writeln!(f, "line {line}, column {column}: {message}")?;
                 write!(f, "    {excerpt}\n    {:caret$}^", "")

@@ -2,6 +2,7 @@
 //!
 //! It reads no further than it must, so an instance is answered before the next one arrives.
 
+mod budget;
 mod columns;
 mod definition;
 mod error;
@@ -19,6 +20,7 @@ use std::{fmt, io, mem, ops::RangeInclusive, str::FromStr};
 #[cfg(feature = "cli")]
 pub(crate) use self::source::decode;
 pub use self::{
+    budget::Budget,
     definition::DefinitionFile,
     error::InputError,
     grid::Grid,

@@ -11,7 +11,7 @@ use std::{
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{error::InputError, line::Line};
+use super::{budget::Budget, error::InputError, line::Line};
 
 /// For one instance and what comes before it. 4,096 rows of 4,096 quoted cells take 64 MiB.
 const MOST_MIB: usize = 80;
@@ -22,11 +22,23 @@ const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A whole file's text, with `\n` after each line. The caller has bounded its size.
+#[cfg(feature = "cli")]
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
+    decode_within(bytes, &Budget::default())
+}
+
+/// As `decode`, with the text claimed from `budget` while it is made.
+pub(super) fn decode_within(bytes: Vec<u8>, budget: &Budget) -> Result<String, InputError> {
+    let mut scratch = budget.lease();
+    let longest_line = bytes.split(|&byte| is_line_end(byte)).map(<[u8]>::len).max();
+    scratch.grow(longest_line.unwrap_or(0))?;
     let mut source = Source::open(Cursor::new(bytes))?;
+    source.lines_left = usize::MAX;
+    source.bytes_left = usize::MAX;
     let mut text = String::new();
-    (source.lines_left, source.bytes_left) = (usize::MAX, usize::MAX);
     while let Some(line) = source.next_line()? {
+        budget.check()?;
+        scratch.grow(line.raw().len() + 1)?;
         text.extend([line.raw(), "\n"]);
     }
     Ok(text)

@@ -3,7 +3,7 @@
 
 use std::{any::TypeId, fs::File, io::ErrorKind, sync::Arc};
 
-use super::{DefinitionFile, InputError, Options, options::Loaded};
+use super::{Budget, DefinitionFile, InputError, Options, options::Loaded};
 use crate::{input::read_definition, run::lock};
 
 /// What a puzzle reads from a file that one of its options names. Offer the option with
@@ -19,10 +19,15 @@ use crate::{input::read_definition, run::lock};
 ///     const BUILT_IN: &[(&str, &str)] = &[("tiny", "cold\ncord\ncard\n")];
 ///
 ///     fn read(file: &DefinitionFile<'_>, _: &Options) -> Result<Self, InputError> {
-///         match file.lines().find(|line| line.text().len() != 4) {
-///             Some(line) => Err(line.error("expected four letters")),
-///             None => Ok(Self(file.lines().map(|line| line.text().to_owned()).collect())),
+///         let mut words = Vec::new();
+///         for line in file.lines() {
+///             if line.text().len() != 4 {
+///                 return Err(line.error("expected four letters"));
+///             }
+///             file.budget().claim(size_of::<String>() + 4)?;
+///             words.push(line.text().to_owned());
 ///         }
+///         Ok(Self(words))
 ///     }
 /// }
 ///
@@ -40,7 +45,8 @@ pub trait Definition: Sized + Send + Sync + 'static {
     /// Names that the option takes in place of a path, each with its text. The first is the default.
     const BUILT_IN: &'static [(&'static str, &'static str)] = &[];
 
-    /// Reads the file. The result may depend on the puzzle's other `options`.
+    /// Reads the file. The result may depend on the puzzle's other `options`. If it can be large or
+    /// slow to make, count it against the file's [budget](DefinitionFile::budget).
     ///
     /// # Errors
     /// If the file is not valid. The host adds the file's name.
@@ -65,18 +71,22 @@ pub(crate) struct Format {
     pub(crate) option: &'static str,
     pub(crate) built_in: &'static [(&'static str, &'static str)],
     id: TypeId,
-    read: fn(&str, &Options) -> Result<Loaded, InputError>,
+    read: fn(&str, &Options, &Budget) -> Result<Loaded, InputError>,
 }
 
 impl Format {
     pub(super) fn of<D: Definition>() -> Self {
-        let read = |text: &str, options: &Options| {
-            let file = DefinitionFile::new(text, D::comment);
+        let read = |text: &str, options: &Options, budget: &Budget| {
+            let file = DefinitionFile::new(text, D::comment, budget)?;
+            let value = D::read(&file, options);
+            // At the time limit the lines ended early, so neither a value nor an error is right.
+            budget.check()?;
             Ok(Loaded {
-                value: Arc::new(D::read(&file, options)?),
+                value: Arc::new(value?),
                 examples: |value| value.downcast_ref().map(D::examples).unwrap_or_default(),
                 digest: file.digest(),
                 warnings: file.into_warnings().into(),
+                _budget: budget.clone(),
             })
         };
         Self { option: D::OPTION, built_in: D::BUILT_IN, id: TypeId::of::<D>(), read }
@@ -87,7 +97,7 @@ impl Format {
     }
 
     /// The text of the built-in definition, or else of the file, that has this name.
-    fn text(&self, name: &str) -> Result<String, InputError> {
+    fn text(&self, name: &str, budget: &Budget) -> Result<String, InputError> {
         if let Some((_, text)) = self.built_in.iter().find(|&&(known, _)| known == name) {
             return Ok((*text).to_owned());
         }
@@ -100,13 +110,16 @@ impl Format {
                 _ => cause,
             })
         })?;
-        read_definition(file).map_err(|error| error.in_file(name))
+        read_definition(file, budget).map_err(|error| error.in_file(name))
     }
 
-    fn read(&self, name: &str, text: &str, options: &Options) -> Result<Loaded, InputError> {
-        let loaded = (self.read)(text, options).map_err(|error| error.in_file(name))?;
-        let warnings = loaded.warnings.iter().map(|warning| warning.clone().in_file(name));
-        Ok(Loaded { warnings: warnings.collect(), ..loaded })
+    fn read(&self, text: &str, options: &Options, budget: &Budget) -> Result<Loaded, InputError> {
+        budget.claim(text.len())?;
+        // A line is copied while it is read, and again if it has characters to replace.
+        let copies = if text.is_ascii() { 1 } else { 2 };
+        let mut scratch = budget.lease();
+        scratch.grow(copies * text.lines().map(str::len).max().unwrap_or(0))?;
+        (self.read)(text, options, budget)
     }
 }
 
@@ -115,7 +128,8 @@ impl Options {
     /// once. Call this before taking a line, so that a bad file is one error for the whole batch.
     ///
     /// # Errors
-    /// If the file cannot be read, is larger than 64 MiB, or is not valid.
+    /// If the file cannot be read, is larger than 64 MiB, is not valid, or passes the
+    /// [limits](Self::limits).
     pub fn load<D: Definition>(&self) -> Result<Option<Arc<D>>, InputError> {
         let loaded = self.loaded(Format::of::<D>())?;
         Ok(loaded.map(|loaded| loaded.value.downcast().expect("it is kept by its type")))
@@ -129,13 +143,29 @@ impl Options {
             return Ok(Some(loaded.clone()));
         }
         // No lock is held while a plugin reads, since it may load another file.
-        let text = lock(&self.files).texts.get(format.option).cloned();
-        let text = text.map_or_else(|| format.text(name).map(Arc::from), Ok)?;
+        let loaded = self.within_limits(|budget| {
+            let text = self.text_of(format, name, budget)?;
+            format.read(&text, self, budget).map_err(|error| error.in_file(name))
+        })?;
+        let warnings = loaded.warnings.iter().map(|warning| warning.clone().in_file(name));
+        let loaded = Loaded { warnings: warnings.collect(), ..loaded };
+        lock(&self.files).loaded.insert(format.id, loaded.clone());
+        Ok(Some(loaded))
+    }
+
+    fn text_of(
+        &self,
+        format: Format,
+        name: &str,
+        budget: &Budget,
+    ) -> Result<Arc<String>, InputError> {
+        if let Some(text) = lock(&self.files).texts.get(format.option) {
+            return Ok(Arc::clone(text));
+        }
+        let text = Arc::new(format.text(name, budget)?);
         if !format.names().contains(&name) {
             lock(&self.files).texts.insert(format.option.to_owned(), Arc::clone(&text));
         }
-        let loaded = format.read(name, &text, self)?;
-        lock(&self.files).loaded.insert(format.id, loaded.clone());
-        Ok(Some(loaded))
+        Ok(text)
     }
 }

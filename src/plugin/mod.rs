@@ -31,7 +31,9 @@ mod typed;
 mod verify;
 
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
-pub use crate::input::{Ahead, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word};
+pub use crate::input::{
+    Ahead, Budget, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word,
+};
 pub use answer::Answer;
 pub use builder::InstanceBuilder;
 pub use colour::Colour;

@@ -59,6 +59,9 @@ impl Direction {
 }
 
 impl Map {
+    /// Its terrain, and its steps.
+    pub(crate) const BYTES_PER_CELL: usize = 2;
+
     /// A map whose open cells pass `is_open`, or `None` unless each side is from 1 to 4,096.
     pub fn new(width: u16, height: u16, mut is_open: impl FnMut(Point) -> bool) -> Option<Self> {
         let fits = |side: u16| (1..=MOST_SIDE).contains(&side.into());

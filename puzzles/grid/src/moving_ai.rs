@@ -33,6 +33,7 @@ impl Definition for Map {
         let (width, height, mut last) = header(&mut lines)?;
         let mut cells = Vec::new();
         for row in 0..height {
+            file.budget().claim(width * Self::BYTES_PER_CELL)?;
             let missing = format!("expected {height} rows, but the map ends after {row}");
             last = lines.next().ok_or_else(|| last.error_at(usize::MAX, missing))?;
             push_row(&last, width, &mut cells)?;

@@ -1,8 +1,14 @@
 //! Grids against a plain Dijkstra, and maps, scenarios and mazes as people save them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    time::Duration,
+};
 
-use tremaux::plugin::{self, Checker, Input, InputError, Instance, Options, Request};
+use tremaux::{
+    Cancel, Limits, StopReason,
+    plugin::{self, Checker, Input, InputError, Instance, Options, Request},
+};
 use tremaux_grid::{Map, Plugin};
 
 use tremaux_testing::{generate, instance, instance_with, refuses};
@@ -225,4 +231,21 @@ fn what_is_generated_is_pinned_and_solvable() {
 fn a_map_brings_its_own_examples_to_the_laws() {
     let report = Checker::new(&Plugin).options(on(MAP)).examples();
     assert!(report.holds(), "{report}");
+}
+
+#[test]
+fn a_map_counts_against_the_limits() {
+    let row = ".".repeat(100) + "\n";
+    let map = format!("height 100\nwidth 100\nmap\n{}", row.repeat(100));
+    let stop = |limits| on(&map).limits(limits).load::<Map>().err().map(|it| it.stop_reason());
+    let cancel = Cancel::new();
+    cancel.cancel();
+    assert_eq!(stop(Limits::new().memory(29_000)), Some(Some(StopReason::Memory)));
+    assert_eq!(stop(Limits::new().time(Duration::ZERO)), Some(Some(StopReason::Time)));
+    assert_eq!(stop(Limits::new().cancelled_by(&cancel)), Some(Some(StopReason::Cancelled)));
+
+    let options = on(&map).limits(Limits::new().memory(31_000));
+    options.load::<Map>().unwrap();
+    assert_eq!(options.held_bytes(), map.len() + 2 * 100 * 100);
+    assert_eq!(options.with("directions", "4").held_bytes(), 0);
 }

@@ -34,6 +34,23 @@ fn a_file_that_cannot_be_used_ends_any_command() {
 }
 
 #[test]
+fn it_counts_against_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let row = ".".repeat(1000) + "\n";
+    let map = format!("height 1000\nwidth 1000\nmap\n{}", row.repeat(1000));
+    fs::write(folder.path().join("a.map"), map).unwrap();
+    let solve = |limit| {
+        let words = format!("solve grid --map a.map -s bfs --json --memory-limit {limit}");
+        run_in(folder.path(), &words, "0 0 999 999")
+    };
+    let unread = solve("5MB").exits(3);
+    assert!(unread.err.contains("a.map: reading stopped at the memory limit"), "{unread:?}");
+    // Half of the limit is for the program, and the map and its text take 3 MB of the rest.
+    let row = solve("6.2MB").exits(3).row();
+    assert!(row["stats"]["peak_bytes"].as_u64().unwrap() < 100_000, "{row}");
+}
+
+#[test]
 fn no_output_replaces_it() {
     let folder = folder_with_map();
     for words in ["solve grid --svg", "analyze grid --dot", "bench grid --csv"] {

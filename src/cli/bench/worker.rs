@@ -56,7 +56,7 @@ pub(super) fn run(call: &Call<'_>, args: &Args) -> Result<Exit, Failure> {
         process::exit(Exit::Stopped.code().into());
     });
     // Tables are built on every thread, even for a strategy that then uses one.
-    let request = args.limits.request(args.thread_counts().into_iter().max());
+    let request = args.limits.request(args.thread_counts().into_iter().max(), options.held_bytes());
     let mut request =
         Request { heuristic: contender.heuristic, ..request.strategy(&contender.strategy) };
     for (name, value) in &contender.parameters {
