@@ -39,7 +39,7 @@ pub use builder::InstanceBuilder;
 pub use colour::Colour;
 pub use definition::Definition;
 pub use instance::Instance;
-pub use notation::Notation;
+pub use notation::{MovesRead, Notation};
 pub use open::{Offering, OpenPuzzle};
 pub use options::Options;
 pub use overview::{GraphSummary, Hardest, Overview};

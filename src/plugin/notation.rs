@@ -50,10 +50,31 @@ pub trait Notation: Shareable + Send + 'static {
         None
     }
 
+    /// Reads one or more moves from the start of `text`, for `verify`, where the puzzle has a
+    /// notation of its own. They are to be played from `state`. It is called again for the text
+    /// that is left. With `None`, the next move is found by its [text](Self::move_text).
+    fn read_moves<'a>(
+        &self,
+        state: &Self::State,
+        text: &'a str,
+    ) -> Option<MovesRead<'a, Self::Move>> {
+        let _ = (state, text);
+        None
+    }
+
     /// Plays a move that the rules allow but `successors` does not offer, for `verify`: a search
     /// may fill cells in one order, where a person may use any. Returns whether it was legal.
     fn play_unlisted(&self, state: &mut Self::State, text: &str) -> bool {
         let _ = (state, text);
         false
     }
+}
+
+/// What [`Notation::read_moves`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MovesRead<'a, Move> {
+    /// The moves, in order. `verify` checks that each is legal in its turn.
+    pub moves: Vec<Move>,
+    /// The text after them, or why what follows them cannot be played.
+    pub rest: Result<&'a str, String>,
 }

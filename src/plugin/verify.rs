@@ -1,7 +1,7 @@
-//! Replays moves that someone wrote. Only the puzzle knows what a move looks like, so the text is
-//! matched against the legal moves at each state, and whatever stands between them is skipped.
+//! Replays moves that someone wrote. A puzzle may read them itself. Otherwise the text is matched
+//! against the legal moves at each state, and the separators between them are skipped.
 
-use super::notation::Notation;
+use super::notation::{MovesRead, Notation};
 use crate::space::Play;
 
 /// What [`Instance::verify`](super::Instance::verify) found.
@@ -26,6 +26,8 @@ trait Position {
     fn legal_moves(&mut self) -> Vec<String>;
     /// Plays one of those.
     fn play(&mut self, index: usize);
+    /// The puzzle's own reading of `text`, with each move as its text.
+    fn read_moves<'a>(&self, text: &'a str) -> Option<MovesRead<'a, String>>;
     fn play_unlisted(&mut self, text: &str) -> bool;
     fn is_goal(&self) -> bool;
     fn text(&self) -> String;
@@ -53,6 +55,12 @@ impl<S: Notation> Position for TypedPosition<'_, S> {
         (self.play)(self.space, &mut self.state, &mut |_| indices.next() == Some(index));
     }
 
+    fn read_moves<'a>(&self, text: &'a str) -> Option<MovesRead<'a, String>> {
+        let MovesRead { moves, rest } = self.space.read_moves(&self.state, text)?;
+        let moves = moves.iter().map(|step| self.space.move_text(step)).collect();
+        Some(MovesRead { moves, rest })
+    }
+
     fn play_unlisted(&mut self, text: &str) -> bool {
         self.space.play_unlisted(&mut self.state, text)
     }
@@ -72,58 +80,99 @@ pub(super) fn verify<S: Notation>(space: &S, play: Play<S>, text: &str) -> Verif
     play_text(start, from_answer.as_deref().unwrap_or(text))
 }
 
-fn play_text(position: &mut dyn Position, mut rest: &str) -> Verification {
-    let mut length = 0;
-    let error = loop {
-        let texts = position.legal_moves();
-        if let Some((index, after)) = next_move(rest, &texts) {
-            position.play(index);
-            rest = after;
+fn play_text(position: &mut dyn Position, text: &str) -> Verification {
+    let mut replay = Replay { position, length: 0, rest: text, is_in_quotes: false };
+    let error = replay.play_all().err();
+    Verification { length: replay.length, final_text: replay.position.text(), error }
+}
+
+struct Replay<'a> {
+    position: &'a mut dyn Position,
+    /// The moves played so far.
+    length: usize,
+    /// The text that is still to be read.
+    rest: &'a str,
+    /// Whether a `'` has opened a quotation. Outside one, a `'` after a move is a prime.
+    is_in_quotes: bool,
+}
+
+impl<'a> Replay<'a> {
+    fn play_all(&mut self) -> Result<(), String> {
+        while !self.rest.is_empty() {
+            if !self.play_puzzles_reading()? {
+                self.play_next_word()?;
+            }
+        }
+        if self.position.is_goal() {
+            Ok(())
         } else {
-            let (word, after) = next_word(rest);
-            if word.is_empty() {
-                let fault = "the moves are legal, but do not end at a goal";
-                break (!position.is_goal()).then(|| fault.to_owned());
-            }
-            if !position.play_unlisted(word) {
-                break Some(illegal(length + 1, word, &texts));
-            }
-            rest = after;
+            Err("the moves are legal, but do not end at a goal".to_owned())
         }
-        length += 1;
-    };
-    Verification { length, final_text: position.text(), error }
-}
+    }
 
-fn separates(letter: char) -> bool {
-    letter.is_whitespace() || ",;|[]\"'\u{feff}".contains(letter)
-}
+    /// Plays what the puzzle reads for itself, and returns whether it read anything.
+    fn play_puzzles_reading(&mut self) -> Result<bool, String> {
+        let Some(read) = self.position.read_moves(self.rest) else { return Ok(false) };
+        for step in &read.moves {
+            let legal = self.position.legal_moves();
+            let index = legal.iter().position(|known| known == step);
+            self.position.play(index.ok_or_else(|| illegal(self.length + 1, step, &legal))?);
+            self.length += 1;
+        }
+        let rest = read.rest?;
+        let has_read = rest.len() < self.rest.len();
+        self.rest = rest;
+        Ok(has_read)
+    }
 
-/// The longest legal move that `text` opens with, and the text after it. Letter case counts only
-/// where it tells two legal moves apart.
-fn next_move<'a>(mut text: &'a str, legal: &[String]) -> Option<(usize, &'a str)> {
-    loop {
+    /// Skips separators and plays one move, unless the text ends first.
+    fn play_next_word(&mut self) -> Result<(), String> {
+        let legal = self.position.legal_moves();
+        while !self.rest.is_empty() {
+            if let Some(index) = self.leading_move(&legal) {
+                self.position.play(index);
+                self.rest = &self.rest[legal[index].len()..];
+            } else if let Some(after) = self.rest.strip_prefix(|c| separates(c) || c == '\'') {
+                self.is_in_quotes ^= self.rest.starts_with('\'');
+                self.rest = after;
+                continue;
+            } else {
+                let word = self.leading_word();
+                if !self.position.play_unlisted(word) {
+                    return Err(illegal(self.length + 1, word, &legal));
+                }
+                self.rest = &self.rest[word.len()..];
+            }
+            self.length += 1;
+            break;
+        }
+        Ok(())
+    }
+
+    /// The longest legal move that the text opens with. Letter case counts only where it tells
+    /// two legal moves apart.
+    fn leading_move(&self, legal: &[String]) -> Option<usize> {
+        let ends_word = |text: &str| text.chars().next().is_none_or(separates);
         let matches = legal.iter().enumerate().filter_map(|(index, step)| {
-            let (word, after) = text.split_at_checked(step.len()).filter(|_| !step.is_empty())?;
-            let is_whole = after.chars().next().is_none_or(separates);
-            (is_whole && word.eq_ignore_ascii_case(step)).then_some((
-                (step.len(), word == step),
-                index,
-                after,
-            ))
+            let (word, after) = self.rest.split_at_checked(step.len())?;
+            let ends_quotes = self.is_in_quotes && after.strip_prefix('\'').is_some_and(ends_word);
+            let is_whole = !step.is_empty() && (ends_quotes || ends_word(after));
+            let fit = (ends_quotes, step.len(), word == step);
+            (is_whole && word.eq_ignore_ascii_case(step)).then_some((fit, index))
         });
-        match matches.max_by_key(|&(fit, ..)| fit) {
-            Some((_, index, after)) => return Some((index, after)),
-            None => text = text.strip_prefix(separates)?,
-        }
+        matches.max().map(|(_, index)| index)
+    }
+
+    /// A comma may be part of a move, so only one at its end is dropped.
+    fn leading_word(&self) -> &'a str {
+        let word = self.rest.split(|c| c != ',' && separates(c)).next().unwrap_or_default();
+        let word = word.trim_end_matches(',');
+        word.strip_suffix('\'').filter(|_| self.is_in_quotes).unwrap_or(word)
     }
 }
 
-/// A comma may be part of a move, so only one at its end is dropped.
-fn next_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start_matches(separates);
-    let end = text.find(|letter| letter != ',' && separates(letter)).unwrap_or(text.len());
-    (text[..end].trim_end_matches(','), &text[end..])
+fn separates(letter: char) -> bool {
+    letter.is_whitespace() || ",;|[]\"\u{feff}".contains(letter)
 }
 
 fn illegal(number: usize, word: &str, legal: &[String]) -> String {
@@ -134,4 +183,58 @@ fn illegal(number: usize, word: &str, legal: &[String]) -> String {
         _ => format!("the moves on offer there: {} ...", legal[..SHOWN].join(" ")),
     };
     format!("move {number}, `{word}`, is not legal; {choice}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Records what is played. The puzzle's own notation is `twice`, for `R R`.
+    struct Recorder(Vec<&'static str>);
+
+    const MOVES: [&str; 3] = ["U", "U'", "R"];
+
+    impl Position for Recorder {
+        fn legal_moves(&mut self) -> Vec<String> {
+            MOVES.map(String::from).to_vec()
+        }
+
+        fn play(&mut self, index: usize) {
+            self.0.push(MOVES[index]);
+        }
+
+        fn read_moves<'a>(&self, text: &'a str) -> Option<MovesRead<'a, String>> {
+            let rest = text.trim_start().strip_prefix("twice")?;
+            Some(MovesRead { moves: vec!["R".to_owned(); 2], rest: Ok(rest) })
+        }
+
+        fn play_unlisted(&mut self, _: &str) -> bool {
+            false
+        }
+
+        fn is_goal(&self) -> bool {
+            true
+        }
+
+        fn text(&self) -> String {
+            self.0.join(" ")
+        }
+    }
+
+    #[test]
+    fn a_prime_is_no_quote_and_a_quote_is_no_prime() {
+        for (text, played) in [
+            ("U' R U", "U' R U"),
+            (r#"["U'", 'U','R']"#, "U' U R"),
+            ("'U R'", "U R"),
+            ("U twice U'", "U R R U'"),
+        ] {
+            let found = play_text(&mut Recorder(Vec::new()), text);
+            assert_eq!((found.final_text.as_str(), found.error), (played, None), "{text}");
+        }
+        for text in ["U'R", "R'", "U''"] {
+            let error = play_text(&mut Recorder(Vec::new()), text).error.unwrap();
+            assert!(error.starts_with(&format!("move 1, `{text}`, is not legal")), "{error}");
+        }
+    }
 }
