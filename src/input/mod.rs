@@ -33,6 +33,7 @@ use self::{queue::Queue, reading::Layout, source::Source};
 use crate::printable::one_line;
 
 const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
+const LONGEST_HEADER: usize = 4_096;
 
 /// Text that holds instances. It takes care of encodings, line ends, comments, titles and size
 /// limits, and a [`Puzzle`](crate::plugin::Puzzle) takes from it one instance's
@@ -55,6 +56,8 @@ pub struct Input {
     reading: Reading,
     /// The title line above the instance. Its own label or id comes first.
     heading: Option<String>,
+    /// The latest title line, even if it stands above an earlier instance.
+    header: Option<String>,
     /// Of the latest row of a list.
     layout: Layout,
 }
@@ -76,7 +79,7 @@ impl Input {
 
     fn of(source: Source) -> Self {
         let (reading, heading, layout) = Default::default();
-        Self { queue: Queue::new(source), reading, heading, layout }
+        Self { queue: Queue::new(source), reading, heading, header: None, layout }
     }
 
     /// Says what this puzzle's lines are made of, so that titles can be told from them. Call it
@@ -92,6 +95,10 @@ impl Input {
     /// If the input ends, cannot be read or passes a limit.
     pub fn line(&mut self) -> Result<Line, InputError> {
         let Some((heading, mut line)) = self.queue.take() else { return Err(self.end()) };
+        if heading.is_some() {
+            let header = self.queue.title.as_ref().map(Line::text);
+            self.header = header.filter(|text| text.len() <= LONGEST_HEADER).map(str::to_owned);
+        }
         self.heading = self.heading.take().or(heading);
         self.reading.title = self.reading.title.take().or(line.label.take());
         self.reading.lines.push(line.clone());
@@ -101,6 +108,31 @@ impl Input {
     /// The next line, if it could belong to the same instance, without taking it.
     pub fn peek(&mut self, ahead: Ahead) -> Option<&Line> {
         self.queue.peek(ahead)
+    }
+
+    /// Returns the line last taken, for a puzzle that must read several to see where one
+    /// instance ends.
+    pub fn put_back(&mut self, line: Line) {
+        self.reading.lines.pop();
+        self.queue.put_back(line);
+    }
+
+    /// Ends the line last taken at a byte offset in [`Line::drawn`], and leaves the rest to be
+    /// taken as the next line. This is for a line that holds several instances.
+    pub fn split_line(&mut self, offset: usize) {
+        let Some(line) = self.reading.lines.last_mut() else { return };
+        let mut rest = line.clone();
+        rest.narrow(offset..line.drawn().len());
+        rest.follows_gap = false;
+        line.narrow(0..offset);
+        self.queue.lines.push_front(rest);
+    }
+
+    /// The nearest title line above the line last taken, even if other instances lie between. In
+    /// a table it names the columns.
+    #[must_use]
+    pub fn header(&self) -> Option<&str> {
+        self.header.as_deref()
     }
 
     /// Takes the next line, and those below it up to a blank line, a rule or a title.
@@ -202,16 +234,12 @@ impl Input {
         })
     }
 
-    fn put_back(&mut self, line: Line) {
-        self.reading.lines.pop();
-        self.queue.put_back(line);
-    }
-
     pub(crate) fn finish_instance(&mut self) -> Reading {
         self.queue.finish_instance();
         let next = Reading { layout: self.layout.clone(), ..Reading::default() };
         let reading = mem::replace(&mut self.reading, next);
-        Reading { title: reading.title.or(self.heading.take()), ..reading }
+        let title = reading.title.or(self.heading.take());
+        Reading { title, header: self.header.clone(), ..reading }
     }
 
     /// Reads no more: `error` is all that is left.
@@ -223,7 +251,7 @@ impl Input {
     /// An input that gives the lines of `reading` again.
     #[cfg(feature = "cli")]
     pub(crate) fn replay(reading: Reading) -> Self {
-        let mut input = Self { layout: reading.layout, ..Self::new("") };
+        let mut input = Self { layout: reading.layout, header: reading.header, ..Self::new("") };
         input.queue.lines = reading.lines.into();
         input
     }

@@ -40,7 +40,7 @@ pub(super) struct Queue {
     /// Whether only remarks and rules have been read since an instance with no label.
     allows_remark: bool,
     /// The latest title.
-    title: Option<Line>,
+    pub(super) title: Option<Line>,
 }
 
 impl Queue {

@@ -12,6 +12,8 @@ pub(crate) struct Reading {
     pub(crate) notes: Vec<String>,
     /// Whether a line was asked for and there was none.
     pub(crate) met_the_end: bool,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
+    pub(super) header: Option<String>,
     /// Of the row before, on which the reading of this one can depend.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
     pub(super) layout: Layout,
