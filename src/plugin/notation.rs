@@ -62,6 +62,16 @@ pub trait Notation: Shareable + Send + 'static {
         None
     }
 
+    /// Checks a solution in a second way before it is given as an answer: against the text that the
+    /// space was compiled from, say. The space itself has accepted it.
+    ///
+    /// # Errors
+    /// With the cause, if `moves` are no solution.
+    fn confirm(&self, moves: &[Self::Move]) -> Result<(), String> {
+        let _ = moves;
+        Ok(())
+    }
+
     /// Plays a move that the rules allow but `successors` does not offer, for `verify`: a search
     /// may fill cells in one order, where a person may use any. Returns whether it was legal.
     fn play_unlisted(&self, state: &mut Self::State, text: &str) -> bool {

@@ -87,6 +87,7 @@ impl<S: Notation> Rules<S> {
         if cost != replayed {
             return Err(format!("it costs {replayed}, not {cost}"));
         }
+        space.confirm(&moves)?;
         Ok(Box::new(TypedSolution { space, replay, moves, last }))
     }
 
