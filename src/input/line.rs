@@ -188,7 +188,9 @@ impl Line {
         InputError::new(message).showing(self.number, text, offset)
     }
 
-    pub(crate) fn number(&self) -> usize {
+    /// Its place in the input, from 1.
+    #[must_use]
+    pub fn number(&self) -> usize {
         self.number
     }
 
