@@ -19,6 +19,8 @@ pub use tremaux_psvn as psvn;
 #[doc(inline)]
 pub use tremaux_queens as queens;
 #[doc(inline)]
+pub use tremaux_rules as rules;
+#[doc(inline)]
 pub use tremaux_rush_hour as rush_hour;
 #[doc(inline)]
 pub use tremaux_sudoku as sudoku;

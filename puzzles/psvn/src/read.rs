@@ -6,81 +6,85 @@
 //! goal = GOAL token{n}
 //! ```
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
-use tremaux::plugin::{DefinitionFile, InputError};
+use tremaux::{
+    Lease,
+    plugin::{Budget, DefinitionFile, InputError},
+};
+use tremaux_rules::{MOST_POSITIONS, MOST_VALUES, Rule, RuleSetBuilder, Test, Write};
 
 use crate::{
+    definition::{Definition, syntax},
     domain::Domain,
-    layout::{Layout, MOST_WORDS},
-    rule::{Pattern, Rule},
+    labels::{Label, number_repeats},
+    side::{Side, Tests, is_keyword},
     slips::Slips,
+    stars::Assertion,
     tokens::{Token, Tokens},
 };
 
-const MOST_POSITIONS: u32 = 64 * MOST_WORDS as u32;
-const MOST_VALUES: u32 = 1 << 16;
 const MOST_DOMAINS: usize = 10_000;
 /// Rules and goals together.
 const MOST_RULES: usize = 100_000;
 /// Rules and goals, times positions.
 const MOST_TERMS: usize = 4_000_000;
-/// The rules, once their free choices are expanded.
-pub(crate) const MOST_EXPANDED: u32 = 1_000_000;
-const KEYWORDS: [&str; 5] = ["=>", "LABEL", "COST", "GOAL", "DOMAIN"];
+/// What a value's name takes beside its letters, in a list and in a map.
+const BYTES_PER_NAME: usize = 160;
+/// What an allocation takes beside its contents.
+const BYTES_PER_ALLOCATION: usize = 24;
 
-/// What a file says.
-#[derive(Debug, Default)]
-pub(crate) struct Description {
-    pub(crate) layout: Layout,
-    pub(crate) operators: Vec<Operator>,
-    /// Each as a rule that leads to the state of all zeros, whose parents are thus the goals.
-    pub(crate) goals: Vec<Rule>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Operator {
-    pub(crate) rule: Rule,
-    /// The reverse of the rule, taking its starred tokens on trust.
-    pub(crate) backward: Rule,
-    pub(crate) label: String,
-    pub(crate) cost: u32,
-}
-
+/// Reads the rules and goals.
 struct Reader<'a> {
-    file: &'a DefinitionFile<'a>,
     tokens: Tokens<'a>,
-    layout: &'a Layout,
+    budget: &'a Budget,
+    /// Pays for the two lists below while they grow.
+    lists: Lease,
+    labels: Vec<Label>,
+    assertions: Vec<Assertion>,
+    domains: Vec<Arc<Domain>>,
     slips: Slips,
-    /// Of the rule being read: the number of each variable, by its domain and its name.
-    numbers: HashMap<(*const Domain, String), usize>,
-    /// And the first use of each, with its position.
-    variables: Vec<(Token, usize)>,
+    builder: RuleSetBuilder,
+    rules_read: usize,
+    goals_read: usize,
 }
 
-pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Description, InputError> {
+pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Definition, InputError> {
+    let budget = file.budget();
     let mut tokens = Tokens::new(file.lines());
-    let mut domains = HashMap::new();
+    let mut declared = HashMap::new();
     while tokens.skip("DOMAIN") {
-        declare(&mut tokens, &mut domains)?;
+        declare(&mut tokens, &mut declared, budget)?;
     }
-    if domains.values().any(|domain| domain.value("-").is_some()) {
-        file.warn(InputError::new(
-            "a domain has the value `-`, which a rule or a goal cannot name",
-        ));
-    }
-    let slips = Slips::new(domains.values());
-    let layout = layout(&mut tokens, domains)?;
-    let (numbers, variables) = Default::default();
-    let (operators, goals) =
-        Reader { file, tokens, layout: &layout, slips, numbers, variables }.body()?;
-    if goals.is_empty() {
+    let slips = Slips::new(declared.values().cloned().collect());
+    let mut builder = RuleSetBuilder::new(budget);
+    let domains = positions(&mut tokens, declared, &mut builder)?;
+    let mut reader = Reader {
+        tokens,
+        budget,
+        lists: budget.lease(),
+        labels: Vec::new(),
+        assertions: Vec::new(),
+        domains,
+        slips,
+        builder,
+        rules_read: 0,
+        goals_read: 0,
+    };
+    reader.body()?;
+    if reader.goals_read == 0 {
         file.warn(InputError::new("there is no `GOAL`, so no state is solved"));
     }
-    Ok(Description { layout, operators, goals })
+
+    let Reader { lists, mut labels, mut assertions, domains, builder, .. } = reader;
+    labels.shrink_to_fit();
+    assertions.shrink_to_fit();
+    drop(lists);
+    budget.claim(size_of_val(labels.as_slice()) + size_of_val(assertions.as_slice()))?;
+    number_repeats(&mut labels, budget)?;
+    let rules = Arc::new(builder.build()?);
+    let syntax = syntax(&domains);
+    Ok(Definition { rules, domains, labels, assertions, syntax, digest: file.digest() })
 }
 
 /// The domain that `k` or `kN` names.
@@ -97,6 +101,7 @@ fn numbers(token: &Token) -> Option<Result<Domain, InputError>> {
 fn declare(
     tokens: &mut Tokens<'_>,
     domains: &mut HashMap<String, Arc<Domain>>,
+    budget: &Budget,
 ) -> Result<(), InputError> {
     let name = tokens.take("the domain's name")?;
     if numbers(&name).is_some() {
@@ -113,7 +118,11 @@ fn declare(
         let token = tokens.take(format_args!("{size} values"))?;
         if ["=>", "DOMAIN"].contains(&token.text.as_str()) {
             return Err(token.expected(format!("value {} of {size}", value + 1)));
-        } else if values.insert(token.text.clone(), value as u16).is_some() {
+        } else if token.text == "-" {
+            return Err(token.error("`-` matches anything in a rule, so name this value `_`"));
+        }
+        budget.claim(2 * token.text.len() + BYTES_PER_NAME)?;
+        if values.insert(token.text.clone(), value as u16).is_some() {
             return Err(token.error(format!("this domain already has {}", token.quoted())));
         }
         names.push(token.text);
@@ -122,151 +131,125 @@ fn declare(
     Ok(())
 }
 
-fn layout(
+/// Reads the number of positions, and returns the domain of each.
+fn positions(
     tokens: &mut Tokens<'_>,
-    mut domains: HashMap<String, Arc<Domain>>,
-) -> Result<Layout, InputError> {
-    let positions = tokens.number(1..=MOST_POSITIONS, "a number of positions")?;
-    let mut layout = Layout::default();
-    for position in 1..=positions {
-        let what = format!("the domain of position {position} of {positions}");
+    mut known: HashMap<String, Arc<Domain>>,
+    builder: &mut RuleSetBuilder,
+) -> Result<Vec<Arc<Domain>>, InputError> {
+    let count = tokens.number(1..=MOST_POSITIONS, "a number of positions")?;
+    let mut domains = Vec::new();
+    for position in 1..=count {
+        let what = format!("the domain of position {position} of {count}");
         let token = tokens.take(&what)?;
         let name = token.text.trim_start_matches('0');
-        layout.push(Arc::clone(match numbers(&token).transpose()? {
-            Some(domain) => domains.entry(name.to_owned()).or_insert_with(|| domain.into()),
-            None => domains.get(&token.text).ok_or_else(|| token.expected(what))?,
-        }));
-        if layout.words() > MOST_WORDS {
-            return Err(
-                token.error(format!("a state may take at most {MOST_WORDS} words of 64 bits"))
-            );
-        }
+        let domain: &Arc<Domain> = match numbers(&token).transpose()? {
+            Some(domain) => known.entry(name.to_owned()).or_insert_with(|| domain.into()),
+            None => known.get(&token.text).ok_or_else(|| token.expected(what))?,
+        };
+        builder.add_position(domain.size()).map_err(|error| token.locate(error))?;
+        domains.push(Arc::clone(domain));
     }
-    Ok(layout)
+    Ok(domains)
 }
 
 impl Reader<'_> {
-    fn body(mut self) -> Result<(Vec<Operator>, Vec<Rule>), InputError> {
-        let mut operators = Vec::new();
-        let mut goals = Vec::new();
-        let mut expanded = 0_u32;
-        let positions = self.layout.positions();
-        let most = MOST_RULES.min(MOST_TERMS / positions);
+    fn body(&mut self) -> Result<(), InputError> {
+        let most = MOST_RULES.min(MOST_TERMS / self.domains.len());
         while let Some(first) = self.tokens.peek().cloned() {
-            if operators.len() + goals.len() == most {
-                return Err(
-                    first.error(format!("this file may have at most {most} rules and goals"))
-                );
+            if self.rules_read + self.goals_read == most {
+                let cause = format!("this file may have at most {most} rules and goals");
+                return Err(first.error(cause));
             } else if self.tokens.skip("GOAL") {
-                goals.push(self.goal(&first)?);
-            } else if is_keyword(&first, &self.layout.domains[0]) {
-                return Err(
-                    first.expected("a rule (`DOMAIN` comes first, and `LABEL` before `COST`)")
-                );
+                self.goal(&first)?;
+            } else if is_keyword(&first, &self.domains[0]) {
+                let what = "a rule (`DOMAIN` comes first, and `LABEL` before `COST`)";
+                return Err(first.expected(what));
             } else {
-                let operator = self.operator(operators.len() + 1)?;
-                expanded =
-                    expanded.saturating_add(self.layout.combinations(operator.rule.choices()));
-                operators.push(operator);
-            }
-            self.warn_of_slips();
-            if expanded > MOST_EXPANDED {
-                return Err(first
-                    .error(format!("free choices may expand to at most {MOST_EXPANDED} rules")));
+                self.rule(&first)?;
             }
         }
-        operators.retain(|operator| !operator.rule.is_empty());
-        Ok((operators, goals))
+        Ok(())
     }
 
-    fn goal(&mut self, keyword: &Token) -> Result<Rule, InputError> {
-        let side = self.side("after `GOAL`")?;
-        if side.iter().any(|&(_, is_starred)| is_starred) {
-            self.file.warn(keyword.error("a position with `*` in a goal is not tested"));
-        }
-        Ok(Rule::new(&tested(&side), &vec![Pattern::Constant(0); side.len()]))
+    fn goal(&mut self, first: &Token) -> Result<(), InputError> {
+        self.goals_read += 1;
+        let mut variables = Vec::new();
+        let side = Side::read(&mut self.tokens, &self.domains, &mut variables, "after `GOAL`")?;
+        let tests = side.tests(&mut variables);
+        self.slips.refuse(&variables)?;
+        let tests = self.with_stars(tests?, "goal", first)?;
+        self.builder.add_goal(&tests).map_err(|error| first.locate(error))
     }
 
-    fn operator(&mut self, number: usize) -> Result<Operator, InputError> {
-        let left = self.side("before `=>`")?;
-        let arrow = self.tokens.take("`=>`")?;
+    fn rule(&mut self, first: &Token) -> Result<(), InputError> {
+        self.rules_read += 1;
+        let tokens = &mut self.tokens;
+        let mut variables = Vec::new();
+        let left = Side::read(tokens, &self.domains, &mut variables, "before `=>`")?;
+        let arrow = tokens.take("`=>`")?;
         if arrow.text != "=>" {
-            return Err(
-                arrow.expected(format!("`=>` after {} tokens, with spaces around it", left.len()))
-            );
+            let count = self.domains.len();
+            return Err(arrow.expected(format!("`=>` after {count} tokens, with spaces around it")));
         }
-        let right: Vec<_> = self.side("after `=>`")?.into_iter().map(|it| it.0).collect();
-        let label = self.tokens.skip("LABEL").then(|| self.tokens.take("a label")).transpose()?;
+        let right = Side::read(tokens, &self.domains, &mut variables, "after `=>`")?;
+        let text = match tokens.skip("LABEL") {
+            true => tokens.take("a label")?.text,
+            false => format!("rule_{}", self.rules_read),
+        };
         let cost =
-            self.tokens.skip("COST").then(|| self.tokens.number(0..=i32::MAX as u32, "a cost"));
+            if tokens.skip("COST") { tokens.number(0..=i32::MAX as u32, "a cost")? } else { 1 };
 
-        let tested = tested(&left);
-        let bound: HashSet<_> = tested.iter().collect();
-        // A starred variable says nothing unless another position binds it.
-        let asserted = left.iter().map(|&(pattern, is_starred)| match pattern {
-            Pattern::Variable(_) if is_starred && !bound.contains(&pattern) => Pattern::Dash,
-            _ => pattern,
-        });
-        Ok(Operator {
-            rule: Rule::new(&tested, &right),
-            backward: Rule::new(&Vec::from_iter(asserted), &right).reversed(),
-            label: label.map_or_else(|| format!("rule_{number}"), |label| label.text),
-            cost: cost.unwrap_or(Ok(1))?,
-        })
+        // A slip is the likelier cause, so it is named before a star that nothing binds.
+        let tests = left.tests(&mut variables);
+        let writes = right.writes(&left, &mut variables);
+        self.slips.refuse(&variables)?;
+        let rule = Rule { tests: self.with_stars(tests?, "rule", first)?, writes: writes?, cost };
+        if rule.tests.is_empty() && rule.writes.is_empty() {
+            return Ok(());
+        }
+        self.builder.add_rule(&rule).map_err(|error| first.locate(error))?;
+        let choices = first_choices(&rule.writes);
+        self.budget.claim(text.len() + size_of_val(&*choices) + 2 * BYTES_PER_ALLOCATION)?;
+        let label = Label { text: text.as_str().into(), number: None, choices };
+        Ok(self.lists.push(&mut self.labels, label)?)
     }
 
-    /// A pattern for each position, and whether it has a star.
-    fn side(&mut self, place: &str) -> Result<Vec<(Pattern, bool)>, InputError> {
-        let mut side = Vec::new();
-        let positions = self.layout.positions();
-        for (at, domain) in self.layout.domains.iter().enumerate() {
-            if self.tokens.peek().is_none_or(|token| is_keyword(token, domain)) {
-                let message = format!("expected {positions} tokens {place}, found {at}");
-                return Err(self.tokens.error_after(message));
-            }
-            let token = self.tokens.take("a token")?;
-            let starred =
-                token.text.strip_prefix('*').filter(|_| domain.value(&token.text).is_none());
-            let name = starred.unwrap_or(&token.text);
-            let is_starred = starred.is_some();
-            let pattern = match domain.value(name) {
-                _ if name == "-" => Pattern::Dash,
-                Some(value) => Pattern::Constant(value),
-                None => {
-                    let key = (Arc::as_ptr(domain), name.to_owned());
-                    let next = self.numbers.len();
-                    let number = *self.numbers.entry(key).or_insert(next);
-                    self.variables.extend((number == next).then_some((token, at)));
-                    Pattern::Variable(number)
-                }
-            };
-            side.push((pattern, is_starred));
+    /// All the tests, starred or not. Any stars are noted, to be held against each start.
+    fn with_stars(
+        &mut self,
+        tests: Tests,
+        kind: &str,
+        at: &Token,
+    ) -> Result<Vec<Test>, InputError> {
+        let Tests { plain, starred } = tests;
+        if starred.is_empty() {
+            return Ok(plain);
         }
-        Ok(side)
-    }
-
-    /// Also forgets the variables, which are local to a rule.
-    fn warn_of_slips(&mut self) {
-        let is_alone = self.variables.len() == 1;
-        for (token, at) in self.variables.drain(..) {
-            let name = token.text.trim_start_matches('*');
-            if let Some(hint) = self.slips.hint(name, &self.layout.domains[at], is_alone) {
-                self.file
-                    .warn(token.error(format!("{} is read as a variable; {hint}", token.quoted())));
-            }
+        // Stored censuses of files with stars have kept every layer, and must go on so.
+        if kind == "rule" {
+            self.builder.treat_as_directed();
         }
-        self.numbers.clear();
+        let all = [plain.as_slice(), &starred].concat();
+        let subject = format!("the {kind} on line {}", at.line_number());
+        let tests = plain.capacity() + starred.capacity();
+        self.budget.claim(tests * size_of::<Test>() + subject.len() + 3 * BYTES_PER_ALLOCATION)?;
+        self.lists.push(&mut self.assertions, Assertion { subject, plain, starred })?;
+        Ok(all)
     }
 }
 
-/// No variable may have such a name, so that a short rule cannot run on into the next.
-fn is_keyword(token: &Token, domain: &Domain) -> bool {
-    KEYWORDS.contains(&token.text.as_str()) && domain.value(&token.text).is_none()
-}
-
-/// A starred token on the left tests nothing and binds nothing.
-fn tested(side: &[(Pattern, bool)]) -> Vec<Pattern> {
-    side.iter()
-        .map(|&(pattern, is_starred)| if is_starred { Pattern::Dash } else { pattern })
-        .collect()
+/// The position that each free choice is first written to.
+fn first_choices(writes: &[Write]) -> Box<[usize]> {
+    let mut seen = Vec::new();
+    let mut positions = Vec::new();
+    for write in writes {
+        if let Write::Choice { position, choice } = *write
+            && !seen.contains(&choice)
+        {
+            seen.push(choice);
+            positions.push(position);
+        }
+    }
+    positions.into()
 }

@@ -1,56 +1,113 @@
-//! In PSVN any token that is not a value is a variable, so a mistyped constant is no error. These are
-//! the signs that a variable was not meant.
+//! In PSVN any token that is not a value is a variable, so a mistyped value would quietly make
+//! another puzzle. A variable that looks like such a slip is refused.
 
 use std::{collections::HashSet, sync::Arc};
 
-use crate::domain::Domain;
+use tremaux::plugin::InputError;
 
-/// The spellings that are compared in one file, which bounds the time that a huge one takes.
-const MOST_COMPARISONS: usize = 1_000_000;
+use crate::{domain::Domain, side::Variable};
+
 /// Any two shorter names are near each other.
-const SHORTEST_MISSPELT: usize = 3;
-const LONGEST_MISSPELT: usize = 40;
+const SHORTEST_WORD: usize = 3;
+/// Words that plainly stand for any value.
+const WILDCARDS: [&str; 2] = ["ANY", "FREE"];
 
 pub(crate) struct Slips {
-    /// The values of every named domain.
-    names: HashSet<String>,
-    comparisons_left: usize,
+    /// The named domains.
+    domains: Vec<Arc<Domain>>,
+    /// The variables whose spelling has passed, each with its domain.
+    passed: HashSet<(String, *const Domain)>,
 }
 
 impl Slips {
-    pub(crate) fn new<'a>(domains: impl Iterator<Item = &'a Arc<Domain>>) -> Self {
-        let names = domains.flat_map(|domain| domain.names()).cloned().collect();
-        Self { names, comparisons_left: MOST_COMPARISONS }
+    pub(crate) fn new(domains: Vec<Arc<Domain>>) -> Self {
+        Self { domains, passed: HashSet::new() }
     }
 
-    /// What may have been meant by `variable`, which is the only one in its rule if `is_alone`.
-    pub(crate) fn hint(
-        &mut self,
-        variable: &str,
-        domain: &Domain,
-        is_alone: bool,
-    ) -> Option<String> {
-        let is_number = variable.parse::<i64>().is_ok();
-        let as_digits = variable.replace('O', "0").replace(['I', 'L'], "1");
-        if is_number || variable.len() > 1 && self.names.contains(variable) {
-            Some(format!("a constant here is {}", domain.legend()))
-        } else if !variable.contains(char::is_alphanumeric) {
-            Some("a position that does not matter is `-`".to_owned())
-        } else if is_alone && domain.value(&as_digits).is_some() {
-            Some(format!("did you mean `{as_digits}`?"))
-        } else {
-            self.nearest(variable, domain).map(|name| format!("did you mean `{name}`?"))
+    /// Refuses a rule or a goal with these variables, if one of them looks like a slip.
+    pub(crate) fn refuse(&mut self, variables: &[Variable]) -> Result<(), InputError> {
+        for variable in variables {
+            if let Some(fault) = self.misspelling(variable).or_else(|| misuse(variable, variables))
+            {
+                let token = &variable.first_use;
+                return Err(token.error(format!("{} {fault}", token.quoted())));
+            }
         }
+        Ok(())
     }
 
-    fn nearest<'a>(&mut self, variable: &str, domain: &'a Domain) -> Option<&'a String> {
-        if !(SHORTEST_MISSPELT..=LONGEST_MISSPELT).contains(&variable.len()) {
+    fn misspelling(&mut self, variable: &Variable) -> Option<String> {
+        /// Bounds the memory, in a file with very many names.
+        const MOST_REMEMBERED: usize = 4096;
+        let Variable { name, domain, .. } = variable;
+        let key = (name.clone(), Arc::as_ptr(domain));
+        if self.passed.contains(&key) {
             return None;
         }
-        self.comparisons_left = self.comparisons_left.checked_sub(domain.names().len())?;
-        let is_near = |name: &&String| {
-            name.len().abs_diff(variable.len()) <= 1 && strsim::osa_distance(name, variable) == 1
-        };
-        domain.names().iter().find(is_near)
+        let is_foreign = || self.domains.iter().any(|other| other.value(name).is_some());
+        if name.parse::<f64>().is_ok() && !is_identifier(name) || name.len() > 1 && is_foreign() {
+            return Some(format!("is no value of this position; write {}", domain.legend()));
+        }
+        if !name.contains(char::is_alphanumeric) {
+            return Some("is no value; write `-` for a position that does not matter".to_owned());
+        }
+        if !is_identifier(name) {
+            return Some(format!(
+                "is neither a value nor a variable; PSVN has no arithmetic, ranges or negation, \
+                 so write a rule for each case, with {}",
+                domain.legend()
+            ));
+        }
+        if let Some(value) = nearest(name, domain) {
+            return Some(did_you_mean(value));
+        }
+        if self.passed.len() < MOST_REMEMBERED {
+            self.passed.insert(key);
+        }
+        None
     }
+}
+
+/// What is suspect in the way that a well-spelt variable is used among `all` those of its rule.
+fn misuse(variable: &Variable, all: &[Variable]) -> Option<String> {
+    let Variable { name, domain, .. } = variable;
+    let as_digits = name.replace('O', "0").replace(['I', 'L'], "1");
+    if all.len() == 1 && domain.value(&as_digits).is_some() {
+        return Some(did_you_mean(&as_digits));
+    }
+    if variable.uses > 1 && variable.source.is_some() || WILDCARDS.contains(&name.as_str()) {
+        return None;
+    }
+    if all.iter().any(|other| other.name == *name && !Arc::ptr_eq(&other.domain, domain)) {
+        return Some(
+            "stands in two domains, and no value passes between them; \
+             give the positions one domain, or use two names"
+                .to_owned(),
+        );
+    }
+    let is_word = |name: &str| name.len() >= SHORTEST_WORD && name.chars().all(char::is_alphabetic);
+    let is_among_words = is_word(name) && domain.names().iter().any(|value| is_word(value));
+    (variable.uses == 1 && is_among_words).then(|| {
+        format!("is no value of this position; write {}, or `X` for any value", domain.legend())
+    })
+}
+
+fn did_you_mean(value: &str) -> String {
+    format!("is no value; write `{value}`, or for a variable a name such as `X`")
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_alphabetic() || first == '_' || first == '?')
+        && name.chars().skip(1).all(|letter| letter.is_alphanumeric() || "_'".contains(letter))
+}
+
+/// A value that is one slip of the fingers from `name`.
+fn nearest<'a>(name: &str, domain: &'a Domain) -> Option<&'a String> {
+    /// A comparison takes the product of the lengths.
+    const LONGEST_WORD: usize = 40;
+    let is_near = |value: &&String| {
+        value.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(value, name) == 1
+    };
+    let is_word = (SHORTEST_WORD..=LONGEST_WORD).contains(&name.len());
+    is_word.then(|| domain.names().iter().find(is_near)).flatten()
 }

@@ -1,17 +1,19 @@
 //! States and moves as text, and a state as a picture.
 
-use tremaux::plugin::{Ahead, Cell, Input, InputError, Notation, Picture, Piece};
+use tremaux::plugin::{Ahead, Cell, Input, InputError, Picture, Piece};
+use tremaux_rules::{Frontend, Step, Value};
 
-use crate::{
-    layout::Layout,
-    space::{Move, Psvn, RuleCost},
-};
+use crate::definition::Definition;
 
 const LONGEST_DRAWN_ROW: usize = 16;
 
 /// A state is on one line, or is in rows of equal length. `hint` ends the error for a wrong length.
-pub(crate) fn read(input: &mut Input, layout: &Layout, hint: &str) -> Result<Vec<u16>, InputError> {
-    let positions = layout.positions();
+pub(crate) fn read(
+    input: &mut Input,
+    definition: &Definition,
+    hint: &str,
+) -> Result<Vec<Value>, InputError> {
+    let positions = definition.domains.len();
     let mut lines = vec![input.line()?];
     let width = lines[0].words().take(positions + 1).count();
     while positions.is_multiple_of(width)
@@ -27,41 +29,47 @@ pub(crate) fn read(input: &mut Input, layout: &Layout, hint: &str) -> Result<Vec
         return Err(lines[0].error(format!("expected {positions} values, found {found}{hint}")));
     }
     let words = lines.iter().flat_map(|line| line.words());
-    let values = words.zip(&layout.domains).map(|(word, domain)| {
+    let values = words.zip(&definition.domains).map(|(word, domain)| {
         let as_number = || domain.value(&word.value::<u32>()?.to_string());
         let value = domain.value(&word.text().to_ascii_uppercase()).or_else(as_number);
         value.ok_or_else(|| word.expected(domain.legend() + hint))
     });
-    values.collect()
-}
-
-impl<const W: usize, C: RuleCost> Psvn<W, C> {
-    fn names(&self, state: &[u64; W]) -> Vec<String> {
-        let layout = &self.rules.description.layout;
-        layout.names(&layout.unpack(state))
+    let state: Vec<Value> = values.collect::<Result<_, _>>()?;
+    match definition.assertions.iter().find_map(|assertion| assertion.fault(&state)) {
+        Some(fault) => Err(lines[0].error(fault)),
+        None => Ok(state),
     }
 }
 
-impl<const W: usize, C: RuleCost> Notation for Psvn<W, C> {
-    fn move_text(&self, step: &Move) -> String {
-        let description = &self.rules.description;
-        let operator = &description.operators[step.rule as usize];
-        let values = self.rules.forward.rule(step.rule).chosen(step.combination);
-        let chosen = values.zip(operator.rule.choices());
-        let names: Vec<_> =
-            chosen.map(|(value, at)| description.layout.domains[at].name(value)).collect();
-        match names.is_empty() {
-            true => operator.label.clone(),
-            false => format!("{}({})", operator.label, names.join(",")),
-        }
+impl Definition {
+    /// `name`, and then any free choices in brackets.
+    fn with_choices(&self, name: String, step: &Step) -> String {
+        let chosen = self.labels[step.rule].choices.iter().zip(&step.choices);
+        let names = Vec::from_iter(chosen.map(|(&at, &value)| self.domains[at].name(value)));
+        if names.is_empty() { name } else { format!("{name}({})", names.join(",")) }
+    }
+}
+
+impl Frontend for Definition {
+    fn move_text(&self, step: &Step) -> String {
+        self.with_choices(self.labels[step.rule].unique_text(), step)
     }
 
-    fn state_text(&self, state: &[u64; W]) -> String {
+    fn short_move_text(&self, step: &Step) -> Option<String> {
+        Some(self.with_choices(self.labels[step.rule].text.to_string(), step))
+    }
+
+    fn state_text(&self, state: &[Value]) -> String {
         self.names(state).join(" ")
     }
 
-    fn draw(&self, state: &[u64; W]) -> Option<Picture> {
+    fn draw(&self, state: &[Value]) -> Option<Picture> {
         Some(picture(self.names(state)))
+    }
+
+    /// Cached perimeters have this name. The number is that of the layout of states.
+    fn perimeter_key(&self) -> Option<String> {
+        Some(format!("psvn 1 {:016x}", self.digest))
     }
 }
 

@@ -46,6 +46,15 @@ impl Token {
         self.line.error_at(self.start, message)
     }
 
+    /// `error`, at this token. One that only reports a limit has no place.
+    pub(crate) fn locate(&self, error: InputError) -> InputError {
+        if error.stop_reason().is_some() { error } else { self.error(error.message()) }
+    }
+
+    pub(crate) fn line_number(&self) -> usize {
+        self.line.number()
+    }
+
     pub(crate) fn expected(&self, what: impl Display) -> InputError {
         self.error(format!("expected {what}, found {}", self.quoted()))
     }

@@ -11,7 +11,7 @@ use tremaux::{
 use tremaux_matchsticks as matchsticks;
 use tremaux_psvn::Plugin;
 
-use tremaux_testing::{count, instance, instance_with, seeded, solve, solve_by};
+use tremaux_testing::{count, instance, instance_with, seeded, solve};
 
 const MATCHSTICKS: &str = include_str!("matchsticks.psvn");
 
@@ -54,12 +54,15 @@ impl Plain {
             sizes.push([1, 2, 3, 3, 3, 5][random.usize(..6)]);
         }
         let side = |random: &mut Rng| -> Vec<String> {
+            let mut bound = HashSet::new();
             let token = |&size: &u32| {
                 let star = if has_stars && random.u8(..5) == 0 { "*" } else { "" };
+                let variable = format!("{}{size}", ["X", "Y"][random.usize(..2)]);
                 match random.u8(..if size == 1000 { 1 } else { 5 }) {
                     0 => "-".to_owned(),
                     1 | 2 => format!("{star}{}", random.u32(..size)),
-                    _ => format!("{star}{}", ["X", "Y"][random.usize(..2)]),
+                    _ if bound.insert(variable.clone()) => variable,
+                    _ => format!("{star}{variable}"),
                 }
             };
             sizes.iter().map(token).collect()
@@ -85,12 +88,23 @@ impl Plain {
     fn bind(&self, side: &[String], state: &[u32]) -> Option<Bindings> {
         let mut bound = Bindings::new();
         for ((token, &value), &size) in side.iter().zip(state).zip(&self.sizes) {
-            if token != "-" && !token.starts_with('*') {
-                let by_name = |_| *bound.entry((size, token.clone())).or_insert(value);
+            let token = token.trim_start_matches('*');
+            if token != "-" {
+                let by_name = |_| *bound.entry((size, token.to_owned())).or_insert(value);
                 (token.parse().unwrap_or_else(by_name) == value).then_some(())?;
             }
         }
         Some(bound)
+    }
+
+    /// Whether a left side or a goal matches `state` but for its stars.
+    fn breaks_a_star(&self, state: &[u32]) -> bool {
+        self.rules.iter().map(|rule| &rule.0).chain(&self.goals).any(|side| {
+            let plain =
+                |token: &String| if token.contains('*') { "-".into() } else { token.clone() };
+            let without_stars = Vec::from_iter(side.iter().map(plain));
+            self.bind(&without_stars, state).is_some() && self.bind(side, state).is_none()
+        })
     }
 
     fn edges(&self, state: &[u32]) -> Vec<(Vec<u32>, u64)> {
@@ -145,6 +159,10 @@ fn random_definitions_mean_what_an_interpreter_says() {
         let text = spaced(&start);
         let what = format!("{start:?} in\n{}", plain.text());
         let options = rules(&plain.text());
+        if plain.breaks_a_star(&start) {
+            assert!(outcome(&plain.text(), &text).contains("but for its star"), "{what}");
+            continue;
+        }
         let instance = instance_with(&Plugin, &text, &options);
 
         let by_moves = plain.distances(&start, false);
@@ -157,7 +175,7 @@ fn random_definitions_mean_what_an_interpreter_says() {
         solved += usize::from(least > Some(0));
         assert_eq!(cost(&instance, &Request::new()), least, "{what}");
         assert_eq!(cost(&instance, &Request::new().strategy("dijkstra")), least, "{what}");
-        if !has_stars && instance.heuristics().contains(&"perimeter") {
+        if instance.heuristics().contains(&"perimeter") {
             assert_eq!(
                 cost(&instance, &Request::new().strategy("astar").heuristic("perimeter")),
                 least,
@@ -196,14 +214,63 @@ fn the_manual_s_puzzle_is_short_and_works() {
 }
 
 #[test]
-fn backward_rules_trust_a_star_and_forward_rules_ignore_it() {
-    let options = rules("2  2 2  1 *0 => *0 1  LABEL over  GOAL 0 1");
-    let both_ways = Request::new().strategy("bidirectional");
-    let [valid, invalid] = ["1 0", "1 1"].map(|text| instance_with(&Plugin, text, &options));
-    assert_eq!(solve_by(&valid, &both_ways).unwrap(), ["OVER"]);
-    assert_eq!((invalid.strategies()[0], solve(&invalid).unwrap()), ("bfs", vec!["OVER".into()]));
-    let report = Checker::new(&Plugin).options(options).instances(Input::new("1 1")).unwrap();
-    assert!(!report.holds(), "{report}");
+fn a_star_is_tested_by_every_strategy() {
+    for star in ["*", "\\"] {
+        // From 0 1, the first rule leads to a state that breaks the second's star.
+        let text = format!("2  3 2  0 - => 1 -  1 {star}0 => 2 {star}1  GOAL 2 1");
+        let options = rules(&text);
+        for (start, least) in [("0 0", Some(2)), ("0 1", None)] {
+            let instance = instance_with(&Plugin, start, &options);
+            for strategy in ["bfs", "bidirectional", "iddfs", "idastar", "astar"] {
+                assert_eq!(
+                    cost(&instance, &Request::new().strategy(strategy)),
+                    least,
+                    "{strategy}"
+                );
+            }
+        }
+        let refusal = "the rule on line 1 matches this state but for its star at position 2";
+        assert!(outcome(&text, "1 1").contains(refusal));
+    }
+    assert!(outcome("2 2 2 GOAL 1 *0", "1 1").contains("the goal on line 1 matches"));
+}
+
+#[test]
+fn a_slip_is_an_error_that_says_what_to_write() {
+    let read = |rule: &str| {
+        let head = "DOMAIN hue 2 red green DOMAIN side 2 up down\n4 hue side 4 4";
+        outcome(&format!("{head}\n{rule}\nGOAL - - - -"), "red up 0 0")
+    };
+    for (rule, error) in [
+        ("gren - - - => red - - -", "column 1: `gren` is no value; write `GREEN`"),
+        ("red - - - => up - - -", "`up` is no value of this position; write one of RED GREEN"),
+        ("red - - - => blue - - -", "`blue` is no value of this position; write one of RED GREEN"),
+        ("- - 4 - => - - 0 -", "`4` is no value of this position; write a value from 0 to 3"),
+        ("- - *-1 - => - - 0 -", "`*-1` is no value of this position"),
+        ("- - 01 - => - - 0 -", "`01` is no value of this position"),
+        ("- - O - => - - 1 -", "`O` is no value; write `0`"),
+        ("_ - - - => red - - -", "write `-` for a position that does not matter"),
+        ("- - A - => - - A+1 -", "`A+1` is neither a value nor a variable"),
+        ("- - !0 - => - - 1 -", "so write a rule for each case"),
+        ("- - 1..3 - => - - 0 -", "`1..3` is neither"),
+        ("- - *X Y => - - Y X", "nothing gives `*X` a value"),
+        ("- - - - => - - *X -", "nothing gives `*X` a value"),
+        ("- X - - => - - X -", "`X` stands in two domains"),
+        ("GOAL gren - - -", "`gren` is no value"),
+    ] {
+        let found = read(rule);
+        assert!(found.starts_with("my.psvn, line 3") && found.contains(error), "{found}");
+    }
+    assert_eq!(read("Hue X O I => hue Any I Free"), "RED UP 0 0");
+}
+
+#[test]
+fn verify_takes_a_plain_label_where_one_rule_with_it_applies() {
+    let text = "1 4  0 => 1 LABEL up  1 => 2 LABEL up  1 => 3 LABEL up  GOAL 2";
+    let instance = instance_with(&Plugin, "0", &rules(text));
+    assert_eq!(instance.verify("up UP.2").error, None);
+    let error = instance.verify("up up").error.unwrap();
+    assert!(error.starts_with("move 2, `up`") && error.contains("UP.2 UP.3"), "{error}");
 }
 
 #[test]
@@ -259,6 +326,7 @@ fn a_bad_definition_is_named() {
         ("1\n70000", "line 2, column 1: expected a size from 1 to 65536"),
         ("DOMAIN 4n 2 a b", "line 1, column 8: expected the domain's name"),
         ("DOMAIN d 1 a", "line 1, column 10: expected a number of values from 2"),
+        ("DOMAIN d 2 a -", "line 1, column 14: `-` matches anything in a rule"),
         ("DOMAIN d 2 a A", "line 1, column 14: this domain already has `A`"),
         ("DOMAIN d 2 a b\ndomain D 2 a b", "line 2, column 8: there is already a domain `D`"),
         ("2\n2 2\n0 1 => 1\nGOAL 0 0", "line 3, column 9: expected 2 tokens after `=>`, found 1"),
@@ -321,6 +389,7 @@ proptest! {
         match tremaux::plugin::generate(&Plugin, Some("3"), &options, 1).next().unwrap() {
             Ok(state) => {
                 let request = Request::new().limits(Limits::new().nodes(200).threads(1));
+                prop_assume!(!outcome(&tokens.join(" "), &state).contains("but for its star"));
                 let instance = instance_with(&Plugin, &state, &options);
                 prop_assert!(!instance.solve(&request).unwrap().outcome().is_unsolvable());
             }

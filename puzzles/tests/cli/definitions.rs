@@ -106,29 +106,10 @@ fn a_built_in_name_needs_no_file() {
 }
 
 #[test]
-fn a_likely_slip_is_a_warning_once_for_a_batch() {
+fn a_warning_about_a_definition_is_given_once_for_a_batch() {
     let folder = folder_with_map();
-    let warnings = |rule: &str| {
-        let text = format!(
-            "DOMAIN hue 2 red green DOMAIN side 2 up down\n3 hue side 4\n{rule}\nGOAL - - -"
-        );
-        fs::write(folder.path().join("my.psvn"), text).unwrap();
-        run_in(folder.path(), "solve psvn --rules my.psvn", "red up 0\nred up 1").exits(0).err
-    };
-    for (rule, warning) in [
-        (
-            "gren - - => red - -",
-            "line 3, column 1: `gren` is read as a variable; did you mean `GREEN`?",
-        ),
-        ("red - - => up - -", "`up` is read as a variable; a constant here is one of RED GREEN"),
-        ("- - 4 => - - 4", "`4` is read as a variable; a constant here is a value from 0 to 3"),
-        ("- - O => - - 1", "did you mean `0`?"),
-        ("_ - 1 => - - 2", "a position that does not matter is `-`"),
-        ("GOAL *red - -", "not tested"),
-    ] {
-        let said = warnings(rule);
-        assert!(said.starts_with("warning: my.psvn, line 3") && said.contains(warning), "{said}");
-        assert_eq!(said.matches("warning").count(), 1, "{said}");
-    }
-    assert_eq!(warnings("Hue X O => hue - Free"), "");
+    fs::write(folder.path().join("my.psvn"), "1 2\n0 => 1").unwrap();
+    let said = run_in(folder.path(), "explore psvn --rules my.psvn", "0\n1").exits(0).err;
+    assert!(said.starts_with("warning: my.psvn") && said.contains("no `GOAL`"), "{said}");
+    assert_eq!(said.matches("warning").count(), 1, "{said}");
 }
