@@ -61,6 +61,7 @@ pub mod plugin;
 mod printable;
 pub mod pruning;
 mod run;
+mod schedule;
 mod search;
 mod space;
 mod store;
@@ -80,10 +81,13 @@ pub use run::{
 };
 pub use search::{Search, mode};
 pub use space::{
-    Backward, Cost, FnSpace, InPlace, Integer, Key, Packed, Ranked, ReplayError, Shape, StateSpace,
-    UnitCost, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn, from_weighted_fn_mut,
-    replay, replay_in_place,
+    Backward, Cost, FnSpace, InPlace, Integer, Key, Packed, PlainData, Ranked, ReplayError, Shape,
+    StateSpace, UnitCost, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn,
+    from_weighted_fn_mut, replay, replay_in_place,
 };
+
+#[doc(hidden)]
+pub use space::{field_bytes, pack_plain, unpack_plain};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

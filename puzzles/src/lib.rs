@@ -3,7 +3,7 @@
 //! Each is a crate of its own, with a [`Puzzle`] for the command line and, unless a file gives its rules, the
 //! [`StateSpace`](tremaux::StateSpace) behind it for use with [`Search`](tremaux::Search).
 
-use tremaux::{plugin::Puzzle, strategy::Strategies};
+use tremaux::plugin::{Puzzle, Strategies, WithStrategies};
 #[doc(inline)]
 pub use tremaux_checkers as checkers;
 #[doc(inline)]
@@ -44,8 +44,12 @@ pub const ALL: &[&dyn Puzzle] = &[
     &twisty::Plugin,
 ];
 
-/// [`ALL`], with the strategies `X` beside the built-in ones.
+/// [`ALL`], with the strategies `X` beside the built-in ones. The list is never freed, so
+/// call this once, from `main`.
 #[must_use]
 pub fn offering<X: Strategies>() -> &'static [&'static dyn Puzzle] {
-    ALL
+    let strategies = X::list();
+    let puzzles =
+        Vec::from_iter(ALL.iter().map(|&puzzle| WithStrategies::new(puzzle, &strategies))).leak();
+    Vec::from_iter(puzzles.iter().map(|puzzle| puzzle as &dyn Puzzle)).leak()
 }

@@ -9,7 +9,13 @@ use super::{
 };
 use crate::{
     Error, Limits, Verdict,
-    plugin::{Answer, Instance, Request, boxed::DynMove, menu::Choice},
+    plugin::{
+        Answer, Instance, Request,
+        dyn_heuristic::MadeToStart,
+        menu::Choice,
+        run::{self, Heuristics},
+        value::DynMove,
+    },
     run::Monitor,
 };
 
@@ -23,22 +29,23 @@ pub(super) struct Searches {
     cheapest: Option<(u64, Vec<DynMove>)>,
 }
 
-pub(super) fn search(
-    instance: &Instance,
-    heuristics: &[NamedHeuristic<'_>],
+pub(super) fn search<'a>(
+    instance: &'a Instance,
+    heuristics: &[NamedHeuristic<'a>],
+    to_start: Option<&MadeToStart<'a>>,
     request: &Request,
     limits: &Limits,
     monitor: &Monitor<'_>,
 ) -> Searches {
     let mut runs = Vec::new();
-    for strategy in instance.strategy_table() {
-        if !strategy.uses_heuristic() || heuristics.is_empty() {
-            runs.push((Choice::plain(&strategy, None), strategy.name.to_owned(), None));
+    for strategy in instance.menu.strategies() {
+        if !strategy.info.uses_heuristic() || heuristics.is_empty() {
+            runs.push((Choice::plain(&strategy, None), strategy.info.name.to_owned(), None));
             continue;
         }
         for NamedHeuristic { name, heuristic, .. } in heuristics {
             if let Ok(Some(heuristic)) = heuristic {
-                let by = format!("{} with {name}", strategy.name);
+                let by = format!("{} with {name}", strategy.info.name);
                 runs.push((Choice::plain(&strategy, Some(name)), by, Some(heuristic)));
             }
         }
@@ -58,11 +65,8 @@ pub(super) fn search(
                 continue;
             }
             let added = guarded(|| {
-                let answer = match heuristic {
-                    Some(heuristic) => heuristic.solve(choice, &request),
-                    None => instance.typed.solve_blind(choice, &request),
-                };
-                searches.add(&by, answer)
+                let heuristics = Heuristics { to_goal: heuristic.map(Box::as_ref), to_start };
+                searches.add(&by, run::once(instance, choice, heuristics, &request))
             });
             if let Err(fault) = added.and_then(|added| added) {
                 searches.fault.get_or_insert(format!("{by} ends in {fault}"));

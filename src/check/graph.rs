@@ -64,6 +64,15 @@ impl Graph {
         (0..self.nodes.len()).map(|node| found.get(&NodeIndex::new(node)).copied()).collect()
     }
 
+    /// The cost of the best way from the start that lies within the sample.
+    pub(super) fn costs_from_start(&self) -> Vec<Option<u128>> {
+        let (mut graph, beyond) = self.reversed();
+        graph.remove_node(beyond);
+        graph.reverse();
+        let found = dijkstra(&graph, NodeIndex::new(0), None, |edge| *edge.weight());
+        (0..self.nodes.len()).map(|node| found.get(&NodeIndex::new(node)).copied()).collect()
+    }
+
     pub(super) fn one_way_move(&self) -> Option<(usize, usize)> {
         let has_no_return = |&(from, place, to): &(usize, usize, usize)| {
             let back = (from, self.edges(from)[place].1);

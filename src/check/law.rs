@@ -3,12 +3,12 @@
 use std::fmt;
 
 macro_rules! laws {
-    ($($law:ident $(= $number:literal)?, $name:literal $promise:literal)*) => {
+    ($($law:ident , $name:literal $promise:literal)*) => {
         /// A promise that [`check`](super::check) tests.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Law {
-            $(#[doc = $promise] $law $(= $number)?,)*
+            $(#[doc = $promise] $law,)*
         }
 
         impl Law {
@@ -34,7 +34,6 @@ macro_rules! laws {
     };
 }
 
-// A law keeps the number that it was released with, so a new one takes the next that is free.
 laws! {
     Examples, "examples" "There are examples, and each is one instance."
     Names, "names" "Strategies and heuristics have distinct names, and the preferred ones exist."
@@ -55,12 +54,13 @@ laws! {
     Tree, "tree" "Only one path leads to each state."
     SolutionLength, "solution-length" "Every solution has the stated length."
     Undoes, "undoes" "A move said to undo another returns to the state before both."
-    Pruning = 28, "pruning" "Without the pruned moves, each state is reached as cheaply and in as few moves. Filters and labels give the right moves."
-    DeadEnds = 19, "dead-ends" "A dead end has no way to a goal."
+    Pruning, "pruning" "Without the pruned moves, each state is reached as cheaply and in as few moves. Filters and labels give the right moves."
+    DeadEnds, "dead-ends" "A dead end has no way to a goal."
     Unsolvable, "unsolvable" "A start said to be unsolvable has no way to a goal."
     Symmetry, "symmetry" "A state and its canonical form are alike in moves, costs and goals."
     Abstraction, "abstraction" "Goals project to goals, and moves to moves that cost no more."
     Admissible, "admissible" "Heuristics never overestimate."
+    Consistent, "consistent" "Where a heuristic is said to be consistent, no move changes it by more than its cost."
     Updates, "updates" "An updated estimate equals a fresh one."
     TableKeys, "table-keys" "Pattern databases with the same key are the same."
     Strategies, "strategies" "Solutions replay, and strategies agree on the least cost."

@@ -7,8 +7,8 @@ use super::{
     sample::{show, successors, word},
 };
 use crate::plugin::{
-    boxed::DynState,
     erased::{DynBackward, DynInPlace, DynPacked, DynRanked, DynSpace, Erased},
+    value::DynState,
 };
 
 pub(super) fn test(run: &mut CheckRun<'_>, erased: Erased<'_>) {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     StopReason,
-    plugin::boxed::DynMove,
+    plugin::value::DynMove,
     pruning::{Automaton, Pruning},
 };
 
@@ -82,7 +82,7 @@ fn labels(sample: &Sample<'_>, node: usize) -> Result<(), String> {
 
 /// Searches from `source` with and without pruning, a move at a time, as far as the sample goes.
 fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(), String> {
-    let history = sample.space.pruning_start(pruning, &sample.states[source]);
+    let history = pruning.start(&sample.any_space, &sample.states[source]);
     let mut full = Frontier::new((source, None, 0));
     let mut pruned = Frontier::new((source, None, history));
     for moves in 1.. {
@@ -95,10 +95,7 @@ fn compare(sample: &Sample<'_>, pruning: Pruning<'_>, source: usize) -> Result<(
         pruned.advance(sample, |(node, arrival, history), place| {
             let previous = arrival.map(|(from, place)| &sample.moves[from][place]);
             let step = &sample.moves[node][place];
-            Some((
-                Some((node, place)),
-                sample.space.pruning_after(pruning, previous, history, step)?,
-            ))
+            Some((Some((node, place)), pruning.after(&sample.any_space, previous, history, step)?))
         });
         for &((node, ..), _) in &full.layer {
             ensure(pruned.costs.get(&node) == full.costs.get(&node), || {

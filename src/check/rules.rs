@@ -10,7 +10,7 @@ use super::{
     run::CheckRun,
     sample::{Sample, show, successors, word},
 };
-use crate::plugin::boxed::DynState;
+use crate::plugin::value::DynState;
 
 /// A table cannot find equal states that hash apart, so this many are compared in pairs.
 const PAIRED: usize = 1_000;

@@ -12,9 +12,11 @@ use super::{
 };
 use crate::{
     plugin::{
-        boxed::{DynMove, DynState},
+        Instance,
+        any_space::AnySpace,
         erased::DynSpace,
         seeded,
+        value::{DynMove, DynState},
     },
     run::Monitor,
 };
@@ -25,6 +27,8 @@ const SHOWN_MOVES: usize = 6;
 
 pub(super) struct Sample<'a> {
     pub(super) space: &'a dyn DynSpace,
+    /// The same, as a `StateSpace`.
+    pub(super) any_space: AnySpace<'a, u64>,
     pub(super) states: IndexSet<DynState, rustc_hash::FxBuildHasher>,
     /// The moves out of each state, in step with its edges.
     pub(super) moves: Vec<Vec<DynMove>>,
@@ -47,9 +51,11 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub(super) fn new(space: &'a dyn DynSpace, monitor: &'a Monitor<'a>) -> Self {
+    pub(super) fn new(instance: &'a Instance, monitor: &'a Monitor<'a>) -> Self {
+        let space = instance.typed.erased().space;
         Self {
             space,
+            any_space: AnySpace::new(&*instance.typed),
             states: IndexSet::default(),
             moves: Vec::new(),
             graph: Graph::default(),
@@ -135,7 +141,10 @@ impl<'a> Sample<'a> {
             return false;
         }
         let mut edges = Vec::with_capacity(children.len());
-        self.bytes += children.iter().map(|(_, step, _)| step.size() + 112).sum::<usize>();
+        self.bytes += children
+            .iter()
+            .map(|(_, step, _)| size_of_val(step) + step.boxed_bytes() + 96)
+            .sum::<usize>();
         for (cost, step, child) in children {
             self.moves[node].push(step);
             edges.push((self.add(child, Some((node, edges.len()))), cost));
@@ -147,7 +156,10 @@ impl<'a> Sample<'a> {
 
     /// With the room that vectors keep spare, and that the tests need for each state.
     fn size(&self, state: &DynState) -> usize {
-        state.size() + self.space.heap_bytes(state).max(self.unsaid_bytes) + 368
+        size_of_val(state)
+            + state.boxed_bytes()
+            + self.space.heap_bytes(state).max(self.unsaid_bytes)
+            + 368
     }
 
     fn add(&mut self, state: DynState, parent: Option<(usize, usize)>) -> usize {

@@ -6,7 +6,7 @@ use super::{
     run::CheckRun,
     sample::successors,
 };
-use crate::plugin::{Input, Instance, Options, Puzzle, boxed::DynState, erased::DynSpace};
+use crate::plugin::{Input, Instance, Options, Puzzle, erased::DynSpace, value::DynState};
 
 /// Reading builds a whole instance, so fewer states are tried than for other laws.
 const MOST_READ: usize = 2_000;

@@ -13,7 +13,7 @@ const ADVICE: &str = "note: proving the least cost can take very long. For a qui
 /// `request`, with an observer if it comes to iterative deepening or plain A*.
 pub(super) fn with_observer(choice: &Choice, request: Request) -> Request {
     static ADVISED: Once = Once::new();
-    if !choice.deepens && choice.arguments != [("weight", 1.0)] {
+    if !choice.info.has_fixed_answer && choice.arguments != [("weight", 1.0)] {
         return request;
     }
     let is_shown = request.observer.is_some();

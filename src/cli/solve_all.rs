@@ -21,7 +21,7 @@ pub(super) fn stream(
 ) -> Result<Exit, Failure> {
     let mut number = 0_u64;
     let mut written = Ok(());
-    let count = instance.each_by(request, by.into(), |answer| {
+    let count = instance.each_solution(&request.clone().by(by.into()), |answer| {
         number += 1;
         written = if reply.wants_json {
             reply.json(json::solution(answer).with("stats", ()).with("solution", number))

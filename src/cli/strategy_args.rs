@@ -10,8 +10,8 @@ use clap::{
 use indexmap::IndexMap;
 
 use crate::{
-    plugin::{Puzzle, Request},
-    strategy::{self, Parameter, StrategyInfo},
+    plugin::{Puzzle, Request, strategies::with_built_in},
+    strategy::{Parameter, StrategyInfo},
 };
 
 const HEADING: &str = "Strategy";
@@ -23,7 +23,7 @@ pub(super) struct StrategyArgs {
     /// The strategy [default: the puzzle's best]
     #[arg(short, long, value_name = "NAME")]
     strategy: Option<String>,
-    /// For the strategies that take one; `list` names each puzzle's heuristics
+    /// For the strategies that take one; `list` names each puzzle's heuristics, and `none` is the estimate zero
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
 }
@@ -44,9 +44,10 @@ impl StrategyArgs {
 
 /// Every strategy that some instance of `puzzles` could offer, but for their own solvers.
 pub(super) fn table(puzzles: &[&dyn Puzzle]) -> Vec<StrategyInfo> {
-    let outside = puzzles.iter().flat_map(|puzzle| puzzle.outside_strategies());
-    let outside: IndexMap<_, _> = outside.map(|strategy| (strategy.name, strategy)).collect();
-    strategy::table(outside.into_values().collect())
+    let added = puzzles.iter().flat_map(|puzzle| puzzle.added_strategies());
+    let added: IndexMap<_, _> = added.map(|&strategy| (strategy.info.name, strategy)).collect();
+    let added = Vec::from_iter(added.into_values());
+    with_built_in(&added).map(|strategy| strategy.info).collect()
 }
 
 /// Completes a command that has `--strategy`. If that takes a list, so does each parameter.
@@ -102,7 +103,8 @@ pub(super) fn clash(
 ) -> Option<(&'static str, &'static str)> {
     option(command, "strategy")?;
     let is_taken = |name| option(command, name).is_none_or(|arg| *arg.get_id() != id_of(name));
-    let mut all = parameters(&puzzle.outside_strategies()).into_iter();
+    let added = Vec::from_iter(puzzle.added_strategies().iter().map(|strategy| strategy.info));
+    let mut all = parameters(&added).into_iter();
     all.find(|&(name, _)| is_taken(name)).map(|(name, takers)| (takers[0].0, name))
 }
 

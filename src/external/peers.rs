@@ -4,7 +4,7 @@
 use std::{ops::Range, sync::mpsc::Sender};
 
 use super::{backend::BucketSink, halt::Halt, partition::Partition, pool::Pool};
-use crate::run::TaskMessage;
+use crate::schedule::TaskMessage;
 
 /// One process among `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -28,10 +28,9 @@ impl<State, Move> StateGraph<State, Move> {
             graph.node_indices().map(|node| is_goal(node).then_some(0)).collect();
         let mut queue: VecDeque<_> =
             graph.node_indices().filter(|node| distances[node.index()].is_some()).collect();
+        let mut meter = monitor.meter();
         while let Some(node) = queue.pop_front() {
-            if node.index() % 1024 == 0 {
-                monitor.check()?;
-            }
+            meter.tick()?;
             let further = distances[node.index()].map(|distance| distance + 1);
             for parent in graph.neighbors_directed(node, Direction::Incoming) {
                 if distances[parent.index()].is_none() {

@@ -52,6 +52,10 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         self.0.is_incremental() && self.1.is_incremental()
     }
 
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent() && self.1.is_consistent()
+    }
+
     #[inline(always)]
     fn update_within(
         &self,

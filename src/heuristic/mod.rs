@@ -26,12 +26,12 @@ pub(crate) use stages::Stages;
 pub(crate) use tables::Spec;
 pub use tables::Tables;
 
-use crate::StateSpace;
+use crate::{Integer, StateSpace, StopReason};
 
 /// The estimate for a state from which no goal can be reached.
 pub const NO_SOLUTION: u64 = u64::MAX;
 
-/// A lower bound on the cost from a state to a goal. Any `Fn(&State) -> u64` is one.
+/// A lower bound on the cost from a state to a goal. Any closure from `&State` to an integer is one.
 ///
 /// Solutions are optimal as long as it never overestimates; it need not be consistent.
 /// It may be [`NO_SOLUTION`], and the state is then dropped.
@@ -62,6 +62,18 @@ pub trait Heuristic<S: StateSpace> {
 
     /// The bound for `state`, from scratch, and its memo.
     fn estimate(&self, space: &S, state: &S::State) -> (u64, Self::Memo);
+
+    /// The bound of [`estimate`](Self::estimate), for a search that has no use for the memo.
+    #[inline(always)]
+    fn value(&self, space: &S, state: &S::State) -> u64 {
+        self.estimate(space, state).0
+    }
+
+    /// Whether no move lowers the estimate by more than the move costs. Some strategies can prove
+    /// their answer optimal only then.
+    fn is_consistent(&self) -> bool {
+        false
+    }
 
     /// The same as [`estimate`](Self::estimate) of `child`, given its parent's memo and the move.
     #[inline(always)]
@@ -143,12 +155,22 @@ pub trait Heuristic<S: StateSpace> {
     }
 }
 
-impl<S: StateSpace, F: Fn(&S::State) -> u64> Heuristic<S> for F {
+impl<S: StateSpace, F: Fn(&S::State) -> N, N: Integer> Heuristic<S> for F {
     type Memo = ();
 
     #[inline(always)]
     fn estimate(&self, _: &S, state: &S::State) -> (u64, ()) {
-        (self(state), ())
+        (estimate_of(self(state)), ())
+    }
+}
+
+/// An integer as an estimate. One that is out of range becomes the nearest that is still a lower bound.
+#[inline(always)]
+pub(crate) fn estimate_of(number: impl Integer) -> u64 {
+    match number.to_cost() {
+        Ok(estimate) => estimate,
+        Err(StopReason::Negative) => 0,
+        Err(_) => NO_SOLUTION - 1,
     }
 }
 
@@ -162,5 +184,9 @@ impl<S: StateSpace> Heuristic<S> for Zero {
     #[inline(always)]
     fn estimate(&self, _: &S, _: &S::State) -> (u64, ()) {
         (0, ())
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }

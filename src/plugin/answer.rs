@@ -3,7 +3,7 @@
 
 use std::{fmt, ops::ControlFlow};
 
-use super::{boxed::DynMove, notation::Notation, picture::Picture};
+use super::{notation::Notation, picture::Picture, value::DynMove};
 use crate::{Outcome, space::Replay};
 
 /// What [`Instance::solve`](super::Instance::solve) found. A solution has been replayed against

@@ -1,32 +1,31 @@
 //! Registration: each call names an opt-in where its bounds are known, and stores the code for it.
 
-use std::{fmt, marker::PhantomData};
+use std::{fmt, sync::Arc};
 
 use super::{
-    dyn_heuristic::TypedHeuristic,
+    dyn_heuristic::{MadeToStart, SharedHeuristic, TypedHeuristic},
     instance::Instance,
     menu::Menu,
     notation::Notation,
     perimeter,
     rules::Rules,
-    typed::{MakeHeuristic, Solver, TypedInstance},
+    strategies::{AnyStrategy, Code},
+    typed::{MakeHeuristic, TypedInstance},
 };
 use crate::{
-    Backward, Heuristic, InPlace, Limits, Meter, Packed, Ranked, Search, StopReason, Verdict,
-    heuristic::Tables,
+    Backward, Heuristic, InPlace, Integer, Limits, Packed, Ranked, Search, StopReason, Verdict,
+    heuristic::{Tables, estimate_of},
     mode::{self, Mode, ModeWith, Shareable},
     pruning::Automaton,
-    search::{Capabilities, Context, Lookup, Strategies, StrategyInfo, Threads},
+    search::{Capabilities, Context, StrategyInfo},
     space::has_unit_costs,
-    strategy::BuiltIn,
 };
 
 /// Says what an instance's space can do. Made by [`Instance::of`].
 #[must_use]
-pub struct InstanceBuilder<S: Notation, M = mode::Threaded, X = ()> {
+pub struct InstanceBuilder<S: Notation, M = mode::Threaded> {
     typed: TypedInstance<S, M>,
     menu: Menu,
-    outside: PhantomData<fn() -> X>,
 }
 
 impl Instance {
@@ -46,7 +45,7 @@ impl Instance {
 impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     fn new(space: S) -> Self {
         let menu = Menu {
-            outside: <()>::list,
+            added: None,
             solvers: Vec::new(),
             heuristics: Vec::new(),
             preferred: None,
@@ -61,10 +60,11 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
         };
         let typed = TypedInstance {
             rules: Rules { space, capabilities: Capabilities::NONE, note: None },
-            find: BuiltIn::blind,
+
             solvers: Vec::new(),
             heuristics: Vec::new(),
             perimeter: None,
+            to_start: None,
             automaton: None,
             packed: None,
             ranked: None,
@@ -72,24 +72,9 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             backward: None,
             counter: None,
         };
-        Self { typed, menu, outside: PhantomData }
+        Self { typed, menu }
     }
 
-    /// Offers the strategies `X` beside the built-in ones: see [`OpenPuzzle`](super::OpenPuzzle).
-    ///
-    /// # Panics
-    /// If a heuristic has been added already, since `X` could then not be compiled for it.
-    pub fn offering<X: Strategies>(mut self) -> InstanceBuilder<S, M, X> {
-        assert!(
-            self.menu.heuristics().is_empty(),
-            "call `offering` before `heuristic` and `backward`"
-        );
-        (self.typed.find, self.menu.outside) = (<(X, BuiltIn)>::blind, X::list);
-        InstanceBuilder { typed: self.typed, menu: self.menu, outside: PhantomData }
-    }
-}
-
-impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     /// Backtracks and replays without copying states.
     pub fn in_place(mut self) -> Self
     where
@@ -116,9 +101,11 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     where
         S: Backward,
     {
-        self.typed.backward = Some((|space| space, BuiltIn::backward));
-        self.typed.perimeter = M::dispatch(perimeter::Offer::<X>(PhantomData));
-        (self.menu.is_backward, self.menu.has_perimeter) = (true, self.typed.perimeter.is_some());
+        self.typed.rules.capabilities = self.typed.rules.capabilities.backward();
+        self.typed.backward = Some(|space| space);
+        self.typed.perimeter = M::dispatch(perimeter::IfPacked);
+        self.menu.is_backward = true;
+        self.menu.has_perimeter = self.typed.perimeter.is_some();
         self
     }
 
@@ -134,51 +121,70 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     }
 
     /// Adds a heuristic, and with it the strategies that need one. It is made only when it is
-    /// used. The first one added is the default.
+    /// used. The first one added is the default. For a plain closure, [`estimate`](Self::estimate) is shorter.
     pub fn heuristic<H>(
         mut self,
         name: &'static str,
         make: impl Fn(&S, &Tables) -> Result<H, StopReason> + Send + Sync + 'static,
     ) -> Self
     where
-        H: Heuristic<S> + 'static,
+        H: SharedHeuristic<S>,
         M: ModeWith<S, H>,
     {
         let make: Box<MakeHeuristic<S>> = Box::new(move |rules, tables| {
             let heuristic = make(&rules.space, tables)?;
-            let find = <(X, BuiltIn)>::informed::<S, H, M>;
-            Ok(Box::new(TypedHeuristic { rules, name, heuristic, find }))
+            Ok(Box::new(TypedHeuristic::<S, M, H>::new(rules, name, heuristic)))
         });
         self.typed.heuristics.push((name, make));
         self.menu.heuristics.push(name);
         self
     }
 
-    /// Adds a solver of the puzzle's own, as a strategy. It obeys limits by calling the [`Meter`].
-    pub fn solver(
-        self,
-        name: &'static str,
-        solve: fn(&S, &mut Meter<'_>) -> Verdict<S::Move>,
-    ) -> Self {
-        self.add_solver(
-            name,
-            Threads::One,
-            Box::new(move |context| Ok(solve(context.space(), &mut context.meter()))),
-        )
+    /// Adds a [heuristic](Self::heuristic) that is a closure from the space and a state to an integer.
+    pub fn estimate<N, F>(self, name: &'static str, estimate: F) -> Self
+    where
+        N: Integer,
+        F: Fn(&S, &S::State) -> N + Send + Sync + 'static,
+        M: ModeWith<S, FromClosure<F>>,
+    {
+        let estimate = Arc::new(estimate);
+        self.heuristic(name, move |_, _| Ok(FromClosure(Arc::clone(&estimate))))
     }
 
-    /// [`solver`](Self::solver), as a closure that gets what a [`Strategy`](crate::strategy::Strategy)
-    /// gets. It can also ask for [tables](Context::tables), and run
-    /// [nested searches](Context::search) of any space.
+    /// Adds a lower bound on the cost from the start to a state, for the strategies that search
+    /// [backward](Self::backward). It is made only when it is used, and is never updated from a parent.
+    pub fn heuristic_to_start<H: SharedHeuristic<S>>(
+        mut self,
+        make: impl Fn(&S, &Tables) -> Result<H, StopReason> + Send + Sync + 'static,
+    ) -> Self {
+        self.typed.to_start = Some(Box::new(move |space, tables| {
+            let heuristic = make(space, tables)?;
+            let is_consistent = heuristic.is_consistent();
+            Ok(MadeToStart {
+                estimate: Box::new(move |state| heuristic.value(space, state.typed())),
+                is_consistent,
+            })
+        }));
+        self
+    }
+
+    /// Adds a solver of the puzzle's own, as a strategy. It gets what a
+    /// [`Strategy`](crate::strategy::Strategy) gets. It can also ask for [tables](Context::tables),
+    /// and run [nested searches](Context::search) of any space.
     pub fn solver_with(
-        self,
+        mut self,
         name: &'static str,
         solve: impl Fn(&Context<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>
         + Send
         + Sync
         + 'static,
     ) -> Self {
-        self.add_solver(name, Threads::Many, Box::new(solve))
+        let info = StrategyInfo::new(name, "the puzzle's own").blind().parallel();
+        self.menu
+            .solvers
+            .push(AnyStrategy::specialised(info, Code::Solver(self.typed.solvers.len())));
+        self.typed.solvers.push(Box::new(solve));
+        self
     }
 
     /// Counts in a second space, whose solutions of any length match this one's one to one. It is
@@ -192,19 +198,6 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
             search.observed_by(request.observer.clone()).count_any(enough)
         }));
         self.menu.has_counter = true;
-        self
-    }
-
-    fn add_solver(
-        mut self,
-        name: &'static str,
-        threads: Threads,
-        solve: Box<Solver<S, M>>,
-    ) -> Self {
-        self.menu
-            .solvers
-            .push(StrategyInfo::new(name, "the puzzle's own").blind().threads(threads));
-        self.typed.solvers.push((name, solve));
         self
     }
 
@@ -234,7 +227,20 @@ impl<S: Notation, M: Mode<S>, X: Strategies> InstanceBuilder<S, M, X> {
     }
 }
 
-impl<S: Notation, M, X> fmt::Debug for InstanceBuilder<S, M, X> {
+/// The heuristic that [`InstanceBuilder::estimate`] makes of a closure.
+#[derive(Debug)]
+pub struct FromClosure<F>(Arc<F>);
+
+impl<S: Notation, N: Integer, F: Fn(&S, &S::State) -> N> Heuristic<S> for FromClosure<F> {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
+        (estimate_of(self.0(space, state)), ())
+    }
+}
+
+impl<S: Notation, M> fmt::Debug for InstanceBuilder<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("InstanceBuilder").finish_non_exhaustive()
     }

@@ -1,114 +1,183 @@
-//! A heuristic behind an object-safe trait, called once a search and not once a state.
+//! A heuristic behind an object-safe trait, with the loops that are compiled for it.
+
+use std::marker::PhantomData;
 
 use super::{
     answer::Answer,
-    boxed::{DynMove, DynState},
     menu::Choice,
     notation::Notation,
     request::{By, Request},
     rules::{Question, Rules},
+    strategies::InformedLoop,
+    value::{DynMemo, DynMove, DynState},
 };
 use crate::{
     Count, Error, Heuristic,
     heuristic::Audit,
     mode::ModeWith,
-    search::{Extras, Solve},
+    search::Extras,
+    strategy::{astar::astar, idastar::idastar},
 };
 
-/// A heuristic that has been made for an instance, with the strategies that are compiled for it.
-pub(crate) trait DynHeuristic<'a> {
-    fn solve(&self, choice: &Choice, request: &Request) -> Result<Answer<'a>, Error>;
-    fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error>;
-    /// Counts or lists the solutions of `length` moves, where none is shorter: depth-first if it
-    /// `deepens`, and otherwise with a table of states.
-    fn ask_shortest(
+/// [`Heuristic`], method for method, on erased states.
+pub(crate) trait DynHeuristic: Sync {
+    fn estimate(&self, state: &DynState) -> (u64, DynMemo);
+    fn value(&self, state: &DynState) -> u64;
+    fn update(&self, memo: &DynMemo, step: &DynMove, child: &DynState) -> (u64, DynMemo);
+    fn update_within(
         &self,
-        request: &Request,
-        question: Question<'_>,
-        length: u64,
-        deepens: bool,
-    ) -> Result<Count, Error>;
-    /// The estimate for `origin`, updated along `path`.
-    fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64;
-    /// The same as IDA* gets it, without batches and with them, with `bound` on the last move.
-    fn bounded(&self, origin: &DynState, path: &[(&DynMove, &DynState)], bound: u64) -> [u64; 2];
+        memo: &DynMemo,
+        step: &DynMove,
+        child: &DynState,
+        bound: u64,
+    ) -> (u64, DynMemo);
+    /// `locate` and then `look_up`, as a batch calls them.
+    fn look_up(&self, memo: &mut DynMemo, step: &DynMove, child: &DynState, bound: u64) -> u64;
+    fn is_consistent(&self) -> bool;
+    fn is_incremental(&self) -> bool;
     fn audit(&self, state: &DynState) -> Audit;
 }
 
-pub(super) struct TypedHeuristic<'a, S: Notation, M, H> {
-    pub(super) rules: &'a Rules<S>,
-    pub(super) name: &'static str,
-    pub(super) heuristic: H,
-    pub(super) find: fn(&str) -> Option<Solve<S, M, H>>,
-}
+/// A heuristic that has been made for an instance.
+pub(crate) trait MadeHeuristic<'a>: DynHeuristic {
+    /// Runs a loop that is compiled for this heuristic.
+    fn run(
+        &self,
+        code: InformedLoop,
+        choice: &Choice,
+        request: &Request,
+    ) -> Result<Answer<'a>, Error>;
 
-impl<'a, S: Notation, H: Heuristic<S>, M: ModeWith<S, H>> DynHeuristic<'a>
-    for TypedHeuristic<'a, S, M, H>
-{
-    fn solve(&self, choice: &Choice, request: &Request) -> Result<Answer<'a>, Error> {
-        let solve = (self.find)(choice.strategy).expect("the menu offers only what the table has");
-        let search = self.rules.search::<M>(request);
-        let outcome = search
-            .solve_dyn(Extras::of(&choice.arguments), &|context| solve(context, &self.heuristic));
-        self.rules.answer(choice, outcome)
-    }
+    /// Counts or lists the cheapest solutions.
+    fn ask_cheapest(&self, request: &Request, question: Question<'_>) -> Result<Count, Error>;
 
-    fn ask(&self, request: &Request, question: (By, Question<'_>)) -> Result<Count, Error> {
-        let estimate = |state: &S::State| self.heuristic.estimate(&self.rules.space, state).0;
-        self.rules.ask::<M>(request, question, Some(self.name), Some(&estimate))
-    }
-
+    /// Counts or lists the solutions of `length` moves, where none is shorter. A search that is not
+    /// `depth_first` keeps a table of states.
     fn ask_shortest(
         &self,
         request: &Request,
         question: Question<'_>,
         length: u64,
-        deepens: bool,
-    ) -> Result<Count, Error> {
-        let search = self.rules.search::<M>(request);
-        let heuristic = &self.heuristic;
-        let estimate = |state: &S::State| heuristic.estimate(&self.rules.space, state).0;
-        let bound = (&estimate as _, length as usize);
-        match question {
-            Question::Count(enough) if deepens => {
-                Ok(search.count_within(heuristic, length, enough))
-            }
-            Question::Count(enough) => Ok(search.count_bounded(bound, enough)),
-            Question::Each(visit) => {
-                self.rules.list(Some(self.name), true, visit, &mut |visit| match deepens {
-                    true => search.list_within(heuristic, length, visit),
-                    false => search.list_bounded(bound, visit),
-                })
-            }
-        }
+        depth_first: bool,
+    ) -> Result<Count, Error>;
+}
+
+/// A heuristic that can be used on any thread, as each of a plugin's must be.
+pub trait SharedHeuristic<S: Notation>: Heuristic<S, Memo: Send + Sync> + Sync + 'static {}
+
+impl<S: Notation, H: Heuristic<S, Memo: Send + Sync> + Sync + 'static> SharedHeuristic<S> for H {}
+
+pub(super) struct TypedHeuristic<'a, S: Notation, M, H> {
+    rules: &'a Rules<S>,
+    name: &'static str,
+    heuristic: H,
+    mode: PhantomData<fn() -> M>,
+}
+
+impl<'a, S: Notation, M, H> TypedHeuristic<'a, S, M, H> {
+    pub(super) fn new(rules: &'a Rules<S>, name: &'static str, heuristic: H) -> Self {
+        Self { rules, name, heuristic, mode: PhantomData }
+    }
+}
+
+impl<S: Notation, M, H: SharedHeuristic<S>> DynHeuristic for TypedHeuristic<'_, S, M, H> {
+    fn estimate(&self, state: &DynState) -> (u64, DynMemo) {
+        let (estimate, memo) = self.heuristic.estimate(&self.rules.space, state.typed());
+        (estimate, DynMemo::new(memo))
     }
 
-    fn bounded(&self, origin: &DynState, path: &[(&DynMove, &DynState)], bound: u64) -> [u64; 2] {
-        let space = &self.rules.space;
-        let heuristic = &self.heuristic;
-        let mut single = heuristic.estimate(space, origin.typed());
-        let mut batched = single.clone();
-        for (moves, (step, child)) in (1..).zip(path) {
-            let step = step.typed();
-            let child = child.typed();
-            let bound = if moves == path.len() { bound } else { u64::MAX };
-            single = heuristic.update_within(space, &single.1, step, child, bound);
-            heuristic.locate(space, &mut batched.1, step, child);
-            batched.0 = heuristic.look_up(space, &mut batched.1, step, child, bound);
-        }
-        [single.0, batched.0]
+    fn value(&self, state: &DynState) -> u64 {
+        self.heuristic.value(&self.rules.space, state.typed())
     }
 
-    fn estimate(&self, origin: &DynState, path: &[(&DynMove, &DynState)]) -> u64 {
+    fn update(&self, memo: &DynMemo, step: &DynMove, child: &DynState) -> (u64, DynMemo) {
+        let (estimate, memo) =
+            self.heuristic.update(&self.rules.space, memo.typed(), step.typed(), child.typed());
+        (estimate, DynMemo::new(memo))
+    }
+
+    fn update_within(
+        &self,
+        memo: &DynMemo,
+        step: &DynMove,
+        child: &DynState,
+        bound: u64,
+    ) -> (u64, DynMemo) {
         let space = &self.rules.space;
-        let heuristic = &self.heuristic;
-        let update = |(_, memo), &(step, child): &(&DynMove, &DynState)| {
-            heuristic.update(space, &memo, step.typed(), child.typed())
-        };
-        path.iter().fold(heuristic.estimate(space, origin.typed()), update).0
+        let (estimate, memo) =
+            self.heuristic.update_within(space, memo.typed(), step.typed(), child.typed(), bound);
+        (estimate, DynMemo::new(memo))
+    }
+
+    fn look_up(&self, memo: &mut DynMemo, step: &DynMove, child: &DynState, bound: u64) -> u64 {
+        let space = &self.rules.space;
+        let memo = memo.typed_mut();
+        self.heuristic.locate(space, memo, step.typed(), child.typed());
+        self.heuristic.look_up(space, memo, step.typed(), child.typed(), bound)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.heuristic.is_consistent()
+    }
+
+    fn is_incremental(&self) -> bool {
+        self.heuristic.is_incremental()
     }
 
     fn audit(&self, state: &DynState) -> Audit {
         self.heuristic.audit(&self.rules.space, state.typed())
     }
+}
+
+impl<'a, S: Notation, M: ModeWith<S, H>, H: SharedHeuristic<S>> MadeHeuristic<'a>
+    for TypedHeuristic<'a, S, M, H>
+{
+    fn run(
+        &self,
+        code: InformedLoop,
+        choice: &Choice,
+        request: &Request,
+    ) -> Result<Answer<'a>, Error> {
+        let search = self.rules.search::<M>(request);
+        let outcome = search.solve_dyn(Extras::of(&choice.arguments), &|context| match code {
+            InformedLoop::AStar => astar(context, &self.heuristic),
+            InformedLoop::IdaStar => idastar(context, &self.heuristic),
+        });
+        self.rules.answer(choice, outcome)
+    }
+
+    fn ask_cheapest(&self, request: &Request, question: Question<'_>) -> Result<Count, Error> {
+        let estimate = |state: &S::State| self.heuristic.value(&self.rules.space, state);
+        self.rules.ask::<M>(request, By::Cost, question, Some(self.name), &estimate)
+    }
+
+    fn ask_shortest(
+        &self,
+        request: &Request,
+        question: Question<'_>,
+        length: u64,
+        depth_first: bool,
+    ) -> Result<Count, Error> {
+        let search = self.rules.search::<M>(request);
+        let heuristic = &self.heuristic;
+        let estimate = |state: &S::State| heuristic.value(&self.rules.space, state);
+        match question {
+            Question::Count(enough) if depth_first => {
+                Ok(search.count_within(heuristic, length, enough))
+            }
+            Question::Count(enough) => Ok(search.count_bounded(&estimate, length as usize, enough)),
+            Question::Each(visit) => {
+                self.rules.list(Some(self.name), true, visit, &mut |visit| match depth_first {
+                    true => search.list_within(heuristic, length, visit),
+                    false => search.list_bounded(&estimate, length as usize, visit),
+                })
+            }
+        }
+    }
+}
+
+/// A heuristic towards the start, made for an instance.
+pub(crate) struct MadeToStart<'a> {
+    pub(crate) estimate: Box<dyn Fn(&DynState) -> u64 + Sync + 'a>,
+    pub(crate) is_consistent: bool,
 }

@@ -1,17 +1,14 @@
-//! A space with its types erased: states and moves are boxed, and every call is dynamic. That is
-//! slow for a search, but the law checker is then compiled once, and not once for each puzzle.
+//! A space with its types erased: states and moves are [values](super::value) of one type, and every
+//! call is dynamic. The laws and [most strategies](super::any_space) see a puzzle this way, so they
+//! are compiled once, and not once for each puzzle.
 
 use std::mem;
 
 use super::{
-    boxed::{DynMove, DynState},
     notation::Notation,
+    value::{DynMove, DynState},
 };
-use crate::{
-    Backward, InPlace, Packed, Ranked, Shape, StateSpace,
-    pruning::Pruning,
-    space::{cost_of, each_successor},
-};
+use crate::{Backward, InPlace, Packed, Ranked, Shape, StateSpace, space::cost_of};
 
 type Emit<'a> = &'a mut dyn FnMut(DynMove, DynState);
 
@@ -26,7 +23,7 @@ pub(crate) struct Erased<'a> {
 }
 
 /// [`StateSpace`] and [`Notation`], method for method.
-pub(crate) trait DynSpace {
+pub(crate) trait DynSpace: Sync {
     fn start(&self) -> DynState;
     fn is_goal(&self, state: &DynState) -> bool;
     fn successors(&self, state: &DynState, emit: Emit<'_>);
@@ -36,15 +33,8 @@ pub(crate) trait DynSpace {
     fn successors_where(&self, state: &DynState, wanted: &dyn Fn(&DynMove) -> bool, emit: Emit<'_>);
     /// The successor for each of `LABELS`, if there are any: `None` where its move has another label.
     fn labelled_successors(&self, state: &DynState) -> Option<Vec<Option<(DynMove, DynState)>>>;
-    fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32;
-    /// The automaton's state after `step`, unless that is pruned.
-    fn pruning_after(
-        &self,
-        pruning: Pruning<'_>,
-        previous: Option<&DynMove>,
-        history: u32,
-        step: &DynMove,
-    ) -> Option<u32>;
+    fn move_label(&self, step: &DynMove) -> Option<usize>;
+    fn move_context(&self, state: &DynState) -> usize;
     fn is_dead_end(&self, state: &DynState) -> bool;
     fn is_unsolvable(&self) -> bool;
     fn shape(&self) -> Shape;
@@ -70,7 +60,7 @@ impl<S: Notation> DynSpace for S {
     }
 
     fn successors(&self, state: &DynState, emit: Emit<'_>) {
-        each_successor(self, state.typed(), &mut |step, child| {
+        StateSpace::successors(self, state.typed(), |step, child| {
             emit(DynMove::new(step), DynState::new(child))
         });
     }
@@ -105,24 +95,18 @@ impl<S: Notation> DynSpace for S {
         }
         let successor = |label| {
             let (step, child) = self.labelled_successor(state.typed(), label)?;
-            let is_right = self.move_label(&step) == Some(label);
+            let is_right = StateSpace::move_label(self, &step) == Some(label);
             Some(is_right.then(|| (DynMove::new(step), DynState::new(child))))
         };
         Some((0..S::LABELS).filter_map(successor).collect())
     }
 
-    fn pruning_start(&self, pruning: Pruning<'_>, state: &DynState) -> u32 {
-        pruning.start(self, state.typed())
+    fn move_label(&self, step: &DynMove) -> Option<usize> {
+        StateSpace::move_label(self, step.typed())
     }
 
-    fn pruning_after(
-        &self,
-        pruning: Pruning<'_>,
-        previous: Option<&DynMove>,
-        history: u32,
-        step: &DynMove,
-    ) -> Option<u32> {
-        pruning.after(self, previous.map(DynMove::typed), history, step.typed())
+    fn move_context(&self, state: &DynState) -> usize {
+        StateSpace::move_context(self, state.typed())
     }
 
     fn is_dead_end(&self, state: &DynState) -> bool {
@@ -241,7 +225,7 @@ impl<S: Notation + InPlace> DynInPlace for S {
     }
 }
 
-pub(crate) trait DynBackward {
+pub(crate) trait DynBackward: Sync {
     fn goals(&self, emit: &mut dyn FnMut(DynState));
     fn predecessors(&self, state: &DynState, emit: Emit<'_>);
 }

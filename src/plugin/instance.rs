@@ -9,10 +9,15 @@ use super::{
     overview::Overview,
     request::{By, Request},
     rules::Question,
+    run::{self, Heuristics},
+    strategies::{ASTAR, Code, IDASTAR},
     typed::DynInstance,
     verify::Verification,
 };
-use crate::{Census, Count, Error, Shape, Storage, search::StrategyInfo, strategy};
+use crate::{
+    Census, Count, Error, Shape, Storage, search::StrategyInfo,
+    strategy::backtracking::BACKTRACKING,
+};
 
 /// A puzzle ready to be searched by any strategy, chosen by name.
 pub struct Instance {
@@ -52,7 +57,7 @@ impl Instance {
     /// [`strategies`](Self::strategies), with what each says of itself.
     #[must_use]
     pub fn strategy_table(&self) -> Vec<StrategyInfo> {
-        self.menu.strategies()
+        self.menu.strategies().iter().map(|strategy| strategy.info).collect()
     }
 
     /// Its heuristics, with the default first.
@@ -73,12 +78,17 @@ impl Instance {
     /// If the request names something unknown or inapplicable, or the solution does not replay.
     pub fn solve(&self, request: &Request) -> Result<Answer<'_>, Error> {
         let choice = self.choose(request)?;
-        if choice.heuristic.is_none() && !(choice.deepens && self.menu.has_automaton) {
-            return self.typed.solve_blind(&choice, request);
+        let needs_automaton = choice.info.prunes_moves && self.menu.has_automaton;
+        if !choice.is_informed && !needs_automaton {
+            // A solver asks for its tables itself. Any other search has the memory of earlier ones' tables.
+            if !matches!(choice.code, Code::Solver(_)) {
+                request.tables.keep_only_used();
+            }
+            return run::once(self, &choice, Heuristics::default(), request);
         }
         // A start that is solved, or plainly hopeless, is no reason to build tables.
         let trivial = self.typed.trivial_answer(&choice, request);
-        trivial.unwrap_or_else(|| on_demand::solve(&*self.typed, &choice, request))
+        trivial.unwrap_or_else(|| on_demand::solve(self, &choice, request))
     }
 
     /// As [`Search::explore`](crate::Search::explore).
@@ -117,22 +127,14 @@ impl Instance {
         self.census_in(request, storage, true)
     }
 
-    /// As [`Search::count`](crate::Search::count), or with `enough` as
-    /// [`Search::count_up_to`](crate::Search::count_up_to).
+    /// Counts the solutions of the [kind](Request::by) that the request asks for, and
+    /// [stops](crate::StopReason::Solutions) at `enough`.
     ///
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn count(&self, request: &Request, enough: Option<u64>) -> Result<Count, Error> {
-        self.count_by(request, By::Moves, enough)
-    }
-
-    /// [`count`](Self::count), for the solutions of any kind.
-    ///
-    /// # Errors
-    /// If the request chooses a strategy or its options.
-    pub fn count_by(&self, request: &Request, by: By, enough: Option<u64>) -> Result<Count, Error> {
         refuse_strategy(request, "count")?;
-        self.ask(request, by, Question::Count(enough))
+        self.ask(request, Question::Count(enough))
     }
 
     /// The start, as the views draw it.
@@ -141,33 +143,20 @@ impl Instance {
         self.typed.first_frame()
     }
 
-    /// As [`Search::each_shortest`](crate::Search::each_shortest). Each answer has been replayed,
-    /// and has no statistics of its own.
+    /// Calls `visit` with each solution of the [kind](Request::by) that the request asks for, until it
+    /// breaks. Each answer has been replayed, and has no statistics of its own.
     ///
     /// # Errors
     /// If the request chooses a strategy other than backtracking, or a solution does not replay.
-    pub fn each_shortest(
+    pub fn each_solution(
         &self,
         request: &Request,
-        visit: impl FnMut(&Answer<'_>) -> ControlFlow<()>,
-    ) -> Result<Count, Error> {
-        self.each_by(request, By::Moves, visit)
-    }
-
-    /// [`each_shortest`](Self::each_shortest), for the solutions of any kind.
-    ///
-    /// # Errors
-    /// As for `each_shortest`.
-    pub fn each_by(
-        &self,
-        request: &Request,
-        by: By,
         mut visit: impl FnMut(&Answer<'_>) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
-        let strategy = request.strategy.clone().filter(|name| name != strategy::LISTER.name);
+        let strategy = request.strategy.clone().filter(|name| name != BACKTRACKING.name);
         let request = Request { strategy, ..request.clone() };
         refuse_strategy(&request, "listing all solutions always backtracks, so it")?;
-        self.ask(&request, by, Question::Each(&mut visit))
+        self.ask(&request, Question::Each(&mut visit))
     }
 
     /// As [`Search::analyze`](crate::Search::analyze), with states as text.
@@ -220,15 +209,17 @@ impl Instance {
         storage.clone().starting_from(&space.instance_text(&start).unwrap_or_else(by_digest))
     }
 
-    fn ask(&self, request: &Request, by: By, question: Question<'_>) -> Result<Count, Error> {
+    fn ask(&self, request: &Request, question: Question<'_>) -> Result<Count, Error> {
         // With unit costs the cheapest are the shortest, which are counted in less memory.
-        let by = if by == By::Cost && !self.menu.has_costs { By::Moves } else { by };
+        let by =
+            if request.by == By::Cost && !self.menu.has_costs { By::Moves } else { request.by };
         let named = self.menu.named_heuristic(request)?;
         let heuristic = match by {
-            By::Cost => named.or(self.menu.own_heuristic()),
+            _ if self.menu.is_blinded(request) => None,
+            By::Cost => named.or(self.menu.counting_heuristic()),
             // Where all solutions are equally long, there is no length to bound.
             By::Moves if !self.menu.has_costs => {
-                named.or(self.menu.own_heuristic().filter(|_| !self.menu.has_one_length))
+                named.or(self.menu.counting_heuristic().filter(|_| !self.menu.has_one_length))
             }
             _ if named.is_some() => {
                 let cause = "a heuristic bounds only the cost of solutions";
@@ -237,15 +228,14 @@ impl Instance {
             _ => None,
         };
         // IDA* needs no memory, but repeats work wherever paths merge.
-        let deepens =
-            self.menu.strategies()[0].deepens || self.typed.erased().space.shape() == Shape::Tree;
-        let choice = Choice::plain(&strategy::optimal(deepens && by == By::Moves), heuristic);
+        let is_depth_first =
+            self.menu.prefers_depth_first() || self.typed.erased().space.shape() == Shape::Tree;
+        let strategy = if is_depth_first && by == By::Moves { IDASTAR } else { ASTAR };
+        let choice = Choice::plain(&strategy, heuristic);
         match heuristic.filter(|_| self.typed.trivial_answer(&choice, request).is_none()) {
-            None => self.typed.ask(request, (by, question)),
-            Some(_) if by == By::Moves => {
-                on_demand::ask_shortest(&*self.typed, &choice, request, question)
-            }
-            Some(name) => on_demand::ask_cheapest(&*self.typed, name, request, question),
+            None => self.typed.ask(request, by, question),
+            Some(_) if by == By::Moves => on_demand::ask_shortest(self, &choice, request, question),
+            Some(name) => on_demand::ask_cheapest(self, name, request, question),
         }
     }
 }

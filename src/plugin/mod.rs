@@ -1,12 +1,15 @@
 //! Puzzles as plugins: text in, every strategy and command out.
 //!
 //! A plugin is a [`Puzzle`], which reads an [`Instance`] from text, over a
-//! [`StateSpace`](crate::StateSpace) with a [`Notation`]. Dispatch is dynamic once a search and
-//! never once a state, so a plugin runs as fast as a direct use of [`Search`](crate::Search).
+//! [`StateSpace`](crate::StateSpace) with a [`Notation`]. [`from_fn`] is a short way to make
+//! one from closures. The hottest loops are compiled for each plugin's space, and all other
+//! strategies once: `docs/architecture.md` says how.
 
 pub(crate) mod answer;
-pub(crate) mod boxed;
+mod any_graph;
+pub(crate) mod any_space;
 mod builder;
+mod closures;
 mod colour;
 mod definition;
 pub(crate) mod dyn_heuristic;
@@ -15,7 +18,6 @@ mod instance;
 pub(crate) mod menu;
 mod notation;
 mod on_demand;
-mod open;
 mod options;
 mod overview;
 mod perimeter;
@@ -25,10 +27,14 @@ mod reading;
 mod request;
 mod resumable;
 mod rules;
+pub(crate) mod run;
 pub(crate) mod seeded;
 mod spelling;
-mod typed;
+pub(crate) mod strategies;
+pub(crate) mod typed;
+pub(crate) mod value;
 mod verify;
+mod with_strategies;
 
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
 pub use crate::input::{
@@ -36,17 +42,20 @@ pub use crate::input::{
 };
 pub use answer::Answer;
 pub use builder::InstanceBuilder;
+pub use closures::{FnInstance, from_fn};
 pub use colour::Colour;
 pub use definition::Definition;
+pub use dyn_heuristic::SharedHeuristic;
 pub use instance::Instance;
 pub use notation::{MovesRead, Notation};
-pub use open::{Offering, OpenPuzzle};
 pub use options::Options;
 pub use overview::{GraphSummary, Hardest, Overview};
 pub use picture::{Cell, Picture, Piece, Role};
 pub use puzzle::{Puzzle, PuzzleOption};
 pub use request::{By, Request};
 pub use seeded::generate;
+pub use strategies::{AnyStrategy, Strategies};
 pub use verify::Verification;
+pub use with_strategies::WithStrategies;
 #[cfg(feature = "cli")]
 pub(crate) use {reading::Excerpt, spelling::unknown_name};

@@ -3,49 +3,80 @@
 
 use super::{
     answer::Answer,
-    dyn_heuristic::DynHeuristic,
+    dyn_heuristic::{MadeHeuristic, MadeToStart},
+    instance::Instance,
     menu::Choice,
-    request::{By, Request},
+    request::Request,
     rules::Question,
-    typed::DynInstance,
+    run::{self, Heuristics},
 };
 use crate::{
     Count, Error, Outcome, Stats, StopReason, Verdict,
     heuristic::{Reliance, Stages, Tables},
+    pruning::Automaton,
 };
 
-type MaybeHeuristic<'a> = Option<Box<dyn DynHeuristic<'a> + 'a>>;
+/// What one stage has made of the tables.
+#[derive(Default)]
+struct Aids<'a> {
+    to_goal: Option<Box<dyn MadeHeuristic<'a> + 'a>>,
+    to_start: Option<MadeToStart<'a>>,
+    automaton: Option<Automaton>,
+}
+
+impl<'a> Aids<'a> {
+    fn make(
+        instance: &'a Instance,
+        choice: &Choice,
+        request: &Request,
+        tables: &Tables,
+    ) -> Result<Self, StopReason> {
+        let typed = &*instance.typed;
+        let mut aids = Self::default();
+        if let Some(name) = choice.heuristic.filter(|_| choice.is_informed) {
+            aids.to_goal = Some(typed.make_heuristic(name, tables)?);
+        }
+        if choice.is_informed && choice.info.needs_backward {
+            aids.to_start = typed.make_to_start(tables).transpose()?;
+        }
+        if choice.info.prunes_moves && !request.keeps_all {
+            aids.automaton = typed.make_automaton(tables).transpose()?;
+        }
+        Ok(aids)
+    }
+}
 
 /// The last stage of a search.
 struct Finished<'a> {
     answer: Answer<'a>,
-    heuristic: MaybeHeuristic<'a>,
+    aids: Aids<'a>,
     stages: Stages,
 }
 
 pub(super) fn solve<'a>(
-    typed: &'a dyn DynInstance,
+    instance: &'a Instance,
     choice: &Choice,
     request: &Request,
 ) -> Result<Answer<'a>, Error> {
-    run(typed, choice, request).map(|finished| finished.answer)
+    in_stages(instance, choice, request).map(|finished| finished.answer)
 }
 
 /// Finds the fewest moves by `choice`, and then all solutions of that length. Every move costs 1.
 pub(super) fn ask_shortest(
-    typed: &dyn DynInstance,
+    instance: &Instance,
     choice: &Choice,
     request: &Request,
     question: Question<'_>,
 ) -> Result<Count, Error> {
-    let Finished { answer, heuristic, mut stages } = run(typed, choice, request)?;
+    let Finished { answer, aids, mut stages } = in_stages(instance, choice, request)?;
     let Outcome { verdict, stats, .. } = &answer.outcome;
-    let (Verdict::Solved(solution), Some(heuristic)) = (verdict, heuristic) else {
+    let (Verdict::Solved(solution), Some(heuristic)) = (verdict, aids.to_goal) else {
         let stopped = answer.outcome.stop_reason();
         return Ok(Count { solutions: 0_u8.into(), stopped, stats: *stats });
     };
     let request = request.clone().limits(stages.limits_left());
-    let count = heuristic.ask_shortest(&request, question, solution.cost, choice.deepens)?;
+    let count =
+        heuristic.ask_shortest(&request, question, solution.cost, choice.info.prunes_moves)?;
     stages.add(count.stats);
     Ok(Count { stats: stages.stats(), ..count })
 }
@@ -53,17 +84,17 @@ pub(super) fn ask_shortest(
 /// Counts or lists the cheapest solutions. That cannot begin again with stronger tables, so it
 /// takes what a search of a second or two would have earned.
 pub(super) fn ask_cheapest(
-    typed: &dyn DynInstance,
+    instance: &Instance,
     name: &str,
     request: &Request,
     question: Question<'_>,
 ) -> Result<Count, Error> {
     let mut stages = Stages::new(request.limited_tables(), &request.limits, Reliance::Answer);
     let count = match stages
-        .make(|tables| typed.make_heuristic(name, &tables.clone().with_allowance(1 << 26)))
+        .make(|tables| instance.typed.make_heuristic(name, &tables.clone().with_allowance(1 << 26)))
     {
         Ok(heuristic) => {
-            heuristic.ask(&request.clone().limits(stages.limits_left()), (By::Cost, question))?
+            heuristic.ask_cheapest(&request.clone().limits(stages.limits_left()), question)?
         }
         Err(reason) => {
             Count { solutions: 0_u8.into(), stopped: Some(reason), stats: Stats::default() }
@@ -73,45 +104,48 @@ pub(super) fn ask_cheapest(
     Ok(Count { stats: stages.stats(), ..count })
 }
 
-fn run<'a>(
-    typed: &'a dyn DynInstance,
+fn in_stages<'a>(
+    instance: &'a Instance,
     choice: &Choice,
     request: &Request,
 ) -> Result<Finished<'a>, Error> {
-    let reliance = if choice.deepens { Reliance::Speed } else { Reliance::Answer };
+    let reliance = if choice.info.has_fixed_answer { Reliance::Speed } else { Reliance::Answer };
     let mut stages = Stages::new(request.limited_tables(), &request.limits, reliance);
-    let make = |tables: &Tables| {
-        let heuristic = choice.heuristic.map(|name| typed.make_heuristic(name, tables));
-        let prunes = choice.deepens && !request.keeps_all;
-        let automaton = prunes.then(|| typed.make_automaton(tables)).flatten();
-        Ok((heuristic.transpose()?, automaton.transpose()?))
-    };
     let mut earlier = None;
     loop {
-        let (answer, heuristic, goes_on) = match stages.make(make) {
-            Ok((heuristic, automaton)) => {
-                let limits = stages.limits();
-                let observer = stages.observer(&request.observer);
-                let request = Request { limits, observer, automaton, ..request.clone() };
-                let answer = match &heuristic {
-                    Some(heuristic) => heuristic.solve(choice, &request)?,
-                    None => typed.solve_blind(choice, &request)?,
-                };
-                let goes_on = stages.goes_on_after(&answer.outcome);
-                (answer, heuristic, goes_on)
-            }
-            Err(reason) => (stopped(choice, reason), None, false),
-        };
+        let (answer, aids, goes_on) =
+            match stages.make(|tables| Aids::make(instance, choice, request, tables)) {
+                Ok(aids) => {
+                    let limits = stages.limits();
+                    let observer = stages.observer(&request.observer);
+                    let request = Request {
+                        limits,
+                        observer,
+                        automaton: aids.automaton.clone(),
+                        ..request.clone()
+                    };
+                    let heuristics = Heuristics {
+                        to_goal: aids.to_goal.as_deref(),
+                        to_start: aids.to_start.as_ref(),
+                    };
+                    let answer = run::once(instance, choice, heuristics, &request)?;
+                    let goes_on = stages.goes_on_after(&answer.outcome);
+                    (answer, aids, goes_on)
+                }
+                Err(reason) => (stopped(choice, reason), Aids::default(), false),
+            };
         let mut answer = better(earlier, answer);
         if !goes_on {
             answer.outcome.stats = stages.stats();
-            return Ok(Finished { answer, heuristic, stages });
+            return Ok(Finished { answer, aids, stages });
         }
         earlier = Some(answer);
     }
 }
 
-fn stopped<'a>(&Choice { strategy, heuristic, .. }: &Choice, reason: StopReason) -> Answer<'a> {
+fn stopped<'a>(choice: &Choice, reason: StopReason) -> Answer<'a> {
+    let strategy = choice.info.name;
+    let heuristic = choice.heuristic;
     let outcome = Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default());
     Answer { strategy, heuristic, outcome, solution: None, unsolvable_text: None, note: None }
 }
@@ -126,7 +160,8 @@ fn better<'a>(earlier: Option<Answer<'a>>, later: Answer<'a>) -> Answer<'a> {
     match &mut best.outcome.verdict {
         Verdict::Stopped { lower_bound, .. } => *lower_bound = proven,
         Verdict::Solved(solution) if solution.lower_bound.is_some() && !solution.optimal => {
-            (solution.lower_bound, solution.optimal) = (Some(proven), solution.cost <= proven);
+            solution.lower_bound = Some(proven);
+            solution.optimal = solution.cost <= proven;
         }
         _ => {}
     }

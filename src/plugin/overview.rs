@@ -11,8 +11,8 @@ use super::notation::Notation;
 use crate::{
     Stats, StopReason,
     graph::{Analysis, StateGraph},
-    search::Named,
-    store::Encoding,
+    search::Numbered,
+    store::{Encoding, Node},
 };
 
 /// What [`Instance::analyze`](super::Instance::analyze) found. For the graph itself, with its
@@ -51,13 +51,13 @@ pub(super) trait Labels {
     fn move_text(&self, step: u32) -> String;
 }
 
-impl<S: Notation, E: Encoding<S>> Labels for (&S, Named<S, E>) {
+impl<S: Notation, E: Encoding<S>> Labels for (&S, Numbered<S, E>) {
     fn state_text(&self, state: u32) -> String {
-        self.1.with_state(self.0, state, |state| self.0.state_text(state))
+        self.1.states.with_state(self.0, Node(state), |state| self.0.state_text(state))
     }
 
     fn instance_text(&self, state: u32) -> Option<String> {
-        self.1.with_state(self.0, state, |state| self.0.instance_text(state))
+        self.1.states.with_state(self.0, Node(state), |state| self.0.instance_text(state))
     }
 
     fn move_text(&self, step: u32) -> String {

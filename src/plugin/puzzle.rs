@@ -43,10 +43,10 @@ pub trait Puzzle: Sync {
         None
     }
 
-    /// The strategies that an [`Offering`](super::Offering) adds, for options and help.
+    /// The strategies that [`WithStrategies`](super::WithStrategies) adds, for options and help.
     #[doc(hidden)]
-    fn outside_strategies(&self) -> Vec<crate::strategy::StrategyInfo> {
-        Vec::new()
+    fn added_strategies(&self) -> &[super::AnyStrategy] {
+        &[]
     }
 }
 

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Limits, Progress,
-    heuristic::Tables,
-    pruning::Automaton,
-    run::{Observer, TaskQueue},
+    Limits, Progress, Search, StateSpace, heuristic::Tables, pruning::Automaton, run::Observer,
+    schedule::TaskQueue, search::Capabilities,
 };
 
 /// How to search an [`Instance`](super::Instance). Unset choices fall to the puzzle's best.
@@ -16,6 +14,7 @@ pub struct Request {
     pub(crate) strategy: Option<String>,
     pub(crate) heuristic: Option<String>,
     pub(crate) parameters: Vec<(String, f64)>,
+    pub(crate) by: By,
     pub(crate) limits: Limits,
     pub(crate) keeps_all: bool,
     pub(crate) tables: Tables,
@@ -37,18 +36,9 @@ impl Request {
     }
 
     /// One of [`Instance::heuristics`](super::Instance::heuristics), for a strategy that takes one.
+    /// `none` is the estimate zero, on any puzzle.
     pub fn heuristic(self, name: &str) -> Self {
         Self { heuristic: Some(name.to_owned()), ..self }
-    }
-
-    /// The heuristic's weight, for `astar`: at least 1.
-    pub fn weight(self, weight: f64) -> Self {
-        self.parameter("weight", weight)
-    }
-
-    /// The states kept at each depth, for `beam`. The default is 1,000.
-    pub fn width(self, width: usize) -> Self {
-        self.parameter("width", width as f64)
     }
 
     /// A value for one of the strategy's [parameters](crate::strategy::StrategyInfo::parameters).
@@ -57,6 +47,11 @@ impl Request {
         self.parameters.retain(|(earlier, _)| earlier != name);
         self.parameters.push((name.to_owned(), value));
         self
+    }
+
+    /// Which solutions are counted or listed.
+    pub fn by(self, by: By) -> Self {
+        Self { by, ..self }
     }
 
     /// The limits, which cover building tables as well as the search.
@@ -77,6 +72,21 @@ impl Request {
     /// As [`Search::on_progress`](crate::Search::on_progress), and while tables are built.
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Observer(Arc::new(report))), ..self }
+    }
+
+    /// A search of `space`, as this request asks for it.
+    pub(super) fn search<'a, S: StateSpace, M>(
+        &self,
+        space: &'a S,
+        capabilities: Capabilities<S>,
+    ) -> Search<'a, S, M> {
+        let mut search = Search::with_capabilities(space, capabilities);
+        search.limits = self.limits.clone();
+        search.prunes = !self.keeps_all;
+        search.automaton = self.automaton.clone();
+        search.tasks = self.tasks.clone();
+        search.observer = self.observer.clone();
+        search
     }
 
     /// The tables, under this request's limits from now on.

@@ -1,10 +1,15 @@
 //! An instance's iterative deepening, with checkpoints or across machines.
 
-use super::{answer::Answer, instance::Instance, request::Request};
+use super::{
+    answer::Answer,
+    instance::Instance,
+    request::Request,
+    strategies::{BlindLoop, Code, InformedLoop},
+};
 use crate::{
     Error, Storage,
     external::{Resumable, fingerprint},
-    strategy::RESUMABLE,
+    strategy::idastar::{IDASTAR, IDDFS},
 };
 
 impl Instance {
@@ -15,17 +20,21 @@ impl Instance {
     /// # Errors
     /// As for those two, and if the request comes to any other strategy.
     pub fn solve_in(&self, request: &Request, storage: &Storage) -> Result<Answer<'_>, Error> {
-        let [by_cost, by_moves] = RESUMABLE;
+        let by_cost = IDASTAR.name;
+        let by_moves = IDDFS.name;
         let mut request = request.clone();
         if request.strategy.is_none() && request.parameters.is_empty() {
             request =
                 request.strategy(if self.heuristics().is_empty() { by_moves } else { by_cost });
         }
         let choice = self.choose(&request)?;
-        if !RESUMABLE.contains(&choice.strategy) {
+        if !matches!(
+            choice.code,
+            Code::Informed(InformedLoop::IdaStar) | Code::Blind(BlindLoop::Iddfs)
+        ) {
             return Err(Error::Refused(format!(
                 "{} cannot resume or span machines; {by_cost} and {by_moves} can",
-                choice.strategy
+                choice.info.name
             )));
         }
         let space = self.typed.erased().space;
@@ -42,7 +51,7 @@ impl Instance {
         let resumable = Resumable {
             storage: &self.named(storage),
             limits: &request.limits,
-            by_moves: choice.strategy == by_moves,
+            by_moves: choice.info.name == by_moves,
             has_costs: self.menu.has_costs,
             prunes: !request.keeps_all,
             heuristic: choice.heuristic,

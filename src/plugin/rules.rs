@@ -12,9 +12,8 @@ use super::{
 use crate::{
     Count, Error, Outcome, Search, Solution, StateSpace, Stats, Verdict,
     mode::Mode,
-    search::{Capabilities, walk},
+    search::{Capabilities, Estimate, walk},
     space::{has_unit_costs, play_all},
-    strategy::{self, Estimate},
 };
 
 /// Called with each solution that is listed.
@@ -35,29 +34,26 @@ pub(super) struct Rules<S: StateSpace> {
 }
 
 impl<S: Notation> Rules<S> {
+    #[inline(never)]
     pub(super) fn search<M>(&self, request: &Request) -> Search<'_, S, M> {
-        let mut search = Search::with_capabilities(&self.space, self.capabilities);
-        search.automaton.clone_from(&request.automaton);
-        search
-            .limits(request.limits.clone())
-            .prune(!request.keeps_all)
-            .observed_by(request.observer.clone())
-            .with_tasks(request.tasks.clone())
+        request.search(&self.space, self.capabilities)
     }
 
     /// Hides an outcome's types, once its solution has been replayed.
+    #[inline(never)]
     pub(super) fn answer(
         &self,
         choice: &Choice,
         outcome: Outcome<S::Move>,
     ) -> Result<Answer<'_>, Error> {
-        let &Choice { strategy, heuristic, .. } = choice;
+        let strategy = choice.info.name;
+        let heuristic = choice.heuristic;
         let mut solution = None;
         let mut unsolvable_text = None;
         let mut note = None;
         let verdict = match outcome.verdict {
             Verdict::Solved(found) => {
-                let summary = found.summary();
+                let summary = found.with_moves(vec![(); found.len()]);
                 let broken = |cause| {
                     Error::Failed(format!("the solution from {strategy} does not replay: {cause}"))
                 };
@@ -65,7 +61,8 @@ impl<S: Notation> Rules<S> {
                 Verdict::Solved(summary)
             }
             Verdict::Unsolvable => {
-                (unsolvable_text, note) = (self.space.answer_text(None), self.note.as_deref());
+                unsolvable_text = self.space.answer_text(None);
+                note = self.note.as_deref();
                 Verdict::Unsolvable
             }
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
@@ -92,15 +89,17 @@ impl<S: Notation> Rules<S> {
     }
 
     /// Counts or lists solutions. Only those by cost use `estimate`.
+    #[inline(never)]
     pub(super) fn ask<M: Mode<S>>(
         &self,
         request: &Request,
-        (by, question): (By, Question<'_>),
+        by: By,
+        question: Question<'_>,
         heuristic: Option<&'static str>,
         estimate: Estimate<'_, S::State>,
     ) -> Result<Count, Error> {
         let search = self.search::<M>(request);
-        let estimate = Some(estimate.unwrap_or(&|_| 0));
+        let estimate = Some(estimate);
         let visit = match (question, by) {
             (Question::Count(enough), By::Moves) => return Ok(search.count_shortest(enough)),
             (Question::Count(enough), By::Cost) => {
@@ -126,7 +125,7 @@ impl<S: Notation> Rules<S> {
         visit: Visit<'_>,
         list: &mut dyn FnMut(walk::Visit<'_, S::Move>) -> Count,
     ) -> Result<Count, Error> {
-        let choice = Choice::plain(&strategy::LISTER, heuristic);
+        let choice = Choice::listing(heuristic);
         let mut fault = None;
         let visit = &mut |solution: &Solution<S::Move>| {
             let optimal = solution.optimal || is_shortest || solution.cost == 0;

@@ -18,6 +18,14 @@ pub use learn::Learnable;
 
 use crate::StateSpace;
 
+/// A state, with as much of the path to it as pruning depends on.
+pub(crate) struct Position<'a, S: StateSpace> {
+    pub(crate) state: &'a S::State,
+    pub(crate) previous: Option<&'a S::Move>,
+    /// The automaton's state.
+    pub(crate) history: u32,
+}
+
 /// The pruning that a search uses, beyond [`StateSpace::undoes`].
 #[derive(Clone, Copy)]
 pub(crate) struct Pruning<'a> {
@@ -96,7 +104,7 @@ impl<'a> Pruning<'a> {
     pub(crate) fn successors<S: StateSpace>(
         self,
         space: &S,
-        (state, previous, history): (&S::State, Option<&S::Move>, u32),
+        Position { state, previous, history }: Position<'_, S>,
         mut emit: impl FnMut(S::Move, S::State, u32),
     ) {
         space.successors_where(

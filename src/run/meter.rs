@@ -15,6 +15,8 @@ pub struct Meter<'a> {
     batch: u64,
     generated: u64,
     checked: Instant,
+    /// It wraps round, so the clock is read at one tick in 256.
+    ticks: u8,
 }
 
 impl Meter<'_> {
@@ -27,7 +29,8 @@ impl Meter<'_> {
         if self.left == 0 {
             let done = self.batch;
             let generated = self.generated;
-            (self.batch, self.generated) = (0, 0);
+            self.batch = 0;
+            self.generated = 0;
             (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
             self.left = self.batch;
         }
@@ -41,12 +44,16 @@ impl Meter<'_> {
         self.generated += successors;
     }
 
-    /// Call before allocating `bytes` that are kept until the search ends.
+    /// Call at each small step of work that expands no state. It counts nothing, but now and then
+    /// looks at the clock.
     ///
     /// # Errors
-    /// If that would pass the memory limit.
-    pub fn reserve(&mut self, bytes: usize) -> Result<(), StopReason> {
-        self.monitor.ledger.take(bytes)
+    /// If the time limit is met, or the search is cancelled.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), StopReason> {
+        let is_due = self.ticks == 0;
+        self.ticks = self.ticks.wrapping_add(1);
+        if is_due { self.monitor.check() } else { Ok(()) }
     }
 
     /// The most moves that a solution may have, if there is a depth limit.
@@ -71,7 +78,7 @@ impl fmt::Debug for Meter<'_> {
 
 impl Monitor<'_> {
     pub(crate) fn meter(&self) -> Meter<'_> {
-        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started }
+        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started, ticks: 0 }
     }
 
     /// Books a finished batch and returns the size of the next.

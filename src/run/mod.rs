@@ -9,7 +9,7 @@ mod meter;
 mod monitor;
 mod outcome;
 mod progress;
-mod tasks;
+
 mod threads;
 
 pub(crate) use clock::Instant;
@@ -21,7 +21,7 @@ pub use memory::Lease;
 pub use meter::Meter;
 pub(crate) use monitor::Monitor;
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
-pub(crate) use progress::Observer;
 pub use progress::Progress;
-pub(crate) use tasks::{Conclusion, Excluded, PathRange, Report, Task, TaskMessage, TaskQueue};
-pub(crate) use threads::{TaskCounter, TaskError, in_parallel};
+pub(crate) use progress::{IterationProgress, Observer};
+
+pub(crate) use threads::{TaskCounter, TaskError, alongside, in_parallel};

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    Lease, Limits, Observer, Progress, Stats, StopReason,
+    IterationProgress, Lease, Limits, Observer, Progress, Stats, StopReason,
     clock::{HAS_CLOCK, Instant},
     lock::lock,
     memory::Ledger,
@@ -31,7 +31,7 @@ pub(crate) struct Monitor<'a> {
     generated: AtomicU64,
     depth: AtomicU64,
     best: Mutex<Option<u64>>,
-    iteration: Mutex<(Option<u8>, Option<Duration>)>,
+    iteration: Mutex<Option<IterationProgress>>,
     has_hidden_paths: AtomicBool,
     pub(super) ledger: Arc<Ledger>,
     stopped: OnceLock<StopReason>,
@@ -132,9 +132,9 @@ impl<'a> Monitor<'a> {
         self.report();
     }
 
-    /// Notes the percentage of an iteration that is done, and its time left, for progress reports.
-    pub(crate) fn estimated(&self, (percent_done, time_left): (u8, Option<Duration>)) {
-        *lock(&self.iteration) = (Some(percent_done), time_left);
+    /// Notes how much of an iteration is done, for progress reports.
+    pub(crate) fn estimated(&self, progress: IterationProgress) {
+        *lock(&self.iteration) = Some(progress);
     }
 
     fn report(&self) {
@@ -143,7 +143,9 @@ impl<'a> Monitor<'a> {
             let best = *lock(&self.best);
             let building_table = self.building_table;
             let stats = self.stats();
-            let (percent_done, time_left) = *lock(&self.iteration);
+            let iteration = *lock(&self.iteration);
+            let percent_done = iteration.map(|it| it.percent_done);
+            let time_left = iteration.and_then(|it| it.time_left);
             (observer.0)(&Progress { stats, depth, building_table, best, percent_done, time_left });
         }
     }

@@ -1,6 +1,6 @@
 //! What a search reports. Running out of anything is never mistaken for "no solution".
 
-use std::{fmt, time::Duration};
+use std::{fmt, ops::Deref, time::Duration};
 
 use num_bigint::BigUint;
 
@@ -172,10 +172,19 @@ impl<M> Solution<M> {
         self.lower_bound
     }
 
-    /// The same, with a placeholder for each move.
-    pub(crate) fn summary(&self) -> Solution<()> {
+    /// The same solution, with its moves in another form.
+    pub(crate) fn with_moves<T>(&self, moves: Vec<T>) -> Solution<T> {
         let Self { cost, optimal, start, lower_bound, .. } = *self;
-        Solution { moves: vec![(); self.moves.len()], cost, optimal, start, lower_bound }
+        Solution { moves, cost, optimal, start, lower_bound }
+    }
+}
+
+/// A solution can be used as the slice of its moves.
+impl<M> Deref for Solution<M> {
+    type Target = [M];
+
+    fn deref(&self) -> &[M] {
+        &self.moves
     }
 }
 

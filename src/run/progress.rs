@@ -32,3 +32,11 @@ impl fmt::Debug for Observer<'_> {
         f.write_str("Observer")
     }
 }
+
+/// How much of one iteration of deepening is done.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct IterationProgress {
+    pub(crate) percent_done: u8,
+    pub(crate) time_left: Option<std::time::Duration>,
+}

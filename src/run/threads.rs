@@ -5,7 +5,7 @@ use std::{
     ops::Range,
     panic,
     sync::{
-        Mutex, PoisonError,
+        Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
@@ -33,7 +33,7 @@ pub(crate) fn in_parallel<T: Send, E: TaskError + From<StopReason>>(
     work: &(dyn Fn() -> Result<T, E> + Sync),
 ) -> Result<Vec<T>, E> {
     let results = Mutex::new(Ok(Vec::new()));
-    fork_and_join(monitor, threads, &|| {
+    let run = || {
         let result = work();
         match (&mut *lock(&results), result) {
             (Ok(values), Ok(value)) => values.push(value),
@@ -48,26 +48,50 @@ pub(crate) fn in_parallel<T: Send, E: TaskError + From<StopReason>>(
                 }
             },
         }
-    });
+    };
+    fork_and_join(monitor, threads, &run, &mut || run());
     results.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// [`in_parallel`], where this thread does `own`, and the rest do `others`.
+pub(crate) fn alongside(
+    monitor: &Monitor<'_>,
+    threads: usize,
+    others: &(dyn Fn() -> Result<(), StopReason> + Sync),
+    own: &mut dyn FnMut() -> Result<(), StopReason>,
+) -> Result<(), StopReason> {
+    let stopped = OnceLock::new();
+    let note = |result: Result<(), StopReason>| {
+        if let Err(reason) = result {
+            stopped.get_or_init(|| monitor.stop(reason));
+        }
+    };
+    fork_and_join(monitor, threads, &|| note(others()), &mut || note(own()));
+    stopped.into_inner().map_or(Ok(()), Err)
+}
+
 /// Not generic, so that the code for threads is compiled once.
-fn fork_and_join(monitor: &Monitor<'_>, threads: usize, work: &(dyn Fn() + Sync)) {
+fn fork_and_join(
+    monitor: &Monitor<'_>,
+    threads: usize,
+    others: &(dyn Fn() + Sync),
+    own: &mut dyn FnMut(),
+) {
     if threads <= 1 {
-        return work();
+        return own();
     }
-    let work = || {
+    let stop_all_on_panic = |work: &mut dyn FnMut()| {
         if let Err(cause) = panic::catch_unwind(panic::AssertUnwindSafe(work)) {
             monitor.stop(StopReason::Cancelled);
             panic::resume_unwind(cause);
         }
     };
     thread::scope(|scope| {
+        let work = || stop_all_on_panic(&mut || others());
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        work();
-        for other in others {
+        let spawned: Vec<_> = (1..threads).map_while(spawn).collect();
+        stop_all_on_panic(own);
+        for other in spawned {
             other.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
         }
     });

@@ -9,17 +9,26 @@ use super::{
     problem::{BROKEN_PROMISE, Problem, Starts},
 };
 use crate::{
-    InPlace, Limits, Packed, Progress, Solution, StateSpace, Stats, StopReason,
+    Backward, Heuristic, InPlace, Limits, Packed, Progress, Solution, StateSpace, Stats,
+    StopReason,
     pruning::{Automaton, Pruning},
-    run::{Monitor, Observer, TaskQueue},
+    run::{Monitor, Observer},
+    schedule::TaskQueue,
+    space,
 };
+
+/// A heuristic towards the start, which a search owns.
+pub(super) struct HeuristicToStart<'a, State> {
+    pub(super) estimate: Box<dyn Fn(&State) -> u64 + Send + Sync + 'a>,
+    pub(super) is_consistent: bool,
+}
 
 /// A search of one space. Each strategy is a method, and one `Search` can run many.
 ///
 /// | Wanted | Method |
 /// |---|---|
 /// | the fewest moves | [`bfs`](Self::bfs), [`iddfs`](Self::iddfs) |
-/// | the least cost | [`dijkstra`](Self::dijkstra), [`bidirectional`](Self::bidirectional), [`astar`](Self::astar), [`idastar`](Self::idastar) |
+/// | the least cost | [`dijkstra`](Self::dijkstra), [`bidirectional`](Self::bidirectional), [`astar`](Self::astar), [`idastar`](Self::idastar), [`bae`](Self::bae), [`bts`](Self::bts) |
 /// | any solution, quickly | [`backtracking`](Self::backtracking), [`greedy`](Self::greedy), [`weighted_astar`](Self::weighted_astar), [`beam`](Self::beam) |
 /// | the best within a limit | [`anytime`](Self::anytime) |
 /// | a strategy of your own | [`solve`](Self::solve) |
@@ -35,10 +44,11 @@ pub struct Search<'a, S: StateSpace, M = mode::Plain> {
     pub(crate) limits: Limits,
     pub(crate) capabilities: Capabilities<S>,
     pub(crate) prunes: bool,
-    tasks: Option<Arc<TaskQueue>>,
+    pub(crate) tasks: Option<Arc<TaskQueue>>,
     pub(crate) starts: Option<Arc<Starts<'a, S>>>,
     pub(crate) automaton: Option<Automaton>,
-    observer: Option<Observer<'a>>,
+    pub(super) to_start: Option<Arc<HeuristicToStart<'a, S::State>>>,
+    pub(crate) observer: Option<Observer<'a>>,
     /// The search that this one is nested in.
     parent: Option<&'a Monitor<'a>>,
     mode: PhantomData<M>,
@@ -68,28 +78,17 @@ impl<'a, S: StateSpace> Search<'a, S> {
     }
 
     fn into_mode<M>(self) -> Search<'a, S, M> {
-        let Self {
-            space,
-            limits,
-            capabilities,
-            prunes,
-            tasks,
-            automaton,
-            starts,
-            observer,
-            parent,
-            ..
-        } = self;
         Search {
-            space,
-            limits,
-            capabilities,
-            prunes,
-            tasks,
-            automaton,
-            starts,
-            observer,
-            parent,
+            space: self.space,
+            limits: self.limits,
+            capabilities: self.capabilities,
+            prunes: self.prunes,
+            tasks: self.tasks,
+            automaton: self.automaton,
+            to_start: self.to_start,
+            starts: self.starts,
+            observer: self.observer,
+            parent: self.parent,
             mode: PhantomData,
         }
     }
@@ -104,6 +103,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
             prunes: true,
             tasks: None,
             automaton: None,
+            to_start: None,
             starts: None,
             observer: None,
             parent: None,
@@ -117,6 +117,25 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         S: InPlace,
     {
         Self { capabilities: self.capabilities.in_place(), ..self }
+    }
+
+    /// Lets [`solve`](Self::solve) run a strategy that follows moves backward.
+    pub fn backward(self) -> Self
+    where
+        S: Backward,
+    {
+        Self { capabilities: self.capabilities.backward(), ..self }
+    }
+
+    /// Gives such a strategy a lower bound on the cost from the space's start to a state.
+    pub fn heuristic_to_start(self, heuristic: &'a (impl Heuristic<S> + Sync)) -> Self
+    where
+        S: Sync,
+    {
+        let space = self.space;
+        let estimate = Box::new(move |state: &S::State| heuristic.value(space, state));
+        let to_start = HeuristicToStart { estimate, is_consistent: heuristic.is_consistent() };
+        Self { to_start: Some(Arc::new(to_start)), ..self }
     }
 
     /// Sets the limits, which apply afresh to each run.
@@ -171,7 +190,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         let mut states = Vec::with_capacity(solution.moves.len() + 1);
         for step in &solution.moves {
             states.push(state.clone());
-            match S::state_of_move(step) {
+            match space::state_of(self.space, step) {
                 Some(next) => state.clone_from(next),
                 None => {
                     (self.capabilities.replay())(self.space, &mut state, step)
@@ -189,16 +208,11 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
     }
 
     pub(crate) fn problem<'b>(&'b self, monitor: &'b Monitor<'b>) -> Problem<'b, S> {
-        let space = self.space;
-        let other_starts = self.starts.as_deref();
         Problem {
-            space,
-            other_starts,
-            monitor,
+            other_starts: self.starts.as_deref(),
             tasks: self.tasks.as_deref(),
-            skips_dead_ends: self.prunes,
-            uses_symmetry: self.prunes,
             pruning: Pruning::new(self.prunes, self.automaton.as_ref()),
+            ..Problem::new(self.space, monitor, self.prunes)
         }
     }
 
@@ -216,9 +230,9 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
         monitor.stats()
     }
 
-    /// How a run ended, given that a closure's bad number outranks anything else.
+    /// How a run ended. If a closure gave a number that is no cost, that is the reason.
     pub(crate) fn checked<T>(&self, result: Result<T, StopReason>) -> Result<T, StopReason> {
-        self.space.number_fault().map_or(result, Err)
+        space::number_fault(self.space).map_or(result, Err)
     }
 }
 
@@ -232,6 +246,7 @@ impl<S: StateSpace, M> Clone for Search<'_, S, M> {
             starts,
             observer,
             automaton: self.automaton.clone(),
+            to_start: self.to_start.clone(),
             tasks: self.tasks.clone(),
             ..*self
         }

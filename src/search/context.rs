@@ -1,34 +1,53 @@
 //! What a strategy is handed, and where it leaves what it has found before a limit stops it.
 
-use std::{cell::RefCell, fmt, marker::PhantomData};
+use std::{cell::RefCell, fmt, marker::PhantomData, sync::Mutex};
 
 use super::{
-    capabilities::Capabilities,
+    capabilities::{BackwardMoves, Capabilities},
+    graph::GraphOf,
     interim::{Interim, with_bound},
-    mode::{ByMode, Mode, Plain},
-    node_table::NodeTable,
+    mode::{ByMode, Mode, NewGraph, Plain, Shareable},
+    node_table::{Closest, NodeTable},
     problem::Problem,
+    side_search::SideSearch,
+    two_way_table::TwoWayTable,
 };
 use crate::{
     Lease, Meter, Outcome, Solution, StateSpace, StopReason, Verdict,
     heuristic::Tables,
+    run::{in_parallel, lock},
     space::{cost_of, has_unit_costs},
     store::OpenList,
 };
 
 type OnSolution<'a, Move> = &'a dyn Fn(&Solution<Move>);
 
+/// A heuristic towards the start.
+pub(crate) struct ToStart<'a, State> {
+    pub(crate) estimate: &'a (dyn Fn(&State) -> u64 + Sync),
+    pub(crate) is_consistent: bool,
+}
+
+impl<State> Clone for ToStart<'_, State> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<State> Copy for ToStart<'_, State> {}
+
 /// What a run has beyond its problem.
-pub(crate) struct Extras<'a, Move> {
+pub(crate) struct Extras<'a, S: StateSpace> {
     /// A value for each of the strategy's parameters.
     pub(crate) arguments: &'a [(&'static str, f64)],
     pub(crate) tables: Option<&'a Tables>,
-    pub(crate) on_solution: Option<OnSolution<'a, Move>>,
+    pub(crate) to_start: Option<ToStart<'a, S::State>>,
+    pub(crate) on_solution: Option<OnSolution<'a, S::Move>>,
 }
 
-impl<'a, Move> Extras<'a, Move> {
+impl<'a, S: StateSpace> Extras<'a, S> {
     pub(crate) fn of(arguments: &'a [(&'static str, f64)]) -> Self {
-        Self { arguments, tables: None, on_solution: None }
+        Self { arguments, tables: None, to_start: None, on_solution: None }
     }
 }
 
@@ -37,9 +56,9 @@ impl<'a, Move> Extras<'a, Move> {
 pub struct Context<'a, S: StateSpace, M = Plain> {
     pub(crate) problem: Problem<'a, S>,
     pub(crate) capabilities: Capabilities<S>,
-    extras: Extras<'a, S::Move>,
+    extras: Extras<'a, S>,
     interim: Interim<S::Move>,
-    /// Pays for the tables that a solver has asked for.
+    /// The claim on memory of the tables that a solver has asked for.
     table_lease: RefCell<Option<Lease>>,
     mode: PhantomData<M>,
 }
@@ -48,7 +67,7 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     pub(super) fn new(
         problem: Problem<'a, S>,
         capabilities: Capabilities<S>,
-        extras: Extras<'a, S::Move>,
+        extras: Extras<'a, S>,
     ) -> Self {
         Self {
             problem,
@@ -70,6 +89,47 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     /// [others](crate::Search::starts).
     pub fn starts(&self) -> impl Iterator<Item = S::State> + use<'a, S, M> {
         self.problem.starts()
+    }
+
+    /// Calls `visit` with each goal, until it fails.
+    ///
+    /// # Errors
+    /// If `visit` fails.
+    ///
+    /// # Panics
+    /// If the strategy is not declared [backward](super::StrategyInfo::backward).
+    pub fn goals(
+        &self,
+        mut visit: impl FnMut(S::State) -> Result<(), StopReason>,
+    ) -> Result<(), StopReason> {
+        let backward = BackwardMoves::required(self.capabilities.backward);
+        let mut result = Ok(());
+        (backward.goals)(self.space(), &mut |goal| result = result.and_then(|()| visit(goal)));
+        result
+    }
+
+    /// Calls `emit` with each earlier state, and the forward move that leads from it to `state`.
+    ///
+    /// # Panics
+    /// If the strategy is not declared [backward](super::StrategyInfo::backward).
+    pub fn predecessors(&self, state: &S::State, mut emit: impl FnMut(S::Move, S::State)) {
+        let backward = BackwardMoves::required(self.capabilities.backward);
+        (backward.predecessors)(self.space(), state, &mut emit);
+    }
+
+    /// A lower bound on the cost from the start to `state`, for a
+    /// [backward](super::StrategyInfo::backward) strategy. It is zero if the puzzle supplies none.
+    pub fn estimate_to_start(&self, state: &S::State) -> u64 {
+        self.to_start().map_or(0, |to_start| (to_start.estimate)(state))
+    }
+
+    /// Whether [that estimate](Self::estimate_to_start) is [consistent](crate::Heuristic::is_consistent).
+    pub fn is_estimate_to_start_consistent(&self) -> bool {
+        self.to_start().is_none_or(|to_start| to_start.is_consistent)
+    }
+
+    fn to_start(&self) -> Option<&ToStart<'a, S::State>> {
+        self.extras.to_start.as_ref()
     }
 
     /// What `step` costs from `state`.
@@ -126,7 +186,26 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
 
     /// An empty table of the kind that A* uses. It holds keys if the space is packed.
     pub fn node_table(&self) -> NodeTable<'a, S, M> {
-        NodeTable::new(self.problem)
+        NodeTable::new(self.problem, self.graph())
+    }
+
+    /// An empty table for a search from both ends, for a [backward](super::StrategyInfo::backward)
+    /// strategy.
+    pub fn two_way_table(&self) -> TwoWayTable<'a, S> {
+        let to_start = self.to_start().map(|to_start| to_start.estimate as _);
+        TwoWayTable::new(self.problem, self.graph(), to_start)
+    }
+
+    /// The side search with which a depth-first strategy proves a small cyclic space unsolvable.
+    pub fn side_search(&self) -> SideSearch<'a> {
+        SideSearch::new(self.graph(), self.problem.monitor, self.problem.shape())
+    }
+
+    fn graph(&self) -> Box<dyn GraphOf<S::State, S::Move> + 'a> {
+        let mut graph = None;
+        let capabilities = self.capabilities;
+        M::make_graph(NewGraph { problem: self.problem, capabilities, graph: &mut graph });
+        graph.expect("every mode makes a graph")
     }
 
     /// An empty queue of the kind that A* uses.
@@ -183,11 +262,16 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     /// Leaves the path to the most promising of `nodes` as [`Outcome::closest`]. Call it when a
     /// limit is met. Of several tables, the most promising counts.
     pub fn keep_closest(&self, nodes: &NodeTable<'_, S, M>) {
-        let (estimate, node) = nodes.closest();
+        let Closest { estimate, node } = nodes.closest.get();
         if estimate < self.interim.closest_estimate.get() {
             self.interim.closest_estimate.set(estimate);
             self.set_closest(nodes.solution(node, false).ok());
         }
+    }
+
+    #[cold]
+    pub(super) fn note_overflow(&self) {
+        self.interim.overflowed.set(true);
     }
 
     pub(crate) fn set_closest(&self, path: Option<Solution<S::Move>>) {
@@ -196,6 +280,47 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
 
     pub(super) fn conclude(self, result: Result<Verdict<S::Move>, StopReason>) -> Outcome<S::Move> {
         self.interim.conclude(result)
+    }
+}
+
+impl<S: Shareable, M: Mode<S>> Context<'_, S, M> {
+    /// How many threads the run may use.
+    pub fn threads(&self) -> usize {
+        self.problem.monitor.threads()
+    }
+
+    /// Runs `work` once on each thread, this one among them, and collects the results in no fixed
+    /// order. Each gets a context under the same limits. The solutions that they
+    /// [keep](Self::improve) are passed on to this one at the end.
+    ///
+    /// Fewer run if the system has no more threads, so share the work by a counter or a queue.
+    ///
+    /// # Errors
+    /// If any thread fails. The others are then stopped at their next expansion.
+    pub fn in_parallel<T: Send>(
+        &self,
+        work: impl Fn(&Self) -> Result<T, StopReason> + Sync,
+    ) -> Result<Vec<T>, StopReason> {
+        let problem = self.problem;
+        let capabilities = self.capabilities;
+        let Extras { arguments, tables, to_start, .. } = self.extras;
+        let findings = Mutex::new(Vec::new());
+        let results = in_parallel(problem.monitor, self.threads(), &|| {
+            let extras = Extras { arguments, tables, to_start, on_solution: None };
+            let context = Self::new(problem, capabilities, extras);
+            let result = work(&context);
+            lock(&findings).push(context.interim);
+            result
+        });
+        for interim in lock(&findings).drain(..) {
+            if interim.overflowed.get() {
+                self.note_overflow();
+            }
+            if let Some(solution) = interim.best.into_inner() {
+                self.improve(solution);
+            }
+        }
+        results
     }
 }
 

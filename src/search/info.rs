@@ -22,20 +22,20 @@ pub struct StrategyInfo {
     pub help: &'static str,
     /// Each is an option of `solve` and `bench`.
     pub parameters: &'static [Parameter],
-    pub(crate) needs: Needs,
+    pub(crate) heuristic: HeuristicUse,
     pub(crate) threads: Threads,
-    /// Whether it is iterative deepening: it prunes moves, and no table changes its answer.
-    pub(crate) deepens: bool,
+    pub(crate) needs_backward: bool,
+    pub(crate) prunes_moves: bool,
+    /// Whether every admissible heuristic leads it to the same moves.
+    pub(crate) has_fixed_answer: bool,
 }
 
-/// What an instance must have for a strategy to be offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Needs {
-    Nothing,
-    Backward,
-    Heuristic,
-    /// It takes a heuristic if there is one, and the estimate zero if not.
-    HeuristicOrZero,
+pub(crate) enum HeuristicUse {
+    Never,
+    /// It takes the estimate zero where a puzzle has no heuristic.
+    Optional,
+    Required,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,11 @@ impl StrategyInfo {
             name,
             help,
             parameters: &[],
-            needs: Needs::HeuristicOrZero,
+            heuristic: HeuristicUse::Optional,
             threads: Threads::One,
-            deepens: false,
+            needs_backward: false,
+            prunes_moves: false,
+            has_fixed_answer: false,
         }
     }
 
@@ -66,20 +68,35 @@ impl StrategyInfo {
 
     /// It uses no heuristic.
     pub const fn blind(self) -> Self {
-        Self { needs: Needs::Nothing, ..self }
+        Self { heuristic: HeuristicUse::Never, ..self }
     }
 
-    /// It is offered only by puzzles that have a heuristic.
+    /// It is offered only by puzzles that have a heuristic. Others run it under `--heuristic none`.
     pub const fn informed(self) -> Self {
-        Self { needs: Needs::Heuristic, ..self }
+        Self { heuristic: HeuristicUse::Required, ..self }
     }
 
-    pub(crate) const fn backward(self) -> Self {
-        Self { needs: Needs::Backward, ..self }
+    /// It follows moves backward too, so it is offered only by puzzles that are
+    /// [`Backward`](crate::Backward).
+    pub const fn backward(self) -> Self {
+        Self { needs_backward: true, ..self }
     }
 
-    pub(crate) const fn deepening(self) -> Self {
-        Self { deepens: true, threads: Threads::Many, ..self }
+    /// It lists successors by [`Context::children`](super::Context::children), so a plugin's pruning
+    /// automaton is made for it.
+    pub const fn depth_first(self) -> Self {
+        Self { prunes_moves: true, ..self }
+    }
+
+    /// It uses [several threads](super::Context::in_parallel).
+    pub const fn parallel(self) -> Self {
+        self.threads(Threads::Many)
+    }
+
+    /// It gives the same moves under any admissible heuristic, as IDA* does. It may then start with
+    /// whatever tables are in the cache.
+    pub const fn fixed_answer(self) -> Self {
+        Self { has_fixed_answer: true, ..self }
     }
 
     pub(crate) const fn threads(self, threads: Threads) -> Self {
@@ -89,7 +106,7 @@ impl StrategyInfo {
     /// Whether it takes a heuristic.
     #[must_use]
     pub const fn uses_heuristic(&self) -> bool {
-        matches!(self.needs, Needs::Heuristic | Needs::HeuristicOrZero)
+        !matches!(self.heuristic, HeuristicUse::Never)
     }
 
     /// Whether a second thread can make a difference.

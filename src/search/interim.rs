@@ -11,6 +11,8 @@ pub(super) struct Interim<M> {
     pub(super) closest: Cell<Option<Solution<M>>>,
     /// The estimate at the end of `closest`.
     pub(super) closest_estimate: Cell<u64>,
+    /// Whether a path was dropped, unknown to the strategy, because its cost overflowed.
+    pub(super) overflowed: Cell<bool>,
 }
 
 impl<M> Interim<M> {
@@ -20,6 +22,7 @@ impl<M> Interim<M> {
             best: RefCell::new(None),
             closest: Cell::new(None),
             closest_estimate: Cell::new(u64::MAX),
+            overflowed: Cell::new(false),
         }
     }
 
@@ -40,6 +43,9 @@ impl<M> Interim<M> {
             }
             (Verdict::Solved(last), Some(best)) if best.cost < last.cost => {
                 Verdict::Solved(with_bound(best, proven))
+            }
+            (Verdict::Unsolvable, None) if self.overflowed.get() => {
+                Verdict::Stopped { reason: StopReason::CostOverflow, lower_bound: proven }
             }
             (verdict, _) => verdict,
         };

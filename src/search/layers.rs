@@ -1,80 +1,70 @@
-//! The layer stepper, for breadth-first questions about any state: an `IndexMap` is the visited
-//! set and the queue in one, and old layers can be dropped from its front.
+//! A graph, one layer at a time. States are numbered in breadth-first order, so a layer is a range
+//! of numbers, and the layers that cannot be met again are forgotten.
 
 use std::ops::Range;
 
-use super::problem::Problem;
+use super::graph::{Edge, SearchGraph};
 use crate::{
-    Meter, Shape, StateSpace, StopReason,
-    store::{Children, HashedTable},
+    Meter, Shape, StopReason,
+    run::Monitor,
+    store::{Children, Node},
 };
 
-/// A successor that has just been looked up. The numbers are indices in the table.
-pub(crate) struct Edge {
-    pub(crate) parent: usize,
-    pub(crate) child: usize,
-}
+/// Called with a move from one layer into the next, as a place in each.
+pub(crate) type OnMove<'a> = &'a mut dyn FnMut(usize, usize) -> Result<(), StopReason>;
 
-/// States with a value each, a layer at a time.
-pub(crate) struct Layers<'a, S: StateSpace, V> {
-    problem: Problem<'a, S>,
-    /// The newest layer, after those older states that are still needed.
-    pub(crate) table: HashedTable<S::State, V>,
-    pub(crate) layer: Range<usize>,
+pub(crate) struct LayerWalk<'a> {
+    pub(crate) graph: &'a mut (dyn SearchGraph + 'a),
+    monitor: &'a Monitor<'a>,
+    /// The numbers of the newest layer.
+    layer: Range<usize>,
     pub(crate) depth: usize,
     /// Says which older layers are needed.
-    pub(crate) shape: Shape,
+    shape: Shape,
     meter: Meter<'a>,
-    /// Each with its parent's index.
-    waiting: Children<(S::State, usize)>,
+    edges: Children<Edge>,
 }
 
-impl<'a, S: StateSpace, V: Default> Layers<'a, S, V> {
-    /// Layer 0. `on_start` is called with the value of each start's class.
+impl<'a> LayerWalk<'a> {
+    /// Begins at the layer of the starts.
     pub(crate) fn new(
-        problem: Problem<'a, S>,
-        on_start: impl Fn(&mut V),
+        graph: &'a mut (dyn SearchGraph + 'a),
+        monitor: &'a Monitor<'a>,
+        shape: Shape,
     ) -> Result<Self, StopReason> {
-        let monitor = problem.monitor;
-        let mut table = HashedTable::new(problem.monitor);
-        for start in problem.starts() {
-            let (index, _) = table.add(problem.space, problem.canonical(start), V::default())?;
-            on_start(table.value_mut(index));
-        }
-        let layer = 0..table.len();
+        graph.add_starts()?;
+        let layer = 0..graph.len();
         let meter = monitor.meter();
-        let waiting = Children::new(monitor);
-        Ok(Self { problem, table, layer, depth: 0, shape: problem.shape(), meter, waiting })
+        Ok(Self { graph, monitor, layer, depth: 0, shape, meter, edges: Children::new(monitor) })
     }
 
-    /// Makes the next layer of those canonical states that are `wanted`, and forgets what the
-    /// space's shape allows.
-    #[inline(always)]
-    pub(crate) fn advance(
-        &mut self,
-        wanted: impl Fn(&S::State) -> bool,
-        mut visit: impl FnMut(&mut HashedTable<S::State, V>, Edge) -> Result<(), StopReason>,
-    ) -> Result<(), StopReason> {
-        let problem = self.problem;
-        let space = self.problem.space;
-        for parent in self.layer.clone() {
-            self.meter.expand()?;
-            self.meter.generated(problem.canonical_children(self.table.state(parent), |child| {
-                if wanted(&child) {
-                    self.waiting.push(space.heap_bytes(&child), (child, parent));
-                }
-            }));
-            if self.waiting.is_due() || parent + 1 == self.layer.end {
-                for (state, parent) in self.waiting.drain()? {
-                    let (child, _) = self.table.add(space, state, V::default())?;
-                    visit(&mut self.table, Edge { parent, child })?;
+    /// The nodes of the newest layer.
+    pub(crate) fn layer(&self) -> impl ExactSizeIterator<Item = Node> + use<> {
+        (self.layer.start as u32..self.layer.end as u32).map(Node)
+    }
+
+    /// Makes the next layer, unless this one is at the depth limit.
+    pub(crate) fn advance(&mut self, mut on_move: Option<OnMove<'_>>) -> Result<(), StopReason> {
+        if self.depth == self.monitor.depth_limit() {
+            return Err(StopReason::Depth);
+        }
+        let mut rest = self.layer.clone();
+        while !rest.is_empty() {
+            rest.start += self.graph.successors(&mut self.meter, rest.clone(), &mut self.edges)?;
+            if let Some(on_move) = &mut on_move {
+                for edge in self.edges.iter().filter(|edge| edge.to.index() >= self.layer.end) {
+                    on_move(
+                        edge.from.index() - self.layer.start,
+                        edge.to.index() - self.layer.end,
+                    )?;
                 }
             }
+            self.edges.clear();
         }
-        let unneeded = self.shape.forgettable(&self.layer);
-        self.table.forget_oldest(space, unneeded);
-        (self.layer, self.depth) = (self.layer.end - unneeded..self.table.len(), self.depth + 1);
-        problem.monitor.reached(self.depth as u64);
+        let forgotten = self.graph.forget_oldest(self.shape.forgettable(&self.layer));
+        self.layer = self.layer.end - forgotten..self.graph.len();
+        self.depth += 1;
+        self.monitor.reached(self.depth as u64);
         Ok(())
     }
 }

@@ -1,31 +1,40 @@
-//! What strategies are made of and run by: the [`Search`] builder, the context that it hands to a
-//! strategy, and the table that finds one by name.
+//! What strategies are made of and run by: the [`Search`] builder, the [`Context`] that it hands
+//! to a [`Strategy`], and the graph of numbered states behind a strategy's tables.
 
 mod builder;
 mod capabilities;
 mod context;
+mod frontier;
+mod graph;
 mod info;
 mod interim;
 mod layers;
 pub mod mode;
 mod node_table;
-mod numbered;
 mod problem;
+mod side_search;
 mod solve;
+mod space_graph;
 mod stepper;
-mod table;
+mod strategy;
+mod tree_node;
+mod two_way_table;
 pub(crate) mod walk;
 
 pub use builder::Search;
 pub(crate) use capabilities::Capabilities;
 pub use context::Context;
-pub(crate) use context::Extras;
-pub(crate) use info::{Needs, Threads};
+pub(crate) use context::{Extras, ToStart};
+pub use frontier::Direction;
+pub(crate) use graph::{Edge, GraphOf, SearchGraph};
+pub(crate) use info::{HeuristicUse, Threads};
 pub use info::{Parameter, StrategyInfo};
-pub(crate) use layers::{Edge, Layers};
+pub(crate) use layers::LayerWalk;
+pub(crate) use node_table::Closest;
 pub use node_table::NodeTable;
-pub(crate) use node_table::{Arrival, Child};
-pub(crate) use numbered::{Named, Numbered, Numbering, Successor};
 pub(crate) use problem::{BROKEN_PROMISE, Problem, Starts};
-pub(crate) use table::{Lookup, Solve};
-pub use table::{Strategies, Strategy};
+pub use side_search::SideSearch;
+pub(crate) use space_graph::{Estimate, Numbered, SpaceGraph};
+pub use strategy::Strategy;
+pub use tree_node::TreeNode;
+pub use two_way_table::TwoWayTable;

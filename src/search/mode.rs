@@ -3,7 +3,8 @@
 //! Stable Rust cannot ask whether a space is [`Packed`](crate::Packed) or `Sync`, so the builder's
 //! type records what the caller has said. These names are rarely written out.
 
-pub(crate) use self::sealed::ByMode;
+pub(crate) use self::sealed::{ByMode, NewGraph, Sealed};
+use super::space_graph::SpaceGraph;
 use crate::{
     StateSpace,
     heuristic::Heuristic,
@@ -32,7 +33,16 @@ mod sealed {
     use crate::{
         StateSpace,
         heuristic::{Heuristic, Zero},
+        search::{Capabilities, GraphOf, Problem},
     };
+
+    /// A request for an empty graph of a problem's states.
+    #[expect(missing_debug_implementations, reason = "only the engine can name it")]
+    pub struct NewGraph<'a, 'b, S: StateSpace> {
+        pub(crate) problem: Problem<'a, S>,
+        pub(crate) capabilities: Capabilities<S>,
+        pub(crate) graph: &'b mut Option<Box<dyn GraphOf<S::State, S::Move> + 'a>>,
+    }
 
     pub trait Sealed: Sized + 'static {}
     impl Sealed for super::Plain {}
@@ -75,6 +85,12 @@ pub trait Mode<S: StateSpace>: sealed::Sealed {
 
     #[doc(hidden)]
     fn dispatch<T: ByMode<S>>(work: T) -> T::Output;
+
+    #[doc(hidden)]
+    fn make_graph(request: NewGraph<'_, '_, S>) {
+        let graph = SpaceGraph::<S, Self::Encoding>::new(request.problem);
+        *request.graph = Some(Box::new(graph.with_backward(request.capabilities.backward)));
+    }
 }
 
 /// A mode in which IDA* can use `H`: any heuristic on one thread, a `Sync` one on several.

@@ -3,32 +3,19 @@
 use crate::{
     Shape, Solution, StateSpace, StopReason, Verdict,
     pruning::Pruning,
-    run::{Monitor, TaskQueue},
-    space::{cost_of, each_successor, has_unit_costs},
-    store::{Encoding, Node, Tree},
+    run::Monitor,
+    schedule::TaskQueue,
+    space::{self, cost_of, each_successor, has_unit_costs, moves_are_states},
+    store::{Encoding, Measures, Node, Paths, Registry},
 };
 
 /// Several starts, in place of a space's own.
 pub(crate) struct Starts<'a, S: StateSpace> {
     /// The start with each index in turn, and then `None`.
     pub(crate) get: Box<dyn Fn(usize) -> Option<S::State> + Send + Sync + 'a>,
-    /// Breadth-first search and a census, on a table of states. Buckets of keys take one start
-    /// only, and a packed space that has no other should not compile these.
+    /// Breadth-first search on a table of states. Buckets of keys take one start only, and a packed
+    /// space that has no other should not compile this.
     pub(crate) bfs: fn(Problem<'_, S>) -> Verdict<S::Move>,
-    pub(crate) census: fn(Problem<'_, S>, &mut Vec<u64>) -> Result<(), StopReason>,
-}
-
-/// A problem's starts, from an index on.
-pub(crate) struct EachStart<'a, S: StateSpace>(Problem<'a, S>, usize);
-
-impl<S: StateSpace> Iterator for EachStart<'_, S> {
-    type Item = S::State;
-
-    #[inline]
-    fn next(&mut self) -> Option<S::State> {
-        self.1 += 1;
-        self.0.start(self.1 - 1)
-    }
 }
 
 pub(crate) struct Problem<'a, S: StateSpace> {
@@ -52,9 +39,22 @@ impl<S: StateSpace> Clone for Problem<'_, S> {
 impl<S: StateSpace> Copy for Problem<'_, S> {}
 
 impl<'a, S: StateSpace> Problem<'a, S> {
+    /// A search from the space's own start, with no automaton.
+    pub(crate) fn new(space: &'a S, monitor: &'a Monitor<'a>, prunes: bool) -> Self {
+        Self {
+            space,
+            other_starts: None,
+            monitor,
+            tasks: None,
+            skips_dead_ends: prunes,
+            uses_symmetry: prunes,
+            pruning: Pruning::new(prunes, None),
+        }
+    }
+
     /// The distinct starts, each at depth and cost zero.
-    pub(crate) fn starts(self) -> EachStart<'a, S> {
-        EachStart(self, 0)
+    pub(crate) fn starts(self) -> impl Iterator<Item = S::State> + use<'a, S> {
+        (0..).map_while(move |index| self.start(index))
     }
 
     pub(crate) fn start(&self, index: usize) -> Option<S::State> {
@@ -126,7 +126,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         mut emit: impl FnMut(S::State),
     ) -> u64 {
         let mut generated = 0;
-        self.space.children(
+        space::children(
+            self.space,
             state,
             #[inline(always)]
             |child| {
@@ -147,7 +148,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         mut emit: impl FnMut(S::State, u64),
     ) -> u64 {
         let mut generated = 0;
-        self.space.priced_children(
+        space::priced_children(
+            self.space,
             state,
             #[inline(always)]
             |child, cost| {
@@ -160,36 +162,44 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         generated
     }
 
-    /// The moves from a start to `node`.
-    pub(crate) fn path_to<E: Encoding<S>, V>(
+    /// What a search by cost keeps of each path.
+    pub(crate) fn measures(&self) -> Measures {
+        let costs = !has_unit_costs::<S>();
+        Measures { costs, step_costs: costs && moves_are_states::<S>() }
+    }
+
+    /// The real moves through `nodes`, the first of which is a start.
+    #[inline(never)]
+    pub(crate) fn solution_through<E: Encoding<S>>(
         &self,
-        tree: &Tree<S, E, V>,
-        node: Node,
+        states: &Registry<S, E>,
+        nodes: &[Node],
+        paths: &Paths,
         optimal: bool,
     ) -> Result<Solution<S::Move>, StopReason> {
-        if S::MOVES_ARE_STATES {
-            let len = tree.lineage(node).count();
-            // These moves need no replay, so they are made last first, with no list of nodes.
-            let mut moves = Vec::with_capacity(len - 1);
-            let mut total = 0_u64;
-            let mut root = node;
-            while let Some(parent) = tree.parent(root) {
-                total = total.checked_add(tree.step_cost(root)).ok_or(StopReason::CostOverflow)?;
-                moves.extend(S::move_to_state(tree.state(self.space, root), tree.step_cost(root)));
-                root = parent;
-            }
-            moves.reverse();
-            let start = tree.with_state(self.space, root, |root| self.start_of(root));
-            return Ok(Solution { start, ..Solution::new(moves, total, optimal || total == 0) });
+        let len = nodes.len() - 1;
+        // A cheaper path to an ancestor may have taken this one past the limit.
+        if len > self.monitor.depth_limit() {
+            return Err(StopReason::Depth);
         }
-        let nodes = tree.nodes_to(node);
-        let start = self.start_of(&tree.state(self.space, nodes[0]));
-        self.moves_along(
-            start,
-            nodes.len() - 1,
-            &|at| tree.state(self.space, nodes[at + 1]),
-            optimal,
-        )
+        let start = states.with_state(self.space, nodes[0], |root| self.start_of(root));
+        if const { !moves_are_states::<S>() } {
+            return self.moves_along(
+                start,
+                len,
+                &|at| states.state(self.space, nodes[at + 1]),
+                optimal,
+            );
+        }
+        // A closure may keep a set of the states that it has seen, so it is not called again.
+        let mut moves = Vec::with_capacity(len);
+        let mut total = 0_u64;
+        for &node in &nodes[1..] {
+            let cost = paths.step_cost(node);
+            total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;
+            moves.extend(space::move_to(self.space, states.state(self.space, node), cost));
+        }
+        Ok(Solution { start, ..Solution::new(moves, total, optimal || total == 0) })
     }
 
     /// The index of a start whose canonical form is `root`.
@@ -233,8 +243,8 @@ impl<'a, S: StateSpace> Problem<'a, S> {
         Some((step, cost))
     }
 
-    /// The verdict of a search by moves that has shown every solution to need at least `moves`.
-    /// Weighted moves may be free, so that bounds nothing there.
+    /// The verdict of a stopped search that has shown every solution to need at least `moves`.
+    /// Where moves have costs they may be free, so that says nothing of a solution's cost.
     pub(crate) fn stopped_before(&self, moves: usize, reason: StopReason) -> Verdict<S::Move> {
         Verdict::Stopped {
             reason,

@@ -2,9 +2,10 @@
 
 use super::{
     builder::Search,
-    context::{Context, Extras},
-    mode::Mode,
-    table::Strategy,
+    context::{Context, Extras, ToStart},
+    info::StrategyInfo,
+    mode::{Mode, Shareable},
+    strategy::Strategy,
 };
 use crate::{Error, Heuristic, Outcome, StateSpace, Stats, StopReason, Verdict};
 
@@ -16,14 +17,48 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// pass [`Zero`](crate::heuristic::Zero). `docs/writing-a-strategy.md` has an example.
     ///
     /// # Errors
-    /// If `T` has no such parameter, or a value is out of its range.
+    /// If `T` has no such parameter, a value is out of its range, or `T` needs backward moves and
+    /// the search is not [`backward`](Self::backward).
     pub fn solve<T: Strategy>(
         &self,
         heuristic: &impl Heuristic<S>,
         parameters: &[(&str, f64)],
     ) -> Result<Outcome<S::Move>, Error> {
-        let arguments = T::INFO.arguments(parameters.iter().copied())?;
-        Ok(self.solve_in(Extras::of(&arguments), |context| T::solve(context, heuristic)))
+        self.solve_declared(&T::INFO, parameters, &|context| T::solve(context, heuristic))
+    }
+
+    /// [`solve`](Self::solve), for a strategy that may use [several threads](Strategy::solve_threaded).
+    ///
+    /// # Errors
+    /// As for `solve`.
+    pub fn solve_threaded<T: Strategy>(
+        &self,
+        heuristic: &(impl Heuristic<S, Memo: Send + Sync> + Sync),
+        parameters: &[(&str, f64)],
+    ) -> Result<Outcome<S::Move>, Error>
+    where
+        S: Shareable,
+    {
+        self.solve_declared(&T::INFO, parameters, &|context| T::solve_threaded(context, heuristic))
+    }
+
+    fn solve_declared(
+        &self,
+        info: &StrategyInfo,
+        parameters: &[(&str, f64)],
+        strategy: DynStrategy<'_, S, M>,
+    ) -> Result<Outcome<S::Move>, Error> {
+        let arguments = info.arguments(parameters.iter().copied())?;
+        if info.needs_backward && self.capabilities.backward.is_none() {
+            let cause =
+                format!("{} needs backward moves: call `backward` on the search", info.name);
+            return Err(Error::Refused(cause));
+        }
+        // The heuristic knows only of the space's own start.
+        let to_start = self.to_start.as_ref().filter(|_| self.starts.is_none());
+        let to_start =
+            to_start.map(|it| ToStart { estimate: &*it.estimate, is_consistent: it.is_consistent });
+        Ok(self.solve_dyn(Extras { to_start, ..Extras::of(&arguments) }, strategy))
     }
 
     /// Runs a strategy that reads no parameter.
@@ -35,9 +70,10 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 
     /// [`solve_in`](Self::solve_in), compiled once for all strategies.
+    #[inline(never)]
     pub(crate) fn solve_dyn(
         &self,
-        extras: Extras<'_, S::Move>,
+        extras: Extras<'_, S>,
         strategy: DynStrategy<'_, S, M>,
     ) -> Outcome<S::Move> {
         self.solve_in(extras, strategy)
@@ -45,7 +81,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
 
     pub(crate) fn solve_in(
         &self,
-        extras: Extras<'_, S::Move>,
+        extras: Extras<'_, S>,
         strategy: impl FnOnce(&Context<'_, S, M>) -> Result<Verdict<S::Move>, StopReason>,
     ) -> Outcome<S::Move> {
         let monitor = self.monitor();

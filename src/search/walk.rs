@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{problem::Problem, stepper::Stepper};
+use super::{problem::Problem, space_graph::Estimate, stepper::Stepper};
 use crate::{
     Lease, Meter, Shape, Solution, StateSpace, StopReason,
     space::{cost_of, heap_bytes_with_move},
@@ -13,8 +13,6 @@ use crate::{
 /// Called with each solution, none of which is marked optimal.
 pub(crate) type Visit<'a, M> = &'a mut dyn FnMut(&Solution<M>) -> ControlFlow<()>;
 
-type Estimate<'a, State> = &'a dyn Fn(&State) -> u64;
-
 type Run<S> = fn(Walk<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
 
 /// A way of stepping, chosen at run time so that it can be combined with any mode.
@@ -22,14 +20,6 @@ pub(crate) struct Walker<S: StateSpace> {
     pub(crate) run: Run<S>,
     pub(crate) is_in_place: bool,
 }
-
-impl<S: StateSpace> Clone for Walker<S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S: StateSpace> Copy for Walker<S> {}
 
 impl<S: StateSpace> Walker<S> {
     pub(super) fn of<W: Stepper<S>>() -> Self {

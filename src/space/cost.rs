@@ -1,9 +1,10 @@
 //! Whether a space has weights is read from the type that its `cost` returns, so it cannot be
 //! forgotten or misdeclared, and unweighted searches pay nothing for the question.
 
-use super::StateSpace;
+use super::{Integer, StateSpace};
 
-/// The return type of [`StateSpace::cost`]. Return a `u64`.
+/// The return type of [`StateSpace::cost`]. Return an integer of any type. A search panics at one
+/// that is negative, or does not fit a `u64`.
 pub trait Cost: sealed::Amount {}
 
 mod sealed {
@@ -27,12 +28,12 @@ impl sealed::Amount for UnitCost {
     }
 }
 
-impl Cost for u64 {}
-impl sealed::Amount for u64 {
+impl<T: Integer> Cost for T {}
+impl<T: Integer> sealed::Amount for T {
     const IS_UNIT: bool = false;
     #[inline(always)]
     fn amount(self) -> u64 {
-        self
+        self.to_cost().expect("the cost of a move must be from 0 to `u64::MAX`")
     }
 }
 

@@ -1,11 +1,10 @@
-//! Closures may give costs and estimates in any integer type. The engine counts in `u64`, so a
-//! number outside its range is noted, and ends the search.
+//! Costs and estimates may be of any integer type. The engine counts in `u64`.
 
 use std::sync::OnceLock;
 
 use crate::run::StopReason;
 
-/// A primitive integer, signed or not, as a cost or an estimate from a closure.
+/// A primitive integer, signed or not, as a cost or an estimate.
 pub trait Integer: sealed::Convert {}
 
 mod sealed {

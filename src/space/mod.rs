@@ -4,7 +4,9 @@ mod closures;
 mod cost;
 mod integer;
 mod key;
+mod move_kind;
 mod opt_in;
+mod plain_data;
 mod replay;
 
 use std::{hash::Hash, ops::Range};
@@ -16,52 +18,38 @@ pub use cost::{Cost, UnitCost};
 pub(crate) use cost::{cost_of, has_unit_costs};
 pub use integer::Integer;
 pub use key::Key;
+use move_kind::OwnMoves;
+pub(crate) use move_kind::{
+    MoveKind, children, move_to, moves_are_states, number_fault, priced_children, state_of,
+};
 pub use opt_in::{Backward, InPlace, Packed, Ranked};
+pub use plain_data::PlainData;
+#[doc(hidden)]
+pub use plain_data::{field_bytes, pack_plain, unpack_plain};
 pub(crate) use replay::{
     Play, Replay, play_all, play_by_copy, play_in_place, replay_by_applying, replay_by_copy,
 };
 pub use replay::{ReplayError, replay, replay_in_place};
 
-use crate::run::StopReason;
-
 /// A puzzle: a start, a goal test, and the moves out of each state.
 ///
-/// Three methods are required. Each of the others is a promise that buys speed, and
-/// [`plugin::check`](crate::plugin::check) tests that it is kept.
+/// Those three methods are all that a space needs. Each of the others is optional: a promise that
+/// makes searches quicker, and that [`plugin::check`](crate::plugin::check) tests.
+///
+/// | To say | Override |
+/// |---|---|
+/// | what moves cost | [`cost`](Self::cost) |
+/// | which states are hopeless | [`is_dead_end`](Self::is_dead_end), [`is_unsolvable`](Self::is_unsolvable) |
+/// | what shape the graph has | [`shape`](Self::shape), [`solution_length`](Self::solution_length) |
+/// | which states are alike | [`canonicalize`](Self::canonicalize) |
+/// | which moves need not be tried | the methods that [`pruning`](crate::pruning) lists |
+///
+/// [`Packed`], [`Ranked`], [`Backward`] and [`InPlace`] are traits of their own.
 pub trait StateSpace {
     /// A position. Equal states must have the same moves.
     type State: Clone + Eq + Hash;
     /// One step. The moves out of a state must differ from each other.
     type Move: Clone + PartialEq;
-
-    /// If not zero: every move has a [label](Self::move_label) below this, the labels of a state's
-    /// successors rise, and [`labelled_successor`](Self::labelled_successor) is quick. With up to 8,
-    /// IDA*'s [batches](crate::Heuristic::prefetches) are then quicker.
-    const LABELS: usize = 0;
-
-    /// Whether a move is the next state itself, as it is for closures. A path is then turned into
-    /// moves by the next two, and `successors` is not called again.
-    #[doc(hidden)]
-    const MOVES_ARE_STATES: bool = false;
-
-    #[doc(hidden)]
-    fn move_to_state(child: Self::State, cost: u64) -> Option<Self::Move> {
-        let _ = (child, cost);
-        None
-    }
-
-    #[doc(hidden)]
-    fn state_of_move(step: &Self::Move) -> Option<&Self::State> {
-        let _ = step;
-        None
-    }
-
-    /// Why no answer can be trusted, once a closure has given a number that is no `u64`.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn number_fault(&self) -> Option<StopReason> {
-        None
-    }
 
     /// The state that searches begin from.
     fn start(&self) -> Self::State;
@@ -72,36 +60,56 @@ pub trait StateSpace {
     /// Calls `emit` with each legal move and the state after it, always in the same order.
     fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
 
-    /// The successors without their moves. The closure adapters override this and the next,
-    /// since their moves are copies of states.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn children(&self, state: &Self::State, mut emit: impl FnMut(Self::State)) {
-        self.successors(
-            state,
-            #[inline(always)]
-            |_, child| emit(child),
-        );
-    }
-
-    /// The successors with the costs of their moves.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn priced_children(&self, state: &Self::State, mut emit: impl FnMut(Self::State, u64)) {
-        self.successors(
-            state,
-            #[inline(always)]
-            |step, child| emit(child, cost_of(self, state, &step)),
-        );
-    }
-
-    /// What `step` costs when played from `state`: any `u64`, and 1 unless overridden.
+    /// What `step` costs when played from `state`: any integer from 0 up, and 1 unless overridden.
     ///
     /// Keep the return type as `impl Cost`. It tells the engine, at compile time, whether the
     /// fewest moves are also the cheapest.
     fn cost(&self, state: &Self::State, step: &Self::Move) -> impl Cost {
         let _ = (state, step);
         UnitCost
+    }
+
+    /// Whether `state` is known to have no way to a goal. Asked of every state, so keep it cheap.
+    fn is_dead_end(&self, state: &Self::State) -> bool {
+        let _ = state;
+        false
+    }
+
+    /// Whether the start is known to have no way to a goal, by parity for example. Asked once.
+    fn is_unsolvable(&self) -> bool {
+        false
+    }
+
+    /// What is known of the graph that the moves form.
+    fn shape(&self) -> Shape {
+        Shape::Directed
+    }
+
+    /// The number of moves in every solution, if they all have the same.
+    ///
+    /// Any solution is then a shortest one, so backtracking can say so and counting can stop early.
+    fn solution_length(&self) -> Option<usize> {
+        None
+    }
+
+    /// One chosen state for all those that are alike in moves, costs and goals, such as the
+    /// rotations of a board. Tables then hold one entry for each class. Solutions still
+    /// start from the real start, and counts are still of real solutions.
+    fn canonicalize(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// In a [graded](Shape::Graded) space or a tree, whether the states of a class are all equally
+    /// far from the start, as when they have equally many pieces. A census of classes then keeps
+    /// one layer instead of all.
+    fn symmetry_keeps_depth(&self) -> bool {
+        false
+    }
+
+    /// The bytes that `state` owns on the heap, so that memory limits hold for such states.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
     }
 
     /// Whether playing `next` straight after `previous` always returns to the state before
@@ -166,47 +174,16 @@ pub trait StateSpace {
         );
     }
 
-    /// Whether `state` is known to have no way to a goal. Asked of every state, so keep it cheap.
-    fn is_dead_end(&self, state: &Self::State) -> bool {
-        let _ = state;
-        false
-    }
+    /// If not zero: every move has a [label](Self::move_label) below this, the labels of a state's
+    /// successors rise, and [`labelled_successor`](Self::labelled_successor) is quick. With up to 8,
+    /// IDA*'s [batches](crate::Heuristic::prefetches) are then quicker.
+    const LABELS: usize = 0;
 
-    /// Whether the start is known to have no way to a goal, by parity for example. Asked once.
-    fn is_unsolvable(&self) -> bool {
-        false
-    }
-
-    /// What is known of the graph that the moves form.
-    fn shape(&self) -> Shape {
-        Shape::Directed
-    }
-
-    /// The number of moves in every solution, if they all have the same.
-    ///
-    /// Any solution is then a shortest one, so backtracking can say so and counting can stop early.
-    fn solution_length(&self) -> Option<usize> {
-        None
-    }
-
-    /// One chosen state for all those that are alike in moves, costs and goals, such as the
-    /// rotations of a board. Tables then hold one entry for each class. Solutions still
-    /// start from the real start, and counts are still of real solutions.
-    fn canonicalize(&self, state: Self::State) -> Self::State {
-        state
-    }
-
-    /// In a [graded](Shape::Graded) space or a tree, whether the states of a class are all equally
-    /// far from the start, as when they have equally many pieces. A census of classes then keeps
-    /// one layer instead of all.
-    fn symmetry_keeps_depth(&self) -> bool {
-        false
-    }
-
-    /// The bytes that `state` owns on the heap, so that memory limits hold for such states.
-    fn heap_bytes(&self, state: &Self::State) -> usize {
-        let _ = state;
-        0
+    /// Only the spaces of [`from_fn`] and its kin override this.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn move_kind(&self) -> impl MoveKind<Self> {
+        OwnMoves
     }
 }
 

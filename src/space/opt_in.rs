@@ -1,6 +1,6 @@
 //! The capabilities that a space may add to [`StateSpace`].
 
-use super::{Key, StateSpace};
+use super::{Key, StateSpace, children};
 
 /// States that fit a fixed-size key. Unlocks threaded breadth-first search, compact A*, and
 /// searches on disk or across machines: see [`Search::packed`](crate::Search::packed).
@@ -32,7 +32,7 @@ pub trait Ranked: StateSpace {
     /// tables, and a census makes no states.
     #[inline(always)]
     fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
-        self.children(&self.unrank(rank), |child| ranks.push(self.rank(&child)));
+        children(self, &self.unrank(rank), |child| ranks.push(self.rank(&child)));
     }
 }
 

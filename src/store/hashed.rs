@@ -1,5 +1,5 @@
-//! The store for searches that also take states out again: an `IndexMap` is the visited set and
-//! the arena in one, and its insertion order is a breadth-first queue or a path.
+//! The store for depth-first searches, which take states out again. An `IndexMap` is the visited
+//! set and the path in one, since it keeps the order in which states were added.
 
 use std::{hash::Hash, ops::Deref};
 
@@ -57,11 +57,6 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
     }
 
     #[inline(always)]
-    pub(crate) fn state(&self, index: usize) -> &T {
-        self.map.get_index(index).expect("indices come from this table").0
-    }
-
-    #[inline(always)]
     pub(crate) fn value_mut(&mut self, index: usize) -> &mut V {
         &mut self.map[index]
     }
@@ -69,13 +64,6 @@ impl<T: Eq + Hash, V> HashedTable<T, V> {
     /// Forgets the state that was added last.
     pub(crate) fn pop<S: StateSpace<State = T>>(&mut self, space: &S) {
         if let Some((state, _)) = self.map.pop() {
-            self.heap_lease.disown(space.heap_bytes(&state));
-        }
-    }
-
-    /// Forgets the `count` oldest states. The others' indices fall by `count`.
-    pub(crate) fn forget_oldest<S: StateSpace<State = T>>(&mut self, space: &S, count: usize) {
-        for (state, _) in self.map.drain(..count) {
             self.heap_lease.disown(space.heap_bytes(&state));
         }
     }

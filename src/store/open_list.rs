@@ -8,7 +8,7 @@ use std::{
     mem,
 };
 
-use super::tree::Node;
+use super::registry::Node;
 use crate::{
     StopReason,
     run::{Lease, Monitor},
@@ -49,8 +49,10 @@ impl OpenList {
         }
     }
 
-    /// For a new list in a breadth-first search, which with unit costs has two priorities at most.
-    pub(crate) fn in_layers(self) -> Self {
+    /// Makes a new list quicker for a breadth-first search, which with unit costs has two priorities
+    /// at most.
+    #[must_use]
+    pub fn in_layers(self) -> Self {
         Self { uses_stacks: self.has_few_priorities, ..self }
     }
 

@@ -7,8 +7,8 @@ use crate::{
     graph::{Analysis, StateGraph},
     mode::Mode,
     run::Monitor,
-    search::{Named, Numbered, Numbering},
-    store::Children,
+    search::{Numbered, SearchGraph, SpaceGraph},
+    store::{Children, Node},
 };
 
 /// What a state will take later: its distance, and a place in a queue.
@@ -27,43 +27,46 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     pub fn analyze(&self) -> Analysis<S::State, S::Move> {
         let (graph, stats) = self.run(|problem| {
             build(
-                &mut Numbered::<S, M::Encoding>::new(problem.unpruned(false), true),
+                &mut SpaceGraph::<S, M::Encoding>::new(problem.unpruned(false)).keeping_moves(),
                 problem.monitor,
-                Numbered::copy_of_state,
-                |states, index, _| Ok(states.copy_of_move(index).expect("moves are kept")),
+                SpaceGraph::copy_of_state,
+                |states, index, _| {
+                    let listed = states.copy_of_move(index).expect("moves are kept");
+                    Ok((listed.step, listed.heap_bytes))
+                },
             )
         });
         Analysis { graph: self.checked(graph), stats }
     }
 
     /// [`analyze`](Self::analyze), with the states and moves apart from a graph of their numbers.
-    pub(crate) fn analyze_numbered(&self) -> (Analysis<u32, u32>, Named<S, M::Encoding>) {
-        let ((graph, named), stats) = self.run(|problem| {
-            let mut states = Numbered::new(problem.unpruned(false), true);
-            (build_numbered(&mut states, problem.monitor), states.named)
+    pub(crate) fn analyze_numbered(&self) -> (Analysis<u32, u32>, Numbered<S, M::Encoding>) {
+        let ((graph, numbered), stats) = self.run(|problem| {
+            let mut states = SpaceGraph::new(problem.unpruned(false)).keeping_moves();
+            (build_numbered(&mut states, problem.monitor), states.numbered)
         });
-        (Analysis { graph: self.checked(graph), stats }, named)
+        (Analysis { graph: self.checked(graph), stats }, numbered)
     }
 }
 
 fn build_numbered(
-    states: &mut dyn Numbering,
+    states: &mut dyn SearchGraph,
     monitor: &Monitor<'_>,
 ) -> Result<StateGraph<u32, u32>, StopReason> {
     build(
         states,
         monitor,
-        |_, state| (state, 0),
+        |_, node| (node.0, 0),
         |states, index, number| states.keep_move(index).map(|()| (number as u32, 0)),
     )
 }
 
 /// `node` gives a state's weight in the graph, and its heap bytes. `edge` gives those of a move,
 /// from its index among the successors and its number in the graph.
-fn build<T: Numbering + ?Sized, State, Move>(
+fn build<T: SearchGraph + ?Sized, State, Move>(
     states: &mut T,
     monitor: &Monitor<'_>,
-    node: impl Fn(&T, u32) -> (State, usize),
+    node: impl Fn(&T, Node) -> (State, usize),
     edge: impl Fn(&mut T, usize, usize) -> Result<(Move, usize), StopReason>,
 ) -> Result<StateGraph<State, Move>, StopReason> {
     let mut meter = monitor.meter();
@@ -76,7 +79,7 @@ fn build<T: Numbering + ?Sized, State, Move>(
                 let bytes = size_of::<graph::Node<State>>() + ANALYSIS_BYTES;
                 graph.reserve_exact_nodes(claim_more(lease, state, bytes)?);
             }
-            let (weight, heap_bytes) = node(states, state as u32);
+            let (weight, heap_bytes) = node(states, Node(state as u32));
             lease.own(heap_bytes)?;
             graph.try_add_node(weight).or(Err(StopReason::Memory))?;
         }
@@ -88,7 +91,7 @@ fn build<T: Numbering + ?Sized, State, Move>(
     let mut depth = 0;
     while !layer.is_empty() {
         for parent in layer.clone() {
-            states.expand(&mut meter, parent as u32, &mut successors)?;
+            states.successors(&mut meter, parent..parent + 1, &mut successors)?;
             if depth == monitor.depth_limit() && states.len() > layer.end {
                 return Err(StopReason::Depth);
             }
@@ -100,14 +103,15 @@ fn build<T: Numbering + ?Sized, State, Move>(
                 }
                 let (weight, heap_bytes) = edge(states, index, graph.edge_count())?;
                 lease.own(heap_bytes)?;
-                let added = graph.try_add_edge(NodeIndex::new(parent), child.state.into(), weight);
+                let added = graph.try_add_edge(NodeIndex::new(parent), child.to.0.into(), weight);
                 added.or(Err(StopReason::Memory))?;
             }
         }
-        (layer, depth) = (layer.end..states.len(), depth + 1);
+        layer = layer.end..states.len();
+        depth += 1;
         monitor.reached(depth as u64);
     }
-    StateGraph::new(graph, |node| states.is_goal(node.index() as u32), monitor)
+    StateGraph::new(graph, |node| states.is_goal(Node(node.index() as u32)), monitor)
 }
 
 /// Claims room for about as many items again as `len`, or fewer near the limit. Returns how many.

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use super::beam::{Layers, Reopening};
+use super::beam::{BeamSearch, Reopening};
 use crate::{
     Heuristic, Outcome, Search, Solution, StateSpace, StopReason, Verdict,
     mode::Mode,
@@ -31,7 +31,7 @@ impl Strategy for Anytime {
     ) -> Result<Verdict<S::Move>, StopReason> {
         let mut width = FIRST_WIDTH;
         loop {
-            let mut beam = Layers::new(context, heuristic, width, Reopening::IfCheaper)?;
+            let mut beam = BeamSearch::new(context, heuristic, width, Reopening::IfCheaper)?;
             let ending = run(context, &mut beam, width.saturating_mul(LAYERS_PER_WIDTH));
             if context.best_cost().is_none() {
                 context.keep_closest(&beam.nodes);
@@ -61,7 +61,7 @@ impl Strategy for Anytime {
 /// depth limit.
 fn run<S: StateSpace, M: Mode<S>>(
     context: &Context<'_, S, M>,
-    beam: &mut Layers<'_, '_, S, M, impl Heuristic<S>>,
+    beam: &mut BeamSearch<'_, '_, S, M, impl Heuristic<S>>,
     most_layers: usize,
 ) -> Result<bool, StopReason> {
     while !beam.is_empty() && beam.depth < most_layers {

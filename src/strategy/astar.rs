@@ -6,51 +6,41 @@ use crate::{
     Heuristic, Outcome, Search, StateSpace, StopReason, Verdict,
     heuristic::Zero,
     mode::Mode,
-    search::{Context, Parameter, Strategy, StrategyInfo},
+    search::{Context, Parameter, StrategyInfo},
 };
 
-pub(crate) struct Dijkstra;
+pub(crate) const DIJKSTRA: StrategyInfo =
+    StrategyInfo::new("dijkstra", "the least cost, keeping every state").blind();
 
-impl Strategy for Dijkstra {
-    const INFO: StrategyInfo =
-        StrategyInfo::new("dijkstra", "the least cost, keeping every state").blind();
+const WEIGHT: Parameter =
+    Parameter::number("weight", 1.0, "a quicker answer, at most this many times the least cost")
+        .at_least(1.0);
 
-    fn solve<S: StateSpace>(
-        context: &Context<'_, S, impl Mode<S>>,
-        _: &impl Heuristic<S>,
-    ) -> Result<Verdict<S::Move>, StopReason> {
-        BestFirst::<_, _, _, false>::new(context, &Zero, Weight::ONE).solve()
-    }
+pub(crate) const ASTAR: StrategyInfo =
+    StrategyInfo::new("astar", "the least cost, keeping the states that it expands")
+        .parameters(&[WEIGHT])
+        .informed();
+
+pub(crate) fn dijkstra<S: StateSpace>(
+    context: &Context<'_, S, impl Mode<S>>,
+) -> Result<Verdict<S::Move>, StopReason> {
+    BestFirst::<_, _, _, false>::new(context, &Zero, Weight::ONE).solve()
 }
 
-pub(crate) struct AStar;
-
-impl Strategy for AStar {
-    const INFO: StrategyInfo =
-        StrategyInfo::new("astar", "the least cost, keeping the states that it expands")
-            .parameters(&[Parameter::number(
-                "weight",
-                1.0,
-                "a quicker answer, at most this many times the least cost",
-            )
-            .at_least(1.0)])
-            .informed();
-
-    fn solve<S: StateSpace>(
-        context: &Context<'_, S, impl Mode<S>>,
-        heuristic: &impl Heuristic<S>,
-    ) -> Result<Verdict<S::Move>, StopReason> {
-        informed(context, heuristic, Weight::new(context.parameter("weight")))
-    }
+pub(crate) fn astar<S: StateSpace>(
+    context: &Context<'_, S, impl Mode<S>>,
+    heuristic: &impl Heuristic<S>,
+) -> Result<Verdict<S::Move>, StopReason> {
+    weighted(context, heuristic, Weight::new(context.parameter(WEIGHT.name)))
 }
 
-fn informed<S: StateSpace>(
+fn weighted<S: StateSpace>(
     context: &Context<'_, S, impl Mode<S>>,
     heuristic: &impl Heuristic<S>,
     weight: Weight,
 ) -> Result<Verdict<S::Move>, StopReason> {
     let mut search = BestFirst::<_, _, _, true>::new(context, heuristic, weight);
-    search.solve().inspect_err(|_| context.keep_closest(&search.nodes))
+    search.solve().inspect_err(|_| context.set_closest(search.closest_path()))
 }
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
@@ -61,7 +51,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(tremaux::Search::new(&space).dijkstra().solution().unwrap().cost, 6);
     /// ```
     pub fn dijkstra(&self) -> Outcome<S::Move> {
-        self.solve_by(|context| Dijkstra::solve(context, &Zero))
+        self.solve_by(dijkstra)
     }
 
     /// A*: the least cost, if `heuristic` never overestimates. It keeps the states that it expands.
@@ -73,7 +63,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(tremaux::Search::new(&space).astar(&distance).solution().unwrap().cost, 42);
     /// ```
     pub fn astar(&self, heuristic: &impl Heuristic<S>) -> Outcome<S::Move> {
-        self.solve_by(|context| informed(context, heuristic, Weight::ONE))
+        self.solve_by(|context| weighted(context, heuristic, Weight::ONE))
     }
 
     /// A* that trusts the heuristic `weight` times over. It is quicker, and its solution costs
@@ -90,6 +80,6 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// If `weight` is less than 1, or not a number.
     pub fn weighted_astar(&self, heuristic: &impl Heuristic<S>, weight: f64) -> Outcome<S::Move> {
         let weight = Weight::new(weight);
-        self.solve_by(|context| informed(context, heuristic, weight))
+        self.solve_by(|context| weighted(context, heuristic, weight))
     }
 }

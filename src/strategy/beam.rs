@@ -32,7 +32,7 @@ fn first_solution<S: StateSpace>(
     heuristic: &impl Heuristic<S>,
     width: usize,
 ) -> Result<Verdict<S::Move>, StopReason> {
-    let mut beam = Layers::new(context, heuristic, width, Reopening::Never)?;
+    let mut beam = BeamSearch::new(context, heuristic, width, Reopening::Never)?;
     let mut search = || {
         while !beam.is_empty() {
             if let Some(solution) = beam.advance()? {
@@ -74,7 +74,7 @@ struct Candidate<State> {
 }
 
 /// A beam, a layer at a time. It skips whatever cannot beat the context's best solution.
-pub(super) struct Layers<'a, 'b, S: StateSpace, M: Mode<S>, H> {
+pub(super) struct BeamSearch<'a, 'b, S: StateSpace, M: Mode<S>, H> {
     context: &'b Context<'a, S, M>,
     heuristic: &'b H,
     width: usize,
@@ -91,7 +91,7 @@ pub(super) struct Layers<'a, 'b, S: StateSpace, M: Mode<S>, H> {
     lease: Lease,
 }
 
-impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H> {
+impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> BeamSearch<'a, 'b, S, M, H> {
     pub(super) fn new(
         context: &'b Context<'a, S, M>,
         heuristic: &'b H,
@@ -218,9 +218,14 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
     /// Fills the layer with the most promising candidates that are not known already.
     fn select(&mut self, mut successors: Successors<S::State>) -> Result<(), StopReason> {
         self.layer.clear();
-        sort(&mut successors.ranking);
+        let mut sorted = 0;
         let reopens = self.reopening == Reopening::IfCheaper;
-        for &(total, index) in &successors.ranking {
+        for place in 0..successors.ranking.len() {
+            if place == sorted {
+                let wanted = (self.width - self.layer.len()).saturating_add(self.width / 4 + 1);
+                sorted += sort_first(&mut successors.ranking[place..], wanted);
+            }
+            let (total, index) = successors.ranking[place];
             let Some(Candidate { state, parent, step_cost }) = successors.candidates[index].take()
             else {
                 continue;
@@ -254,9 +259,15 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>> Layers<'a, 'b, S, M, H>
     }
 }
 
-// These need no copy for each space and heuristic.
-fn sort(ranking: &mut [(u64, usize)]) {
-    ranking.sort_unstable();
+/// Puts up to `count` of the most promising candidates first, in order, and returns how many.
+/// Most of the rest are never looked at.
+fn sort_first(ranking: &mut [(u64, usize)], count: usize) -> usize {
+    let count = count.min(ranking.len());
+    if count < ranking.len() {
+        ranking.select_nth_unstable(count);
+    }
+    ranking[..count].sort_unstable();
+    count
 }
 
 fn least_total(layer: &[(u64, Node)]) -> Option<u64> {

@@ -1,30 +1,25 @@
-//! Breadth-first search. For any state, the order in which a tree first saw its states is the
+//! Breadth-first search. For any state, the order in which states were first met is the
 //! queue. Packed states go to [delayed duplicate detection](crate::external).
 
 use std::ops::Range;
 
 use crate::{
-    Heuristic, Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, external,
-    heuristic::Zero,
+    Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, external,
     mode::{ByMode, Mode, Shareable},
-    search::{Context, Problem, Strategy, StrategyInfo, Threads},
+    search::{Context, Problem, StrategyInfo, Threads},
     space::has_unit_costs,
-    store::{AsState, Children, HashedState, Node, Tree},
+    store::{Arrival, AsState, Children, HashedState, Measures, Node, Paths, Registry},
 };
 
-pub(crate) struct Bfs;
-
-impl Strategy for Bfs {
-    const INFO: StrategyInfo = StrategyInfo::new("bfs", "the fewest moves, keeping every state")
+pub(crate) const BFS: StrategyInfo =
+    StrategyInfo::new("bfs", "the fewest moves, keeping every state")
         .blind()
         .threads(Threads::IfPacked);
 
-    fn solve<S: StateSpace>(
-        context: &Context<'_, S, impl Mode<S>>,
-        _: &impl Heuristic<S>,
-    ) -> Result<Verdict<S::Move>, StopReason> {
-        Ok(context.dispatch(FewestMoves(context.problem)))
-    }
+pub(crate) fn bfs<S: StateSpace>(
+    context: &Context<'_, S, impl Mode<S>>,
+) -> Result<Verdict<S::Move>, StopReason> {
+    Ok(context.dispatch(FewestMoves(context.problem)))
 }
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
@@ -38,7 +33,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(outcome.solution().unwrap().moves, [3, 9, 10, 11, 33, 99, 100]);
     /// ```
     pub fn bfs(&self) -> Outcome<S::Move> {
-        self.solve_by(|context| Bfs::solve(context, &Zero))
+        self.solve_by(bfs)
     }
 }
 
@@ -72,12 +67,15 @@ pub(super) fn in_table<S: StateSpace>(problem: Problem<'_, S>) -> Verdict<S::Mov
             if depth == problem.monitor.depth_limit() {
                 return Err(StopReason::Depth);
             }
-            if let Some(goal) = reached.expand(&mut meter, layer.clone())? {
+            if let Some(goal) = reached.expand(&mut meter, layer.clone(), depth)? {
+                let Reached { states, paths, .. } = &reached;
+                let nodes = paths.nodes_to(goal);
                 return problem
-                    .path_to(&reached.tree, goal, has_unit_costs::<S>())
+                    .solution_through(states, &nodes, paths, has_unit_costs::<S>())
                     .map(Verdict::Solved);
             }
-            (layer, depth) = (layer.end..reached.len(), depth + 1);
+            layer = layer.end..reached.len();
+            depth += 1;
             problem.monitor.reached(depth as u64);
         }
         Ok(Verdict::Unsolvable)
@@ -88,50 +86,56 @@ pub(super) fn in_table<S: StateSpace>(problem: Problem<'_, S>) -> Verdict<S::Mov
 /// Each state so far, below the state that it was first reached from.
 struct Reached<'a, S: StateSpace> {
     problem: Problem<'a, S>,
-    tree: Tree<S, AsState, ()>,
-    /// Each with its parent, and the cost of its move.
-    children: Children<(HashedState<S, AsState>, (Node, u64))>,
+    states: Registry<S, AsState>,
+    paths: Paths,
+    children: Children<(HashedState<S, AsState>, Arrival)>,
 }
 
 impl<'a, S: StateSpace> Reached<'a, S> {
     /// Only the starts.
     fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
         let space = problem.space;
-        let mut tree = Tree::new(problem.monitor);
+        let mut states = Registry::new(problem.monitor);
+        let mut paths =
+            Paths::new(problem.monitor, Measures { costs: false, ..problem.measures() });
         for start in problem.starts() {
-            tree.add(space, HashedState::new(space, problem.canonical(start)), None, ())?;
+            let node = states.add(space, HashedState::new(space, problem.canonical(start)))?;
+            paths.relax(node, Arrival::root(node))?;
         }
-        Ok(Self { problem, tree, children: Children::new(problem.monitor) })
+        Ok(Self { problem, states, paths, children: Children::new(problem.monitor) })
     }
 
     fn len(&self) -> usize {
-        self.tree.len()
+        self.states.len()
     }
 
-    /// Adds the successors of the states numbered `parents`, up to the first goal.
+    /// Adds the successors of the states numbered `parents`, which are at `depth`, up to the first goal.
     fn expand(
         &mut self,
         meter: &mut Meter<'_>,
         parents: Range<usize>,
+        depth: usize,
     ) -> Result<Option<Node>, StopReason> {
         let problem = self.problem;
         let space = self.problem.space;
+        let depth = depth as u32 + 1;
         for parent in (parents.start as u32..parents.end as u32).map(Node) {
             if let Err(reason) = meter.expand() {
                 return self.store()?.ok_or(reason).map(Some);
             }
-            meter.generated(self.tree.with_state(space, parent, |state| {
+            meter.generated(self.states.with_state(space, parent, |state| {
                 problem.priced_children(
                     state,
                     #[inline(always)]
-                    |child, cost| {
+                    |child, step_cost| {
                         let child = HashedState::new(space, child);
-                        self.children.push(child.heap_bytes(space), (child, (parent, cost)));
+                        let arrival = Arrival { parent, depth, cost: depth.into(), step_cost };
+                        self.children.push(child.heap_bytes(space), (child, arrival));
                     },
                 )
             }));
             // Only a large table has cache misses to overlap.
-            if (!self.tree.is_large() || self.children.is_due())
+            if (!self.states.is_large() || self.children.is_due())
                 && let Some(goal) = self.store()?
             {
                 return Ok(Some(goal));
@@ -140,29 +144,30 @@ impl<'a, S: StateSpace> Reached<'a, S> {
         self.store()
     }
 
+    /// Stores the children that wait, and returns the first new goal among them.
     #[inline(always)]
     fn store(&mut self) -> Result<Option<Node>, StopReason> {
         let space = self.problem.space;
-        let tree = &mut self.tree;
+        let keeps_step_costs = self.problem.measures().step_costs;
+        let Self { states, paths, children, .. } = self;
         let mut goal = None;
-        let keeps_costs = Tree::<S, AsState, ()>::keeps_step_costs();
-        tree.prefetch(&self.children);
-        for (child, (parent, cost)) in self.children.drain()? {
-            let (node, is_new) = tree.add(space, child, Some((parent, cost)), ())?;
-            if is_new
-                && goal.is_none()
-                && tree.with_state(space, node, |state| space.is_goal(state))
-            {
-                goal = Some(node);
-                if !keeps_costs {
-                    break;
+        states.prefetch(children);
+        for (child, arrival) in children.drain()? {
+            let node = states.add(space, child)?;
+            if node.index() == paths.len() {
+                paths.relax(node, arrival)?;
+                if goal.is_none() && states.with_state(space, node, |state| space.is_goal(state)) {
+                    goal = Some(node);
+                    if !keeps_step_costs {
+                        break;
+                    }
                 }
-            } else if keeps_costs
-                && cost < tree.step_cost(node)
-                && tree.parent(node) == Some(parent)
+            } else if keeps_step_costs
+                && arrival.step_cost < paths.step_cost(node)
+                && paths.parent(node) == Some(arrival.parent)
             {
                 // Of two moves between the same states, a solution takes the cheaper.
-                tree.set_parent(node, Some((parent, cost)));
+                paths.replace(node, arrival);
             }
         }
         Ok(goal)

@@ -3,11 +3,13 @@
 
 use super::ranked_bfs;
 use crate::{
-    Census, Error, Packed, Ranked, Search, StateSpace, StopReason, Storage,
+    Census, Error, Packed, Ranked, Search, Shape, StateSpace, StopReason, Storage,
     external::{self, Halt},
     mode::{self, ByMode, Mode, Shareable},
-    search::{Capabilities, Layers, Problem},
+    run::Monitor,
+    search::{Capabilities, LayerWalk, Problem, SearchGraph, SpaceGraph},
     space::census_shape,
+    store::{AsKey, AsState, Encoding},
 };
 
 impl<S: Ranked + Sync> Capabilities<S> {
@@ -109,7 +111,7 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
     type Output = Result<(), StopReason>;
 
     fn plain(self) -> Self::Output {
-        in_table(self.problem, self.sizes)
+        in_table::<S, AsState>(self.problem, self.sizes)
     }
 
     fn packed(self) -> Self::Output
@@ -117,28 +119,34 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
         S: Shareable + Packed,
     {
         match self.problem.other_starts {
-            Some(starts) => (starts.census)(self.problem, self.sizes),
+            Some(_) => in_table::<S, AsKey>(self.problem, self.sizes),
             None => external::census(self.problem, self.sizes),
         }
     }
 }
 
-pub(super) fn in_table<S: StateSpace>(
+fn in_table<S: StateSpace, E: Encoding<S>>(
     problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Result<(), StopReason> {
-    let monitor = problem.monitor;
-    let mut layers = Layers::new(problem, |()| {})?;
+    let shape = match problem.shape() {
+        shape if shape.is_graded() => census_shape(problem.space, problem.uses_symmetry),
+        shape => shape,
+    };
+    in_graph(&mut SpaceGraph::<S, E>::new(problem), problem.monitor, shape, sizes)
+}
+
+fn in_graph(
+    graph: &mut dyn SearchGraph,
+    monitor: &Monitor<'_>,
+    shape: Shape,
+    sizes: &mut Vec<u64>,
+) -> Result<(), StopReason> {
+    let mut walk = LayerWalk::new(graph, monitor, shape)?;
     let mut lease = monitor.lease();
-    if layers.shape.is_graded() {
-        layers.shape = census_shape(problem.space, problem.uses_symmetry);
-    }
-    while !layers.layer.is_empty() {
-        lease.push(sizes, layers.layer.len() as u64)?;
-        if layers.depth == monitor.depth_limit() {
-            return Err(StopReason::Depth);
-        }
-        layers.advance(|_| true, |_, _| Ok(()))?;
+    while walk.layer().len() > 0 {
+        lease.push(sizes, walk.layer().len() as u64)?;
+        walk.advance(None)?;
     }
     Ok(())
 }

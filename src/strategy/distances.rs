@@ -8,8 +8,8 @@ use crate::{
     mode::{Mode, Plain},
     run::Monitor,
     search::Problem,
-    space::has_unit_costs,
-    store::{Children, Encoding, HashedState, Node, OpenList, Tree},
+    space::{has_unit_costs, number_fault},
+    store::{Arrival, Children, HashedState, Measures, Node, OpenList, Paths, Registry},
 };
 
 impl<'a, S: StateSpace, M: Mode<S>> Search<'a, S, M> {
@@ -28,9 +28,9 @@ impl<'a, S: StateSpace, M: Mode<S>> Search<'a, S, M> {
     /// [`distances`](Self::distances), for the states that cost at most `bound`.
     pub fn distances_within(&self, bound: u64) -> Distances<'a, S, M> {
         let mut reach = Reach::new(self, false, bound);
-        let Reach { search, monitor, frontier } = &mut reach;
+        let Reach { search, monitor, sweep } = &mut reach;
         let mut meter = monitor.meter();
-        while frontier.next(search.problem(monitor), &mut meter).is_some() {}
+        while sweep.next(search.problem(monitor), &mut meter).is_some() {}
         drop(meter);
         reach.into_distances()
     }
@@ -53,19 +53,13 @@ impl<'a, S: StateSpace, M: Mode<S>> Search<'a, S, M> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Label {
-    distance: u64,
-    moves: u32,
-    /// The distance is final.
-    is_settled: bool,
-}
-
 /// States, each with its distance from the start and a path that has it.
 #[must_use]
 pub struct Distances<'a, S: StateSpace, M: Mode<S> = Plain> {
     space: &'a S,
-    tree: Tree<S, M::Encoding, Label>,
+    states: Registry<S, M::Encoding>,
+    /// A node is closed once its distance is final.
+    paths: Paths,
     stopped: Option<StopReason>,
     stats: Stats,
 }
@@ -73,19 +67,19 @@ pub struct Distances<'a, S: StateSpace, M: Mode<S> = Plain> {
 impl<S: StateSpace, M: Mode<S>> Distances<'_, S, M> {
     /// The distance of `state`, if it was reached.
     pub fn get(&self, state: &S::State) -> Option<u64> {
-        self.find(state).map(|node| self.tree[node].distance)
+        self.find(state).map(|node| self.paths.cost(node))
     }
 
     /// The states from a start to `state`, both included, if it was reached.
     pub fn path(&self, state: &S::State) -> Option<Vec<S::State>> {
-        let nodes = self.tree.nodes_to(self.find(state)?);
-        Some(nodes.into_iter().map(|node| self.tree.state(self.space, node)).collect())
+        let nodes = self.paths.nodes_to(self.find(state)?);
+        Some(nodes.into_iter().map(|node| self.states.state(self.space, node)).collect())
     }
 
     /// Each state that was reached, the starts among them, with its distance.
     pub fn iter(&self) -> impl Iterator<Item = (S::State, u64)> {
         let settled =
-            (0..self.tree.len() as u32).map(Node).filter(|&node| self.tree[node].is_settled);
+            (0..self.paths.len() as u32).map(Node).filter(|&node| self.paths.is_closed(node));
         settled.map(|node| self.entry(node))
     }
 
@@ -101,13 +95,12 @@ impl<S: StateSpace, M: Mode<S>> Distances<'_, S, M> {
     }
 
     fn find(&self, state: &S::State) -> Option<Node> {
-        self.tree
-            .find(&HashedState::new(self.space, state.clone()))
-            .filter(|&node| self.tree[node].is_settled)
+        let node = self.states.find(&HashedState::new(self.space, state.clone()));
+        node.filter(|&node| self.paths.is_closed(node))
     }
 
     fn entry(&self, node: Node) -> (S::State, u64) {
-        (self.tree.state(self.space, node), self.tree[node].distance)
+        (self.states.state(self.space, node), self.paths.cost(node))
     }
 }
 
@@ -117,50 +110,47 @@ impl<S: StateSpace, M: Mode<S>> Distances<'_, S, M> {
 pub struct Reach<'a, S: StateSpace, M: Mode<S> = Plain> {
     search: Search<'a, S, M>,
     monitor: Monitor<'a>,
-    frontier: Frontier<'a, S, M>,
+    sweep: Sweep<'a, S, M>,
 }
 
 impl<'a, S: StateSpace, M: Mode<S>> Reach<'a, S, M> {
     fn new(search: &Search<'a, S, M>, by_moves: bool, bound: u64) -> Self {
         let space = search.space;
         let monitor = search.monitor();
-        let mut frontier = Frontier {
+        let costs = !by_moves && !has_unit_costs::<S>();
+        let mut sweep = Sweep {
             found: Distances {
                 space,
-                tree: Tree::new(&monitor),
+                states: Registry::new(&monitor),
+                paths: Paths::new(&monitor, Measures { costs, step_costs: false }),
                 stopped: None,
                 stats: Stats::default(),
             },
-            open: (!by_moves && !has_unit_costs::<S>()).then(|| OpenList::new(&monitor, false)),
+            open: costs.then(|| OpenList::new(&monitor, false)),
             children: Children::new(&monitor),
             settled: 0,
             last: None,
             bound,
             has_ended: false,
         };
-        let label = Label { distance: 0, moves: 0, is_settled: false };
         let added = search.problem(&monitor).starts().try_for_each(|start| {
-            relax(
-                &mut frontier.found.tree,
-                &mut frontier.open,
-                space,
-                HashedState::new(space, start),
-                None,
-                label,
-            )
+            let node = sweep.found.states.add(space, HashedState::new(space, start))?;
+            queue_if_nearer(&mut sweep.found.paths, &mut sweep.open, node, Arrival::root(node))
         });
-        (frontier.found.stopped, frontier.has_ended) = (added.err(), added.is_err());
-        Self { search: search.clone(), monitor, frontier }
+        sweep.found.stopped = added.err();
+        sweep.has_ended = added.is_err();
+
+        Self { search: search.clone(), monitor, sweep }
     }
 
     /// The states that have been given so far, with their paths.
     pub fn distances(&self) -> &Distances<'a, S, M> {
-        &self.frontier.found
+        &self.sweep.found
     }
 
     /// Ends the search, and keeps the states that have been given.
     pub fn into_distances(self) -> Distances<'a, S, M> {
-        Distances { stats: self.monitor.stats(), ..self.frontier.found }
+        Distances { stats: self.monitor.stats(), ..self.sweep.found }
     }
 }
 
@@ -168,16 +158,15 @@ impl<S: StateSpace, M: Mode<S>> Iterator for Reach<'_, S, M> {
     type Item = (S::State, u64);
 
     fn next(&mut self) -> Option<(S::State, u64)> {
-        let node =
-            self.frontier.next(self.search.problem(&self.monitor), &mut self.monitor.meter());
-        self.frontier.found.stats = self.monitor.stats();
-        node.map(|node| self.frontier.found.entry(node))
+        let node = self.sweep.next(self.search.problem(&self.monitor), &mut self.monitor.meter());
+        self.sweep.found.stats = self.monitor.stats();
+        node.map(|node| self.sweep.found.entry(node))
     }
 }
 
-struct Frontier<'a, S: StateSpace, M: Mode<S>> {
+struct Sweep<'a, S: StateSpace, M: Mode<S>> {
     found: Distances<'a, S, M>,
-    /// `None` if every move counts as 1: the order of the tree is then the queue.
+    /// `None` if every move counts as 1. The order of the nodes is then the queue.
     open: Option<OpenList>,
     children: Children<(HashedState<S, M::Encoding>, u64)>,
     settled: usize,
@@ -187,28 +176,29 @@ struct Frontier<'a, S: StateSpace, M: Mode<S>> {
     has_ended: bool,
 }
 
-impl<S: StateSpace, M: Mode<S>> Frontier<'_, S, M> {
+impl<S: StateSpace, M: Mode<S>> Sweep<'_, S, M> {
     /// Settles one more node.
     fn next(&mut self, problem: Problem<'_, S>, meter: &mut Meter<'_>) -> Option<Node> {
         let expanded = self
             .last
             .take()
             .map_or(Ok(()), |last| self.expand(problem.unpruned(false), meter, last));
-        if let Some(reason) = problem.space.number_fault().or(expanded.err()) {
-            (self.found.stopped, self.has_ended) = (Some(reason), true);
+        if let Some(reason) = number_fault(problem.space).or(expanded.err()) {
+            self.found.stopped = Some(reason);
+            self.has_ended = true;
         }
         if self.has_ended {
             return None;
         }
-        let tree = &mut self.found.tree;
+        let paths = &mut self.found.paths;
         let node = match &mut self.open {
             Some(open) => std::iter::from_fn(|| open.pop())
                 .map(|(_, node)| node)
-                .find(|&node| !tree[node].is_settled),
-            None => (self.settled < tree.len()).then_some(Node(self.settled as u32)),
+                .find(|&node| !paths.is_closed(node)),
+            None => (self.settled < paths.len()).then_some(Node(self.settled as u32)),
         };
-        self.last = node.filter(|&node| tree[node].distance <= self.bound);
-        tree[self.last?].is_settled = true;
+        self.last = node.filter(|&node| paths.cost(node) <= self.bound);
+        paths.close(self.last?);
         self.settled += 1;
         self.last
     }
@@ -220,29 +210,29 @@ impl<S: StateSpace, M: Mode<S>> Frontier<'_, S, M> {
         parent: Node,
     ) -> Result<(), StopReason> {
         let space = problem.space;
-        let tree = &mut self.found.tree;
-        let Label { distance, moves, .. } = tree[parent];
-        if moves as usize >= problem.monitor.depth_limit() {
+        let Distances { states, paths, stopped, .. } = &mut self.found;
+        let distance = paths.cost(parent);
+        if paths.depth(parent) >= problem.monitor.depth_limit() {
             // A farther state might be nearer by way of this one.
-            (self.found.stopped, self.bound) = (Some(StopReason::Depth), distance);
+            *stopped = Some(StopReason::Depth);
+            self.bound = distance;
             return Ok(());
         }
         meter.expand()?;
         problem.monitor.reached(distance);
-        meter.generated(tree.with_state(space, parent, |state| {
+        meter.generated(states.with_state(space, parent, |state| {
             problem.priced_children(state, |child, cost| {
                 let child = HashedState::new(space, child);
                 self.children.push(child.heap_bytes(space), (child, cost));
             })
         }));
         for (child, cost) in self.children.drain()? {
-            match distance.checked_add(if self.open.is_some() { cost } else { 1 }) {
-                Some(distance) if distance <= self.bound => {
-                    let label = Label { distance, moves: moves + 1, is_settled: false };
-                    relax(tree, &mut self.open, space, child, Some((parent, cost)), label)?;
+            match paths.arrival(parent, cost) {
+                Some(arrival) if arrival.cost <= self.bound => {
+                    queue_if_nearer(paths, &mut self.open, states.add(space, child)?, arrival)?;
                 }
-                None if self.bound == u64::MAX && tree.find(&child).is_none() => {
-                    self.found.stopped = Some(StopReason::CostOverflow);
+                None if self.bound == u64::MAX && states.find(&child).is_none() => {
+                    *stopped = Some(StopReason::CostOverflow);
                 }
                 _ => {}
             }
@@ -252,23 +242,18 @@ impl<S: StateSpace, M: Mode<S>> Frontier<'_, S, M> {
 }
 
 #[inline(always)]
-fn relax<S: StateSpace, E: Encoding<S>>(
-    tree: &mut Tree<S, E, Label>,
+fn queue_if_nearer(
+    paths: &mut Paths,
     open: &mut Option<OpenList>,
-    space: &S,
-    state: HashedState<S, E>,
-    from: Option<(Node, u64)>,
-    label: Label,
+    node: Node,
+    arrival: Arrival,
 ) -> Result<(), StopReason> {
-    let (node, is_new) = tree.add(space, state, from, label)?;
-    match open {
-        Some(open) if is_new || label.distance < tree[node].distance => {
-            tree.set_parent(node, from);
-            tree[node] = label;
-            open.push(label.distance, 0, node)
-        }
-        _ => Ok(()),
+    if paths.relax(node, arrival)?
+        && let Some(open) = open
+    {
+        open.push(arrival.cost, 0, node)?;
     }
+    Ok(())
 }
 
 impl<S: StateSpace, M: Mode<S>> fmt::Debug for Distances<'_, S, M> {

@@ -2,84 +2,43 @@
 
 use std::hash::Hash;
 
-use super::deepening::{AtLeastOne, Deepening};
+use super::deepening::{self, Deepened};
 use crate::{
-    Error, Heuristic, Outcome, Packed, Search, StateSpace, StopReason, Storage, Verdict,
+    Error, Heuristic, Outcome, Search, StateSpace, StopReason, Storage, Verdict,
     external::{Resumable, fingerprint},
-    heuristic::Zero,
-    mode::{ByMode, Mode, ModeWith, Shareable},
-    search::{Context, Lookup, Problem, Solve, Strategy, StrategyInfo},
-    space::has_unit_costs,
+    mode::{Mode, ModeWith},
+    search::{Context, StrategyInfo},
+    space::{has_unit_costs, priced_children},
 };
 
-pub(crate) struct Iddfs;
+pub(crate) const IDDFS: StrategyInfo =
+    StrategyInfo::new("iddfs", "the fewest moves, in memory for one path")
+        .blind()
+        .depth_first()
+        .parallel()
+        .fixed_answer();
 
-impl Strategy for Iddfs {
-    const INFO: StrategyInfo =
-        StrategyInfo::new("iddfs", "the fewest moves, in memory for one path").blind().deepening();
+pub(crate) const IDASTAR: StrategyInfo =
+    StrategyInfo::new("idastar", "the least cost, in memory for one path")
+        .informed()
+        .depth_first()
+        .parallel()
+        .fixed_answer();
 
-    fn solve<S: StateSpace>(
-        context: &Context<'_, S, impl Mode<S>>,
-        _: &impl Heuristic<S>,
-    ) -> Result<Verdict<S::Move>, StopReason> {
-        Ok(context.dispatch(ByMoves(context.problem)))
-    }
+pub(crate) fn iddfs<S: StateSpace, M: Mode<S>>(
+    context: &Context<'_, S, M>,
+) -> Result<Verdict<S::Move>, StopReason> {
+    Ok(deepening::by_moves::<S, M>(context.problem))
 }
 
-pub(super) struct ByMoves<'a, S: StateSpace>(pub(super) Problem<'a, S>);
-
-impl<S: StateSpace> ByMode<S> for ByMoves<'_, S> {
-    type Output = Verdict<S::Move>;
-
-    fn plain(self) -> Verdict<S::Move> {
-        Deepening::<_, _, true>(self.0, &AtLeastOne).plain().0
-    }
-
-    fn threaded(self) -> Verdict<S::Move>
-    where
-        S: Shareable,
-    {
-        Deepening::<_, _, true>(self.0, &AtLeastOne).threaded().0
-    }
-
-    fn packed(self) -> Verdict<S::Move>
-    where
-        S: Shareable + Packed,
-    {
-        Deepening::<_, _, true>(self.0, &AtLeastOne).packed().0
-    }
-}
-
-/// Its threads share the heuristic, which takes a bound that [`Strategy`] does not have.
-pub(crate) struct IdaStar;
-
-impl IdaStar {
-    pub(super) const INFO: StrategyInfo =
-        StrategyInfo::new("idastar", "the least cost, in memory for one path")
-            .informed()
-            .deepening();
-
-    fn solve<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
-        context: &Context<'_, S, M>,
-        heuristic: &H,
-    ) -> Result<Verdict<S::Move>, StopReason> {
-        let search = Deepening::<_, _, false>(context.problem, heuristic);
-        let (verdict, closest) = M::dispatch_with(search);
-        context.set_closest(closest);
-        Ok(verdict)
-    }
-}
-
-impl Lookup for IdaStar {
-    fn list(all: &mut Vec<StrategyInfo>) {
-        all.push(Self::INFO);
-    }
-
-    fn informed<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
-        name: &str,
-    ) -> Option<Solve<S, M, H>> {
-        (name == Self::INFO.name).then_some(Self::solve)
-    }
+pub(crate) fn idastar<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
+    context: &Context<'_, S, M>,
+    heuristic: &H,
+) -> Result<Verdict<S::Move>, StopReason> {
+    let Deepened { verdict, closest } =
+        deepening::by_cost::<S, H, M>(context.problem, heuristic, context.side_search());
+    context.set_closest(closest);
+    Ok(verdict)
 }
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
@@ -91,7 +50,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(tremaux::Search::new(&space).iddfs().solution().unwrap().cost, 7);
     /// ```
     pub fn iddfs(&self) -> Outcome<S::Move> {
-        self.solve_by(|context| Iddfs::solve(context, &Zero))
+        self.solve_by(iddfs)
     }
 
     /// IDA*: the least cost, if `heuristic` never overestimates, in memory for one path. It suits
@@ -106,7 +65,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     where
         M: ModeWith<S, H>,
     {
-        self.solve_by(|context| IdaStar::solve(context, heuristic))
+        self.solve_by(|context| idastar(context, heuristic))
     }
 
     /// [`iddfs`](Self::iddfs), with checkpoints or across machines.
@@ -161,7 +120,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         }
         let fingerprint = fingerprint(
             self.space.start(),
-            &|state, emit| self.space.priced_children(state, emit),
+            &|state, emit| priced_children(self.space, state, emit),
             &|state, mut hasher| {
                 state.hash(&mut hasher);
                 self.space.is_goal(state)

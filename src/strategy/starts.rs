@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{bfs, census};
+use super::bfs;
 use crate::{Search, StateSpace, search::Starts};
 
 impl<'a, S: StateSpace, M> Search<'a, S, M> {
@@ -22,7 +22,7 @@ impl<'a, S: StateSpace, M> Search<'a, S, M> {
     {
         let starts: IndexSet<_, rustc_hash::FxBuildHasher> = starts.into_iter().collect();
         let get = Box::new(move |index| starts.get_index(index).cloned());
-        self.starts = Some(Arc::new(Starts { get, bfs: bfs::in_table, census: census::in_table }));
+        self.starts = Some(Arc::new(Starts { get, bfs: bfs::in_table }));
         self
     }
 }

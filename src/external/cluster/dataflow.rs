@@ -41,7 +41,7 @@ use super::{
     link::{Fault, Link, LinkStream},
     members::Cluster,
 };
-use crate::{Error, external::peers::Values, run::TaskMessage};
+use crate::{Error, external::peers::Values, schedule::TaskMessage};
 
 /// A phase in the high half, and a round of it in the low half.
 type Time = u128;

@@ -27,7 +27,8 @@ use crate::{
         peers::{Messaging, Peers, Process, Scatter, Values},
         pool::Pool,
     },
-    run::{Lease, Monitor, TaskMessage},
+    run::{Lease, Monitor},
+    schedule::TaskMessage,
 };
 
 /// Raise it with any change to the messages, the phases, or timely's own wire format.

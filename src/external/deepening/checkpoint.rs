@@ -3,7 +3,6 @@
 
 use std::{collections::BTreeMap, fmt::Write, time::Duration};
 
-use super::pending::Pending;
 use crate::{
     external::{
         disk::{Format, Purpose, WorkFolder, solve_file},
@@ -11,7 +10,8 @@ use crate::{
         identity::Identity,
         storage::Storage,
     },
-    run::{Instant, PathRange},
+    run::Instant,
+    schedule::{PathRange, Pending},
 };
 
 const FORMAT: Format = Format { heading: "tremaux solve checkpoint ", version: 1 };

@@ -13,7 +13,8 @@ use super::session::Session;
 use crate::{
     Cancel, Error, Limits, Outcome, StopReason, Verdict,
     external::{halt::Halt, identity::Identity, storage::Storage},
-    run::{Monitor, TaskQueue},
+    run::Monitor,
+    schedule::TaskQueue,
 };
 
 /// A search, as far as its checkpoints and its peers must agree on it.

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{checkpoint::Checkpoint, pending::Pending, scheduler::Scheduler};
+use super::checkpoint::Checkpoint;
 use crate::{
     Cancel, Error, StopReason,
     external::{
@@ -18,7 +18,8 @@ use crate::{
         peers::{Peers, SendTasks, Values},
         storage::Storage,
     },
-    run::{Conclusion, Monitor, TaskMessage, TaskQueue},
+    run::Monitor,
+    schedule::{Conclusion, Pending, Scheduler, TaskMessage, TaskQueue, TimeSlices},
 };
 
 /// How long a limit can go unnoticed.
@@ -68,7 +69,11 @@ impl Session<'_> {
                 if storage.process().rank == 0 {
                     let pending;
                     (checkpoint, pending) = Checkpoint::open(storage, identity)?;
-                    scheduler = Some(Scheduler::new(pending, storage.process().count));
+                    scheduler = Some(Scheduler::new(
+                        pending,
+                        storage.process().count,
+                        TimeSlices::RESUMABLE,
+                    ));
                 }
                 Ok(Values::new())
             })?;

@@ -97,7 +97,7 @@ impl Layers<'_> {
         let buckets = FirstHit::new(0..layer.partition().buckets());
         let hits = plan.in_parallel(self.history.threads(layer.partition()), &|| {
             let mut children = Vec::new();
-            let mut tested = 0_u64;
+            let mut meter = plan.monitor.meter();
             buckets.scan(layer, &mut |block, hit| {
                 for key in block.chunks_exact(child.len()) {
                     children.clear();
@@ -106,10 +106,7 @@ impl Layers<'_> {
                         keep_earlier(plan.keys, hit, key);
                     }
                     // These are not new expansions, so only the clock and cancellation apply.
-                    tested += 1;
-                    if tested.is_multiple_of(256) {
-                        plan.monitor.check()?;
-                    }
+                    meter.tick()?;
                 }
                 Ok(())
             })

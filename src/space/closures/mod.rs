@@ -5,7 +5,7 @@ mod weighted;
 use std::{cell::RefCell, fmt, hash::Hash};
 
 pub use self::weighted::{WeightedFnSpace, from_weighted_fn, from_weighted_fn_mut};
-use super::{Integer, StateSpace, integer::NumberFault};
+use super::{Integer, MoveKind, StateSpace, integer::NumberFault};
 use crate::run::StopReason;
 
 /// A space in which every move costs 1. A solution lists the states after the start.
@@ -113,19 +113,9 @@ where
     type State = T;
     type Move = T;
 
-    const MOVES_ARE_STATES: bool = true;
-
-    fn move_to_state(child: T, _: u64) -> Option<T> {
-        Some(child)
-    }
-
-    fn state_of_move(step: &T) -> Option<&T> {
-        Some(step)
-    }
-
     #[inline(always)]
-    fn number_fault(&self) -> Option<StopReason> {
-        self.fault.get()
+    fn move_kind(&self) -> impl MoveKind<Self> {
+        StatesAsMoves
     }
 
     fn start(&self) -> T {
@@ -139,7 +129,8 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &T, mut emit: impl FnMut(T, T)) {
-        self.children(
+        StatesAsMoves.children(
+            self,
             state,
             #[inline(always)]
             |child| emit(child.clone(), child),
@@ -147,26 +138,53 @@ where
     }
 
     #[inline(always)]
-    fn children(&self, state: &T, mut emit: impl FnMut(T)) {
-        if self.fault.get().is_none() {
-            for child in (self.successors)(state) {
+    fn heap_bytes(&self, state: &T) -> usize {
+        self.owned_by(state)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct StatesAsMoves;
+
+impl<T, I, N, G> MoveKind<FnSpace<T, N, G>> for StatesAsMoves
+where
+    T: Clone + Eq + Hash,
+    I: IntoIterator<Item = T>,
+    N: Fn(&T) -> I,
+    G: Fn(&T) -> bool,
+{
+    const MOVES_ARE_STATES: bool = true;
+
+    fn move_to(self, child: T, _: u64) -> Option<T> {
+        Some(child)
+    }
+
+    fn state_of(self, step: &T) -> Option<&T> {
+        Some(step)
+    }
+
+    #[inline(always)]
+    fn number_fault(self, space: &FnSpace<T, N, G>) -> Option<StopReason> {
+        space.fault.get()
+    }
+
+    #[inline(always)]
+    fn children(self, space: &FnSpace<T, N, G>, state: &T, mut emit: impl FnMut(T)) {
+        if space.fault.get().is_none() {
+            for child in (space.successors)(state) {
                 emit(child);
             }
         }
     }
 
     #[inline(always)]
-    fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
+    fn priced_children(self, space: &FnSpace<T, N, G>, state: &T, mut emit: impl FnMut(T, u64)) {
         self.children(
+            space,
             state,
             #[inline(always)]
             |child| emit(child, 1),
         );
-    }
-
-    #[inline(always)]
-    fn heap_bytes(&self, state: &T) -> usize {
-        self.owned_by(state)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::{fmt, hash::Hash};
 
-use super::{FnSpace, shared};
+use super::{FnSpace, StatesAsMoves, shared};
 use crate::{
     run::StopReason,
-    space::{Cost, Integer, StateSpace},
+    space::{Cost, Integer, MoveKind, StateSpace},
 };
 
 /// A space with costs. A solution lists the states after the start, each with its step's cost.
@@ -80,19 +80,9 @@ where
     type State = T;
     type Move = (T, u64);
 
-    const MOVES_ARE_STATES: bool = true;
-
-    fn move_to_state(child: T, cost: u64) -> Option<(T, u64)> {
-        Some((child, cost))
-    }
-
-    fn state_of_move(step: &(T, u64)) -> Option<&T> {
-        Some(&step.0)
-    }
-
     #[inline(always)]
-    fn number_fault(&self) -> Option<StopReason> {
-        self.0.fault.get()
+    fn move_kind(&self) -> impl MoveKind<Self> {
+        StatesAsMoves
     }
 
     fn start(&self) -> T {
@@ -106,31 +96,12 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &T, mut emit: impl FnMut((T, u64), T)) {
-        self.priced_children(
+        StatesAsMoves.priced_children(
+            self,
             state,
             #[inline(always)]
             |child, cost| emit((child.clone(), cost), child),
         );
-    }
-
-    #[inline(always)]
-    fn children(&self, state: &T, mut emit: impl FnMut(T)) {
-        self.priced_children(
-            state,
-            #[inline(always)]
-            |child, _| emit(child),
-        );
-    }
-
-    #[inline(always)]
-    fn priced_children(&self, state: &T, mut emit: impl FnMut(T, u64)) {
-        if self.0.fault.get().is_none() {
-            for (child, cost) in (self.0.successors)(state) {
-                if let Some(cost) = self.0.fault.convert(cost) {
-                    emit(child, cost);
-                }
-            }
-        }
     }
 
     #[inline(always)]
@@ -141,6 +112,56 @@ where
     #[inline(always)]
     fn heap_bytes(&self, state: &T) -> usize {
         self.0.owned_by(state)
+    }
+}
+
+impl<T, C, I, N, G> MoveKind<WeightedFnSpace<T, N, G>> for StatesAsMoves
+where
+    T: Clone + Eq + Hash,
+    C: Integer,
+    I: IntoIterator<Item = (T, C)>,
+    N: Fn(&T) -> I,
+    G: Fn(&T) -> bool,
+{
+    const MOVES_ARE_STATES: bool = true;
+
+    fn move_to(self, child: T, cost: u64) -> Option<(T, u64)> {
+        Some((child, cost))
+    }
+
+    fn state_of(self, step: &(T, u64)) -> Option<&T> {
+        Some(&step.0)
+    }
+
+    #[inline(always)]
+    fn number_fault(self, space: &WeightedFnSpace<T, N, G>) -> Option<StopReason> {
+        space.0.fault.get()
+    }
+
+    #[inline(always)]
+    fn children(self, space: &WeightedFnSpace<T, N, G>, state: &T, mut emit: impl FnMut(T)) {
+        self.priced_children(
+            space,
+            state,
+            #[inline(always)]
+            |child, _| emit(child),
+        );
+    }
+
+    #[inline(always)]
+    fn priced_children(
+        self,
+        space: &WeightedFnSpace<T, N, G>,
+        state: &T,
+        mut emit: impl FnMut(T, u64),
+    ) {
+        if space.0.fault.get().is_none() {
+            for (child, cost) in (space.0.successors)(state) {
+                if let Some(cost) = space.0.fault.convert(cost) {
+                    emit(child, cost);
+                }
+            }
+        }
     }
 }
 

@@ -1,38 +1,34 @@
-//! The shortest solutions, once their length is known. A state is dropped if its estimate shows
-//! that it is on none, which leaves a small part of each layer.
-
-use num_bigint::BigUint;
+//! The shortest solutions, once their length is known and a heuristic can rule states out.
 
 use super::paths::PathCounts;
 use crate::{
-    Count, Search, StateSpace, StopReason,
+    Count, Search, StateSpace,
     mode::Mode,
-    search::walk::{DuplicateCheck, Ending, Visit, Walk},
+    search::{
+        Estimate, SpaceGraph,
+        walk::{DuplicateCheck, Ending, Visit, Walk},
+    },
 };
-
-/// An estimate of the moves to a goal, and the number of moves in a shortest solution.
-type Bound<'a, State> = (&'a dyn Fn(&State) -> u64, usize);
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     pub(crate) fn count_bounded(
         &self,
-        (estimate, length): Bound<'_, S::State>,
+        estimate: Estimate<'_, S::State>,
+        length: usize,
         enough: Option<u64>,
     ) -> Count {
-        let (result, stats) = self.run(|problem| -> Result<_, StopReason> {
-            let mut paths = PathCounts::new(problem)?;
-            for left in (0..length as u64).rev() {
-                paths.advance_where(Some(&|state| estimate(state) <= left))?;
-            }
-            Ok(paths.to_goals().unwrap_or_default())
+        let (result, stats) = self.run(|problem| {
+            let mut graph =
+                SpaceGraph::<S, M::Encoding>::new(problem).with_estimate(Some(estimate));
+            PathCounts::new(&mut graph, problem.monitor, problem.shape())?.count_of_length(length)
         });
-        let solutions = result.clone().unwrap_or(BigUint::ZERO);
-        self.counted(solutions, enough, result.map(drop), stats)
+        self.counted(result.into(), enough, stats)
     }
 
     pub(crate) fn list_bounded(
         &self,
-        (estimate, most_moves): Bound<'_, S::State>,
+        estimate: Estimate<'_, S::State>,
+        most_moves: usize,
         visit: Visit<'_, S::Move>,
     ) -> Count {
         self.list(visit, &|problem, visit| {

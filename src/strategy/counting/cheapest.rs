@@ -3,14 +3,15 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
-use super::least_cost::{Informed, LeastCost, Setting};
+use super::{
+    least_cost::{LeastCost, Setting},
+    total::Counted,
+};
 use crate::{
     Count, Heuristic, Search, Shape, Solution, StateSpace, Stats, StopReason, Verdict,
     mode::Mode,
-    search::{Numbered, Numbering, Problem},
-    store::Encoding,
+    search::{Estimate, Problem, SpaceGraph},
+    store::{Encoding, Node},
 };
 
 /// The result of [`Search::cheapest_states`].
@@ -28,9 +29,6 @@ pub struct Cheapest<State> {
     pub stats: Stats,
 }
 
-/// An estimate, or `None` if costs are to be ignored. One copy of the code serves all heuristics.
-pub(crate) type Estimate<'a, State> = Option<&'a dyn Fn(&State) -> u64>;
-
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// Counts the solutions of the least cost, exactly. Where there is no heuristic, pass
     /// [`Zero`](crate::heuristic::Zero). If free moves form a cycle, it counts the solutions that
@@ -45,7 +43,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// assert_eq!(Search::new(&stairs).count_cheapest(&Zero).solutions, 89_u32.into());
     /// ```
     pub fn count_cheapest(&self, heuristic: &impl Heuristic<S>) -> Count {
-        self.count_in_graph(Some(&|state| heuristic.estimate(self.space, state).0), None)
+        self.count_in_graph(Some(&|state| heuristic.value(self.space, state)), None)
     }
 
     /// Calls `visit` with each solution of the least cost, in move order, until it breaks.
@@ -54,7 +52,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         heuristic: &impl Heuristic<S>,
         mut visit: impl FnMut(&Solution<S::Move>) -> ControlFlow<()>,
     ) -> Count {
-        self.each_in_graph(Some(&|state| heuristic.estimate(self.space, state).0), &mut visit)
+        self.each_in_graph(Some(&|state| heuristic.value(self.space, state)), &mut visit)
     }
 
     /// The states that lie on any solution of the least cost, or on a free cycle off one.
@@ -68,11 +66,11 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         let mut cost = None;
         let mut states = Vec::new();
         let (result, stats) = self.run(|problem| {
-            let estimate = |state: &S::State| heuristic.estimate(self.space, state).0;
-            let (found, numbered) = find::<S, M::Encoding>(problem, Some(&estimate), false)?;
+            let estimate = |state: &S::State| heuristic.value(self.space, state);
+            let (found, graph) = find::<S, M::Encoding>(problem, Some(&estimate), false)?;
             let mut lease = problem.monitor.lease();
             for node in found.graph.useful_nodes() {
-                let (state, heap_bytes) = numbered.copy_of_state(node);
+                let (state, heap_bytes) = graph.copy_of_state(Node(node));
                 lease.own(heap_bytes)?;
                 lease.push(&mut states, state)?;
             }
@@ -103,66 +101,54 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         }
     }
 
+    /// With no estimate, costs are ignored, and every solution counts.
     pub(crate) fn count_in_graph(
         &self,
-        estimate: Estimate<'_, S::State>,
+        estimate: Option<Estimate<'_, S::State>>,
         enough: Option<u64>,
     ) -> Count {
-        let mut solutions = BigUint::ZERO;
-        let (result, stats) = self.run(|problem| {
-            let found = find::<S, M::Encoding>(problem, estimate, false)?.0;
-            found.count(problem.monitor, enough, &mut solutions)
-        });
-        self.counted(solutions, enough, result, stats)
+        let (counted, stats) =
+            self.run(|problem| match find::<S, M::Encoding>(problem, estimate, false) {
+                Ok((found, graph)) => {
+                    drop(graph);
+                    found.count(problem.monitor, enough)
+                }
+                Err(reason) => Err(reason).into(),
+            });
+        self.counted(counted, enough, stats)
     }
 
     pub(crate) fn each_in_graph(
         &self,
-        estimate: Estimate<'_, S::State>,
+        estimate: Option<Estimate<'_, S::State>>,
         visit: &mut dyn FnMut(&Solution<S::Move>) -> ControlFlow<()>,
     ) -> Count {
         let mut solutions = 0_u64;
         let (result, stats) = self.run(|problem| {
-            let (found, numbered) = find::<S, M::Encoding>(problem, estimate, true)?;
+            let (found, graph) = find::<S, M::Encoding>(problem, estimate, true)?;
             self.checked(Ok(()))?;
-            found.each(problem.monitor, &numbered.named.moves, &mut solutions, visit)
+            found.each(problem.monitor, &graph.numbered.moves, &mut solutions, visit)
         });
-        self.counted(solutions.into(), None, result, stats)
+        self.counted(Counted { solutions: solutions.into(), stopped: result.err() }, None, stats)
     }
 }
 
 /// States are real, not canonical, and so are the paths.
+#[inline(never)]
 fn find<'a, S: StateSpace, E: Encoding<S>>(
     problem: Problem<'a, S>,
-    estimate: Estimate<'_, S::State>,
+    estimate: Option<Estimate<'a, S::State>>,
     keeps_moves: bool,
-) -> Result<(LeastCost, Numbered<'a, S, E>), StopReason> {
+) -> Result<(LeastCost, SpaceGraph<'a, S, E>), StopReason> {
     let setting = Setting {
         monitor: problem.monitor,
         has_costs: estimate.is_some(),
         is_hopeless: matches!(problem.trivial_verdict(), Some(Verdict::Unsolvable)),
     };
-    let mut states = Estimated {
-        states: Numbered::new(Problem { uses_symmetry: false, ..problem }, keeps_moves),
-        space: problem.space,
-        estimate,
-    };
-    Ok((LeastCost::find(&mut states, setting)?, states.states))
-}
-
-struct Estimated<'a, 'e, S: StateSpace, E: Encoding<S>> {
-    states: Numbered<'a, S, E>,
-    space: &'a S,
-    estimate: Estimate<'e, S::State>,
-}
-
-impl<S: StateSpace, E: Encoding<S>> Informed for Estimated<'_, '_, S, E> {
-    fn states(&mut self) -> &mut dyn Numbering {
-        &mut self.states
+    let mut graph =
+        SpaceGraph::new(Problem { uses_symmetry: false, ..problem }).with_estimate(estimate);
+    if keeps_moves {
+        graph = graph.keeping_moves();
     }
-
-    fn estimate(&self, state: u32) -> u64 {
-        self.estimate
-            .map_or(0, |estimate| self.states.named.with_state(self.space, state, estimate))
-    }
+    Ok((LeastCost::find(&mut graph, setting)?, graph))
 }

@@ -16,6 +16,14 @@ use crate::{Lease, StopReason, run::Monitor};
 /// Called with a solution's start, and the numbers of its moves.
 pub(super) type VisitPath<'a> = &'a mut dyn FnMut(usize, &[u32]) -> ControlFlow<()>;
 
+#[derive(Clone, Copy)]
+pub(super) struct SolutionEdge {
+    pub(super) parent: u32,
+    pub(super) child: u32,
+    /// The move's number.
+    pub(super) step: u32,
+}
+
 pub(super) struct SolutionGraph {
     /// A node says whether it is a goal, and an edge holds its move's number.
     graph: DiGraph<bool, u32>,
@@ -27,12 +35,13 @@ pub(super) struct SolutionGraph {
 }
 
 impl SolutionGraph {
-    /// `edges` are a parent, a child and a move's number each, in move order.
+    /// `edges` are in move order.
     pub(super) fn new(
         monitor: &Monitor<'_>,
-        (starts, nodes): (usize, usize),
+        starts: usize,
+        nodes: usize,
         goals: &[u32],
-        edges: &[[u32; 3]],
+        edges: &[SolutionEdge],
     ) -> Result<Self, StopReason> {
         let mut lease = monitor.lease();
         // Beside each node: its marks, its place on a stack, and its place in the order.
@@ -42,16 +51,17 @@ impl SolutionGraph {
         let mut graph = DiGraph::with_capacity(nodes, edges.len());
         (0..nodes).for_each(|_| _ = graph.add_node(false));
         // `petgraph` lists a node's edges newest first.
-        for &[parent, child, step] in edges.iter().rev() {
+        for &SolutionEdge { parent, child, step } in edges.iter().rev() {
             graph.try_add_edge(parent.into(), child.into(), step).or(Err(StopReason::Memory))?;
         }
         goals.iter().for_each(|&goal| graph[NodeIndex::from(goal)] = true);
+        let mut meter = monitor.meter();
         let mut back = Dfs::empty(Reversed(&graph));
         let mut is_useful = vec![false; nodes];
         back.stack.extend(goals.iter().map(|&goal| NodeIndex::from(goal)));
         while let Some(node) = back.next(Reversed(&graph)) {
             is_useful[node.index()] = true;
-            check_now_and_then(monitor, node)?;
+            meter.tick()?;
         }
         Ok(Self { graph, starts, is_useful, _lease: lease })
     }
@@ -67,12 +77,13 @@ impl SolutionGraph {
         let useful = NodeFiltered::from_fn(&self.graph, |node| self.is_useful[node.index()]);
         let Ok(order) = toposort(&useful, None) else { return Ok(None) };
         let mut lease = monitor.lease();
+        let mut meter = monitor.meter();
         let mut total = BigUint::ZERO;
         // The paths to each node, and the moves in the longest.
         let mut paths = lease.filled(self.graph.node_count(), || (Tally::Small(0), 0_usize))?;
         paths[..self.starts].fill((Tally::Small(1), 0));
         for node in order {
-            check_now_and_then(monitor, node)?;
+            meter.tick()?;
             let (here, moves) = mem::take(&mut paths[node.index()]);
             if moves > monitor.depth_limit() {
                 return Ok(None);
@@ -138,8 +149,4 @@ impl SolutionGraph {
         }
         result
     }
-}
-
-fn check_now_and_then(monitor: &Monitor<'_>, node: NodeIndex) -> Result<(), StopReason> {
-    if node.index().is_multiple_of(1024) { monitor.check() } else { Ok(()) }
 }

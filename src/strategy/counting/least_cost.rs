@@ -4,22 +4,17 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
-use super::graph::SolutionGraph;
+use super::{
+    graph::{SolutionEdge, SolutionGraph},
+    total::Counted,
+};
 use crate::{
     Lease, Solution, StopReason,
     heuristic::NO_SOLUTION,
     run::Monitor,
-    search::{Numbering, Successor, walk::Visit},
-    store::{Children, Node, OpenList},
+    search::{SearchGraph, walk::Visit},
+    store::{Arrival, Children, Measures, Node, OpenList, Paths},
 };
-
-/// Numbered states, with an estimate for each.
-pub(super) trait Informed {
-    fn states(&mut self) -> &mut dyn Numbering;
-    fn estimate(&self, state: u32) -> u64;
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
@@ -37,12 +32,15 @@ pub(super) struct LeastCost {
 }
 
 impl LeastCost {
-    pub(super) fn find(space: &mut dyn Informed, setting: Setting<'_>) -> Result<Self, StopReason> {
+    pub(super) fn find(
+        graph: &mut dyn SearchGraph,
+        setting: Setting<'_>,
+    ) -> Result<Self, StopReason> {
         let monitor = setting.monitor;
         let mut search = Exhaustive {
-            space,
+            graph,
             open: OpenList::new(monitor, !setting.has_costs),
-            labels: Vec::new(),
+            paths: Paths::new(monitor, Measures { costs: true, step_costs: false }),
             edges: Vec::new(),
             goals: Vec::new(),
             least: None,
@@ -51,15 +49,15 @@ impl LeastCost {
             lease: monitor.lease(),
         };
         let starts = search.run(setting)?;
-        let Exhaustive { labels, edges, goals, least, mut lease, open, .. } = search;
+        let Exhaustive { paths, edges, goals, least, mut lease, open, .. } = search;
         drop(open);
         let mut tight = Vec::new();
-        for (step, &(parent, child, cost)) in (0..).zip(&edges) {
-            if labels[child as usize].is_some_and(|label| label.cost == cost) {
-                lease.push(&mut tight, [parent, child, step])?;
+        for (step, &Candidate { parent, child, cost }) in (0..).zip(&edges) {
+            if paths.cost(child) == cost {
+                lease.push(&mut tight, SolutionEdge { parent: parent.0, child: child.0, step })?;
             }
         }
-        let graph = SolutionGraph::new(monitor, (starts, labels.len()), &goals, &tight)?;
+        let graph = SolutionGraph::new(monitor, starts, paths.len(), &goals, &tight)?;
         let ending = match (search.was_cut, search.overflowed && least.is_none()) {
             (true, _) => Err(StopReason::Depth),
             (_, true) => Err(StopReason::CostOverflow),
@@ -68,24 +66,18 @@ impl LeastCost {
         Ok(Self { graph, least, ending })
     }
 
-    /// Sets `solutions`, even if a limit is met.
-    pub(super) fn count(
-        &self,
-        monitor: &Monitor<'_>,
-        enough: Option<u64>,
-        solutions: &mut BigUint,
-    ) -> Result<(), StopReason> {
-        if let Some(count) = self.graph.count(monitor)? {
-            *solutions = count;
-            return self.ending;
+    pub(super) fn count(&self, monitor: &Monitor<'_>, enough: Option<u64>) -> Counted {
+        match self.graph.count(monitor) {
+            Ok(Some(solutions)) => return Counted { solutions, stopped: self.ending.err() },
+            Ok(None) => {}
+            Err(reason) => return Err(reason).into(),
         }
         let mut walked = 0_u64;
         let result = self.graph.each(monitor, &mut |_, _| {
             walked += 1;
             if Some(walked) == enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        *solutions = walked.into();
-        result.and(self.ending)
+        Counted { solutions: walked.into(), stopped: result.and(self.ending).err() }
     }
 
     /// Visits each solution, given the `moves` that were kept, and counts it in `solutions`.
@@ -101,29 +93,29 @@ impl LeastCost {
         self.graph.each(monitor, &mut |start, steps| {
             solution.moves.clear();
             solution.moves.extend(steps.iter().map(|&step| moves[step as usize].clone()));
-            (solution.start, *solutions) = (start, *solutions + 1);
+            solution.start = start;
+            *solutions += 1;
             visit(&solution)
         })?;
         self.ending
     }
 }
 
-/// The cheapest known path to a state.
+/// A move that was a cheapest way to its state when it was met.
 #[derive(Clone, Copy)]
-struct Label {
+struct Candidate {
+    parent: Node,
+    child: Node,
+    /// The cost of the path that it ends.
     cost: u64,
-    depth: u32,
-    is_closed: bool,
 }
 
 struct Exhaustive<'a> {
-    space: &'a mut dyn Informed,
+    graph: &'a mut dyn SearchGraph,
     open: OpenList,
-    /// A state has none if the cost of every path to it overflows.
-    labels: Vec<Option<Label>>,
-    /// Each move that was a cheapest way to its state when it was met: its parent, its child,
-    /// and the cost of the path that it ends.
-    edges: Vec<(u32, u32, u64)>,
+    paths: Paths,
+    /// In the order of the graph's kept moves.
+    edges: Vec<Candidate>,
     goals: Vec<u32>,
     least: Option<u64>,
     was_cut: bool,
@@ -138,69 +130,63 @@ impl Exhaustive<'_> {
         let mut meter = monitor.meter();
         let mut successors = Children::new(monitor);
         if !is_hopeless {
-            self.space.states().add_starts()?;
+            self.graph.add_starts()?;
         }
-        let starts = self.add_labels()?;
-        (0..starts as u32).try_for_each(|start| self.relax(start, 0, 0).map(drop))?;
-        while let Some((total, Node(parent))) =
+        let starts = self.graph.len();
+        for start in (0..starts as u32).map(Node) {
+            self.queue_if_cheaper(start, Arrival::root(start))?;
+        }
+        while let Some((total, parent)) =
             self.open.pop().filter(|&(total, _)| self.least.is_none_or(|least| total <= least))
         {
-            let label = self.labels[parent as usize].as_mut();
-            let Some(label) = label.filter(|label| !label.is_closed) else { continue };
-            label.is_closed = true;
-            let so_far = label.cost;
-            let depth = label.depth;
-            monitor.reached(if has_costs { total } else { depth.into() });
-            if self.space.states().is_goal(parent) {
-                self.least = Some(so_far);
-                self.lease.push(&mut self.goals, parent)?;
+            if !self.paths.close(parent) {
                 continue;
             }
-            if depth as usize >= monitor.depth_limit() {
+            let depth = self.paths.depth(parent);
+            monitor.reached(if has_costs { total } else { depth as u64 });
+            if self.graph.is_goal(parent) {
+                self.least = Some(self.paths.cost(parent));
+                self.lease.push(&mut self.goals, parent.0)?;
+                continue;
+            }
+            if depth >= monitor.depth_limit() {
                 self.was_cut = true;
                 continue;
             }
-            self.space.states().expand(&mut meter, parent, &mut successors)?;
-            self.add_labels()?;
-            for (index, Successor { state, cost }) in successors.drain()?.enumerate() {
-                match so_far.checked_add(if has_costs { cost } else { 0 }) {
-                    Some(cost) if self.relax(state, cost, depth + 1)? => {
-                        if self.edges.len() == u32::MAX as usize {
-                            return Err(StopReason::Memory);
-                        }
-                        self.lease.push(&mut self.edges, (parent, state, cost))?;
-                        self.space.states().keep_move(index)?;
+            self.graph.expand(&mut meter, parent, &mut successors)?;
+            for (index, edge) in successors.drain()?.enumerate() {
+                let Some(arrival) =
+                    self.paths.arrival(parent, if has_costs { edge.cost } else { 0 })
+                else {
+                    self.overflowed = true;
+                    continue;
+                };
+                self.queue_if_cheaper(edge.to, arrival)?;
+                if self.paths.cost(edge.to) == arrival.cost {
+                    if self.edges.len() == u32::MAX as usize {
+                        return Err(StopReason::Memory);
                     }
-                    Some(_) => {}
-                    None => self.overflowed = true,
+                    self.lease.push(
+                        &mut self.edges,
+                        Candidate { parent, child: edge.to, cost: arrival.cost },
+                    )?;
+                    self.graph.keep_move(index)?;
                 }
             }
         }
         Ok(starts)
     }
 
-    /// Makes room for the states that are new. Returns how many there are in all.
-    fn add_labels(&mut self) -> Result<usize, StopReason> {
-        let states = self.space.states().len();
-        let known = self.labels.len();
-        self.lease.room(&mut self.labels, states - known)?;
-        self.labels.resize(states, None);
-        Ok(states)
-    }
-
-    /// Returns whether no known path to `state` is cheaper than this one.
-    fn relax(&mut self, state: u32, cost: u64, depth: u32) -> Result<bool, StopReason> {
-        let label = &mut self.labels[state as usize];
-        if let Some(known) = label.filter(|known| known.cost <= cost) {
-            return Ok(known.cost == cost);
+    fn queue_if_cheaper(&mut self, node: Node, arrival: Arrival) -> Result<(), StopReason> {
+        if !self.paths.relax(node, arrival)? {
+            return Ok(());
         }
-        *label = Some(Label { cost, depth, is_closed: false });
-        let left = self.space.estimate(state);
-        match cost.checked_add(left) {
+        let left = self.graph.estimate(node);
+        match arrival.cost.checked_add(left) {
             _ if left == NO_SOLUTION => {}
-            Some(total) => self.open.push(total, depth.into(), Node(state))?,
+            Some(total) => self.open.push(total, arrival.depth.into(), node)?,
             None => self.overflowed = true,
         }
-        Ok(true)
+        Ok(())
     }
 }

@@ -11,4 +11,3 @@ mod tally;
 mod total;
 
 pub use cheapest::Cheapest;
-pub(crate) use cheapest::Estimate;

@@ -1,45 +1,57 @@
 //! The number of shortest paths to each state, a layer at a time.
 //!
-//! Under symmetry an entry counts the paths to all states of its class. Those states have
+//! Under symmetry a node counts the paths to all states of its class. Those states have
 //! matching moves, so expanding one of them still counts real paths.
 
-use indexmap::map::Slice;
 use num_bigint::BigUint;
 
 use super::tally::Tally;
 use crate::{
-    Lease, StateSpace, StopReason,
-    search::{Edge, Layers, Problem},
+    Lease, Shape, StopReason,
+    run::Monitor,
+    search::{LayerWalk, SearchGraph},
+    store::Node,
 };
 
-type Filter<'a, State> = &'a dyn Fn(&State) -> bool;
-
-pub(super) struct PathCounts<'a, S: StateSpace> {
-    problem: Problem<'a, S>,
-    layers: Layers<'a, S, Tally>,
-    /// Pays for the newest layer's large tallies.
+pub(super) struct PathCounts<'a> {
+    walk: LayerWalk<'a>,
+    /// The paths to each node of the newest layer.
+    tallies: Vec<Tally>,
     lease: Lease,
 }
 
-impl<'a, S: StateSpace> PathCounts<'a, S> {
-    pub(super) fn new(problem: Problem<'a, S>) -> Result<Self, StopReason> {
-        let layers = Layers::new(problem, |paths: &mut Tally| paths.add(&Tally::Small(1)))?;
-        Ok(Self { problem, layers, lease: problem.monitor.lease() })
+impl<'a> PathCounts<'a> {
+    pub(super) fn new(
+        graph: &'a mut (dyn SearchGraph + 'a),
+        monitor: &'a Monitor<'a>,
+        shape: Shape,
+    ) -> Result<Self, StopReason> {
+        let walk = LayerWalk::new(graph, monitor, shape)?;
+        let mut lease = monitor.lease();
+        let mut tallies = lease.filled(walk.layer().len(), Tally::default)?;
+        // Two starts may be of one class.
+        let mut index = 0;
+        while let Some(node) = walk.graph.start(index)? {
+            tallies[node.index()].add(&Tally::Small(1));
+            index += 1;
+        }
+        Ok(Self { walk, tallies, lease })
     }
 
     pub(super) fn depth(&self) -> usize {
-        self.layers.depth
+        self.walk.depth
     }
 
-    pub(super) fn layer(&self) -> &Slice<S::State, Tally> {
-        &self.layers.table.as_slice()[self.layers.layer.clone()]
+    /// Each node of the newest layer, with the paths to it.
+    pub(super) fn layer(&self) -> impl ExactSizeIterator<Item = (Node, &Tally)> {
+        self.walk.layer().zip(&self.tallies)
     }
 
     /// The paths that end at a goal in the newest layer, if it has any.
     pub(super) fn to_goals(&self) -> Option<BigUint> {
         let mut total = None;
-        for (state, paths) in self.layer() {
-            if self.problem.space.is_goal(state) {
+        for (node, paths) in self.layer() {
+            if self.walk.graph.is_goal(node) {
                 total.get_or_insert_with(Tally::default).add(paths);
             }
         }
@@ -47,34 +59,37 @@ impl<'a, S: StateSpace> PathCounts<'a, S> {
     }
 
     pub(super) fn advance(&mut self) -> Result<(), StopReason> {
-        self.advance_where(None)
-    }
-
-    pub(super) fn advance_where(
-        &mut self,
-        wanted: Option<Filter<'_, S::State>>,
-    ) -> Result<(), StopReason> {
-        if self.depth() == self.problem.monitor.depth_limit() {
-            return Err(StopReason::Depth);
-        }
-        let parents = self.layers.layer.clone();
         let mut lease = self.lease.sibling();
-        let wanted = |state: &_| wanted.is_none_or(|wanted| wanted(state));
-        self.layers.advance(wanted, |table, Edge { parent, child }| {
-            match child >= parents.end {
-                true => {
-                    let paths = table[parent].clone();
-                    table.value_mut(child).add_within(&paths, &mut lease)
-                }
-                false => Ok(()),
+        let mut next = Vec::new();
+        self.walk.advance(Some(&mut |parent, child| {
+            if child == next.len() {
+                lease.push(&mut next, Tally::default())?;
             }
-        })?;
-        // Any of the parents that are still in the table stand just before the new layer.
-        let end = self.layers.layer.start;
-        for parent in end.saturating_sub(parents.len())..end {
-            *self.layers.table.value_mut(parent) = Tally::default();
-        }
+            next[child].add_within(&self.tallies[parent], &mut lease)
+        }))?;
+        self.tallies = next;
         self.lease = lease;
         Ok(())
+    }
+
+    /// The paths to the first layer that has a goal.
+    pub(super) fn count_to_first_goals(mut self) -> Result<BigUint, StopReason> {
+        while self.layer().len() > 0 {
+            if let Some(solutions) = self.to_goals() {
+                return Ok(solutions);
+            }
+            self.advance()?;
+        }
+        Ok(BigUint::ZERO)
+    }
+
+    /// The solutions of `length` moves, where none is shorter. A state is dropped if the graph's
+    /// estimate shows that it is on none, which leaves a small part of each layer.
+    pub(super) fn count_of_length(mut self, length: usize) -> Result<BigUint, StopReason> {
+        for left in (0..length as u64).rev() {
+            self.walk.graph.set_bound(left);
+            self.advance()?;
+        }
+        Ok(self.to_goals().unwrap_or_default())
     }
 }

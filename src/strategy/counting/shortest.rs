@@ -10,16 +10,19 @@ use num_bigint::BigUint;
 use super::{
     paths::PathCounts,
     subtrees::{Question, Subtrees},
+    tally::Tally,
+    total::Counted,
 };
 use crate::{
-    Count, Search, Shape, StateSpace, Stats, StopReason, Verdict,
+    Count, Search, Shape, Solution, StateSpace, Stats, StopReason, Verdict,
     mode::{ByMode, Mode, Shareable},
-    run::in_parallel,
+    run::{Monitor, alongside},
     search::{
-        Problem,
+        Problem, SearchGraph, SpaceGraph,
         walk::{DuplicateCheck, Ending, Visit, Walk},
     },
-    strategy::{bfs::FewestMoves, idastar::ByMoves},
+    store::Node,
+    strategy::{bfs::FewestMoves, deepening},
 };
 
 /// Enough to keep threads evenly busy, and few enough to be made at once.
@@ -27,9 +30,6 @@ const SUBTREES: usize = 2_048;
 
 type Lister<'a, S> =
     &'a dyn Fn(Problem<'_, S>, Visit<'_, <S as StateSpace>::Move>) -> Result<Ending, StopReason>;
-
-/// The solutions found, and whether that is all.
-type Counted = (BigUint, Result<(), StopReason>);
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// Counts the solutions with the fewest moves, exactly. Trees are counted by backtracking, on
@@ -57,14 +57,17 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     ///
     /// let space = tremaux::from_fn(0_u8, |&n| [n + 1, n + 2], |&n| n == 3);
     /// let mut found = Vec::new();
-    /// let count = tremaux::Search::new(&space).each_shortest(|moves| {
-    ///     found.push(moves.to_vec());
+    /// let count = tremaux::Search::new(&space).each_shortest(|solution| {
+    ///     found.push(solution.moves.clone());
     ///     ControlFlow::Continue(())
     /// });
     /// assert_eq!((found, count.stopped), (vec![vec![1, 3], vec![2, 3]], None));
     /// ```
-    pub fn each_shortest(&self, mut visit: impl FnMut(&[S::Move]) -> ControlFlow<()>) -> Count {
-        self.list_shortest(&mut |solution| visit(&solution.moves))
+    pub fn each_shortest(
+        &self,
+        mut visit: impl FnMut(&Solution<S::Move>) -> ControlFlow<()>,
+    ) -> Count {
+        self.list_shortest(&mut visit)
     }
 
     /// Calls `visit` with each solution of any length that repeats no state, in move order, until
@@ -78,46 +81,51 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// let count = tremaux::Search::new(&space).each_solution(|_| ControlFlow::Continue(()));
     /// assert_eq!(count.solutions, 89_u32.into());
     /// ```
-    pub fn each_solution(&self, mut visit: impl FnMut(&[S::Move]) -> ControlFlow<()>) -> Count {
-        self.list_any(&mut |solution| visit(&solution.moves))
+    pub fn each_solution(
+        &self,
+        mut visit: impl FnMut(&Solution<S::Move>) -> ControlFlow<()>,
+    ) -> Count {
+        self.list_any(&mut visit)
     }
 
     pub(crate) fn count_shortest(&self, enough: Option<u64>) -> Count {
-        let ((solutions, result), stats) = self.run(|problem| {
+        let (counted, stats) = self.run(|problem| {
             let walker = self.capabilities.walker();
             // Where paths merge, backtracking repeats work, but it finds a few solutions soonest.
             let backtracks = problem.shape() == Shape::Tree
                 || enough.is_some() && walker.needs_no_table(problem);
             if !backtracks && !problem.is_hopeless() {
-                return by_layers(problem);
+                let mut graph = SpaceGraph::<S, M::Encoding>::new(problem);
+                let paths = PathCounts::new(&mut graph, problem.monitor, problem.shape());
+                return paths.and_then(PathCounts::count_to_first_goals).into();
             }
             match fewest_moves::<S, M>(problem) {
-                Ok(Some(length)) => M::dispatch(ByBacktracking(
+                Ok(Some(length)) => by_backtracking::<S, M>(
                     problem,
-                    Question { length, is_exact: true, enough, walker },
-                )),
-                other => (BigUint::ZERO, other.map(drop)),
+                    &Question { length, is_exact: true, enough, walker },
+                ),
+                other => other.map(|_| BigUint::ZERO).into(),
             }
         });
-        self.counted(solutions, enough, result, stats)
+        self.counted(counted, enough, stats)
     }
 
     /// Counts a tree's solutions of any length, with no table.
     pub(super) fn count_in_tree(&self, enough: Option<u64>) -> Count {
-        let ((solutions, result), stats) = self.run(|problem| {
+        let (counted, stats) = self.run(|problem| {
             // A class may have states at two depths, and a layer would keep only the first.
             let problem = Problem { uses_symmetry: false, ..problem };
             let length = problem.monitor.depth_limit();
             let walker = self.capabilities.walker();
             match problem.is_hopeless() {
-                true => (BigUint::ZERO, Ok(())),
-                false => M::dispatch(ByBacktracking(
+                true => Ok(BigUint::ZERO).into(),
+                false => by_backtracking::<S, M>(
                     problem,
-                    Question { length, is_exact: false, enough, walker },
-                )),
+                    &Question { length, is_exact: false, enough, walker },
+                ),
             }
         });
-        self.counted(solutions, enough, result, stats)
+        self.counted(counted, enough, stats)
     }
 
     pub(crate) fn list_shortest(&self, visit: Visit<'_, S::Move>) -> Count {
@@ -174,24 +182,14 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
             Ending { was_cut: true, .. } => Err(StopReason::Depth),
             _ => Ok(()),
         });
-        self.counted(solutions.into(), None, result, stats)
+        self.counted(Counted { solutions: solutions.into(), stopped: result.err() }, None, stats)
     }
 
-    pub(super) fn counted(
-        &self,
-        solutions: BigUint,
-        enough: Option<u64>,
-        result: Result<(), StopReason>,
-        stats: Stats,
-    ) -> Count {
-        let (solutions, result) = up_to(enough, (solutions, result));
-        Count { solutions, stopped: self.checked(result).err(), stats }
+    #[inline(never)]
+    pub(super) fn counted(&self, counted: Counted, enough: Option<u64>, stats: Stats) -> Count {
+        let Counted { solutions, stopped } = counted.up_to(enough);
+        Count { solutions, stopped: self.checked(stopped.map_or(Ok(()), Err)).err(), stats }
     }
-}
-
-fn up_to(enough: Option<u64>, counted: Counted) -> Counted {
-    let reached = enough.map(BigUint::from).filter(|enough| counted.0 >= *enough);
-    reached.map_or(counted, |enough| (enough, Err(StopReason::Solutions)))
 }
 
 /// The length that a shortest solution has, or `None` if there is certainly no solution.
@@ -204,7 +202,7 @@ fn fewest_moves<S: StateSpace, M: Mode<S>>(
             return Err(StopReason::Depth);
         }
         (_, Some(length)) => return Ok(Some(length)),
-        _ if problem.shape() == Shape::Tree => M::dispatch(ByMoves(problem)),
+        _ if problem.shape() == Shape::Tree => deepening::by_moves::<S, M>(problem),
         _ => M::dispatch(FewestMoves(problem)),
     };
     match verdict {
@@ -214,69 +212,96 @@ fn fewest_moves<S: StateSpace, M: Mode<S>>(
     }
 }
 
-/// Counts layer by layer, up to the first layer with a goal.
-fn by_layers<S: StateSpace>(problem: Problem<'_, S>) -> Counted {
-    let count = || {
-        let mut paths = PathCounts::new(problem)?;
-        while paths.to_goals().is_none() && !paths.layer().is_empty() {
-            paths.advance()?;
-        }
-        Ok(paths.to_goals().unwrap_or_default())
+/// Counts the top of the tree by layers, and the subtrees below it depth-first.
+#[inline(never)]
+fn by_backtracking<S: StateSpace, M: Mode<S>>(
+    problem: Problem<'_, S>,
+    question: &Question<S>,
+) -> Counted {
+    let space = problem.space;
+    // Layers copy states, which is what stepping in place is there to avoid.
+    let is_cheap_to_copy = !question.walker.is_in_place || space.heap_bytes(&space.start()) == 0;
+    let top =
+        Top { length: question.length, is_exact: question.is_exact, may_deepen: is_cheap_to_copy };
+    let mut graph = SpaceGraph::<S, M::Encoding>::new(problem);
+    let (depth, layer) = match top.count(&mut graph, problem.monitor, problem.shape()) {
+        Ok(Below::Subtrees { depth, roots }) => (depth, roots),
+        Ok(Below::Nothing { solutions }) => return Ok(solutions).into(),
+        Err(reason) => return Err(reason).into(),
     };
-    count().map_or_else(|reason| (BigUint::ZERO, Err(reason)), |solutions| (solutions, Ok(())))
+    let mut lease = problem.monitor.lease();
+    let mut roots = Vec::new();
+    for (node, paths) in layer {
+        let (state, heap_bytes) = graph.copy_of_state(node);
+        if let Err(reason) =
+            lease.own(heap_bytes).and_then(|()| lease.push(&mut roots, (state, paths)))
+        {
+            return Err(reason).into();
+        }
+    }
+    drop(graph);
+    let subtrees = Subtrees::new(problem, question, &roots, depth);
+    let result = M::dispatch(CountSubtrees(&subtrees, problem.monitor));
+    subtrees.total.finish(result)
 }
 
-struct ByBacktracking<'a, S: StateSpace>(Problem<'a, S>, Question<S>);
+/// How far the top of the tree may be counted by layers.
+struct Top {
+    /// As in a [`Question`].
+    length: usize,
+    is_exact: bool,
+    may_deepen: bool,
+}
 
-impl<S: StateSpace> ByMode<S> for ByBacktracking<'_, S> {
-    type Output = Counted;
+/// What is left to count below the top of the tree.
+enum Below {
+    Nothing {
+        solutions: BigUint,
+    },
+    /// Each root comes with the number of paths to it.
+    Subtrees {
+        depth: usize,
+        roots: Vec<(Node, Tally)>,
+    },
+}
 
-    fn plain(self) -> Counted {
-        split(self.0, &self.1, |subtrees| subtrees.count())
+impl Top {
+    fn count(
+        &self,
+        graph: &mut dyn SearchGraph,
+        monitor: &Monitor<'_>,
+        shape: Shape,
+    ) -> Result<Below, StopReason> {
+        let mut paths = PathCounts::new(graph, monitor, shape)?;
+        while self.may_deepen
+            && paths.depth() < self.length
+            && (1..SUBTREES).contains(&paths.layer().len())
+            && (self.is_exact || paths.to_goals().is_none())
+        {
+            paths.advance()?;
+        }
+        if self.is_exact && paths.depth() == self.length || paths.layer().len() == 0 {
+            return Ok(Below::Nothing { solutions: paths.to_goals().unwrap_or_default() });
+        }
+        let roots = paths.layer().map(|(node, paths)| (node, paths.clone())).collect();
+        Ok(Below::Subtrees { depth: paths.depth(), roots })
+    }
+}
+
+struct CountSubtrees<'a, S: StateSpace>(&'a Subtrees<'a, S>, &'a Monitor<'a>);
+
+impl<S: StateSpace> ByMode<S> for CountSubtrees<'_, S> {
+    type Output = Result<(), StopReason>;
+
+    fn plain(self) -> Self::Output {
+        self.0.count()
     }
 
-    fn threaded(self) -> Counted
+    fn threaded(self) -> Self::Output
     where
         S: Shareable,
     {
-        let monitor = self.0.monitor;
-        split(self.0, &self.1, |subtrees| {
-            in_parallel(monitor, monitor.threads(), &|| subtrees.count()).map(drop)
-        })
-    }
-}
-
-fn split<S: StateSpace>(
-    problem: Problem<'_, S>,
-    question: &Question<S>,
-    count: impl FnOnce(&Subtrees<'_, S>) -> Result<(), StopReason>,
-) -> Counted {
-    // Layers copy states, which is what stepping in place is there to avoid.
-    let is_cheap_to_copy =
-        !question.walker.is_in_place || problem.space.heap_bytes(&problem.space.start()) == 0;
-    let top = || {
-        let mut paths = PathCounts::new(problem)?;
-        while is_cheap_to_copy
-            && paths.depth() < question.length
-            && (1..SUBTREES).contains(&paths.layer().len())
-            && (question.is_exact || paths.to_goals().is_none())
-        {
-            paths.advance()?;
-        }
-        Ok(paths)
-    };
-    match top() {
-        Ok(paths)
-            if question.is_exact && paths.depth() == question.length
-                || paths.layer().is_empty() =>
-        {
-            (paths.to_goals().unwrap_or_default(), Ok(()))
-        }
-        Ok(paths) => {
-            let subtrees = Subtrees::new(problem, question, &paths);
-            let result = count(&subtrees);
-            subtrees.total.finish(result)
-        }
-        Err(reason) => (BigUint::ZERO, Err(reason)),
+        let Self(subtrees, monitor) = self;
+        alongside(monitor, monitor.threads(), &|| subtrees.count(), &mut || subtrees.count())
     }
 }

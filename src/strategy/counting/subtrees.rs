@@ -3,9 +3,7 @@
 
 use std::mem::{self, needs_drop};
 
-use indexmap::map::Slice;
-
-use super::{paths::PathCounts, tally::Tally, total::Total};
+use super::{tally::Tally, total::Total};
 use crate::{
     Lease, Meter, StateSpace, StopReason,
     run::TaskCounter,
@@ -13,6 +11,7 @@ use crate::{
         Problem,
         walk::{DuplicateCheck, Walk, Walker},
     },
+    space,
 };
 
 /// The children that are made together take about this much.
@@ -32,7 +31,7 @@ pub(super) struct Subtrees<'a, S: StateSpace> {
     problem: Problem<'a, S>,
     question: &'a Question<S>,
     /// Each root, with the number of paths that reach it.
-    roots: &'a Slice<S::State, Tally>,
+    roots: &'a [(S::State, Tally)],
     moves_left: usize,
     tasks: TaskCounter,
     pub(super) total: Total,
@@ -42,10 +41,10 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
     pub(super) fn new(
         problem: Problem<'a, S>,
         question: &'a Question<S>,
-        paths: &'a PathCounts<'_, S>,
+        roots: &'a [(S::State, Tally)],
+        depth: usize,
     ) -> Self {
-        let roots = paths.layer();
-        let moves_left = question.length - paths.depth();
+        let moves_left = question.length - depth;
         Self {
             problem,
             question,
@@ -58,9 +57,7 @@ impl<'a, S: StateSpace> Subtrees<'a, S> {
 
     /// Counts subtrees until none is left.
     pub(super) fn count(&self) -> Result<(), StopReason> {
-        while let Some((root, paths)) =
-            self.tasks.take().and_then(|index| self.roots.get_index(index))
-        {
+        while let Some((root, paths)) = self.tasks.take().and_then(|index| self.roots.get(index)) {
             let Question { is_exact, enough, walker, .. } = self.question;
             let result = if walker.is_in_place || enough.is_some() || !is_exact {
                 self.report_each(root, paths)
@@ -134,7 +131,7 @@ fn count_goals<S: StateSpace>(
 ) -> Result<usize, StopReason> {
     for parent in parents {
         meter.expand()?;
-        space.children(parent, |child| {
+        space::children(space, parent, |child| {
             meter.generated(1);
             *goals += u64::from(space.is_goal(&child));
         });
@@ -166,7 +163,8 @@ fn make_children<S: StateSpace>(
             result = Err(reason);
             break;
         }
-        space.children(
+        space::children(
+            space,
             parent,
             #[inline(always)]
             |child| {

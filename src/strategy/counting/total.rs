@@ -16,6 +16,32 @@ use crate::{StopReason, run::lock, search::walk::Ending};
 /// Walks a subtree, with a call for each solution.
 type Walk<'a> = &'a dyn Fn(&mut dyn FnMut() -> ControlFlow<()>) -> Result<Ending, StopReason>;
 
+/// The solutions that a count has found.
+pub(super) struct Counted {
+    pub(super) solutions: BigUint,
+    /// Why there may be more.
+    pub(super) stopped: Option<StopReason>,
+}
+
+impl From<Result<BigUint, StopReason>> for Counted {
+    fn from(result: Result<BigUint, StopReason>) -> Self {
+        match result {
+            Ok(solutions) => Self { solutions, stopped: None },
+            Err(reason) => Self { solutions: BigUint::ZERO, stopped: Some(reason) },
+        }
+    }
+}
+
+impl Counted {
+    /// The same, as far as `enough`.
+    pub(super) fn up_to(self, enough: Option<u64>) -> Self {
+        match enough.map(BigUint::from).filter(|enough| self.solutions >= *enough) {
+            Some(solutions) => Self { solutions, stopped: Some(StopReason::Solutions) },
+            None => self,
+        }
+    }
+}
+
 pub(super) struct Total {
     solutions: Mutex<BigUint>,
     enough: Option<BigUint>,
@@ -27,8 +53,12 @@ pub(super) struct Total {
 
 impl Total {
     pub(super) fn new(enough: Option<u64>, is_length_exact: bool) -> Self {
-        let (solutions, was_cut) = Default::default();
-        Self { solutions, enough: enough.map(BigUint::from), is_length_exact, was_cut }
+        Self {
+            solutions: Mutex::default(),
+            enough: enough.map(BigUint::from),
+            is_length_exact,
+            was_cut: AtomicBool::new(false),
+        }
     }
 
     /// Adds the `goals` below a root that so many `paths` reach.
@@ -61,11 +91,8 @@ impl Total {
     }
 
     /// The total, and how the count ended, given the threads' `result`.
-    pub(super) fn finish(
-        self,
-        result: Result<(), StopReason>,
-    ) -> (BigUint, Result<(), StopReason>) {
+    pub(super) fn finish(self, result: Result<(), StopReason>) -> Counted {
         let cut = if self.was_cut.into_inner() { Err(StopReason::Depth) } else { Ok(()) };
-        (lock(&self.solutions).clone(), result.and(cut))
+        Counted { solutions: lock(&self.solutions).clone(), stopped: result.and(cut).err() }
     }
 }

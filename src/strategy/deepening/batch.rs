@@ -34,7 +34,8 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         Self { slots: Vec::new(), filled: 0, masks: Vec::new(), moves: Moves::default() }
     }
 
-    /// Weights would need a cycle check along one path, and states on the heap gain little.
+    /// Whether batches can be used. Costs would need a cycle check along a single path, and states
+    /// on the heap gain little.
     pub(super) const SUITS: bool = has_unit_costs::<S>() && !needs_drop::<(S::State, S::Move)>();
 
     /// Takes nodes off the stack, down to the first goal, and makes their children. Returns how
@@ -43,8 +44,10 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     pub(super) fn expand<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
-        (stack, path): (&mut Vec<Node<S, Memo>>, &mut Path<S::Move>),
-        (meter, lease): (&mut Meter<'_>, &mut Lease),
+        stack: &mut Vec<Node<S, Memo>>,
+        path: &mut Path<S::Move>,
+        meter: &mut Meter<'_>,
+        lease: &mut Lease,
     ) -> Result<usize, StopReason> {
         let Iteration { problem, heuristic, .. } = iteration;
         let top = &stack[stack.len().saturating_sub(WIDTH)..];
@@ -61,13 +64,13 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
             parents.iter().try_for_each(|_| meter.expand())?;
             self.moves.list(&problem.pruning, parents, lease)?;
             self.make_room(self.moves.len(), first, lease)?;
-            let generated;
-            (self.filled, generated) =
+            let (filled, generated) =
                 self.moves.make(problem.space, *heuristic, problem, parents, &mut self.slots);
+            self.filled = filled;
             meter.generated(generated);
             prefetch(*heuristic, &self.slots[..self.filled]);
         } else {
-            self.make_children(iteration, parents, (meter, lease))?;
+            self.make_children(iteration, parents, meter, lease)?;
         }
         let taken = parents.len();
         stack.truncate(stack.len() - taken);
@@ -80,7 +83,8 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
         parents: &[Node<S, Memo>],
-        (meter, lease): (&mut Meter<'_>, &mut Lease),
+        meter: &mut Meter<'_>,
+        lease: &mut Lease,
     ) -> Result<(), StopReason> {
         let Iteration { problem, heuristic, .. } = *iteration;
         let base = parents[parents.len() - 1].parent;
@@ -93,17 +97,13 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
             meter.generated(iteration.successors(
                 &node.as_parent(),
                 #[inline(always)]
-                |step, state, history| {
+                |successor| {
                     if let Err(reason) = self.make_room(count + 1, node, lease) {
                         return room = Err(reason);
                     }
-                    problem.pruning.prefetch(problem.space, &step, history);
-                    self.slots[count] = node.located_child(
-                        problem.space,
-                        heuristic,
-                        (step, state, history),
-                        parent,
-                    );
+                    problem.pruning.prefetch(problem.space, &successor.step, successor.history);
+                    self.slots[count] =
+                        node.located_child(problem.space, heuristic, successor, parent);
                     count += 1;
                 },
             ));
@@ -143,7 +143,8 @@ impl<S: StateSpace, Memo: Clone> Batch<S, Memo> {
     pub(super) fn admit<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
         &Iteration { problem, heuristic, bound }: &Iteration<'_, S, H, BY_MOVES>,
-        (stack, next): (&mut Vec<Node<S, Memo>>, &mut NextBound),
+        stack: &mut Vec<Node<S, Memo>>,
+        next: &mut NextBound,
         lease: &mut Lease,
     ) -> Result<(), StopReason> {
         let children = &mut self.slots[..self.filled];
@@ -167,7 +168,8 @@ fn prefetch<S: StateSpace, H: Heuristic<S>>(heuristic: &H, children: &[Node<S, H
     }
 }
 
-/// No branch and no address here depends on an entry, so nothing waits for one.
+/// A bit for each child that is within the bound. No branch and no address here depends on a
+/// table entry, so the processor never waits for one.
 #[inline(never)]
 fn within<S: StateSpace, H: Heuristic<S>>(
     space: &S,
@@ -178,7 +180,7 @@ fn within<S: StateSpace, H: Heuristic<S>>(
 ) -> u64 {
     let mut mask = 0;
     for Node { state, step, memo, cost, .. } in children {
-        // A depth fits in 32 bits. Said so, a narrow estimate needs no test for overflow.
+        // A depth fits in 32 bits. Knowing that, the compiler drops the test for overflow.
         let cost = u64::from(*cost as u32);
         let estimate = heuristic.look_up(space, memo, step, state, bound.saturating_sub(cost));
         mask = mask << 1 | u64::from(next.admits_without_branch(cost, estimate, bound));

@@ -3,50 +3,57 @@
 
 use std::sync::Mutex;
 
-use super::path::Path;
 use crate::{Lease, Solution, run::lock};
 
-pub(super) struct Found<M> {
-    /// The solution from the earliest subtree that has given one, and that subtree's number.
-    first: Mutex<Option<(usize, Solution<M>)>>,
-    /// The path to the least estimate so far, with that estimate and the claim on its memory.
-    closest: Mutex<Option<(u64, Solution<M>, Lease)>>,
+struct First<M> {
+    /// Where the range that it was found in begins.
+    range_start: Vec<u32>,
+    solution: Solution<M>,
 }
 
-impl<M: Clone> Found<M> {
+struct Closest<M> {
+    estimate: u64,
+    path: Solution<M>,
+    _lease: Lease,
+}
+
+pub(super) struct Found<M> {
+    first: Mutex<Option<First<M>>>,
+    closest: Mutex<Option<Closest<M>>>,
+}
+
+impl<M> Found<M> {
     pub(super) fn new() -> Self {
         Self { first: Mutex::new(None), closest: Mutex::new(None) }
     }
 
-    pub(super) fn keep_solution(&self, subtree: usize, solution: Solution<M>) {
+    /// Keeps `solution`, unless one from an earlier range is kept.
+    pub(super) fn keep_solution(&self, range_start: &[u32], solution: Solution<M>) {
         let mut first = lock(&self.first);
-        if first.as_ref().is_none_or(|&(earlier, _)| subtree < earlier) {
-            *first = Some((subtree, solution));
+        if first.as_ref().is_none_or(|first| range_start < &first.range_start[..]) {
+            *first = Some(First { range_start: range_start.to_vec(), solution });
         }
     }
 
     pub(super) fn take_solution(&self) -> Option<Solution<M>> {
-        lock(&self.first).take().map(|(_, solution)| solution)
+        lock(&self.first).take().map(|first| first.solution)
     }
 
-    /// Considers the node that `step` reaches, at `cost`, from the moves of `path` up to `parent`.
+    /// If `estimate` is the least so far, keeps the path that `copy` gives, with its claim on memory.
     pub(super) fn keep_if_closest(
         &self,
         estimate: u64,
-        (start, path, parent): (usize, &Path<M>, u32),
-        (step, cost): (&M, u64),
+        copy: &dyn Fn() -> Option<(Solution<M>, Lease)>,
     ) {
         let mut closest = lock(&self.closest);
-        if closest.as_ref().is_none_or(|&(least, ..)| estimate < least)
-            && let Some(lease) = path.claim_copy()
+        if closest.as_ref().is_none_or(|closest| estimate < closest.estimate)
+            && let Some((path, lease)) = copy()
         {
-            let moves = path.moves_through(parent, step);
-            *closest =
-                Some((estimate, Solution { start, ..Solution::new(moves, cost, false) }, lease));
+            *closest = Some(Closest { estimate, path, _lease: lease });
         }
     }
 
     pub(super) fn take_closest(&self) -> Option<Solution<M>> {
-        lock(&self.closest).take().map(|(_, path, _)| path)
+        lock(&self.closest).take().map(|closest| closest.path)
     }
 }

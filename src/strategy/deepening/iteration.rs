@@ -3,6 +3,7 @@
 use super::next_bound::NextBound;
 use crate::{
     Heuristic, StateSpace,
+    pruning::Position,
     search::Problem,
     space::{cost_of, each_successor, has_unit_costs},
 };
@@ -39,6 +40,14 @@ impl<S: StateSpace, Memo: Clone> Clone for Node<S, Memo> {
     }
 }
 
+/// A move that pruning allows, and what it leads to.
+pub(super) struct Successor<S: StateSpace> {
+    pub(super) step: S::Move,
+    pub(super) state: S::State,
+    /// The pruning automaton's state.
+    pub(super) history: u32,
+}
+
 /// A start or a node, as its expansion sees it.
 pub(super) struct Parent<'n, S: StateSpace, Memo> {
     pub(super) state: &'n S::State,
@@ -65,7 +74,7 @@ impl<S: StateSpace, Memo> Node<S, Memo> {
         &self,
         space: &S,
         heuristic: &impl Heuristic<S, Memo = Memo>,
-        (step, state, history): (S::Move, S::State, u32),
+        Successor { step, state, history }: Successor<S>,
         parent: u32,
     ) -> Self
     where
@@ -86,24 +95,24 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         !Self::COUNTS_MOVES && !self.problem.space.shape().is_acyclic()
     }
 
-    /// Emits the moves that survive pruning, each with its child and the automaton's next state.
+    /// Emits the successors that survive pruning.
     /// Returns how many children were made.
     #[inline(always)]
     pub(super) fn successors(
         &self,
         parent: &Parent<'_, S, H::Memo>,
-        mut emit: impl FnMut(S::Move, S::State, u32),
+        mut emit: impl FnMut(Successor<S>),
     ) -> u64 {
         let space = self.problem.space;
         let mut generated = 0;
         self.problem.pruning.successors(
             space,
-            (parent.state, parent.previous, parent.history),
+            Position { state: parent.state, previous: parent.previous, history: parent.history },
             #[inline(always)]
             |step, child, history| {
                 generated += 1;
                 if !self.problem.is_dead_end(&child) {
-                    emit(step, child, history);
+                    emit(Successor { step, state: child, history });
                 }
             },
         );
@@ -124,34 +133,38 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
         self.successors(
             parent,
             #[inline(always)]
-            |step, state, history| self.admit(parent, (step, state, history), next, &mut emit),
+            |successor| self.admit(parent, successor, next, &mut emit),
         )
     }
 
     /// [`expand`](Self::expand) for the top of the tree, without another copy of the space's moves.
+    /// Each child comes with the index of its move in `successors`.
     pub(super) fn expand_slowly(
         &self,
         parent: &Parent<'_, S, H::Memo>,
         next: &mut NextBound,
-        mut emit: impl FnMut(Node<S, H::Memo>),
+        mut emit: impl FnMut(u32, Node<S, H::Memo>),
     ) -> u64 {
         let Problem { space, pruning, .. } = self.problem;
         let mut generated = 0;
         if self.is_at_depth_limit(parent, next) {
             return 0;
         }
+        let mut index = 0;
         each_successor(space, parent.state, &mut |step, state| {
             if let Some(history) = pruning.after(space, parent.previous, parent.history, &step) {
                 generated += 1;
                 if !self.problem.is_dead_end(&state) {
-                    self.admit(parent, (step, state, history), next, &mut emit);
+                    let successor = Successor { step, state, history };
+                    self.admit(parent, successor, next, &mut |child| emit(index, child));
                 }
             }
+            index += 1;
         });
         generated
     }
 
-    /// Where the bound counts moves, it keeps within the limit itself.
+    /// A bound on moves is never above the depth limit, so only a bound on cost needs this test.
     #[inline(always)]
     fn is_at_depth_limit(&self, parent: &Parent<'_, S, H::Memo>, next: &mut NextBound) -> bool {
         let is_cut =
@@ -165,7 +178,7 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
     fn admit(
         &self,
         parent: &Parent<'_, S, H::Memo>,
-        (step, state, history): (S::Move, S::State, u32),
+        Successor { step, state, history }: Successor<S>,
         next: &mut NextBound,
         emit: &mut impl FnMut(Node<S, H::Memo>),
     ) {

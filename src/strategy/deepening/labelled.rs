@@ -1,7 +1,7 @@
 //! A batch's children, for a space with a few [labels](StateSpace::LABELS). Which moves survive
 //! pruning is hard to predict, so they are first listed, with no branch, and then made in one loop.
 
-use super::iteration::{Node, WIDTH};
+use super::iteration::{Node, Successor, WIDTH};
 use crate::{Heuristic, Lease, StateSpace, StopReason, pruning::Pruning, search::Problem};
 
 const MOST_LABELS: usize = 8;
@@ -87,7 +87,12 @@ impl Moves {
                     problem.pruning.prefetch(space, &step, history);
                     let slot = &mut nodes[children];
                     let parent = base + u32::from(place) + 1;
-                    *slot = node.located_child(space, heuristic, (step, state, history), parent);
+                    *slot = node.located_child(
+                        space,
+                        heuristic,
+                        Successor { step, state, history },
+                        parent,
+                    );
                     children += 1;
                 }
             }

@@ -1,10 +1,16 @@
 //! Iterative deepening: depth-first iterations under a rising bound. IDA* bounds cost plus an
-//! estimate; IDDFS is the same search, by moves, with an estimate that only knows a goal.
+//! estimate. IDDFS is the same search by moves, with an estimate that only knows a goal.
 //!
 //! The answer is the first solution in the puzzle's move order, on any number of threads.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `first`, `rising` | ask the [scheduler](crate::schedule) for tasks, until the first solution or the last |
+//! | `task`, `ranges` | search one task's range of paths |
+//! | `worker`, `batch` | the depth-first loop, which is compiled for each space and heuristic |
 
 mod batch;
-mod bounds;
+mod first;
 mod found;
 mod iteration;
 mod labelled;
@@ -12,33 +18,29 @@ mod move_indices;
 mod next_bound;
 mod path;
 mod ranges;
-mod reachability;
-mod resumable;
 mod rising;
-mod subtrees;
+mod task;
 mod tree;
 mod typed;
 mod worker;
 
-use std::ops::ControlFlow;
+use std::marker::PhantomData;
 
 use self::{
-    bounds::{Ending, Prepared, deepen},
+    first::{Ending, find_first},
+    found::Found,
     iteration::Iteration,
-    tree::{DynTree, Work},
-    typed::{Fork, Shared, TypedTree},
+    typed::{Share, TypedTree},
 };
 use crate::{
-    Heuristic, Packed, Solution, StateSpace, StopReason, Verdict,
-    mode::{ByMode, Shareable},
-    run::{TaskQueue, in_parallel},
-    search::Problem,
+    Heuristic, Solution, StateSpace, Verdict,
+    mode::{ByMode, Mode, ModeWith, Shareable},
+    search::{Problem, SideSearch, SpaceGraph},
     space::has_unit_costs,
-    store::{AsKey, AsState, Encoding},
 };
 
 /// One move at least, unless at a goal. Leaves are then tested without being stacked.
-pub(super) struct AtLeastOne;
+struct AtLeastOne;
 
 impl<S: StateSpace> Heuristic<S> for AtLeastOne {
     type Memo = ();
@@ -49,22 +51,67 @@ impl<S: StateSpace> Heuristic<S> for AtLeastOne {
     }
 }
 
-/// The search for a first solution. `BY_MOVES` counts every move as 1, whatever it costs.
-pub(super) struct Deepening<'a, S: StateSpace, H, const BY_MOVES: bool>(
-    pub(super) Problem<'a, S>,
-    pub(super) &'a H,
-);
+/// The result of IDA*.
+pub(super) struct Deepened<Move> {
+    pub(super) verdict: Verdict<Move>,
+    /// The path to the most promising state that was met.
+    pub(super) closest: Option<Solution<Move>>,
+}
 
-/// The verdict, and the path to the most promising state that was met.
-type Deepened<M> = (Verdict<M>, Option<Solution<M>>);
+/// IDA*.
+pub(super) fn by_cost<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
+    problem: Problem<'_, S>,
+    heuristic: &H,
+    side_search: SideSearch<'_>,
+) -> Deepened<S::Move> {
+    let found = Found::new();
+    let share = M::dispatch_with(ShareIfThreaded::<TypedTree<S, H, false>>(PhantomData));
+    let tree = TypedTree::new(Iteration { problem, heuristic, bound: 0 }, &found, share);
+    let ending = find_first(&tree, side_search, problem.tasks);
+    Deepened { verdict: verdict(found.take_solution(), ending), closest: found.take_closest() }
+}
 
-impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> ByMode<S, H>
-    for Deepening<'_, S, H, BY_MOVES>
+/// IDDFS: every move counts as 1, whatever it costs.
+pub(super) fn by_moves<S: StateSpace, M: Mode<S>>(problem: Problem<'_, S>) -> Verdict<S::Move> {
+    let found = Found::new();
+    let share = M::dispatch(ShareIfThreaded::<TypedTree<S, AtLeastOne, true>>(PhantomData));
+    let tree =
+        TypedTree::new(Iteration { problem, heuristic: &AtLeastOne, bound: 0 }, &found, share);
+    let mut ending = find_first(&tree, side_search::<S, M>(problem), problem.tasks);
+    // A move may be free, so the number of moves says nothing of the cost.
+    if !has_unit_costs::<S>() {
+        ending.lower_bound = 0;
+    }
+    verdict(found.take_solution(), ending)
+}
+
+fn side_search<S: StateSpace, M: Mode<S>>(problem: Problem<'_, S>) -> SideSearch<'_> {
+    let graph = SpaceGraph::<S, M::Encoding>::new(problem);
+    SideSearch::new(Box::new(graph), problem.monitor, problem.shape())
+}
+
+/// A solution stands even if an earlier range was stopped, since that could only hold an equal one.
+fn verdict<Move>(first: Option<Solution<Move>>, ending: Ending) -> Verdict<Move> {
+    let Ending { stopped, lower_bound } = ending;
+    match (first, stopped) {
+        (Some(solution), _) => {
+            Verdict::Solved(Solution { optimal: solution.cost <= lower_bound, ..solution })
+        }
+        (None, Some(reason)) => Verdict::Stopped { reason, lower_bound },
+        (None, None) => Verdict::Unsolvable,
+    }
+}
+
+/// Gives the code that shares a tree among threads, in the modes that allow it.
+struct ShareIfThreaded<Tree>(PhantomData<Tree>);
+
+impl<'a, S: StateSpace, H: Heuristic<S>> ByMode<S, H>
+    for ShareIfThreaded<TypedTree<'a, S, H, false>>
 {
-    type Output = Deepened<S::Move>;
+    type Output = Option<Share<TypedTree<'a, S, H, false>>>;
 
     fn plain(self) -> Self::Output {
-        self.solve::<AsState>(&Shared::new(self.0), None)
+        None
     }
 
     fn threaded(self) -> Self::Output
@@ -73,60 +120,21 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> ByMode<S, H>
         H: Sync,
         H::Memo: Send + Sync,
     {
-        self.solve::<AsState>(
-            &Shared::new(self.0),
-            Some(|tree, count, work| fork(tree, count, work)),
-        )
+        Some(|tree| tree)
+    }
+}
+
+impl<'a, S: StateSpace> ByMode<S> for ShareIfThreaded<TypedTree<'a, S, AtLeastOne, true>> {
+    type Output = Option<Share<TypedTree<'a, S, AtLeastOne, true>>>;
+
+    fn plain(self) -> Self::Output {
+        None
     }
 
-    fn packed(self) -> Self::Output
+    fn threaded(self) -> Self::Output
     where
-        S: Shareable + Packed,
-        H: Sync,
-        H::Memo: Send + Sync,
+        S: Shareable,
     {
-        self.solve::<AsKey>(&Shared::new(self.0), Some(|tree, count, work| fork(tree, count, work)))
-    }
-}
-
-impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Deepening<'a, S, H, BY_MOVES> {
-    fn solve<'b, E: Encoding<S>>(
-        &self,
-        shared: &'b Shared<'a, S, E>,
-        fork: Option<Fork<TypedTree<'a, 'b, S, H, E, BY_MOVES>>>,
-    ) -> Deepened<S::Move> {
-        let &Self(problem, heuristic) = self;
-        let tree = TypedTree::new(Iteration { problem, heuristic, bound: 0 }, shared, fork);
-        let mut ending = find_first(&tree, problem.tasks);
-        // Weighted moves may be free, so their number bounds no cost. A scheduler knows that itself.
-        if BY_MOVES && !has_unit_costs::<S>() && problem.tasks.is_none() {
-            ending.lower_bound = 0;
-        }
-        (verdict(shared.found.take_solution(), ending), shared.found.take_closest())
-    }
-}
-
-fn fork(tree: &(dyn DynTree + Sync), threads: usize, work: Work<'_>) -> Result<(), StopReason> {
-    in_parallel(tree.monitor(), threads, &|| work(tree)).map(drop)
-}
-
-fn find_first(tree: &dyn DynTree, tasks: Option<&TaskQueue>) -> Ending {
-    if let Some(queue) = tasks {
-        return resumable::solve(tree, queue);
-    }
-    deepen(tree, u64::MAX, &mut |Prepared { tree, subtrees, threads, .. }| {
-        let work = |tree: &dyn DynTree| subtrees.search(tree, true, &mut || ControlFlow::Break(()));
-        tree.in_parallel(threads, &work).map(|()| u64::MAX)
-    })
-}
-
-/// A solution stands even if an earlier subtree was stopped: that could only hold an equal one.
-fn verdict<M>(first: Option<Solution<M>>, Ending { stopped, lower_bound }: Ending) -> Verdict<M> {
-    match (first, stopped) {
-        (Some(solution), _) => {
-            Verdict::Solved(Solution { optimal: solution.cost <= lower_bound, ..solution })
-        }
-        (None, Some(reason)) => Verdict::Stopped { reason, lower_bound },
-        (None, None) => Verdict::Unsolvable,
+        Some(|tree| tree)
     }
 }

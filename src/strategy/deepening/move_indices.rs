@@ -6,16 +6,20 @@ use crate::{
     space::{cost_of, each_successor},
 };
 
-/// The path that `moves` take, which is not before `earliest`.
-pub(super) fn path_of<S: StateSpace>(space: &S, moves: &[S::Move], earliest: &[u32]) -> Vec<u32> {
-    let mut state = space.start();
+/// The path that `moves` take from `state`, which is not before `earliest`.
+pub(super) fn path_of<S: StateSpace>(
+    space: &S,
+    mut state: S::State,
+    moves: &[S::Move],
+    earliest: &[u32],
+) -> Vec<u32> {
     let mut path = Vec::new();
     let mut earliest = earliest;
     for wanted in moves {
         let first = earliest.first().copied().unwrap_or(0);
         let found = first_successor(space, &state, &|index, step| index >= first && step == wanted);
-        let index;
-        (index, _, state) = found.expect(BROKEN_PROMISE);
+        let (index, _, child) = found.expect(BROKEN_PROMISE);
+        state = child;
         earliest = if index == first { earliest.get(1..).unwrap_or(&[]) } else { &[] };
         path.push(index);
     }

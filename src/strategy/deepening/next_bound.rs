@@ -1,6 +1,6 @@
 //! What lay beyond an iteration's bound, from which the next bound comes.
 
-use crate::heuristic::NO_SOLUTION;
+use crate::{heuristic::NO_SOLUTION, schedule::Excluded};
 
 #[derive(Clone, Copy)]
 pub(super) struct NextBound {
@@ -15,8 +15,9 @@ pub(super) struct NextBound {
 impl NextBound {
     pub(super) const NONE: Self = Self { least: u64::MAX, was_cut: false, overflowed: false };
 
-    pub(super) fn get(self) -> Option<u64> {
-        self.least.checked_add(1)
+    pub(super) fn excluded(self) -> Excluded {
+        let next_bound = self.least.checked_add(1);
+        Excluded { next_bound, was_cut: self.was_cut, overflowed: self.overflowed }
     }
 
     pub(super) fn merge(&mut self, other: Self) {

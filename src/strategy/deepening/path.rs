@@ -93,7 +93,8 @@ impl<M: Clone> Path<M> {
             let is_needed = numbers[end] != 0;
             if is_needed {
                 kept += 1;
-                (*parent, numbers[end]) = (numbers[*parent as usize], kept);
+                *parent = numbers[*parent as usize];
+                numbers[end] = kept;
             }
             is_needed
         });
@@ -102,7 +103,7 @@ impl<M: Clone> Path<M> {
         Ok(())
     }
 
-    /// Claims the most that a copy of the moves can take, unless the search needs that more.
+    /// Claims the most that a copy of the moves can take, unless memory is short.
     pub(super) fn claim_copy(&self) -> Option<Lease> {
         let bytes = self.steps.len() * size_of::<M>() + self.owned.iter().sum::<usize>();
         let mut lease = self.lease.sibling();

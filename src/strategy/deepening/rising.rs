@@ -1,24 +1,22 @@
 //! Every solution in turn, cheapest first. An iteration meets those of earlier iterations again,
 //! so only those that cost more than the last bound are new.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::atomic::AtomicU64};
 
 use super::{
-    bounds::{Prepared, deepen},
-    found::Found,
-    iteration::Iteration,
-    tree::DynTree,
-    typed::{Shared, TypedTree},
+    found::Found, iteration::Iteration, side_search, task::Thread, tree::DynTree, typed::TypedTree,
 };
 use crate::{
     Count, Heuristic, Search, Solution, StateSpace, StopReason,
+    heuristic::NO_SOLUTION,
     mode::Mode,
     pruning::Pruning,
-    search::{Problem, walk::Visit},
+    schedule::{LocalTasks, Tasks},
+    search::{Problem, SideSearch, walk::Visit},
     space::has_unit_costs,
-    store::Encoding,
 };
 
+/// Called with each solution, and the highest cost that is wanted, which it may lower.
 type Lowering<'a, M> = &'a mut dyn FnMut(&Solution<M>, &mut u64) -> ControlFlow<()>;
 
 impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
@@ -90,7 +88,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
         let mut solutions = 0_u64;
         let (result, stats) = self.run(|problem| {
             let pruning = if prunes_moves { problem.pruning } else { Pruning::new(false, None) };
-            each::<S, _, M::Encoding>(
+            each::<S, _, M>(
                 Problem { pruning, ..problem },
                 heuristic,
                 bound,
@@ -104,64 +102,75 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     }
 }
 
-fn each<S: StateSpace, H: Heuristic<S>, E: Encoding<S>>(
+fn each<S: StateSpace, H: Heuristic<S>, M: Mode<S>>(
     problem: Problem<'_, S>,
     heuristic: &H,
-    highest: u64,
+    mut highest: u64,
     visit: Lowering<'_, S::Move>,
 ) -> Result<(), StopReason> {
     if problem.is_hopeless() {
         return Ok(());
     }
-    let mut goals = Vec::new();
+    let mut cheapest = None;
     for (start, state) in problem.starts().enumerate() {
         if problem.space.is_goal(&state) {
-            goals.push(start);
+            cheapest = Some(0);
+            let empty = Solution { start, ..Solution::new(Vec::new(), 0, true) };
+            visit(&empty, &mut highest).continue_value().ok_or(StopReason::Cancelled)?;
         }
     }
-    let shared = Shared::<S, E>::new(problem);
-    let iteration = Iteration::<_, _, false> { problem, heuristic, bound: 0 };
+    // Where moves have costs, a depth limit may hide a cheaper path.
     let is_uncut = problem.monitor.depth_limit() == usize::MAX || has_unit_costs::<S>();
-    let tree = TypedTree::new(iteration, &shared, None);
-    each_in(&tree, &shared.found, (&goals, is_uncut), highest, visit)
+    let found = Found::new();
+    let tree =
+        TypedTree::<_, _, false>::new(Iteration { problem, heuristic, bound: 0 }, &found, None);
+    each_in(&tree, side_search::<S, M>(problem), highest, &mut |highest| {
+        let mut solution = found.take_solution().expect("the solution has just been kept");
+        solution.optimal = *cheapest.get_or_insert(solution.cost) == solution.cost && is_uncut;
+        visit(&solution, highest)
+    })
 }
 
-/// `goals` are the starts that are goals. The tree `is_uncut` if no depth limit hides a cheap path.
-fn each_in<M: Clone>(
+/// Keeps each new solution in the tree, and then calls `visit`, which may lower the highest cost.
+fn each_in(
     tree: &dyn DynTree,
-    found: &Found<M>,
-    (goals, is_uncut): (&[usize], bool),
+    side_search: SideSearch<'_>,
     mut highest: u64,
-    visit: Lowering<'_, M>,
+    visit: &mut dyn FnMut(&mut u64) -> ControlFlow<()>,
 ) -> Result<(), StopReason> {
-    for &start in goals {
-        if visit(&Solution { start, ..Solution::new(Vec::new(), 0, true) }, &mut highest).is_break()
-        {
-            return Err(StopReason::Cancelled);
-        }
+    let mut bound = tree.least_estimate_of_starts();
+    if bound == NO_SOLUTION || bound > highest {
+        return Ok(());
     }
-    let mut cheapest = goals.first().map(|_| 0);
+    let tasks = LocalTasks::new(bound);
+    let unmatched = AtomicU64::new(0);
+    let mut thread = Thread::new(&tasks, &unmatched, Some(side_search));
+    thread.keeps_closest = false;
     let mut least_new = 0;
     let mut is_abandoned = false;
-    let ending = deepen(tree, highest, &mut |Prepared { tree, subtrees, bound, .. }| {
-        subtrees.search(tree, false, &mut || {
-            if let Some(mut solution) = found.take_solution()
-                && (least_new..=highest).contains(&solution.cost)
-            {
-                solution.optimal =
-                    *cheapest.get_or_insert(solution.cost) == solution.cost && is_uncut;
+    while let Some(task) = tasks.take(tree.monitor())?.filter(|task| task.bound <= highest) {
+        if task.bound > bound {
+            least_new = bound + 1;
+            bound = task.bound;
+        }
+        thread.run(tree, &task, &mut |goal| {
+            if (least_new..=highest).contains(&goal.cost) {
+                goal.worker.keep_solution(goal.range_start, goal.cost);
                 let mut lowered = highest;
-                is_abandoned = visit(&solution, &mut lowered).is_break();
+                is_abandoned = visit(&mut lowered).is_break();
                 highest = highest.min(lowered);
             }
-            if is_abandoned || highest < bound {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            // To the scheduler, a solution is the end of the search.
+            (is_abandoned || highest < goal.bound).then(Vec::new)
         })?;
-        least_new = bound.saturating_add(1);
-        Ok(highest)
-    });
-    ending.stopped.or(is_abandoned.then_some(StopReason::Cancelled)).map_or(Ok(()), Err)
+    }
+    drop(thread);
+    let pending = tasks.into_pending();
+    match pending.ending() {
+        _ if is_abandoned => Err(StopReason::Cancelled),
+        Some(Err(StopReason::CostOverflow)) if highest < u64::MAX => Ok(()),
+        Some(ending) => ending,
+        None if pending.first_cut.is_some() => Err(StopReason::Depth),
+        None => Ok(()),
+    }
 }

@@ -3,7 +3,7 @@
 //! against these traits, and compiled once.
 
 use super::next_bound::NextBound;
-use crate::{Meter, StopReason, run::Monitor};
+use crate::{StopReason, heuristic::NO_SOLUTION, run::Monitor};
 
 /// The nodes that are expanded between pauses.
 pub(super) const SLICE: u32 = 256;
@@ -23,8 +23,14 @@ pub(super) enum Vertex {
     Node(usize),
 }
 
-/// What one thread does with the tree.
-pub(super) type Work<'a> = &'a (dyn Fn(&dyn DynTree) -> Result<(), StopReason> + Sync);
+/// Some subtrees below one start. Nodes are the tree's kept nodes, by number.
+pub(super) struct Subtrees {
+    pub(super) start: usize,
+    /// The nodes from the start down to the first root. The other roots branch off them.
+    pub(super) ancestors: Vec<usize>,
+    /// The first in move order is last.
+    pub(super) roots: Vec<usize>,
+}
 
 pub(super) trait DynTree {
     fn monitor(&self) -> &Monitor<'_>;
@@ -32,68 +38,58 @@ pub(super) trait DynTree {
     /// Whether the bound is on moves, and not on their cost.
     fn counts_moves(&self) -> bool;
 
+    fn has_start(&self, start: usize) -> bool;
+
     /// The estimate for a start, if there is one of this number.
     fn estimate_of_start(&self, start: usize) -> Option<u64>;
 
     /// The same tree under `bound`, with no node kept.
     fn within(&self, bound: u64) -> Box<dyn DynTree + '_>;
 
-    /// Keeps the children of `parent` that are within the bound, and returns how many nodes are
-    /// then kept. A start that is a goal, or is beyond the bound, has none.
+    /// Keeps the children of `parent` that are within the bound, under the next numbers, and
+    /// appends the index of each one's move in `successors`. A start that is a goal, or is beyond
+    /// the bound, has none.
     fn expand(
         &mut self,
         parent: Vertex,
+        is_metered: bool,
         next: &mut NextBound,
-        meter: Option<&mut Meter<'_>>,
-    ) -> Result<usize, StopReason>;
+        indices: &mut Vec<u32>,
+    ) -> Result<(), StopReason>;
 
-    /// What the kept nodes take.
-    fn bytes(&self) -> usize;
-
-    fn is_goal(&self, node: usize) -> bool;
-
-    /// Whether the search must look for a node's state among its ancestors'.
-    fn checks_cycles(&self) -> bool;
-
-    fn repeats(&self, node: usize, ancestor: Vertex) -> bool;
-
-    fn have_same_move(&self, nodes: [usize; 2]) -> bool;
-
-    /// Where the moves to the nodes from `first` on stand in the successors of `parent`, which was
-    /// expanded last.
-    fn move_indices(&self, parent: Vertex, first: usize) -> Vec<u32>;
+    fn have_same_move(&self, one: usize, other: usize) -> bool;
 
     /// Keeps the solution that these move indices make. Returns false if they make none.
     fn keep_solution_at(&self, path: &[u32]) -> bool;
 
-    /// Gives the side search its share of `work`. Returns whether there is proven to be no solution.
-    fn proves_unsolvable(&self, work: u64) -> Result<bool, StopReason>;
-
     fn worker(&self) -> Box<dyn DynWorker + '_>;
 
-    fn most_threads(&self) -> usize;
+    /// The same tree, if threads can share it.
+    fn shared(&self) -> Option<&(dyn DynTree + Sync)>;
+}
 
-    fn in_parallel(&self, threads: usize, work: Work<'_>) -> Result<(), StopReason>;
+impl dyn DynTree + '_ {
+    /// The first iteration's bound.
+    pub(super) fn least_estimate_of_starts(&self) -> u64 {
+        (0..).map_while(|start| self.estimate_of_start(start)).min().unwrap_or(NO_SOLUTION)
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.shared().map_or(1, |_| self.monitor().threads())
+    }
 }
 
 /// One thread's depth-first search below kept nodes.
 pub(super) trait DynWorker {
-    /// Turns to the subtrees at `roots`, the first last. `ancestors` lead down to that one from
-    /// `start`, and the others branch off them.
-    fn enter(
-        &mut self,
-        start: usize,
-        ancestors: &[usize],
-        roots: &[usize],
-    ) -> Result<(), StopReason>;
+    fn enter(&mut self, subtrees: &Subtrees) -> Result<(), StopReason>;
 
     /// Searches on, until the next event.
     fn resume(&mut self) -> Result<Event, StopReason>;
 
     fn next_bound(&self) -> NextBound;
 
-    /// Keeps the solution that has just been met, unless one from an earlier `subtree` is kept.
-    fn keep_solution(&self, subtree: usize, cost: u64);
+    /// Keeps the solution that has just been met, unless one from an earlier range is kept.
+    fn keep_solution(&self, range_start: &[u32], cost: u64);
 
     /// Keeps the path to the next node, if that looks the nearest to a goal so far.
     fn keep_if_closest(&self);

@@ -1,75 +1,44 @@
 //! The tree of one space under one heuristic.
 
-use std::sync::Mutex;
-
 use super::{
     found::Found,
     iteration::{Iteration, Node, Parent},
     move_indices::{path_of, solution_at},
     next_bound::NextBound,
-    reachability::Reachability,
-    tree::{DynTree, DynWorker, Event, Vertex, Work},
+    tree::{DynTree, DynWorker, Event, Subtrees, Vertex},
     worker::Worker,
 };
 use crate::{
-    Heuristic, Lease, Meter, Solution, StateSpace, StopReason,
-    run::{Monitor, lock},
-    search::{BROKEN_PROMISE, Numbered, Problem},
-    space::{each_successor, heap_bytes_with_move},
-    store::Encoding,
+    Heuristic, Lease, Solution, StateSpace, StopReason,
+    run::Monitor,
+    search::{BROKEN_PROMISE, Problem},
+    space::heap_bytes_with_move,
 };
 
-/// What all iterations and threads of a search share.
-pub(super) struct Shared<'a, S: StateSpace, E: Encoding<S>> {
-    pub(super) found: Found<S::Move>,
-    reachability: Mutex<Reachability<Numbered<'a, S, E>>>,
-}
+/// Shows that a tree is `Sync`. It is made where the bounds for that are known.
+pub(super) type Share<Tree> = fn(&Tree) -> &(dyn DynTree + Sync + '_);
 
-impl<'a, S: StateSpace, E: Encoding<S>> Shared<'a, S, E> {
-    pub(super) fn new(problem: Problem<'a, S>) -> Self {
-        let reachability = Reachability::new(Numbered::new(problem, false), problem.shape());
-        Self { found: Found::new(), reachability: Mutex::new(reachability) }
-    }
-}
-
-/// Runs work on so many threads. It is made where the tree is known to be `Sync`.
-pub(super) type Fork<T> = fn(&T, usize, Work<'_>) -> Result<(), StopReason>;
-
-pub(super) struct TypedTree<'a, 'b, S, H, E, const BY_MOVES: bool>
-where
-    S: StateSpace,
-    H: Heuristic<S>,
-    E: Encoding<S>,
-{
+pub(super) struct TypedTree<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
     iteration: Iteration<'a, S, H, BY_MOVES>,
-    shared: &'b Shared<'a, S, E>,
-    fork: Option<Fork<Self>>,
+    found: &'a Found<S::Move>,
+    share: Option<Share<Self>>,
     nodes: Vec<Node<S, H::Memo>>,
     lease: Lease,
 }
 
-impl<'a, 'b, S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool>
-    TypedTree<'a, 'b, S, H, E, BY_MOVES>
-{
+impl<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> TypedTree<'a, S, H, BY_MOVES> {
     pub(super) fn new(
         iteration: Iteration<'a, S, H, BY_MOVES>,
-        shared: &'b Shared<'a, S, E>,
-        fork: Option<Fork<Self>>,
+        found: &'a Found<S::Move>,
+        share: Option<Share<Self>>,
     ) -> Self {
         let lease = iteration.problem.monitor.lease();
-        Self { iteration, shared, fork, nodes: Vec::new(), lease }
-    }
-
-    fn state(&self, vertex: Vertex) -> S::State {
-        match vertex {
-            Vertex::Start(start) => self.iteration.problem.start(start).expect(BROKEN_PROMISE),
-            Vertex::Node(node) => self.nodes[node].state.clone(),
-        }
+        Self { iteration, found, share, nodes: Vec::new(), lease }
     }
 }
 
-impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> DynTree
-    for TypedTree<'_, '_, S, H, E, BY_MOVES>
+impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> DynTree
+    for TypedTree<'_, S, H, BY_MOVES>
 {
     fn monitor(&self) -> &Monitor<'_> {
         self.iteration.problem.monitor
@@ -79,112 +48,81 @@ impl<S: StateSpace, H: Heuristic<S>, E: Encoding<S>, const BY_MOVES: bool> DynTr
         Iteration::<S, H, BY_MOVES>::COUNTS_MOVES
     }
 
+    fn has_start(&self, start: usize) -> bool {
+        let problem = self.iteration.problem;
+        problem.other_starts.map_or(start == 0, |starts| (starts.get)(start).is_some())
+    }
+
     fn estimate_of_start(&self, start: usize) -> Option<u64> {
         let Iteration { problem, heuristic, .. } = self.iteration;
-        Some(heuristic.estimate(problem.space, &problem.start(start)?).0)
+        Some(heuristic.value(problem.space, &problem.start(start)?))
     }
 
     fn within(&self, bound: u64) -> Box<dyn DynTree + '_> {
-        Box::new(Self::new(Iteration { bound, ..self.iteration }, self.shared, self.fork))
+        Box::new(Self::new(Iteration { bound, ..self.iteration }, self.found, self.share))
     }
 
     fn expand(
         &mut self,
         parent: Vertex,
+        is_metered: bool,
         next: &mut NextBound,
-        mut meter: Option<&mut Meter<'_>>,
-    ) -> Result<usize, StopReason> {
-        let Iteration { problem: Problem { space, pruning, .. }, heuristic, bound } =
-            self.iteration;
-        // Copies, since the children go in the same vector.
+        indices: &mut Vec<u32>,
+    ) -> Result<(), StopReason> {
+        let Iteration { problem, heuristic, bound } = self.iteration;
+        let Problem { space, pruning, monitor, .. } = problem;
+        // These are copies, since the children go in the same vector.
         let (node, state, memo);
         let parent = match parent {
             Vertex::Node(number) => {
                 node = self.nodes[number].clone();
                 node.as_parent()
             }
-            Vertex::Start(_) => {
+            Vertex::Start(start) => {
                 let estimate;
-                state = self.state(parent);
+                state = problem.start(start).expect(BROKEN_PROMISE);
                 (estimate, memo) = heuristic.estimate(space, &state);
                 if space.is_goal(&state) || !next.admits(0, estimate, bound) {
-                    return Ok(self.nodes.len());
+                    return Ok(());
                 }
                 let history = pruning.start(space, &state);
                 Parent { state: &state, previous: None, memo: &memo, cost: 0, depth: 0, history }
             }
         };
+        let mut meter = is_metered.then(|| monitor.meter());
         if let Some(meter) = &mut meter {
             meter.expand()?;
         }
         let mut room = Ok(());
-        let generated = self.iteration.expand_slowly(&parent, next, |node| {
+        let generated = self.iteration.expand_slowly(&parent, next, |index, node| {
+            indices.push(index);
             room = room
                 .and_then(|()| self.lease.own(heap_bytes_with_move(space, &node.state)))
                 .and_then(|()| self.lease.push(&mut self.nodes, node));
         });
-        if let Some(meter) = meter {
+        if let Some(meter) = &mut meter {
             meter.generated(generated);
         }
-        room.map(|()| self.nodes.len())
+        room
     }
 
-    fn bytes(&self) -> usize {
-        self.lease.bytes()
-    }
-
-    fn is_goal(&self, node: usize) -> bool {
-        self.iteration.problem.space.is_goal(&self.nodes[node].state)
-    }
-
-    fn checks_cycles(&self) -> bool {
-        self.iteration.checks_cycles()
-    }
-
-    fn repeats(&self, node: usize, ancestor: Vertex) -> bool {
-        self.nodes[node].state == self.state(ancestor)
-    }
-
-    fn have_same_move(&self, [one, other]: [usize; 2]) -> bool {
+    fn have_same_move(&self, one: usize, other: usize) -> bool {
         self.nodes[one].step == self.nodes[other].step
-    }
-
-    fn move_indices(&self, parent: Vertex, first: usize) -> Vec<u32> {
-        let children = &self.nodes[first..];
-        let mut index = 0;
-        let mut indices = Vec::new();
-        each_successor(self.iteration.problem.space, &self.state(parent), &mut |step, _| {
-            if children.get(indices.len()).is_some_and(|child| child.step == step) {
-                indices.push(index);
-            }
-            index += 1;
-        });
-        assert!(indices.len() == children.len(), "{BROKEN_PROMISE}");
-        indices
     }
 
     fn keep_solution_at(&self, path: &[u32]) -> bool {
         let solution = solution_at(self.iteration.problem.space, path);
-        solution.map(|solution| self.shared.found.keep_solution(0, solution)).is_some()
-    }
-
-    fn proves_unsolvable(&self, work: u64) -> Result<bool, StopReason> {
-        Reachability::proves_unsolvable(&mut *lock(&self.shared.reachability), self.monitor(), work)
+        solution.map(|solution| self.found.keep_solution(path, solution)).is_some()
     }
 
     fn worker(&self) -> Box<dyn DynWorker + '_> {
         let iteration = &self.iteration;
-        let found = &self.shared.found;
         let worker = Worker::new(iteration.problem.monitor);
-        Box::new(TypedWorker { iteration, nodes: &self.nodes, found, worker, start: 0 })
+        Box::new(TypedWorker { iteration, nodes: &self.nodes, found: self.found, worker, start: 0 })
     }
 
-    fn most_threads(&self) -> usize {
-        self.fork.map_or(1, |_| self.monitor().threads())
-    }
-
-    fn in_parallel(&self, threads: usize, work: Work<'_>) -> Result<(), StopReason> {
-        self.fork.map_or_else(|| work(self), |fork| fork(self, threads, work))
+    fn shared(&self) -> Option<&(dyn DynTree + Sync)> {
+        self.share.map(|share| share(self))
     }
 }
 
@@ -199,14 +137,9 @@ struct TypedWorker<'a, S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> {
 impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> DynWorker
     for TypedWorker<'_, S, H, BY_MOVES>
 {
-    fn enter(
-        &mut self,
-        start: usize,
-        ancestors: &[usize],
-        roots: &[usize],
-    ) -> Result<(), StopReason> {
-        self.start = start;
-        self.worker.enter(self.iteration, self.nodes, (start, ancestors, roots))
+    fn enter(&mut self, subtrees: &Subtrees) -> Result<(), StopReason> {
+        self.start = subtrees.start;
+        self.worker.enter(self.iteration, self.nodes, subtrees)
     }
 
     fn resume(&mut self) -> Result<Event, StopReason> {
@@ -217,30 +150,41 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> DynWorker
         self.worker.next
     }
 
-    fn keep_solution(&self, subtree: usize, cost: u64) {
+    fn keep_solution(&self, range_start: &[u32], cost: u64) {
         let solution = Solution::new(self.worker.path.moves(), cost, false);
-        self.found.keep_solution(subtree, Solution { start: self.start, ..solution });
+        self.found.keep_solution(range_start, Solution { start: self.start, ..solution });
     }
 
     fn keep_if_closest(&self) {
         let space = self.iteration.problem.space;
-        if !BY_MOVES
+        if const { !BY_MOVES }
             && let Some(node) = self.worker.stack.last()
             && !space.is_goal(&node.state)
         {
-            let (estimate, _) = self.iteration.heuristic.estimate(space, &node.state);
-            let above = (self.start, &self.worker.path, node.parent);
-            self.found.keep_if_closest(estimate, above, (&node.step, node.cost));
+            self.found.keep_if_closest(self.iteration.heuristic.value(space, &node.state), &|| {
+                let lease = self.worker.path.claim_copy()?;
+                let moves = self.worker.path.moves_through(node.parent, &node.step);
+                Some((
+                    Solution { start: self.start, ..Solution::new(moves, node.cost, false) },
+                    lease,
+                ))
+            });
         }
     }
 
     fn path_to_goal(&self, earliest: &[u32]) -> Vec<u32> {
-        path_of(self.iteration.problem.space, &self.worker.path.moves(), earliest)
+        self.path_of(&self.worker.path.moves(), earliest)
     }
 
     fn path_to_next(&self, earliest: &[u32]) -> Option<Vec<u32>> {
         let node = self.worker.stack.last()?;
-        let moves = self.worker.path.moves_through(node.parent, &node.step);
-        Some(path_of(self.iteration.problem.space, &moves, earliest))
+        Some(self.path_of(&self.worker.path.moves_through(node.parent, &node.step), earliest))
+    }
+}
+
+impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> TypedWorker<'_, S, H, BY_MOVES> {
+    fn path_of(&self, moves: &[S::Move], earliest: &[u32]) -> Vec<u32> {
+        let problem = self.iteration.problem;
+        path_of(problem.space, problem.start(self.start).expect(BROKEN_PROMISE), moves, earliest)
     }
 }

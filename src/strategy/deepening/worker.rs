@@ -6,7 +6,7 @@ use super::{
     iteration::{Iteration, Node},
     next_bound::NextBound,
     path::Path,
-    tree::{Event, SLICE},
+    tree::{Event, SLICE, Subtrees},
 };
 use crate::{
     Meter, StateSpace, StopReason,
@@ -26,7 +26,7 @@ pub(super) struct Worker<'a, S: StateSpace, Memo> {
     /// The nodes still to be visited, the next on top.
     pub(super) stack: Vec<Node<S, Memo>>,
     batch: Batch<S, Memo>,
-    /// Pays for the stack and the batch.
+    /// The claim on memory of the stack and the batch.
     pub(super) lease: Lease,
     /// Whether every child so far has had room. A local would cost the hot loop a register.
     room: Result<(), StopReason>,
@@ -49,29 +49,27 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
         }
     }
 
-    /// Turns to the subtrees at `roots`, the first last. `ancestors` lead down to that one from the
-    /// start numbered `start`, and the others branch off them. Both are places in `nodes`.
+    /// Stacks the roots of `subtrees`, whose numbers are places in `nodes`.
     pub(super) fn enter<H: Heuristic<S, Memo = Memo>, const BY_MOVES: bool>(
         &mut self,
         iteration: &Iteration<'_, S, H, BY_MOVES>,
         nodes: &[Node<S, Memo>],
-        (start, ancestors, roots): (usize, &[usize], &[usize]),
+        Subtrees { start, ancestors, roots }: &Subtrees,
     ) -> Result<(), StopReason> {
         let space = iteration.problem.space;
-        self.path.truncate(0);
+
         for &above in ancestors {
             let node = &nodes[above];
             self.path.push(node.step.clone(), node.parent, space.heap_bytes(&node.state))?;
         }
         // The constant, here and in the loop, keeps the table of ancestors from being compiled.
-        if !Iteration::<S, H, BY_MOVES>::COUNTS_MOVES && iteration.checks_cycles() {
-            self.ancestors.forget_oldest(space, self.ancestors.len());
+        if const { !Iteration::<S, H, BY_MOVES>::COUNTS_MOVES } && iteration.checks_cycles() {
             let above = ancestors.iter().map(|&above| nodes[above].state.clone());
-            for state in iteration.problem.start(start).into_iter().chain(above) {
+            for state in iteration.problem.start(*start).into_iter().chain(above) {
                 self.ancestors.add(space, state, ())?;
             }
         }
-        self.stack.clear();
+
         for &root in roots {
             self.lease.own(heap_bytes_with_move(space, &nodes[root].state))?;
             self.lease.push(&mut self.stack, nodes[root].clone())?;
@@ -106,7 +104,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 }
                 break Event::Paused;
             }
-            match batch.expand(iteration, (stack, path), (meter, lease))? {
+            match batch.expand(iteration, stack, path, meter, lease)? {
                 0 => {
                     let Some(goal) = stack.pop() else { break Event::Finished };
                     path.push(goal.step, goal.parent, 0)?;
@@ -114,7 +112,7 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 }
                 taken => *left = left.saturating_sub(taken as u32),
             }
-            batch.admit(iteration, (stack, &mut next), lease)?;
+            batch.admit(iteration, stack, &mut next, lease)?;
         };
         self.next = next;
         Ok(event)
@@ -189,7 +187,8 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 None => break Event::Finished,
             }
         };
-        (self.next, self.left) = (next, left);
+        self.next = next;
+        self.left = left;
         Ok(event)
     }
 }

@@ -2,32 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    StopReason,
-    run::{Excluded, PathRange, Report},
-};
+use super::{Excluded, PathRange, Report};
+use crate::StopReason;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Pending {
-    pub(super) bound: u64,
-    pub(super) excluded: Excluded,
+pub(crate) struct Pending {
+    pub(crate) bound: u64,
+    pub(crate) excluded: Excluded,
     /// The first bound at which the depth limit ended a path.
-    pub(super) first_cut: Option<u64>,
+    pub(crate) first_cut: Option<u64>,
     /// The earliest so far. Only ranges before it are kept.
-    pub(super) solution: Option<Vec<u32>>,
+    pub(crate) solution: Option<Vec<u32>>,
     /// By where they begin.
-    pub(super) ranges: BTreeMap<Vec<u32>, PathRange>,
+    pub(crate) ranges: BTreeMap<Vec<u32>, PathRange>,
 }
 
 impl Pending {
     /// An iteration under `bound`. One under zero finds the start's estimate.
-    pub(super) fn new(bound: u64, first_cut: Option<u64>) -> Self {
+    pub(crate) fn new(bound: u64, first_cut: Option<u64>) -> Self {
         let ranges = BTreeMap::from([(PathRange::whole().from, PathRange::whole())]);
         Self { bound, excluded: Excluded::default(), first_cut, solution: None, ranges }
     }
 
     /// Takes in a task's results, and begins the next iteration if they end this one.
-    pub(super) fn record(&mut self, report: Report) {
+    pub(crate) fn record(&mut self, report: Report) {
         if self.ranges.remove(&report.from).is_none() {
             return;
         }
@@ -51,7 +49,7 @@ impl Pending {
     }
 
     /// Once nothing is left to search: whether that settles the matter, or which limit was in the way.
-    pub(super) fn ending(&self) -> Option<Result<(), StopReason>> {
+    pub(crate) fn ending(&self) -> Option<Result<(), StopReason>> {
         self.ranges.is_empty().then_some(match self.excluded {
             _ if self.solution.is_some() => Ok(()),
             Excluded { was_cut: true, .. } => Err(StopReason::Depth),
@@ -61,12 +59,12 @@ impl Pending {
     }
 
     /// No solution has a smaller total.
-    pub(super) fn lower_bound(&self) -> u64 {
+    pub(crate) fn lower_bound(&self) -> u64 {
         self.first_cut.unwrap_or(self.bound)
     }
 
     /// The part of the iteration that is left, from 0 to 1.
-    pub(super) fn share_left(&self) -> f64 {
+    pub(crate) fn share_left(&self) -> f64 {
         let shares = self.ranges.values().map(|range| range.share as f64);
         (shares.sum::<f64>() / PathRange::WHOLE as f64).min(1.0)
     }

@@ -1,12 +1,11 @@
-//! The store for searches that only add states: it numbers states in about six bytes each beyond their own.
+//! A registry gives each state a number, in the order in which it is first met. That takes about
+//! six bytes a state, beyond the state itself.
 //!
 //! Entries lie in an arena. A slot of the open-addressed index holds an entry's number plus one,
 //! and its unused high bits hold more of the hash, so most wrong slots are passed without reading
 //! an entry. Unlike an `IndexMap`, it lets a batch of look-ups overlap.
 
-use std::ops::{Index, IndexMut};
-
-use super::{MOST_STATES, encoding::Encoding};
+use super::{MOST_STATES, encoding::Encoding, scattered};
 use crate::{
     StateSpace, StopReason,
     run::{Lease, Monitor},
@@ -18,6 +17,19 @@ const SMALL: usize = 1 << 16;
 const CACHED: usize = 1 << 19;
 const FIRST_SLOTS: usize = 128;
 const STRIDE_BYTES: usize = 32 << 10;
+
+/// A state's number in a [`NodeTable`](crate::strategy::NodeTable).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node(pub(crate) u32);
+
+impl Node {
+    /// Nodes count from 0 in the order in which they were added, so a vector can hold more about each.
+    #[must_use]
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A state that is ready to be looked up.
 pub(crate) struct HashedState<S: StateSpace, E: Encoding<S>> {
@@ -39,45 +51,38 @@ impl<S: StateSpace, E: Encoding<S>> HashedState<S, E> {
     }
 }
 
-/// States with a value each, indexed by the order in which they were first seen.
-pub(crate) struct CompactTable<S: StateSpace, E: Encoding<S>, V> {
-    entries: Vec<(E::Stored, V)>,
+pub(crate) struct Registry<S: StateSpace, E: Encoding<S>> {
+    entries: Vec<E::Stored>,
     slots: Vec<u32>,
     /// The length at which the table must next grow.
     room: usize,
-    /// Also pays for what its owner keeps for each state.
-    pub(super) lease: Lease,
+    lease: Lease,
 }
 
-impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
+impl<S: StateSpace, E: Encoding<S>> Registry<S, E> {
     pub(crate) fn new(monitor: &Monitor<'_>) -> Self {
         Self { entries: Vec::new(), slots: Vec::new(), room: 0, lease: monitor.lease() }
     }
 
-    /// Adds a state with `value` unless it is there. Returns its number and whether it is new.
+    /// The node of a state, which is added unless it is there.
     #[inline(always)]
-    pub(crate) fn add(
-        &mut self,
-        space: &S,
-        wanted: HashedState<S, E>,
-        value: V,
-    ) -> Result<(u32, bool), StopReason> {
+    pub(crate) fn add(&mut self, space: &S, wanted: HashedState<S, E>) -> Result<Node, StopReason> {
         if self.entries.len() == self.room {
             self.grow()?;
         }
         match self.probe(&wanted) {
-            Ok(number) => Ok((number, false)),
+            Ok(node) => Ok(node),
             Err((slot, tag)) => {
                 self.lease.own(E::heap_bytes(space, &wanted.stored))?;
-                self.entries.push((wanted.stored, value));
+                self.entries.push(wanted.stored);
                 self.slots[slot] = tag | self.entries.len() as u32;
-                Ok((self.entries.len() as u32 - 1, true))
+                Ok(Node(self.entries.len() as u32 - 1))
             }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, wanted: &HashedState<S, E>) -> Option<u32> {
+    pub(crate) fn find(&self, wanted: &HashedState<S, E>) -> Option<Node> {
         if self.slots.is_empty() { None } else { self.probe(wanted).ok() }
     }
 
@@ -93,6 +98,12 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
         }
     }
 
+    /// Starts to load a state ahead of its use.
+    #[inline(always)]
+    pub(crate) fn prefetch_state(&self, node: Node) {
+        scattered::prefetch(&self.entries, node.index());
+    }
+
     /// Whether look-ups are likely to miss the cache.
     #[inline(always)]
     pub(crate) fn is_large(&self) -> bool {
@@ -105,19 +116,38 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
         self.slots.len() < CACHED
     }
 
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// Lends the state with this number to `read`.
+    /// Lends a node's state to `read`.
     #[inline(always)]
     pub(crate) fn with_state<R>(
         &self,
         space: &S,
-        number: u32,
+        node: Node,
         read: impl FnOnce(&S::State) -> R,
     ) -> R {
-        E::lend(space, &self.entries[number as usize].0, read)
+        E::lend(space, &self.entries[node.index()], read)
+    }
+
+    pub(crate) fn state(&self, space: &S, node: Node) -> S::State {
+        self.with_state(space, node, Clone::clone)
+    }
+
+    /// Forgets the `count` oldest states, if they are enough to be worth making the index again.
+    /// Returns how many it forgot. The other states' numbers fall by as many.
+    pub(crate) fn forget_oldest(&mut self, space: &S, count: usize) -> usize {
+        if count == 0 || count < self.slots.len() / 16 {
+            return 0;
+        }
+        for stored in self.entries.drain(..count) {
+            self.lease.disown(E::heap_bytes(space, &stored));
+        }
+        self.slots.fill(0);
+        self.fill_index();
+        count
     }
 
     /// A hash's first slot, and its tag in place.
@@ -127,9 +157,9 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
         ((hash & mask) as usize, hash & !mask)
     }
 
-    /// The state's number, or else the free slot for it and its tag.
+    /// The state's node, or else the free slot for it and its tag.
     #[inline(always)]
-    fn probe(&self, wanted: &HashedState<S, E>) -> Result<u32, (usize, u32)> {
+    fn probe(&self, wanted: &HashedState<S, E>) -> Result<Node, (usize, u32)> {
         let (mut slot, tag) = self.home(wanted.hash);
         let mask = (self.slots.len() - 1) as u32;
         loop {
@@ -138,8 +168,8 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
                 return Err((slot, tag));
             }
             let number = (entry & mask) - 1;
-            if entry & !mask == tag && self.entries[number as usize].0 == wanted.stored {
-                return Ok(number);
+            if entry & !mask == tag && self.entries[number as usize] == wanted.stored {
+                return Ok(Node(number));
             }
             slot = (slot + 1) & mask as usize;
         }
@@ -151,17 +181,23 @@ impl<S: StateSpace, E: Encoding<S>, V> CompactTable<S, E, V> {
         let len = self.entries.len();
         if len >= most_entries(self.slots.len()) {
             renew_index(&mut self.slots, &mut self.lease)?;
-            for number in 0..len {
-                let (slot, tag) = self.home(E::hash(&self.entries[number].0));
-                fill_free_slot(&mut self.slots, slot, tag | (number as u32 + 1));
-            }
+            self.fill_index();
         }
         // A small table's entries grow with its index, in few and long strides.
-        let stride = STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<(E::Stored, V)>().max(1);
+        let stride = STRIDE_BYTES.min(self.lease.free() / 16) / size_of::<E::Stored>().max(1);
         let most = most_entries(self.slots.len());
         self.lease.room_up_to(&mut self.entries, stride.clamp(1, most - len), most)?;
         self.room = self.entries.capacity().min(most);
         Ok(())
+    }
+
+    /// Enters every state in an empty index.
+    #[inline(never)]
+    fn fill_index(&mut self) {
+        for number in 0..self.entries.len() {
+            let (slot, tag) = self.home(E::hash(&self.entries[number]));
+            fill_free_slot(&mut self.slots, slot, tag | (number as u32 + 1));
+        }
     }
 }
 
@@ -193,20 +229,4 @@ fn fill_free_slot(slots: &mut [u32], mut slot: usize, entry: u32) {
         slot = (slot + 1) & (slots.len() - 1);
     }
     slots[slot] = entry;
-}
-
-impl<S: StateSpace, E: Encoding<S>, V> Index<u32> for CompactTable<S, E, V> {
-    type Output = V;
-
-    #[inline(always)]
-    fn index(&self, number: u32) -> &V {
-        &self.entries[number as usize].1
-    }
-}
-
-impl<S: StateSpace, E: Encoding<S>, V> IndexMut<u32> for CompactTable<S, E, V> {
-    #[inline(always)]
-    fn index_mut(&mut self, number: u32) -> &mut V {
-        &mut self.entries[number as usize].1
-    }
 }
