@@ -49,10 +49,13 @@
 //! thread and imports nothing from its host. It then has no clock: see [`Limits::time`]. `web-time`
 //! adds the browser's, for programs that use `wasm-bindgen`.
 
+mod bucket_bfs;
+mod buckets;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod external;
+#[cfg(feature = "cluster")]
+mod cluster;
 pub mod graph;
 pub mod heuristic;
 mod input;
@@ -60,16 +63,17 @@ pub mod permutation;
 pub mod plugin;
 mod printable;
 pub mod pruning;
+mod resumable;
 mod run;
 mod schedule;
 mod search;
 mod space;
+mod storage;
 mod store;
 pub mod strategy;
 
 #[cfg(feature = "cluster")]
-pub use external::Cluster;
-pub use external::Storage;
+pub use cluster::Cluster;
 #[doc(no_inline)]
 pub use heuristic::Heuristic;
 /// The type of an exact count, from `num-bigint` 0.5.
@@ -85,6 +89,7 @@ pub use space::{
     StateSpace, UnitCost, WeightedFnSpace, from_fn, from_fn_mut, from_weighted_fn,
     from_weighted_fn_mut, replay, replay_in_place,
 };
+pub use storage::Storage;
 
 #[doc(hidden)]
 pub use space::{field_bytes, pack_plain, unpack_plain};

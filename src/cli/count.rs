@@ -67,8 +67,8 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
     let args: Args = call.args()?;
     batch::each(call, FIELDS, |instance, reply| {
         let request =
-Request { heuristic: args.heuristic.clone(), ..args.search.request(call, reply) };
-let count = instance.count(&request.by(args.by.into()), args.stop_at.map(NonZero::get))?;
+            Request { heuristic: args.heuristic.clone(), ..args.search.request(call, reply) };
+        let count = instance.count(&request.by(args.by.into()), args.stop_at.map(NonZero::get))?;
         if reply.wants_json {
             let row = json::ending(count.stopped, &count.stats);
             reply.json(row.with("solutions", count.solutions.to_string()))?;

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::{Audit, Heuristic, NO_SOLUTION, audit};
-use crate::StateSpace;
+use crate::{Integer, StateSpace};
 
 /// The larger of two estimates. It never overestimates if neither does. IDA* asks the second only
 /// if the first is within its bound, and [prefetches](Heuristic::prefetches) only for the first.
@@ -15,6 +15,28 @@ pub fn max<A, B>(first: A, second: B) -> Max<A, B> {
 /// is counted by more than one.
 pub fn sum<H, const N: usize>(parts: [H; N]) -> Sum<H, N> {
     Sum(parts)
+}
+
+/// Declares that a closure is [consistent](Heuristic::is_consistent).
+pub fn consistent<F>(estimate: F) -> Consistent<F> {
+    Consistent(estimate)
+}
+
+/// The heuristic that [`consistent`] makes.
+#[derive(Clone, Debug)]
+pub struct Consistent<F>(F);
+
+impl<S: StateSpace, F: Fn(&S::State) -> N, N: Integer> Heuristic<S> for Consistent<F> {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, space: &S, state: &S::State) -> (u64, ()) {
+        self.0.estimate(space, state)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
 
 /// The heuristic that [`max`] makes.
@@ -135,6 +157,10 @@ impl<S: StateSpace, H: Heuristic<S>, const N: usize> Heuristic<S> for Sum<H, N> 
 
     fn is_incremental(&self) -> bool {
         self.0.iter().all(H::is_incremental)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.iter().all(H::is_consistent)
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {

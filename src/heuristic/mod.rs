@@ -16,7 +16,7 @@ mod tables;
 
 pub use abstraction::Abstraction;
 pub(crate) use audit::Audit;
-pub use combine::{Max, Sum, max, sum};
+pub use combine::{Consistent, Max, Sum, consistent, max, sum};
 pub use coordinate::Coordinate;
 pub(crate) use demand::Reliance;
 pub use lists::{List, max_of, sum_of};

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Storage,
-    external::{Resumable, fingerprint},
+    resumable::{Resumable, fingerprint},
     strategy::idastar::{IDASTAR, IDDFS},
 };
 

@@ -1,10 +1,10 @@
 //! Breadth-first search. For any state, the order in which states were first met is the
-//! queue. Packed states go to [delayed duplicate detection](crate::external).
+//! queue. Packed states go to [delayed duplicate detection](crate::bucket_bfs).
 
 use std::ops::Range;
 
 use crate::{
-    Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, external,
+    Meter, Outcome, Packed, Search, StateSpace, StopReason, Verdict, bucket_bfs,
     mode::{ByMode, Mode, Shareable},
     search::{Context, Problem, StrategyInfo, Threads},
     space::has_unit_costs,
@@ -52,7 +52,7 @@ impl<S: StateSpace> ByMode<S> for FewestMoves<'_, S> {
     {
         match self.0.other_starts {
             Some(starts) => (starts.bfs)(self.0),
-            None => external::solve(self.0),
+            None => bucket_bfs::solve(self.0),
         }
     }
 }

@@ -3,12 +3,13 @@
 
 use super::ranked_bfs;
 use crate::{
-    Census, Error, Packed, Ranked, Search, Shape, StateSpace, StopReason, Storage,
-    external::{self, Halt},
-    mode::{self, ByMode, Mode, Shareable},
+    Census, Error, Packed, Ranked, Search, Shape, StateSpace, StopReason, Storage, bucket_bfs,
+    mode,
+    mode::{ByMode, Mode, Shareable},
     run::Monitor,
     search::{Capabilities, LayerWalk, Problem, SearchGraph, SpaceGraph},
     space::census_shape,
+    storage::halt::Halt,
     store::{AsKey, AsState, Encoding},
 };
 
@@ -120,7 +121,7 @@ impl<S: StateSpace> ByMode<S> for InMemory<'_, S> {
     {
         match self.problem.other_starts {
             Some(_) => in_table::<S, AsKey>(self.problem, self.sizes),
-            None => external::census(self.problem, self.sizes),
+            None => bucket_bfs::census(self.problem, self.sizes),
         }
     }
 }
@@ -174,6 +175,6 @@ impl<S: StateSpace> ByMode<S> for InStorage<'_, S> {
             let cause = "a census on disk or across machines takes only the space's own start";
             return Err(Error::Refused(cause.to_owned()).into());
         }
-        external::census_in(self.problem, self.storage, self.sizes)
+        bucket_bfs::census_in(self.problem, self.storage, self.sizes)
     }
 }

@@ -5,8 +5,8 @@ use std::hash::Hash;
 use super::deepening::{self, Deepened};
 use crate::{
     Error, Heuristic, Outcome, Search, StateSpace, StopReason, Storage, Verdict,
-    external::{Resumable, fingerprint},
     mode::{Mode, ModeWith},
+    resumable::{Resumable, fingerprint},
     search::{Context, StrategyInfo},
     space::{has_unit_costs, priced_children},
 };

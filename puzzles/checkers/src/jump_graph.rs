@@ -11,6 +11,8 @@ use tremaux::{
         euler_trail,
         petgraph::graph::{NodeIndex, UnGraph},
     },
+    mode::Threaded,
+    strategy::Context,
 };
 
 use crate::rules::{Checkers, EMPTY, Jump, KING, OPPONENT, Square, squares_with};
@@ -20,23 +22,30 @@ const NODE_BYTES: usize = 20;
 const EDGE_BYTES: usize = 64;
 
 /// The lexicographically least winning turn.
-pub(crate) fn hierholzer(board: &Checkers, meter: &mut Meter<'_>) -> Verdict<Jump> {
-    match least_turn(board, meter) {
-        Ok(Some(jumps)) => Verdict::Solved(Solution::new(jumps, board.opponents as u64, true)),
-        Ok(None) => Verdict::Unsolvable,
-        Err(reason) => Verdict::Stopped { reason, lower_bound: board.opponents as u64 },
-    }
+pub(crate) fn hierholzer(
+    context: &Context<'_, Checkers, Threaded>,
+) -> Result<Verdict<Jump>, StopReason> {
+    let cost = context.space().opponents as u64;
+    context.prove(cost);
+    Ok(match least_turn(context)? {
+        Some(jumps) => Verdict::Solved(Solution::new(jumps, cost, true)),
+        None => Verdict::Unsolvable,
+    })
 }
 
-fn least_turn(board: &Checkers, meter: &mut Meter<'_>) -> Result<Option<Vec<Jump>>, StopReason> {
+fn least_turn(context: &Context<'_, Checkers, Threaded>) -> Result<Option<Vec<Jump>>, StopReason> {
+    let board = context.space();
+    let mut meter = context.meter();
     if meter.depth_limit().is_some_and(|limit| limit < board.opponents) {
         return Err(StopReason::Depth);
     }
-    meter.reserve(node_count(board) * NODE_BYTES + board.opponents * EDGE_BYTES)?;
+    let mut lease = context.lease();
+    lease.grow(node_count(board) * NODE_BYTES + board.opponents * EDGE_BYTES)?;
+
     let mut starts = Vec::new();
     for class in 0..4 {
         if let Some(&king) = board.kings.iter().find(|&&king| class_of(king) == class) {
-            starts.extend(only_mover(board, king, meter)?);
+            starts.extend(only_mover(board, king, &mut meter)?);
         }
     }
     starts.sort_unstable();
@@ -91,7 +100,8 @@ fn trail(board: &Checkers, king: Square) -> Option<Vec<Jump>> {
     }
     for opponent in squares_with(&board.cells, board.side, OPPONENT) {
         let [upper, lower] = edge(board, king, opponent)?;
-        (graph[node(upper)], graph[node(lower)]) = (upper, lower);
+        graph[node(upper)] = upper;
+        graph[node(lower)] = lower;
         graph.add_edge(node(upper), node(lower), ());
     }
     let mut at = king;

@@ -40,7 +40,7 @@ impl Puzzle for Plugin {
 
     fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
         let board = text::read(input)?;
-        Ok(Instance::of(board).in_place().solver("hierholzer", jump_graph::hierholzer).build())
+        Ok(Instance::of(board).in_place().solver_with("hierholzer", jump_graph::hierholzer).build())
     }
 
     fn generate(

@@ -7,6 +7,7 @@ mod moving_ai;
 mod rules;
 mod text;
 
+use tremaux::heuristic::consistent;
 use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
 
 pub use self::{
@@ -63,7 +64,8 @@ impl Puzzle for Plugin {
         Ok(instance
             .ranked()
             .backward()
-            .heuristic(heuristic, |query, _| Ok(query.distance()))
+            .heuristic(heuristic, |query, _| Ok(consistent(query.distance())))
+            .heuristic_to_start(|query, _| Ok(consistent(query.distance_to(query.start))))
             .build())
     }
 

@@ -42,7 +42,14 @@ impl Query {
     /// The cost to the goal if there were no walls: the octile distance, or with four directions
     /// the Manhattan distance.
     pub fn distance(&self) -> impl Fn(&Point) -> u64 + Copy + Send + Sync + use<> {
-        let goal = self.goal;
+        self.distance_to(self.goal)
+    }
+
+    /// The same to any cell.
+    pub(crate) fn distance_to(
+        &self,
+        goal: Point,
+    ) -> impl Fn(&Point) -> u64 + Copy + Send + Sync + use<> {
         let saving = match self.directions {
             Directions::Four => 0,
             Directions::Eight => 2 * STRAIGHT - DIAGONAL,

@@ -33,6 +33,10 @@ impl<const N: usize> Heuristic<Pancakes<N>> for Gaps {
         true
     }
 
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn estimate(&self, puzzle: &Pancakes<N>, stack: &Stack<N>) -> (u64, u32) {
         let gaps = (0..puzzle.height)
@@ -52,6 +56,35 @@ impl<const N: usize> Heuristic<Pancakes<N>> for Gaps {
         let below = size_at(puzzle, stack, count.into());
         let gaps = before + gap(stack[usize::from(count - 1) % N], below) - gap(stack[0], below);
         (gaps.into(), gaps)
+    }
+}
+
+/// [`Gaps`] towards the start: each pancake is renamed by its place there.
+pub(crate) struct GapsToStart<const N: usize> {
+    /// By size.
+    places: Stack<N>,
+}
+
+impl<const N: usize> GapsToStart<N> {
+    pub(crate) fn new(puzzle: &Pancakes<N>) -> Self {
+        let mut places = [0; N];
+        for (place, &size) in (0..).zip(&puzzle.start()[..puzzle.height]) {
+            places[usize::from(size)] = place;
+        }
+        Self { places }
+    }
+}
+
+impl<const N: usize> Heuristic<Pancakes<N>> for GapsToStart<N> {
+    type Memo = ();
+
+    fn estimate(&self, puzzle: &Pancakes<N>, stack: &Stack<N>) -> (u64, ()) {
+        let renamed = stack.map(|size| self.places[usize::from(size) % N]);
+        (Gaps.value(puzzle, &renamed), ())
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }
 

@@ -83,5 +83,9 @@ impl Puzzle for Plugin {
 fn finish<const N: usize, M: Mode<Pancakes<N>>>(
     instance: InstanceBuilder<Pancakes<N>, M>,
 ) -> Instance {
-    instance.backward().prefer("idastar").build()
+    instance
+        .backward()
+        .heuristic_to_start(|puzzle, _| Ok(heuristics::GapsToStart::new(puzzle)))
+        .prefer("idastar")
+        .build()
 }

@@ -68,5 +68,5 @@ fn finish<S: Notation<Move = u16>>(
     side: usize,
 ) -> Instance {
     let best = if side <= MOST_TO_SEARCH { "backtracking" } else { "staircase" };
-    instance.solver("staircase", staircase::solve).prefer(best).build()
+    instance.solver_with("staircase", staircase::solve).prefer(best).build()
 }

@@ -1,19 +1,22 @@
 //! One solution for any board, with no search: queens go down the even columns and then the odd
 //! ones, a knight's move apart. Two sizes in six need a few of them moved to the end.
 
-use tremaux::{Meter, Solution, StateSpace, StopReason, Verdict};
+use tremaux::{Solution, StateSpace, StopReason, Verdict, mode::Mode, strategy::Context};
 
-pub(crate) fn solve<S: StateSpace<Move = u16>>(board: &S, meter: &mut Meter<'_>) -> Verdict<u16> {
-    let side = board.solution_length().unwrap_or(0);
-    let within_limits = match meter.depth_limit() {
-        Some(limit) if limit < side => Err(StopReason::Depth),
-        _ => (0..side).try_for_each(|_| meter.expand()),
-    };
-    match (within_limits, side) {
-        (Err(reason), _) => Verdict::Stopped { reason, lower_bound: side as u64 },
-        (_, 2 | 3) => Verdict::Unsolvable,
-        _ => Verdict::Solved(Solution::new(columns(side as u16), side as u64, true)),
+pub(crate) fn solve<S: StateSpace<Move = u16>, M: Mode<S>>(
+    context: &Context<'_, S, M>,
+) -> Result<Verdict<u16>, StopReason> {
+    let side = context.space().solution_length().unwrap_or(0);
+    let mut meter = context.meter();
+    context.prove(side as u64);
+    if meter.depth_limit().is_some_and(|limit| limit < side) {
+        return Err(StopReason::Depth);
     }
+    (0..side).try_for_each(|_| meter.expand())?;
+    Ok(match side {
+        2 | 3 => Verdict::Unsolvable,
+        _ => Verdict::Solved(Solution::new(columns(side as u16), side as u64, true)),
+    })
 }
 
 fn columns(side: u16) -> Vec<u16> {

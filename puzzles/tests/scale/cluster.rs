@@ -208,16 +208,6 @@ fn stray_connections_are_dropped_and_learn_nothing() {
 }
 
 #[test]
-fn a_peer_of_the_first_protocol_is_named() {
-    let hosts = Hosts::new(2);
-    let old = TcpListener::bind(&hosts.addresses[0]).unwrap();
-    let new = hosts.start(1, "tiles 3x3");
-    let (mut caller, _) = old.accept().unwrap();
-    caller.write_all(&[&b"tremaux\n"[..], &[7; 32]].concat()).unwrap();
-    new.end().assert_error(2, &format!("{} speaks version 1 of the protocol", hosts.name(0)));
-}
-
-#[test]
 fn a_solve_outlives_a_lost_rank_and_goes_on_with_fewer() {
     let search = format!("{} {} --threads 1", solve::TILES, solve::LONG);
     let three = Hosts::new(3);

@@ -101,6 +101,9 @@ fn register<W: Word>(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Instan
         .backward()
         .heuristic("manhattan", |puzzle, _| Ok(Manhattan::new(puzzle)))
         .heuristic("pdb", pattern_databases::<W, 4>)
+        .heuristic_to_start(|puzzle, _| {
+            Ok(Manhattan::towards(puzzle, &tremaux::StateSpace::start(puzzle)))
+        })
         .automaton(|puzzle, tables| tables.automaton(puzzle))
         .prefer_heuristic(if tiles.len() <= 12 { "manhattan" } else { "pdb" })
         .prefer(if is_narrow { "astar" } else { "idastar" });

@@ -15,9 +15,14 @@ impl Manhattan {
     /// The heuristic for this puzzle's size and goal.
     #[must_use]
     pub fn new<W: Word>(puzzle: &Tiles<W>) -> Self {
+        Self::towards(puzzle, &puzzle.goal)
+    }
+
+    /// The same towards any board, such as the start.
+    #[must_use]
+    pub fn towards<W: Word>(puzzle: &Tiles<W>, target: &Board<W>) -> Self {
         let mut distances = [[0; 32]; 32];
-        for (home, tile) in (0..).zip(puzzle.tiles_of(&puzzle.goal)).filter(|&(_, tile)| tile != 0)
-        {
+        for (home, tile) in (0..).zip(puzzle.tiles_of(target)).filter(|&(_, tile)| tile != 0) {
             distances[usize::from(tile)] =
                 std::array::from_fn(|cell| puzzle.frame.distance(cell as u8, home));
         }
@@ -34,6 +39,10 @@ impl<W: Word> Heuristic<Tiles<W>> for Manhattan {
     type Memo = u32;
 
     fn is_incremental(&self) -> bool {
+        true
+    }
+
+    fn is_consistent(&self) -> bool {
         true
     }
 
