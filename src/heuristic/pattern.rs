@@ -123,6 +123,11 @@ impl<S: StateSpace, A: Abstraction<S>> Heuristic<S> for PatternDb<A> {
         true
     }
 
+    /// An entry that several states share holds the least of their distances, which may jump.
+    fn is_consistent(&self) -> bool {
+        self.abstraction.entry_count() == self.abstraction.space().rank_count()
+    }
+
     fn audit(&self, space: &S, state: &S::State) -> Audit {
         let named = |fault| format!("for the table `{}`, {fault}", self.abstraction.key());
         Some(audit(&self.abstraction, space, state).map_err(named))

@@ -29,6 +29,8 @@ impl Ledger {
     }
 
     pub(super) fn take(&self, bytes: usize) -> Result<(), StopReason> {
+        #[cfg(test)]
+        super::refusals::count_claim()?;
         let more = |held: usize| held.checked_add(bytes).filter(|&total| total <= self.limit);
         let held = self.held.fetch_update(Relaxed, Relaxed, more).or(Err(StopReason::Memory))?;
         if let Some(parent) = &self.parent {

@@ -10,6 +10,8 @@ mod monitor;
 mod outcome;
 mod progress;
 
+#[cfg(test)]
+mod refusals;
 mod threads;
 
 pub(crate) use clock::Instant;

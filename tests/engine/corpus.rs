@@ -50,7 +50,9 @@ fn all_strategies_agree_on_every_example() {
                     assert!(
                         counts_moves
                             || name == "backtracking"
-                            || ["beam", "greedy", "anytime"].iter().any(|it| name.starts_with(it)),
+                            || ["beam", "greedy", "anytime"].iter().any(|it| name.starts_with(it))
+                            || name.starts_with("bae")
+                                && (name.ends_with("pdb") || name.ends_with("perimeter")),
                         "{what}"
                     );
                     assert!(least.is_some_and(|least| least <= solution.cost), "{what}");

@@ -51,8 +51,8 @@ proptest! {
         let fewest = all.iter().map(Vec::len).min();
         let shortest: Vec<_> = all.iter().filter(|path| Some(path.len()) == fewest).cloned().collect();
         for search in [Search::new(&space).packed(), Search::new(&space).packed().in_place()] {
-            prop_assert_eq!(&listed(|visit| search.each_solution(visit)), &all);
-            prop_assert_eq!(&listed(|visit| search.each_shortest(visit)), &shortest);
+            prop_assert_eq!(&listed(|visit| search.each_solution(|found| visit(found))), &all);
+            prop_assert_eq!(&listed(|visit| search.each_shortest(|found| visit(found))), &shortest);
             let count = search.count();
             let capped = search.count_up_to(enough as u64);
             prop_assert_eq!((count.solutions, count.stopped), (shortest.len().into(), None));

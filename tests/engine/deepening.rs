@@ -141,6 +141,6 @@ fn batches_need_memory_for_little_more_than_one_path() {
 fn a_stopped_search_gives_the_way_to_a_promising_state() {
     let space = from_fn(0_i32, |&n| [n - 1, n + 1], |&n| n == 5_000);
     let search = Search::new(&space).limits(Limits::new().nodes(100));
-    let closest = search.idastar(&|&n: &i32| n.abs_diff(5_000).into()).closest.unwrap();
+    let closest = search.idastar(&|&n: &i32| n.abs_diff(5_000)).closest.unwrap();
     assert_eq!((search.path(&closest).last(), closest.cost), (Some(&100), 100));
 }

@@ -4,12 +4,15 @@ use std::{ops::ControlFlow, sync::mpsc, thread, time::Duration};
 
 use tremaux::{Cancel, Limits, Search, StopReason};
 
-use crate::{spaces::Sums, strategies::every_way};
+use crate::{
+    spaces::Sums,
+    strategies::{Strategy, every_way},
+};
 
 /// Runs every strategy and question, and returns what each expanded.
 fn assert_all_stop(space: &Sums, limits: &Limits, reason: StopReason) -> Vec<u64> {
     let search = Search::new(space).limits(limits.clone());
-    let go_on = |_: &[usize]| ControlFlow::Continue(());
+    let go_on = |_: &tremaux::Solution<usize>| ControlFlow::Continue(());
     let censuses =
         [search.explore(), search.clone().packed().explore()].map(|it| (it.stopped, it.stats));
     let counts = [search.count(), search.each_shortest(go_on), search.each_solution(go_on)]
@@ -57,6 +60,12 @@ fn the_depth_limit_stops_with_the_next_depth_as_its_bound() {
         for way in every_way()
             .filter(|way| way.strategy.finds_fewest_moves() || way.strategy.finds_least_cost())
         {
+            if way.strategy == Strategy::Bae {
+                // Its bound counts no last move, and one side may reach the limit before the other begins.
+                let bound = way.solve(&space, limits.clone()).lower_bound().unwrap();
+                assert!((depth as u64..=depth as u64 + 1).contains(&bound), "{way:?}: {bound}");
+                continue;
+            }
             assert_eq!(
                 way.solve(&space, limits.clone()).lower_bound(),
                 Some(depth as u64 + 1),

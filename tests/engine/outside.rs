@@ -4,7 +4,10 @@ use tremaux::{
     Heuristic, Limits, Search, Solution, StateSpace, StopReason, Verdict, from_fn,
     heuristic::Zero,
     mode::Mode,
-    plugin::{Input, Instance, InstanceBuilder, Notation, Options, Request},
+    plugin::{
+        self, AnyStrategy, Input, Instance, InstanceBuilder, Notation, Options, Request,
+        WithStrategies,
+    },
     strategy::{Context, Parameter, Strategy, StrategyInfo},
 };
 
@@ -110,7 +113,11 @@ fn a_puzzle_offers_one_with_its_heuristic_or_with_zero() {
         ("climb", Some("gap"), Some(vec!["4".to_owned()]))
     );
 
-    let blind = Instance::of(Stairs(5)).offering::<Climb>().build();
+    let stairs = plugin::from_fn("stairs", "Climb", &["5"], |input| {
+        Ok(Instance::of(Stairs(input.number(0..=9, "a stair")?)).build())
+    });
+    let puzzle = WithStrategies::new(&stairs, &[AnyStrategy::of::<Climb>()]);
+    let blind = Input::new("5").instances(&puzzle, &Options::new()).next().unwrap().unwrap();
     let answer = blind.solve(&Request::new().strategy("climb")).unwrap();
     assert_eq!((answer.heuristic(), answer.moves().unwrap().len()), (None, 5));
     assert!(blind.check(&Request::new()).holds());
@@ -118,12 +125,13 @@ fn a_puzzle_offers_one_with_its_heuristic_or_with_zero() {
 
 #[test]
 fn a_solver_keeps_its_name_from_a_built_in_strategy() {
-    let by_ones = |stairs: &Stairs, _: &mut tremaux::Meter<'_>| {
-        Verdict::Solved(Solution::new(vec![1; stairs.0 as usize], stairs.0.into(), false))
+    let by_ones = |context: &Context<'_, Stairs, _>| {
+        let stairs = context.space();
+        Ok(Verdict::Solved(Solution::new(vec![1; stairs.0 as usize], stairs.0.into(), false)))
     };
     let instance = Instance::of(Stairs(4))
         .heuristic("zero", |_, _| Ok(Zero))
-        .solver("greedy", by_ones)
+        .solver_with("greedy", by_ones)
         .build();
     assert_eq!(instance.strategies().iter().filter(|&&name| name == "greedy").count(), 1);
     let answer = instance.solve(&Request::new().strategy("greedy")).unwrap();

@@ -21,6 +21,11 @@ pub enum Strategy {
     Beam,
     Greedy,
     Anytime,
+    /// With the estimate zero, which is consistent.
+    Bae,
+    /// With a bound that may not be.
+    UndeclaredBae,
+    Bts,
 }
 
 use Strategy::*;
@@ -29,7 +34,10 @@ pub const WEIGHT: u64 = 2;
 
 impl Strategy {
     pub fn finds_least_cost(self) -> bool {
-        matches!(self, Dijkstra | Bidirectional | Astar | IncrementalAstar | Idastar | Anytime)
+        matches!(
+            self,
+            Dijkstra | Bidirectional | Astar | IncrementalAstar | Idastar | Anytime | Bae | Bts
+        )
     }
 
     pub fn finds_fewest_moves(self) -> bool {
@@ -37,7 +45,7 @@ impl Strategy {
     }
 
     pub fn deepens(self) -> bool {
-        matches!(self, Iddfs | Idastar)
+        matches!(self, Iddfs | Idastar | Bts)
     }
 }
 
@@ -84,6 +92,9 @@ pub fn every_way() -> impl Iterator<Item = Way> {
         Beam,
         Greedy,
         Anytime,
+        Bae,
+        UndeclaredBae,
+        Bts,
     ];
     strategies
         .into_iter()
@@ -134,5 +145,8 @@ fn run<S: Subject, M: Mode<S> + ModeWith<S, Incremental>>(
         Beam => search.beam(&closure, 1 << 20),
         Greedy => search.greedy(&closure),
         Anytime => search.anytime(&closure, |_| {}),
+        Bae => search.bae(&tremaux::heuristic::Zero),
+        UndeclaredBae => search.bae(&closure),
+        Bts => search.bts(&Incremental),
     }
 }

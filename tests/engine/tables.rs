@@ -171,7 +171,7 @@ fn tables_come_as_the_search_earns_them_and_change_no_answer() {
         let answer = instance.solve(&request).unwrap();
         (answer.moves().unwrap(), answer.outcome().stats.expanded)
     };
-    let weighted = solve(KORF[0], Request::new().weight(1.5));
+    let weighted = solve(KORF[0], Request::new().parameter("weight", 1.5));
     solve("1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15", request());
     assert!(files().sum::<u64>() < 1_000, "a nearly solved board needs no table");
 
@@ -180,7 +180,7 @@ fn tables_come_as_the_search_earns_them_and_change_no_answer() {
     assert!((1 << 16..1 << 24).contains(&files().max().unwrap()));
     assert!(cold.0 == warm.0 && warm.1 < cold.1, "{cold:?} {warm:?}");
     assert_eq!(cold.0, solve(KORF[0], Request::new().heuristic("manhattan").prune(false)).0);
-    assert_eq!(solve(KORF[0], request().weight(1.5)), weighted);
+    assert_eq!(solve(KORF[0], request().parameter("weight", 1.5)), weighted);
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn counts_under_a_heuristic_are_those_without() {
             expected.push(Vec::from_iter(moves.iter().map(|it| it.tile().to_string())));
             ControlFlow::Continue(())
         });
-        let _ = instance.each_shortest(&request, |answer| {
+        let _ = instance.each_solution(&request, |answer| {
             listed.push(answer.moves().unwrap());
             ControlFlow::Continue(())
         });

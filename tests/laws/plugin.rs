@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use tremaux::{
-    Heuristic, Meter, Shape, Solution, Verdict,
+    Heuristic, Shape, Solution, Verdict,
     heuristic::{Abstraction, max},
     plugin::{Input, InputError, Instance, Options, Puzzle},
 };
@@ -45,7 +45,10 @@ impl Puzzle for Plugin {
             Ok(max(|_: &Row| 0, tables.pattern_db(pair)?))
         });
         let preferred = if flaw == Flaw::Preference { "dfs" } else { "bfs" };
-        Ok(instance.solver("sweep", sweep).prefer(preferred).build())
+        Ok(instance
+            .solver_with("sweep", |context| Ok(sweep(context.space())))
+            .prefer(preferred)
+            .build())
     }
 
     fn generate(
@@ -63,7 +66,7 @@ impl Puzzle for Plugin {
     }
 }
 
-fn sweep(lamps: &Lamps, _: &mut Meter<'_>) -> Verdict<u32> {
+fn sweep(lamps: &Lamps) -> Verdict<u32> {
     let mut moves: Vec<_> = (0..lamps.count).filter(|lamp| lamps.start >> lamp & 1 == 1).collect();
     match lamps.flaw {
         Flaw::Detour => moves.extend([0, 0]),

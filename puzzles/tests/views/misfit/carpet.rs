@@ -2,10 +2,7 @@
 
 use tremaux::{
     StateSpace,
-    plugin::{
-        Colour, Input, InputError, Instance, Notation, OpenPuzzle, Options, Picture, Piece, Puzzle,
-    },
-    strategy::Strategies,
+    plugin::{Colour, Input, InputError, Instance, Notation, Options, Picture, Piece, Puzzle},
 };
 
 const TROMINOES: [[(usize, usize); 3]; 2] = [[(0, 0), (0, 1), (1, 0)], [(0, 2), (1, 1), (1, 2)]];
@@ -63,18 +60,8 @@ impl Puzzle for Carpet {
         &["0"]
     }
 
-    fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        self.parse_with::<()>(input, options)
-    }
-}
-
-impl OpenPuzzle for Carpet {
-    fn parse_with<X: Strategies>(
-        &self,
-        input: &mut Input,
-        _: &Options,
-    ) -> Result<Instance, InputError> {
+    fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
         input.number(0..=0_u8, "zero")?;
-        Ok(Instance::of(Self).offering::<X>().build())
+        Ok(Instance::of(Self).build())
     }
 }

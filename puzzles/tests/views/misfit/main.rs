@@ -11,7 +11,7 @@ use std::{env, process::ExitCode};
 
 use libtest_mimic::{Arguments, Trial};
 use support::{Desk, texts};
-use tremaux::plugin::Offering;
+use tremaux::plugin::{AnyStrategy, WithStrategies};
 
 macro_rules! trials {
     ($($(#[$condition:meta])? $test:path,)*) => {
@@ -24,7 +24,7 @@ macro_rules! trials {
 
 fn main() -> ExitCode {
     if env::args().any(|word| word == "--cache-dir") {
-        let carpet = Offering::<_, idler::Idler>::new(carpet::Carpet);
+        let carpet = WithStrategies::new(&carpet::Carpet, &[AnyStrategy::of::<idler::Idler>()]);
         return tremaux::cli::main(&[&plugin::Stairs(0), &carpet]);
     }
     let trials = trials![

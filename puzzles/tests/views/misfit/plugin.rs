@@ -61,17 +61,17 @@ impl Puzzle for Stairs {
     fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
         let instance = Instance::of(Stairs(input.number(0..=99, "a stair")?))
             .prefer("bfs")
-            .solver("panics", |_, _| panic!("a loose stair"))
-            .solver("exits", |_, _| process::exit(7))
-            .solver("boasts", |stairs, _| one_at_a_time(stairs, true))
-            .solver("despairs", |_, _| Verdict::Unsolvable)
-            .solver("cheats", |_, _| Verdict::Solved(Solution::new(vec![4], 1, true)))
-            .solver("chatters", |stairs, _| {
+            .solver_with("panics", |_| panic!("a loose stair"))
+            .solver_with("exits", |_| process::exit(7))
+            .solver_with("boasts", |context| Ok(one_at_a_time(context.space(), true)))
+            .solver_with("despairs", |_| Ok(Verdict::Unsolvable))
+            .solver_with("cheats", |_| Ok(Verdict::Solved(Solution::new(vec![4], 1, true))))
+            .solver_with("chatters", |context| {
                 print!("{}", "{\"status\": \"stopped\"}\nand no line end".repeat(5_000));
                 eprintln!("a remark");
-                one_at_a_time(stairs, false)
+                Ok(one_at_a_time(context.space(), false))
             })
-            .solver("hangs", |_, _| {
+            .solver_with("hangs", |_| {
                 fs::write("pid", format!("{}\n", process::id())).unwrap();
                 loop {
                     thread::park();
