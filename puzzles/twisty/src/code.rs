@@ -2,6 +2,8 @@
 //! orientation counts, the value is the piece's index plus `p` times its orientation. A twist is
 //! then an addition modulo `p` times the orientations. The other pieces come after that modulus.
 
+use tremaux::{StopReason, plugin::Budget};
+
 use crate::group::{Piece, Position, Set, Transform};
 
 #[derive(Debug)]
@@ -17,39 +19,51 @@ pub(crate) struct Code {
 pub(crate) struct Slot {
     pub(crate) set: usize,
     /// What one twist adds.
-    step: u16,
+    per_twist: u16,
     pub(crate) modulus: u16,
     /// The values of all earlier sets.
     pub(crate) offset: usize,
 }
 
+/// What a move does to one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    pub(crate) to: u16,
+    pub(crate) from: u16,
+    /// What the twist adds to the value.
+    pub(crate) added: u16,
+}
+
 impl Code {
-    pub(crate) fn new(sets: &[Set], solved: &[Piece]) -> Self {
+    pub(crate) fn new(sets: &[Set], goal: &[Piece], budget: &Budget) -> Result<Self, StopReason> {
+        budget.claim(goal.len() * size_of::<Slot>())?;
         let mut code = Self { pieces: Vec::new(), values: Vec::new(), slots: Vec::new() };
         for (index, set) in sets.iter().enumerate() {
-            let unturned = |it: &Piece| Piece { orientation: it.orientation.and(Some(0)), ..*it };
-            let mut kinds = Vec::from_iter(solved[set.slots.clone()].iter().map(unturned));
+            budget.check()?;
+            let unturned =
+                |piece: &Piece| Piece { orientation: piece.orientation.and(Some(0)), ..*piece };
+            let mut kinds = Vec::from_iter(goal[set.slots.clone()].iter().map(unturned));
             kinds.sort_unstable();
             kinds.dedup();
             let (oriented, ignored): (Vec<_>, Vec<_>) =
-                kinds.into_iter().partition(|it| it.orientation.is_some());
-            let turned = |by| oriented.iter().map(move |&it| Piece { orientation: Some(by), ..it });
-            let pieces = Vec::from_iter((0..set.orientations).flat_map(turned).chain(ignored));
-            let step = oriented.len() as u16;
-            let modulus = step * u16::from(set.orientations);
-            let offset = code.value_count();
-            code.slots.extend(set.slots.clone().map(|_| Slot {
-                set: index,
-                step,
-                modulus,
-                offset,
-            }));
+                kinds.into_iter().partition(|piece| piece.orientation.is_some());
+            let per_twist = oriented.len() as u16;
+            let modulus = per_twist * u16::from(set.orientations);
+            let count = usize::from(modulus) + ignored.len();
+            budget.claim(count * (size_of::<Piece>() + size_of::<(Piece, u16)>()))?;
+            let mut pieces = Vec::with_capacity(count);
+            for orientation in (0..set.orientations).map(Some) {
+                pieces.extend(oriented.iter().map(|&piece| Piece { orientation, ..piece }));
+            }
+            pieces.extend(ignored);
+            let slot = Slot { set: index, per_twist, modulus, offset: code.value_count() };
+            code.slots.extend(set.slots.clone().map(|_| slot));
             let mut values = Vec::from_iter(pieces.iter().copied().zip(0..));
             values.sort_unstable();
             code.values.push(values);
             code.pieces.push(pieces);
         }
-        code
+        Ok(code)
     }
 
     /// In all the sets together.
@@ -71,10 +85,14 @@ impl Code {
         self.slots.iter().zip(values).map(piece).collect()
     }
 
-    /// For each slot, its source and what is added to the value.
-    pub(crate) fn steps(&self, transform: &Transform) -> Vec<(u16, u16)> {
-        let both = self.slots.iter().zip(&transform.0);
-        both.map(|(slot, source)| (source.slot, u16::from(source.twist) * slot.step)).collect()
+    /// What `transform` does to each slot.
+    pub(crate) fn changes(&self, transform: &Transform) -> Vec<Change> {
+        let mut changes = Vec::with_capacity(self.slots.len());
+        for (to, (slot, source)) in (0..).zip(self.slots.iter().zip(&transform.0)) {
+            let added = u16::from(source.twist) * slot.per_twist;
+            changes.push(Change { to, from: source.slot, added });
+        }
+        changes
     }
 }
 

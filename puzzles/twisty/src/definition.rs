@@ -2,26 +2,27 @@
 
 use std::sync::Arc;
 
-use tremaux::plugin::{self, DefinitionFile, InputError, Options};
+use tremaux::plugin::{self, Budget, DefinitionFile, Input, InputError, Options};
 
 use crate::{
     generate,
-    group::{Position, Transform},
-    moves::{self, Metric, spell},
-    names::Kind,
-    net::Net,
+    moves::{self, Metric, Move},
     phases::{Chain, usual_subgroups},
-    read::{self, Start, Tws},
-    rules::Rules,
+    read::{self, Tws},
+    rules::{Description, Rules},
+    solvable::Solvability,
     space::{Compiled, Medium, Small, Wide, Width},
-    style::Style,
+    start::Given,
     symmetry::{MOST_ROTATIONS, rotations},
 };
 
 pub(crate) struct Definition {
+    pub(crate) tws: Arc<Tws>,
+    pub(crate) metric: Metric,
+    /// From `--goal`.
+    pub(crate) goal: Option<Given>,
+    pub(crate) solvability: Solvability,
     pub(crate) solvers: AnyWidth,
-    pub(crate) style: Arc<Style>,
-    is_built_in: bool,
 }
 
 pub(crate) enum AnyWidth {
@@ -36,17 +37,20 @@ pub(crate) struct Solvers<W: Width> {
 }
 
 impl<W: Width> Solvers<W> {
-    fn new(rules: Rules, style: &Arc<Style>, subgroups: Option<&str>) -> Result<Self, InputError> {
-        let whole = Compiled::new(rules, style);
-        let phases = match subgroups {
-            Some(given) => Some(Chain::new(&whole, given).map_err(|cause| bad("phases", &cause))?),
-            None => usual_subgroups(&whole.rules).and_then(|usual| Chain::new(&whole, usual).ok()),
-        };
-        Ok(Self { whole, phases: phases.map(Arc::new) })
+    fn new(
+        rules: Rules,
+        tws: &Arc<Tws>,
+        subgroups: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Self, InputError> {
+        let whole = Compiled::new(rules, tws, budget)?;
+        let phases = subgroups.map(|subgroups| Chain::new(&whole, subgroups, budget));
+        Ok(Self { phases: phases.transpose()?.map(Arc::new), whole })
     }
 }
 
-fn bad(option: &str, cause: &str) -> InputError {
+/// An error in the value of `option`.
+pub(crate) fn bad_option(option: &str, cause: &str) -> InputError {
     InputError::new(format!("--{option}: {cause}"))
 }
 
@@ -60,51 +64,49 @@ impl plugin::Definition for Definition {
     ];
 
     fn read(file: &DefinitionFile<'_>, options: &Options) -> Result<Self, InputError> {
-        let tws = Tws::read(&mut file.lines())?;
+        let budget = file.budget();
+        let mut tws = Tws::read(&mut file.lines(), budget)?;
+        tws.is_built_in =
+            options.get("rules").is_none_or(|name| Self::BUILT_IN.iter().any(|it| it.0 == name));
+        let tws = Arc::new(tws);
         let metric =
             if options.get("metric") == Some("quarter") { Metric::Quarter } else { Metric::Half };
         let generators = moves::generators(&tws.names, options.get("generators"))
-            .map_err(|cause| bad("generators", &cause))?;
-        let moves = moves::moves(&tws.names, &generators, metric).map_err(InputError::new)?;
-        let turns = Vec::from_iter(tws.names.of_kind(Kind::Rotation).map(|it| &it.transform));
-        let rotations = rotations(&tws.sets, &turns).unwrap_or_else(|| {
-            file.warn(InputError::new(format!("no symmetry is used, since the rotations give more than {MOST_ROTATIONS} ways to hold the puzzle")));
-            vec![Transform::identity(&tws.sets)]
-        });
-        let name = format!("twisty v1 {:016x}", file.digest());
-        let rules = Rules::new(
-            &name,
-            (&tws.sets, tws.solved.clone()),
-            moves,
-            tws.illegal.clone(),
-            rotations,
-        );
-        let sets = Vec::from_iter(0..tws.sets.len());
-        let subgroups = options.get("phases");
-        let style = Arc::new(Style { net: Net::new(&tws), tws });
-        let solvers = if Small::holds(&rules, &sets) {
-            AnyWidth::Small(Solvers::new(rules, &style, subgroups)?)
-        } else if Medium::holds(&rules, &sets) {
-            AnyWidth::Medium(Solvers::new(rules, &style, subgroups)?)
-        } else {
-            AnyWidth::Wide(Solvers::new(rules, &style, subgroups)?)
+            .map_err(|cause| bad_option("generators", &cause))?;
+        let powers = moves::multiples(&tws.names, &generators, metric).map_err(InputError::new)?;
+        let moves = moves::moves(&tws.names, &powers, budget)?;
+        let goal = options.get("goal").map(|text| read_goal(text, &tws, &moves, metric, budget));
+        let goal = goal.transpose()?;
+        let rules = Rules::new(description(file, &tws, moves, goal.as_ref())?, budget)?;
+        let solvability = Solvability::new(&rules.sets, &rules.goal, &rules.transforms(), budget)?;
+        let subgroups = match options.get("phases") {
+            Some(given) => Some(given.to_owned()),
+            None => usual_subgroups(&rules, &tws.names, &solvability, budget)?,
         };
-        let is_built_in =
-            options.get("rules").is_none_or(|name| Self::BUILT_IN.iter().any(|it| it.0 == name));
-        Ok(Self { solvers, style, is_built_in })
+        let subgroups = subgroups.as_deref();
+        let sets = Vec::from_iter(0..tws.sets.len());
+        let solvers = if Small::holds(&rules, &sets) {
+            AnyWidth::Small(Solvers::new(rules, &tws, subgroups, budget)?)
+        } else if Medium::holds(&rules, &sets) {
+            AnyWidth::Medium(Solvers::new(rules, &tws, subgroups, budget)?)
+        } else {
+            AnyWidth::Wide(Solvers::new(rules, &tws, subgroups, budget)?)
+        };
+        Ok(Self { tws, metric, goal, solvability, solvers })
     }
 
     fn comment(line: &str) -> Option<usize> {
         read::comment(line)
     }
 
+    /// Scrambles of one, two and three moves, which are always the same.
     fn examples(&self) -> Vec<String> {
         let mut count = 0;
         let mut below = |bound: usize| {
             count += 7;
             count % bound
         };
-        (1..=3).map(|length| generate::scramble(self.rules(), length, &mut below)).collect()
+        (1..=3).map(|length| self.scramble(length, &mut below)).collect()
     }
 }
 
@@ -117,43 +119,49 @@ impl Definition {
         }
     }
 
-    /// The position, and whether the searched moves are known to reach it.
-    pub(crate) fn position(&self, start: Start) -> Result<(Position, bool), InputError> {
-        let rules = self.rules();
-        let names = &self.style.tws.names;
-        let (position, is_in_group) = match start {
-            Start::Position(position) => (position, false),
-            Start::Scramble(transform, used) => {
-                let is_in_group = used.iter().all(|&it| spell(names, &rules.moves, it).is_some());
-                (self.recoloured(transform).apply(&rules.solved), is_in_group)
-            }
-        };
-        let Some((slot, number)) = rules.breach(&position) else {
-            return Ok((position, is_in_group));
-        };
-        let set = &rules.sets[rules.code.slots[slot].set];
-        let place = slot - set.slots.start + 1;
-        Err(InputError::new(format!(
-            "this position is illegal: slot {place} of `{}` holds piece {number}",
-            set.name
-        )))
+    pub(crate) fn scramble(&self, length: usize, below: &mut dyn FnMut(usize) -> usize) -> String {
+        generate::scramble(self.rules(), &self.tws.solved, length, below)
     }
+}
 
-    /// A cuber solves a cube as the scramble leaves it in their hands, whichever colour is on top.
-    /// So for a built-in puzzle, the scramble begins with the rotation that brings home the pieces
-    /// that never move. In a file, a rotated goal is no goal.
-    fn recoloured(&self, scramble: Transform) -> Transform {
-        let rules = self.rules();
-        let names = &self.style.tws.names;
-        let is_fixed = |&slot: &usize| {
-            let all = names.of_kind(Kind::Generator).map(|it| &it.transform);
-            !all.chain(rules.transforms()).any(|it| it.moves(slot))
-        };
-        let rotations = rules.rotations.iter().take_while(|_| self.is_built_in);
-        let mut candidates = rotations.map(|rotation| rotation.then(&scramble));
-        let is_home = |it: &Transform| {
-            (0..it.0.len()).filter(|&slot| it.moves(slot)).all(|slot| !is_fixed(&slot))
-        };
-        candidates.find(is_home).unwrap_or(scramble)
+fn read_goal(
+    text: &str,
+    tws: &Tws,
+    moves: &[Move],
+    metric: Metric,
+    budget: &Budget,
+) -> Result<Given, InputError> {
+    let bad_goal = |error: InputError| bad_option("goal", error.message());
+    let mut input = Input::new(text);
+    let written = read::instance(&mut input, tws, metric).map_err(bad_goal)?;
+    if input.line().is_ok() {
+        return Err(bad_option("goal", "expected one position, but there is more after it"));
     }
+    Given::new(written, tws, moves, budget).map_err(bad_goal)
+}
+
+fn description(
+    file: &DefinitionFile<'_>,
+    tws: &Tws,
+    moves: Vec<Move>,
+    goal: Option<&Given>,
+) -> Result<Description, InputError> {
+    let rotations = rotations(&tws.names, file.budget())?.unwrap_or_else(|| {
+        file.warn(InputError::new(format!(
+            "no symmetry is used, since the rotations give more than {MOST_ROTATIONS} ways to hold the puzzle"
+        )));
+        vec![tws.names.identity.clone()]
+    });
+    // A built-in puzzle's pieces are renamed, so that its goal is always the solved state.
+    let goal = goal.filter(|_| !tws.is_built_in).map_or(&tws.solved, |goal| &goal.position);
+    // The file's text then fixes the goal, and what each name of a move stands for.
+    let is_named = *goal == tws.solved && !tws.names.have_a_clash();
+    Ok(Description {
+        sets: tws.sets.clone(),
+        goal: goal.clone(),
+        moves,
+        illegal: tws.illegal.clone(),
+        rotations,
+        name: is_named.then(|| format!("twisty v1 {:016x}", file.digest())),
+    })
 }

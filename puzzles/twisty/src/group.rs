@@ -22,6 +22,13 @@ pub(crate) struct Piece {
 /// The piece in each slot.
 pub(crate) type Position = Vec<Piece>;
 
+/// A slot, and a piece that it may never hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Illegal {
+    pub(crate) slot: usize,
+    pub(crate) number: u16,
+}
+
 /// Where a slot takes its piece from, and how far that piece is twisted on the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Source {
@@ -44,11 +51,47 @@ pub(crate) struct Transform(pub(crate) Vec<Source>);
 
 impl Transform {
     pub(crate) fn identity(sets: &[Set]) -> Self {
-        let slots = sets.iter().flat_map(|set| set.slots.clone().map(|it| (it, set.orientations)));
-        let unmoved = |(slot, orientations)| Source { slot: slot as u16, twist: 0, orientations };
-        Self(slots.map(unmoved).collect())
+        let mut sources = Vec::new();
+        for set in sets {
+            let orientations = set.orientations;
+            let unmoved = |slot| Source { slot: slot as u16, twist: 0, orientations };
+            sources.extend(set.slots.clone().map(unmoved));
+        }
+        Self(sources)
     }
 
+    /// What turns `from` into `to`, among the slots of each of `orbits`. Identical pieces are
+    /// matched in order. Both must have the same pieces in each orbit.
+    pub(crate) fn between(
+        from: &[Piece],
+        to: &[Piece],
+        orbits: &[Vec<usize>],
+        identity: &Self,
+    ) -> Self {
+        let mut transform = identity.clone();
+        for orbit in orbits {
+            let by_piece = |position: &[Piece]| {
+                let mut slots = orbit.clone();
+                slots.sort_by_key(|&slot| position[slot].number);
+                slots
+            };
+            for (source, slot) in by_piece(from).into_iter().zip(by_piece(to)) {
+                let orientations = identity.0[slot].orientations;
+                let before = from[source].orientation.unwrap_or(0);
+                let after = to[slot].orientation.unwrap_or(0);
+                let twist = (after + orientations - before) % orientations;
+                transform.0[slot] = Source { slot: source as u16, twist, orientations };
+            }
+        }
+        transform
+    }
+
+    /// The memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.0[..])
+    }
+
+    /// Whether it displaces or twists the piece in `slot`.
     pub(crate) fn moves(&self, slot: usize) -> bool {
         usize::from(self.0[slot].slot) != slot || self.0[slot].twist != 0
     }
@@ -75,11 +118,13 @@ impl Transform {
         inverse
     }
 
-    pub(crate) fn power(&self, times: u64) -> Self {
+    /// This, repeated. A negative number of `times` also inverts it.
+    pub(crate) fn power(&self, times: i64) -> Self {
         match times {
+            ..0 => self.inverse().power(-times),
             0 => self.then(&self.inverse()),
             1 => self.clone(),
-            _ if times.is_multiple_of(2) => self.then(self).power(times / 2),
+            _ if times % 2 == 0 => self.then(self).power(times / 2),
             _ => self.then(&self.power(times - 1)),
         }
     }
@@ -87,19 +132,24 @@ impl Transform {
     /// How often it must be repeated to change nothing, if that is at most `most` times.
     pub(crate) fn order(&self, most: usize) -> Option<usize> {
         let mut power = self.clone();
-        (1..=most).find(|_| {
-            let is_back = power.is_identity();
+        for times in 1..=most {
+            if power.is_identity() {
+                return Some(times);
+            }
             power = power.then(self);
-            is_back
-        })
+        }
+        None
+    }
+
+    /// The piece that it brings to `slot` from `position`.
+    pub(crate) fn brings(&self, position: &[Piece], slot: usize) -> Piece {
+        let source = self.0[slot];
+        let piece = position[usize::from(source.slot)];
+        Piece { orientation: piece.orientation.map(|before| source.twisted(before)), ..piece }
     }
 
     pub(crate) fn apply(&self, position: &[Piece]) -> Position {
-        let moved = |source: &Source| {
-            let piece = position[usize::from(source.slot)];
-            Piece { orientation: piece.orientation.map(|it| source.twisted(it)), ..piece }
-        };
-        self.0.iter().map(moved).collect()
+        (0..self.0.len()).map(|slot| self.brings(position, slot)).collect()
     }
 }
 
@@ -117,7 +167,9 @@ pub(crate) fn orbits(slots: usize, moves: &[&Transform]) -> Vec<Vec<usize>> {
             }
         }
         orbit.sort_unstable();
-        orbits.extend((!orbit.is_empty()).then_some(orbit));
+        if !orbit.is_empty() {
+            orbits.push(orbit);
+        }
     }
     orbits
 }

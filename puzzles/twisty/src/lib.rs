@@ -1,23 +1,29 @@
-//! Twisty puzzles, such as Rubik's Cube, from twsearch's `.tws` files. The plugin holds the rules
-//! and the text. Pruning, symmetry and tables are derived from the definition.
+//! Twisty puzzles, such as Rubik's Cube, from twsearch's `.tws` files. Pruning, symmetry and tables
+//! are derived from the definition.
+//!
+//! A definition is read once: `read` parses it, and `definition` compiles it into `rules` and a
+//! `space`. For each instance, `read` finds its form, `start` makes it a position, and `solvable`
+//! asks the group whether a search is worth it. The engine then searches the `space` with a
+//! `perimeter`, or in `phases`.
 
+mod algorithm;
 mod code;
 mod coordinates;
+mod cube;
 mod definition;
 mod generate;
 mod group;
 mod moves;
 mod names;
-mod net;
 mod pairs;
 mod perimeter;
 mod phases;
 mod read;
+mod replay;
 mod rules;
 mod solvable;
 mod space;
-mod stabilizer_chain;
-mod style;
+mod start;
 mod symmetry;
 mod text;
 
@@ -26,14 +32,15 @@ use std::sync::Arc;
 use tremaux::{
     Key,
     mode::Mode,
-    plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
+    plugin::{Budget, Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
 };
 
 use self::{
     definition::{AnyWidth, Definition, Solvers},
-    group::Piece,
     perimeter::HasPerimeter,
-    space::{Bytes, Twisty, Wide},
+    read::Written,
+    space::{Bytes, Twisty, Wide, Width},
+    start::{Given, Start},
 };
 
 /// The `twisty` plugin.
@@ -50,9 +57,10 @@ impl Puzzle for Plugin {
     }
 
     fn help(&self) -> &'static str {
-        "An instance is a scramble on one line, such as R U2 (F R')3 [R, U]; or `solved`; or an \
-         entry of a twsearch scramble file. A move is a name from the definition, with a number if \
-         it is repeated and a prime if it is reversed: R, R2, R'."
+        "An instance is a scramble on one line, such as R U2 (F R')3 [R, U]; a cube's stickers, as \
+         faces or colours, on one line in the order URFDLB or as a net; `solved`; a row of a timer's \
+         export; or an entry of a twsearch scramble file. A move is a name from the definition, \
+         with a number if it is repeated and a prime if it is reversed: R, R2, R'."
     }
 
     fn examples(&self) -> &'static [&'static str] {
@@ -63,6 +71,12 @@ impl Puzzle for Plugin {
         let any = |_: &str| Ok(());
         vec![
             PuzzleOption::file::<Definition>("The puzzle, in twsearch's .tws format"),
+            PuzzleOption::value(
+                "goal",
+                "POSITION",
+                "Reach this position, written as an instance is, in place of the solved one",
+                any,
+            ),
             PuzzleOption::value(
                 "generators",
                 "MOVES",
@@ -85,18 +99,8 @@ impl Puzzle for Plugin {
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         let definition = load(options)?;
-        let (position, is_in_group) =
-            definition.position(read::start(input, &definition.style.tws)?)?;
-        Ok(match &definition.solvers {
-            AnyWidth::Small(solvers) => packed::<32, 3>(solvers, &position, is_in_group),
-            AnyWidth::Medium(solvers) => packed::<64, 6>(solvers, &position, is_in_group),
-            AnyWidth::Wide(solvers) => {
-                let instance = Instance::of(Twisty::new(&solvers.whole, &position, is_in_group));
-                let partial = |space: &_, tables: &_| Wide::perimeter(space, tables, None);
-                // A table of a few sets sees few of the moves.
-                finish(instance.heuristic("perimeter", partial).prefer("bidirectional"), solvers)
-            }
-        })
+        let written = read::instance(input, &definition.tws, definition.metric)?;
+        options.within_limits(|budget| instance(&definition, written, budget))
     }
 
     fn generate(
@@ -106,10 +110,7 @@ impl Puzzle for Plugin {
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let length = tremaux_common::size(size.unwrap_or("6"), 1..=10_000, "a number of moves");
-        Some(
-            load(options)
-                .and_then(|definition| Ok(generate::scramble(definition.rules(), length?, below))),
-        )
+        Some(load(options).and_then(|definition| Ok(definition.scramble(length?, below))))
     }
 }
 
@@ -117,25 +118,69 @@ fn load(options: &Options) -> Result<Arc<Definition>, InputError> {
     Ok(options.load()?.expect("there is a built-in default"))
 }
 
+/// A start, and why it cannot be solved if the group shows that.
+struct Judged {
+    start: Start,
+    is_ruled_out: bool,
+    /// What to say if it proves unsolvable.
+    note: String,
+}
+
+fn instance(
+    definition: &Definition,
+    written: Written,
+    budget: &Budget,
+) -> Result<Instance, InputError> {
+    let tws = &definition.tws;
+    let rules = definition.rules();
+    let given = Given::new(written, tws, &rules.moves, budget)?;
+    let start = Start::new(given, definition.goal.as_ref(), tws, rules)?;
+    let is_ruled_out =
+        !start.is_solvable && definition.solvability.rules_out(&start.position, budget)?;
+    let cube = tws.cube.as_ref().filter(|_| is_ruled_out);
+    let note = match cube.and_then(|cube| cube.fault(&start.position, &rules.goal)) {
+        Some(fault) => format!("no turns can solve this cube: {fault}"),
+        None => "the moves cannot make this position: look for a twisted or swapped piece, a rotation, or a move that is not among the generators".to_owned(),
+    };
+    let judged = Judged { start, is_ruled_out, note };
+    Ok(match &definition.solvers {
+        AnyWidth::Small(solvers) => packed(solvers, judged),
+        AnyWidth::Medium(solvers) => packed(solvers, judged),
+        AnyWidth::Wide(solvers) => wide(solvers, judged),
+    })
+}
+
+fn space<W: Width>(solvers: &Solvers<W>, start: Start, is_ruled_out: bool) -> Twisty<W> {
+    let mut space = Twisty::new(&solvers.whole, &start.position);
+    space.is_ruled_out = is_ruled_out;
+    space.view = start.view;
+    space
+}
+
 fn packed<const N: usize, const K: usize>(
     solvers: &Solvers<Bytes<N, K>>,
-    position: &[Piece],
-    is_in_group: bool,
+    judged: Judged,
 ) -> Instance
 where
     [u64; K]: Key,
 {
-    let instance = Instance::packed(Twisty::new(&solvers.whole, position, is_in_group));
-    finish(instance.ranked().prefer("idastar"), solvers)
+    let instance = Instance::packed(space(solvers, judged.start, judged.is_ruled_out));
+    finish(instance.ranked().prefer("idastar").if_unsolvable(judged.note), solvers)
+}
+
+fn wide(solvers: &Solvers<Wide>, judged: Judged) -> Instance {
+    let instance = Instance::of(space(solvers, judged.start, judged.is_ruled_out))
+        .heuristic("perimeter", |space, tables| Wide::perimeter(space, tables, None))
+        // A table of a few sets sees few of the moves, so it guides IDA* badly.
+        .prefer("bidirectional");
+    finish(instance.if_unsolvable(judged.note), solvers)
 }
 
 fn finish<W: HasPerimeter, M: Mode<Twisty<W>>>(
     instance: InstanceBuilder<Twisty<W>, M>,
     solvers: &Solvers<W>,
 ) -> Instance {
-    let instance = instance.backward().if_unsolvable(
-        "the moves cannot make this position: look for a twisted or swapped piece, a rotation, or a move that is not among the generators",
-    );
+    let instance = instance.backward();
     match solvers.phases.clone() {
         Some(chain) => instance
             .solver_with("phases", move |context| phases::solve(context, &chain))

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use tremaux::{StopReason, plugin::Budget};
+
 use crate::{
     group::Transform,
     names::{Kind, Names, Power},
@@ -46,18 +48,19 @@ pub(crate) fn generators(names: &Names, list: Option<&str>) -> Result<Vec<Power>
     if found.is_empty() { Err("expected moves, such as U,R2,F".to_owned()) } else { Ok(found) }
 }
 
-/// In the definition's order, however the generators are listed.
-pub(crate) fn moves(
+/// The multiples of `generators` that are one move each, in the definition's order.
+pub(crate) fn multiples(
     names: &Names,
     generators: &[Power],
     metric: Metric,
-) -> Result<Vec<Move>, String> {
+) -> Result<Vec<Power>, String> {
     let mut powers = BTreeSet::new();
-    for &Power { of, times } in &BTreeSet::from_iter(generators.iter().copied()) {
-        let order = names.all[of].order;
-        let multiples =
-            (1..order).filter(|&it| metric == Metric::Half || it == 1 || it == order - 1);
-        let multiples = multiples.map(|multiple| Power { of, times: multiple * times % order });
+    for &generator in &BTreeSet::from_iter(generators.iter().copied()) {
+        let amounts = match metric {
+            Metric::Half => 1..=names.all[generator.of].order as i64,
+            Metric::Quarter => -1..=1,
+        };
+        let multiples = amounts.map(|amount| names.repeated(generator, amount));
         powers.extend(multiples.filter(|power| power.times != 0));
         if powers.len() > MOST_MOVES {
             return Err(format!(
@@ -65,12 +68,25 @@ pub(crate) fn moves(
             ));
         }
     }
-    let described = |power: Power| Move {
-        name: names.all[power.of].power_name(power.times),
-        power,
-        transform: names.transform(power),
-    };
-    Ok(powers.into_iter().map(described).collect())
+    Ok(Vec::from_iter(powers))
+}
+
+pub(crate) fn moves(
+    names: &Names,
+    powers: &[Power],
+    budget: &Budget,
+) -> Result<Vec<Move>, StopReason> {
+    let mut moves = Vec::new();
+    for &power in powers {
+        budget.check()?;
+        budget.claim(size_of::<Move>() + names.identity.bytes())?;
+        moves.push(Move {
+            name: names.power_name(power),
+            power,
+            transform: names.transform(power),
+        });
+    }
+    Ok(moves)
 }
 
 /// The fewest of `moves` that make `power`, using only powers of the same name.

@@ -2,8 +2,9 @@
 //! pair does. The first of the shortest solutions, in move order, then has no such pair in it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use tremaux::{StopReason, plugin::Budget};
 
-use crate::moves::Move;
+use crate::{group::Transform, moves::Move};
 
 /// The slots in the products of all pairs. Past it, only a move's inverse is pruned.
 const MOST_WORK: usize = 1 << 22;
@@ -17,30 +18,44 @@ pub(crate) struct Pairs {
 
 impl Pairs {
     /// `watched` are the slots that can make a position illegal.
-    pub(crate) fn new(moves: &[Move], watched: &[usize]) -> Self {
+    pub(crate) fn new(
+        moves: &[Move],
+        watched: &[usize],
+        budget: &Budget,
+    ) -> Result<Self, StopReason> {
         let count = moves.len();
-        let singles: FxHashMap<_, _> = moves.iter().map(|it| &it.transform).zip(0..).collect();
-        let inverses = moves.iter().map(|it| singles[&it.transform.inverse()]).collect();
-        let mut products = FxHashSet::default();
+        budget.claim(count * count)?;
+        let singles: FxHashMap<_, _> = moves.iter().map(|step| &step.transform).zip(0..).collect();
+        let inverses = moves.iter().map(|step| singles[&step.transform.inverse()]).collect();
         let mut is_redundant = vec![false; count * count];
-        let is_affordable = count * count * moves[0].transform.0.len() <= MOST_WORK;
-        for pair in (0..count * count).take_while(|_| is_affordable) {
-            let [first, second] = [pair / count, pair % count];
-            let a = &moves[first].transform;
-            let b = &moves[second].transform;
-            let product = a.then(b);
-            is_redundant[pair] = if product.is_identity() || singles.contains_key(&product) {
-                true
-            } else if watched.is_empty() {
-                !products.insert(product)
-            } else {
-                // Another pair may pass through an illegal position. The same two moves in the
-                // other order cannot, unless they share a watched slot.
-                let shares = watched.iter().any(|&slot| a.moves(slot) && b.moves(slot));
-                second < first && !shares && b.then(a) == product
-            };
+        if count * count * moves[0].transform.0.len() > MOST_WORK {
+            return Ok(Self { inverses, is_redundant });
         }
-        Self { inverses, is_redundant }
+        let mut products = FxHashSet::default();
+        let mut scratch = budget.lease();
+        for (first, Move { transform: a, .. }) in moves.iter().enumerate() {
+            budget.check()?;
+            for (second, Move { transform: b, .. }) in moves.iter().enumerate() {
+                let product = a.then(b);
+                let is_shortened = product.is_identity() || singles.contains_key(&product);
+                is_redundant[first * count + second] = if is_shortened {
+                    true
+                } else if !watched.is_empty() {
+                    // Another pair may pass through an illegal position. The same two moves in the
+                    // other order cannot, unless they share a watched slot.
+                    let shares = watched.iter().any(|&slot| a.moves(slot) && b.moves(slot));
+                    second < first && !shares && b.then(a) == product
+                } else if products.contains(&product) {
+                    true
+                } else {
+                    // A hash set that is growing has up to four entries for each product.
+                    scratch.grow(product.bytes() + 3 * size_of::<Transform>())?;
+                    products.insert(product);
+                    false
+                };
+            }
+        }
+        Ok(Self { inverses, is_redundant })
     }
 
     #[inline(always)]

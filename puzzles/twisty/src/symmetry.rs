@@ -5,37 +5,47 @@
 //! with the least hash is then made, or the few that tie.
 
 use rustc_hash::FxHashSet;
+use tremaux::{StopReason, plugin::Budget};
 
 use crate::{
     code::twisted,
-    group::{Piece, Set, Transform},
+    group::{Illegal, Piece, Transform},
+    names::{Kind, Names},
     rules::Rules,
 };
 
 /// Four times the dodecahedron's.
 pub(crate) const MOST_ROTATIONS: usize = 240;
-/// Hashes to a row. The low bits of each hold its place in the row.
+/// The hashes in a row, one for each symmetry. The low bits of a hash hold its index in the row.
 const LANES: usize = 32;
 /// Sets are hashed until their values hold this many bits.
 const HASHED_BITS: usize = 32;
 /// 4 MiB. Sets that would pass it are not hashed.
 const MOST_ROWS: usize = 1 << 16;
 
-/// The group that `generators` generate, with the identity first, unless it is too large.
-pub(crate) fn rotations(sets: &[Set], generators: &[&Transform]) -> Option<Vec<Transform>> {
-    let mut all = vec![Transform::identity(sets)];
+/// Every product of the definition's rotations, with the identity first, unless they are too many.
+pub(crate) fn rotations(
+    names: &Names,
+    budget: &Budget,
+) -> Result<Option<Vec<Transform>>, StopReason> {
+    let mut all = vec![names.identity.clone()];
     let mut done = 0;
     while let Some(known) = all.get(done).cloned() {
-        for product in generators.iter().map(|it| known.then(it)) {
-            if all.len() > MOST_ROTATIONS {
-                return None;
-            } else if !all.contains(&product) {
-                all.push(product);
+        for rotation in names.of_kind(Kind::Rotation) {
+            budget.check()?;
+            let product = known.then(&rotation.transform);
+            if all.contains(&product) {
+                continue;
             }
+            if all.len() == MOST_ROTATIONS {
+                return Ok(None);
+            }
+            budget.claim(product.bytes())?;
+            all.push(product);
         }
         done += 1;
     }
-    Some(all)
+    Ok(Some(all))
 }
 
 /// A rotation that keeps the moves, the goal and the illegal positions.
@@ -46,31 +56,49 @@ pub(crate) struct Symmetry {
     pub(crate) renamed: Vec<u16>,
 }
 
-pub(crate) fn symmetries(rules: &Rules) -> Vec<Symmetry> {
+pub(crate) fn symmetries(rules: &Rules, budget: &Budget) -> Result<Vec<Symmetry>, StopReason> {
     let moves = FxHashSet::from_iter(rules.transforms());
-    let illegal = FxHashSet::from_iter(&rules.illegal);
-    let symmetry = |rotation: &Transform| {
+    let mut symmetries = Vec::new();
+    let mut scratch = budget.lease();
+    scratch.grow(rules.code.value_count() * size_of::<Option<u16>>())?;
+    for rotation in &rules.rotations {
+        budget.check()?;
         let inverse = rotation.inverse();
-        moves.iter().all(|it| moves.contains(&inverse.then(it).then(rotation))).then_some(())?;
-        let renamed = renaming(rules, &rotation.apply(&rules.solved))?;
-        let keeps = |&(slot, number): &(usize, u16)| {
-            let code = &rules.code;
-            let at = rules.code.slots[slot];
-            let Some(value) = code.pieces[at.set].iter().position(|it| it.number == number) else {
+        if !moves.iter().all(|step| moves.contains(&inverse.then(step).then(rotation))) {
+            continue;
+        }
+        let Some(renamed) = renaming(rules, &rotation.apply(&rules.goal)) else { continue };
+        let symmetry = Symmetry { rotation: rotation.clone(), renamed };
+        if symmetry.keeps_illegal(rules) {
+            budget.claim(rotation.bytes() + size_of_val(&symmetry.renamed[..]))?;
+            symmetries.push(symmetry);
+        }
+    }
+    Ok(symmetries)
+}
+
+impl Symmetry {
+    fn keeps_illegal(&self, rules: &Rules) -> bool {
+        let all = FxHashSet::from_iter(&rules.illegal);
+        let inverse = self.rotation.inverse();
+        rules.illegal.iter().all(|&Illegal { slot, number }| {
+            let coded = rules.code.slots[slot];
+            let slots = rules.sets[coded.set].slots.clone();
+            let Some(&piece) = rules.goal[slots].iter().find(|piece| piece.number == number) else {
                 return true;
             };
-            let image = code.pieces[at.set][usize::from(renamed[at.offset + value])];
-            illegal.contains(&(inverse.0[slot].slot.into(), image.number))
-        };
-        rules.illegal.iter().all(keeps).then(|| Symmetry { rotation: rotation.clone(), renamed })
-    };
-    rules.rotations.iter().filter_map(symmetry).collect()
+            let value = usize::from(rules.code.value(coded.set, piece));
+            let image =
+                rules.code.pieces[coded.set][usize::from(self.renamed[coded.offset + value])];
+            all.contains(&Illegal { slot: inverse.0[slot].slot.into(), number: image.number })
+        })
+    }
 }
 
 /// The renaming that turns `rotated` back into the goal, if there is one.
 fn renaming(rules: &Rules, rotated: &[Piece]) -> Option<Vec<u16>> {
     let mut renamed = vec![None; rules.code.value_count()];
-    for ((slot, &from), &to) in rules.code.slots.iter().zip(rotated).zip(&rules.solved) {
+    for ((slot, &from), &to) in rules.code.slots.iter().zip(rotated).zip(&rules.goal) {
         let turns = rules.sets[slot.set].orientations;
         (from.orientation.is_some() == to.orientation.is_some()).then_some(())?;
         for twist in 0..turns {
@@ -88,16 +116,22 @@ fn renaming(rules: &Rules, rotated: &[Piece]) -> Option<Vec<u16>> {
 /// The hashes of a position's images.
 #[derive(Debug)]
 pub(crate) struct Hashes {
-    /// The slots that are hashed, each with its first row.
-    slots: Vec<(usize, usize)>,
-    /// For each [`LANES`] symmetries.
+    slots: Vec<HashedSlot>,
+    /// One for every [`LANES`] symmetries.
     tables: Vec<Table>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct HashedSlot {
+    slot: usize,
+    /// The row of its value 0.
+    first_row: usize,
 }
 
 #[derive(Debug)]
 struct Table {
-    /// Each lane's place, and the greatest hash where there is no symmetry.
-    first: Row,
+    /// What the sums start from: each lane's index, or the greatest hash in an unused lane.
+    initial: Row,
     /// What each value in each slot adds.
     rows: Vec<Row>,
     lanes: usize,
@@ -108,7 +142,11 @@ struct Table {
 struct Row([i16; LANES]);
 
 impl Hashes {
-    pub(crate) fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self {
+    pub(crate) fn new(
+        rules: &Rules,
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Result<Self, StopReason> {
         let code = &rules.code;
         let mut sets = Vec::from_iter(0..rules.sets.len());
         sets.retain(|&set| {
@@ -125,13 +163,16 @@ impl Hashes {
             let fits =
                 (rows + range.len() * values) * symmetries.len().div_ceil(LANES) <= MOST_ROWS;
             if bits < HASHED_BITS && fits {
-                slots.extend(range.clone().zip((rows..).step_by(values)));
-                rows += range.len() * values;
                 bits += range.len() * values.ilog2() as usize;
+                for slot in range {
+                    slots.push(HashedSlot { slot, first_row: rows });
+                    rows += values;
+                }
             }
         }
+        budget.claim(symmetries.len().div_ceil(LANES) * rows * size_of::<Row>())?;
         let tables = symmetries.chunks(LANES).map(|some| Table::new(rules, some, &slots, rows));
-        Self { tables: tables.collect(), slots }
+        Ok(Self { tables: tables.collect(), slots })
     }
 
     /// The least of the images that have the least hash. `image` makes the one for a symmetry.
@@ -149,9 +190,11 @@ impl Hashes {
             let hash = least | (LANES as i16 - 1);
             let is_alone = sums.iter().fold(0_i16, |ties, &sum| ties + i16::from(sum <= hash)) == 1;
             if hash < best && is_alone {
-                (best, found) = (hash, Some(index * LANES + least as usize % LANES));
+                best = hash;
+                found = Some(index * LANES + least as usize % LANES);
             } else if hash <= best {
-                (best, found) = (hash, None);
+                best = hash;
+                found = None;
             }
         }
         match found {
@@ -162,10 +205,10 @@ impl Hashes {
 
     #[inline(always)]
     fn sums<V: Copy + Into<usize>>(&self, table: &Table, values: &[V]) -> [i16; LANES] {
-        // With no way to panic, the sums stay in registers.
-        let mut sums = table.first.0;
-        for &(slot, first) in &self.slots {
-            let row = values.get(slot).and_then(|&value| table.rows.get(first + value.into()));
+        // Indexing could panic, which would make the compiler keep the sums in memory.
+        let mut sums = table.initial.0;
+        for &HashedSlot { slot, first_row } in &self.slots {
+            let row = values.get(slot).and_then(|&value| table.rows.get(first_row + value.into()));
             if let Some(Row(row)) = row {
                 sums = std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane]));
             }
@@ -190,25 +233,25 @@ impl Hashes {
 }
 
 impl Table {
-    fn new(rules: &Rules, symmetries: &[Symmetry], slots: &[(usize, usize)], rows: usize) -> Self {
+    fn new(rules: &Rules, symmetries: &[Symmetry], slots: &[HashedSlot], rows: usize) -> Self {
         let lanes = symmetries.len();
-        let first =
+        let initial =
             Row(std::array::from_fn(|lane| if lane < lanes { lane as i16 } else { i16::MAX }));
         let mut rows = vec![Row([0; LANES]); rows];
         for (lane, Symmetry { rotation, renamed }) in symmetries.iter().enumerate() {
             let inverse = rotation.inverse();
-            let steps = rules.code.steps(rotation);
-            for &(from, first) in slots {
+            let changes = rules.code.changes(rotation);
+            for &HashedSlot { slot: from, first_row } in slots {
                 let to = usize::from(inverse.0[from].slot);
                 let slot = rules.code.slots[from];
                 for value in 0..rules.code.pieces[slot.set].len() {
-                    let turned = twisted(value as u16, steps[to].1, slot.modulus);
-                    rows[first + value].0[lane] =
+                    let turned = twisted(value as u16, changes[to].added, slot.modulus);
+                    rows[first_row + value].0[lane] =
                         hash(to, renamed[slot.offset + usize::from(turned)]);
                 }
             }
         }
-        Self { first, rows, lanes }
+        Self { initial, rows, lanes }
     }
 }
 

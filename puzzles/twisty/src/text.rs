@@ -1,8 +1,31 @@
 //! Moves and positions as text, and cubes as pictures.
 
-use tremaux::plugin::{Notation, Picture};
+use tremaux::plugin::{MovesRead, Notation, Picture};
 
-use crate::space::{Twisty, Width};
+use crate::{
+    cube::Scheme,
+    group::{Piece, Position, Set},
+    replay,
+    space::{Twisty, Width},
+};
+
+/// How the states of one instance are shown.
+#[derive(Default)]
+pub(crate) struct View {
+    /// What the searched goal stands for, where the pieces were renamed to make it the solved state.
+    pub(crate) real_goal: Option<Position>,
+    pub(crate) scheme: Scheme,
+    /// Whether a position's text would mean another instance, since the goal was rotated to match.
+    pub(crate) is_goal_rotated: bool,
+}
+
+impl<W: Width> Twisty<W> {
+    fn shown(&self, state: &W::State) -> Position {
+        let position = self.compiled.position(state);
+        let Some(real_goal) = &self.view.real_goal else { return position };
+        self.compiled.tws.transform_to(&position).apply(real_goal)
+    }
+}
 
 impl<W: Width> Notation for Twisty<W> {
     fn move_text(&self, &step: &u16) -> String {
@@ -10,18 +33,35 @@ impl<W: Width> Notation for Twisty<W> {
     }
 
     fn state_text(&self, state: &W::State) -> String {
-        self.compiled.style.block(&self.compiled.position(state))
+        block(&self.compiled.tws.sets, &self.shown(state))
     }
 
     fn instance_text(&self, state: &W::State) -> Option<String> {
-        Some(format!("Scramble position\n{}\nEnd", self.state_text(state)))
+        let text = || format!("Scramble position\n{}\nEnd", self.state_text(state));
+        (!self.view.is_goal_rotated).then(text)
     }
 
     fn draw(&self, state: &W::State) -> Option<Picture> {
-        Some(self.compiled.style.net.as_ref()?.draw(&self.compiled.position(state)))
+        Some(self.compiled.tws.cube.as_ref()?.draw(&self.shown(state), self.view.scheme))
     }
 
-    fn moves_in_answer(&self, text: &str) -> Option<String> {
-        Some(self.compiled.style.respelt(&self.compiled.rules.moves, text))
+    fn read_moves<'a>(&self, _: &W::State, text: &'a str) -> Option<MovesRead<'a, u16>> {
+        Some(replay::read(text, &self.compiled.tws, &self.compiled.rules))
     }
+}
+
+/// The lines of a block. A set's orientations are left out if it has only one.
+fn block(sets: &[Set], position: &[Piece]) -> String {
+    let mut lines = Vec::new();
+    for set in sets {
+        let row = |word: fn(&Piece) -> String| {
+            Vec::from_iter(position[set.slots.clone()].iter().map(word)).join(" ")
+        };
+        lines.push(set.name.clone());
+        lines.push(row(|piece| piece.number.to_string()));
+        if set.orientations > 1 {
+            lines.push(row(|piece| piece.orientation.map_or("?".to_owned(), |it| it.to_string())));
+        }
+    }
+    lines.join("\n")
 }

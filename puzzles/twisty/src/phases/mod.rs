@@ -4,100 +4,135 @@
 mod mask;
 mod search;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use tremaux::{
+    StopReason,
+    plugin::{Budget, InputError},
+};
 
 use self::mask::Mask;
 pub(crate) use self::search::solve;
 use crate::{
+    definition::bad_option,
     moves::{self, Metric, Move, spell},
-    rules::Rules,
+    names::Names,
+    rules::{Description, Rules},
+    solvable::Solvability,
     space::{Compiled, Width},
 };
 
 const MOST_SUBGROUPS: usize = 32;
-const CUBE_FACES: [&str; 6] = ["U", "D", "F", "B", "R", "L"];
+const CUBE_AXES: [[&str; 2]; 3] = [["U", "D"], ["R", "L"], ["F", "B"]];
 const CUBE_POSITIONS: u128 = 43_252_003_274_489_856_000;
-/// Kociemba's.
-const CUBE_SUBGROUP: &str = "U,D,F2,B2,R2,L2";
+
+/// The subgroup that is used if none is given. Rubik's Cube has Kociemba's, whichever file defines
+/// it: any turn of two opposite faces, and half turns of the others. Five faces reach every
+/// position too, and the sixth is then left out.
+pub(crate) fn usual_subgroups(
+    rules: &Rules,
+    names: &Names,
+    solvability: &Solvability,
+    budget: &Budget,
+) -> Result<Option<String>, StopReason> {
+    let is_searched =
+        |name: &str| names.find(name).is_some_and(|it| spell(names, &rules.moves, it).is_some());
+    let faces = CUBE_AXES.as_flattened();
+    let is_face_turn = |step: &Move| faces.contains(&names.all[step.power.of].name.as_str());
+    let Some(axis) = CUBE_AXES.iter().find(|axis| axis.iter().all(|face| is_searched(face))) else {
+        return Ok(None);
+    };
+    let is_cube = rules.moves.iter().all(is_face_turn)
+        && rules.illegal.is_empty()
+        && rules.goal.len() <= 26
+        && solvability.order(budget)? == Some(CUBE_POSITIONS);
+    let generator = |face: &&str| format!("{face}{}", if axis.contains(face) { "" } else { "2" });
+    let generators = faces.iter().map(generator).filter(|name| is_searched(name));
+    Ok(is_cube.then(|| Vec::from_iter(generators).join(",")))
+}
+
+pub(crate) struct Chain<W: Width> {
+    phases: Vec<Phase<W>>,
+}
 
 struct Phase<W: Width> {
-    /// The real puzzle, with this phase's moves.
-    whole: Rules,
+    /// Which positions of the real puzzle this phase's moves can solve. The first has all moves.
+    solvability: Option<Solvability>,
     mask: Mask,
     masked: Arc<Compiled<W>>,
     /// Each of its moves, in the moves that are searched.
     spellings: Vec<Vec<u16>>,
 }
 
-/// The subgroups that are used if none are given: Rubik's Cube has one, whichever file defines it.
-pub(crate) fn usual_subgroups(rules: &Rules) -> Option<&'static str> {
-    let has = |face: &&str| rules.moves.iter().any(|it| it.name == *face);
-    let is_cube = CUBE_FACES.iter().all(has)
-        && matches!(rules.moves.len(), 12 | 18)
-        && rules.illegal.is_empty()
-        && rules.solved.len() <= 26
-        && rules.solvability().positions() == Some(CUBE_POSITIONS);
-    is_cube.then_some(CUBE_SUBGROUP)
-}
-
-/// The moves of each phase. The phases are compiled when a search first needs them.
-pub(crate) struct Chain<W: Width> {
-    moves: Vec<Vec<Move>>,
-    phases: OnceLock<Vec<Phase<W>>>,
-}
-
 impl<W: Width> Chain<W> {
     /// The chain through `subgroups`, which are lists of generators split by `/`.
-    pub(crate) fn new(puzzle: &Compiled<W>, subgroups: &str) -> Result<Self, String> {
+    pub(crate) fn new(
+        puzzle: &Compiled<W>,
+        subgroups: &str,
+        budget: &Budget,
+    ) -> Result<Self, InputError> {
         let rules = &puzzle.rules;
-        let names = &puzzle.style.tws.names;
+        let names = &puzzle.tws.names;
+        let bad = |cause: String| bad_option("phases", &cause);
         if !rules.illegal.is_empty() {
-            return Err("a puzzle with `Illegal` positions has no subgroups".to_owned());
-        } else if subgroups.split('/').count() > MOST_SUBGROUPS {
-            return Err(format!("there may be at most {MOST_SUBGROUPS} subgroups"));
+            return Err(bad("a puzzle with `Illegal` positions has no subgroups".to_owned()));
         }
-        let mut chain = vec![rules.moves.clone()];
+        if subgroups.split('/').count() > MOST_SUBGROUPS {
+            return Err(bad(format!("there may be at most {MOST_SUBGROUPS} subgroups")));
+        }
+        let mut phases = Vec::new();
+        let all_powers = Vec::from_iter(rules.moves.iter().map(|step| step.power));
+        let mut own = moves::moves(names, &all_powers, budget)?;
         for list in subgroups.split('/') {
-            let moves = moves::moves(names, &moves::generators(names, Some(list))?, Metric::Half)?;
-            let before = &chain[chain.len() - 1];
-            if let Some(stray) = moves.iter().find(|it| spell(names, before, it.power).is_none()) {
-                return Err(format!("`{}` is no power of a move of the phase before", stray.name));
+            let generators = moves::generators(names, Some(list)).map_err(bad)?;
+            let powers = moves::multiples(names, &generators, Metric::Half).map_err(bad)?;
+            let next = moves::moves(names, &powers, budget)?;
+            if let Some(stray) = next.iter().find(|it| spell(names, &own, it.power).is_none()) {
+                let name = &stray.name;
+                return Err(bad(format!("`{name}` is no power of a move of the phase before")));
             }
-            chain.push(moves);
+            phases.push(Phase::new(puzzle, own, &next, phases.is_empty(), budget)?);
+            own = next;
         }
-        Ok(Self { moves: chain, phases: OnceLock::new() })
-    }
-
-    fn phases(&self, puzzle: &Compiled<W>) -> &[Phase<W>] {
-        let next = |index: usize| self.moves.get(index + 1).map_or(&[][..], Vec::as_slice);
-        let phase = |index: usize| Phase::new(puzzle, &self.moves[index], next(index));
-        self.phases.get_or_init(|| (0..self.moves.len()).map(phase).collect())
+        phases.push(Phase::new(puzzle, own, &[], false, budget)?);
+        Ok(Self { phases })
     }
 }
 
 impl<W: Width> Phase<W> {
     /// The phase that uses `moves` to reach the subgroup that `next` generate.
-    fn new(puzzle: &Compiled<W>, moves: &[Move], next: &[Move]) -> Self {
+    fn new(
+        puzzle: &Compiled<W>,
+        moves: Vec<Move>,
+        next: &[Move],
+        is_first: bool,
+        budget: &Budget,
+    ) -> Result<Self, StopReason> {
         let rules = &puzzle.rules;
-        let names = &puzzle.style.tws.names;
-        let subgroup = Vec::from_iter(next.iter().map(|it| &it.transform));
-        let mask = Mask::new(&rules.sets, &rules.solved, &subgroup);
-        let into = Vec::from_iter(next.iter().map(|it| it.name.as_str())).join(" ");
-        let name = format!("{} into <{into}> by", rules.key);
-        let with_goal = |goal| {
-            Rules::new(
-                &name,
-                (&rules.sets, goal),
-                moves.to_vec(),
-                Vec::new(),
-                rules.rotations.clone(),
-            )
-        };
-        Self {
-            whole: with_goal(rules.solved.clone()),
-            masked: Compiled::new(with_goal(mask.apply(&rules.solved)), &puzzle.style),
-            spellings: moves.iter().filter_map(|it| spell(names, &rules.moves, it.power)).collect(),
-            mask,
+        let names = &puzzle.tws.names;
+        let own = Vec::from_iter(moves.iter().map(|step| &step.transform));
+        let solvability =
+            (!is_first).then(|| Solvability::new(&rules.sets, &rules.goal, &own, budget));
+        let solvability = solvability.transpose()?;
+        if let Some(solvability) = &solvability {
+            // The test of the goal works out the group, so that a search does not have to.
+            solvability.rules_out(&rules.goal, budget)?;
         }
+        let spellings =
+            moves.iter().filter_map(|it| spell(names, &rules.moves, it.power)).collect();
+        let subgroup = Vec::from_iter(next.iter().map(|step| &step.transform));
+        let mask = Mask::new(&rules.sets, &rules.goal, &subgroup, budget)?;
+        let next_names = Vec::from_iter(next.iter().map(|step| step.name.as_str())).join(" ");
+        budget.claim(rules.rotations.len() * names.identity.bytes())?;
+        let description = Description {
+            sets: rules.sets.clone(),
+            goal: mask.apply(&rules.goal),
+            moves,
+            illegal: Vec::new(),
+            rotations: rules.rotations.clone(),
+            name: rules.derived_name(&format!("into <{next_names}> by")),
+        };
+        let masked = Compiled::new(Rules::new(description, budget)?, &puzzle.tws, budget)?;
+        Ok(Self { solvability, mask, masked, spellings })
     }
 }

@@ -1,14 +1,22 @@
-//! twsearch's formats, and scrambles as cubers type them.
+//! Text in: twsearch's definitions, and instances and solutions as cubers write them.
+//!
+//! [`instance`] decides which form an instance has, and hands it to that form's reader.
 
 mod algorithm;
 mod block;
-mod scramble;
+mod entry;
+mod foreign;
+mod instance;
+mod json_list;
+mod row;
 mod sequences;
-mod token;
+mod span;
+mod stickers;
+mod table;
+mod title;
 mod tws;
 
 pub(crate) use self::{
-    algorithm::with_plain_primes,
-    scramble::{Start, start},
+    instance::{Written, instance, solution},
     tws::{Tws, comment},
 };

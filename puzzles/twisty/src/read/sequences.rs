@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use tremaux::plugin::{InputError, Line};
+use tremaux::plugin::{Budget, InputError, Line};
 
-use super::token::{Token, listed};
+use super::span::{Span, keyword};
 use crate::{
     group::Transform,
-    names::{Kind, LONGEST_NAME, Named, Names, split_power},
+    names::{Kind, LONGEST_NAME, Named, Names, Power, split_power},
 };
 
 const MOST_NAMES: usize = 512;
@@ -19,35 +19,47 @@ const MOST_WORDS: usize = 10_000;
 const MOST_EXPANSION: usize = 1 << 22;
 
 /// The statements that define a name, in the file's order.
-#[derive(Default)]
-pub(super) struct Statements {
-    all: Vec<Statement>,
-    places: HashMap<String, usize>,
-    words: usize,
-}
-
-struct Statement {
-    line: Line,
-    kind: Kind,
+pub(super) struct Statements<'a> {
+    lines: Vec<Line>,
     /// `None` for a sequence, until it is resolved.
-    transform: Option<Transform>,
+    transforms: Vec<Option<Transform>>,
+    indices: HashMap<String, usize>,
+    /// In all the sequences so far.
+    words: usize,
+    identity: Transform,
+    budget: &'a Budget,
 }
 
-impl Statement {
-    fn name(&self) -> Token<'_> {
-        listed(&self.line).nth(1).expect("a statement without a name is refused")
+/// One word of a sequence.
+struct Part<'a> {
+    word: Span<'a>,
+    /// The index of the name in it.
+    of: usize,
+    amount: i64,
+}
+
+/// The words of a statement after its keyword. Commas split them too.
+fn operands(line: &Line) -> impl Iterator<Item = Span<'_>> {
+    Span::of(line).split(|c| c <= ' ' || c == ',').skip(1)
+}
+
+fn name(line: &Line) -> Span<'_> {
+    operands(line).next().expect("a statement without a name is refused")
+}
+
+impl<'a> Statements<'a> {
+    pub(super) fn new(identity: Transform, budget: &'a Budget) -> Self {
+        let indices = HashMap::new();
+        Self { lines: Vec::new(), transforms: Vec::new(), indices, words: 0, identity, budget }
     }
-}
 
-impl Statements {
     /// Adds the name that is second on `line`. With no `transform`, the rest is its sequence.
     pub(super) fn push(
         &mut self,
         line: Line,
-        is_alias: bool,
         transform: Option<Transform>,
     ) -> Result<(), InputError> {
-        let mut words = listed(&line).skip(1);
+        let mut words = operands(&line);
         let name = words.next().ok_or_else(|| line.error_at(usize::MAX, "expected a name"))?;
         let length = words.take(MOST_WORDS + 1).count();
         self.words += length;
@@ -57,84 +69,114 @@ impl Statements {
             "expected moves after this name".to_owned()
         } else if name.text.len() > LONGEST_NAME {
             format!("a name may have at most {LONGEST_NAME} bytes")
-        } else if self.all.len() == MOST_NAMES {
+        } else if self.lines.len() == MOST_NAMES {
             format!("a definition may name at most {MOST_NAMES} moves")
         } else if self.words > MOST_WORDS {
             format!("the sequences may hold at most {MOST_WORDS} moves in all")
-        } else if self.places.insert(name.text.to_owned(), self.all.len()).is_some() {
+        } else if self.indices.insert(name.text.to_owned(), self.lines.len()).is_some() {
             format!("`{}` is defined twice", name.text)
         } else {
-            let kind = if is_alias { Kind::Alias } else { Kind::of(name.text) };
-            self.all.push(Statement { line, kind, transform });
+            self.budget.claim(self.identity.bytes())?;
+            self.lines.push(line);
+            self.transforms.push(transform);
             return Ok(());
         };
         Err(name.error(fault))
     }
 
-    pub(super) fn into_names(self, identity: &Transform) -> Result<Names, InputError> {
-        let mut resolved = Vec::from_iter(self.all.iter().map(|it| it.transform.clone()));
-        let mut names = Names::default();
+    pub(super) fn into_names(mut self) -> Result<Names, InputError> {
+        let mut orders = Vec::new();
         let mut expansion = 0;
-        for (place, statement) in self.all.iter().enumerate() {
-            let name = statement.name();
-            let kind = statement.kind;
-            let transform = self.resolve(&mut vec![place], &mut resolved, identity)?;
-            let order = transform.order(MOST_ORDER).ok_or_else(|| {
-                name.error(format!(
-                    "a move must repeat within {MOST_ORDER} turns, and this does not"
-                ))
-            })?;
-            expansion += order * identity.0.len();
+        for index in 0..self.lines.len() {
+            self.budget.check()?;
+            let order = self.resolve(&mut vec![index])?.order(MOST_ORDER);
+            let name = name(&self.lines[index]);
+            let Some(order) = order else {
+                let cause =
+                    format!("a move must repeat within {MOST_ORDER} turns, and this does not");
+                return Err(name.error(cause));
+            };
+            expansion += order * self.identity.0.len();
             if expansion > MOST_EXPANSION {
-                return Err(name.error(format!(
-                    "the moves' powers times the slots may be at most {MOST_EXPANSION}"
-                )));
+                let cause =
+                    format!("the moves' powers times the slots may be at most {MOST_EXPANSION}");
+                return Err(name.error(cause));
             }
-            let named = Named { name: name.text.to_owned(), kind, transform, order };
-            let meaning = |word: &String| Some(split_power(word, |it| self.places.get(it))?.0);
-            let mut powers = (1..order).map(|times| named.power_name(times));
-            if let Some(taken) =
-                powers.find(|word| kind == Kind::Generator && meaning(word) != Some(&place))
-            {
-                return Err(name.error(format!(
-                    "`{taken}` is a power of this move, and is also another move"
-                )));
-            }
-            names.push(named);
+            orders.push(order);
         }
-        Ok(names)
+        let mut all = Vec::new();
+        for index in 0..self.lines.len() {
+            self.budget.check()?;
+            all.push(self.named(index, &orders)?);
+        }
+        Ok(Names::new(all, self.identity))
     }
 
-    /// The transformation of the last of `path`, which the others are waiting for.
-    fn resolve(
-        &self,
-        path: &mut Vec<usize>,
-        resolved: &mut [Option<Transform>],
-        identity: &Transform,
-    ) -> Result<Transform, InputError> {
-        let place = path[path.len() - 1];
-        if let Some(transform) = &resolved[place] {
-            return Ok(transform.clone());
+    /// Takes the transformation of a name that has been resolved.
+    fn named(&mut self, index: usize, orders: &[usize]) -> Result<Named, InputError> {
+        let transform = self.transforms[index].take().expect("every name has been resolved");
+        let line = &self.lines[index];
+        let name = name(line);
+        let kind = if keyword(line) == "MoveAlias" { Kind::Alias } else { Kind::of(name.text) };
+        let power = |part: Part<'_>| Power {
+            of: part.of,
+            times: part.amount.rem_euclid(orders[part.of] as i64) as usize,
+        };
+        let parts = self.parts(line)?.into_iter().map(power).collect();
+        let named =
+            Named { name: name.text.to_owned(), kind, transform, order: orders[index], parts };
+        let is_taken = |word: &String| self.split(word).map(|(of, _)| of) != Some(index);
+        let mut powers = (1..named.order).map(|times| named.usual_power_name(times));
+        if kind == Kind::Generator
+            && let Some(taken) = powers.find(is_taken)
+        {
+            let cause = format!("`{taken}` is a power of this move, and is also another move");
+            return Err(name.error(cause));
         }
-        let mut product = identity.clone();
-        for word in listed(&self.all[place].line).skip(2) {
-            let known = |name: &str| self.places.get(name).copied();
-            let (part, amount) =
-                split_power(word.text, known).ok_or_else(|| word.expected("a move"))?;
+        Ok(named)
+    }
+
+    fn split(&self, word: &str) -> Option<(usize, i64)> {
+        split_power(word, |name| self.indices.get(name).copied())
+    }
+
+    fn parts<'l>(&self, line: &'l Line) -> Result<Vec<Part<'l>>, InputError> {
+        let mut parts = Vec::new();
+        for word in operands(line).skip(1) {
+            let (of, amount) = self.split(word.text).ok_or_else(|| word.expected("a move"))?;
             if amount.unsigned_abs() > MOST_ORDER as u64 {
                 return Err(word.error(format!("a power may be at most {MOST_ORDER}")));
-            } else if path.contains(&part) {
-                return Err(word.error("this sequence is defined by way of itself"));
-            } else if path.len() == MOST_NESTING {
-                return Err(
-                    word.error(format!("sequences may be nested at most {MOST_NESTING} deep"))
-                );
             }
-            path.push(part);
-            let power = self.resolve(path, resolved, identity)?.power(amount.unsigned_abs());
-            path.pop();
-            product = product.then(&if amount < 0 { power.inverse() } else { power });
+            parts.push(Part { word, of, amount });
         }
-        Ok(resolved[place].insert(product).clone())
+        Ok(parts)
+    }
+
+    /// The transformation of the last name in `path`. The others are waiting for it.
+    fn resolve(&mut self, path: &mut Vec<usize>) -> Result<&Transform, InputError> {
+        let index = path[path.len() - 1];
+        let transform = match self.transforms[index].take() {
+            Some(known) => known,
+            None => self.product(&self.lines[index].clone(), path)?,
+        };
+        Ok(self.transforms[index].insert(transform))
+    }
+
+    fn product(&mut self, line: &Line, path: &mut Vec<usize>) -> Result<Transform, InputError> {
+        let mut product = self.identity.clone();
+        for Part { word, of, amount } in self.parts(line)? {
+            self.budget.check()?;
+            if path.contains(&of) {
+                return Err(word.error("this sequence is defined by way of itself"));
+            }
+            if path.len() == MOST_NESTING {
+                let cause = format!("sequences may be nested at most {MOST_NESTING} deep");
+                return Err(word.error(cause));
+            }
+            path.push(of);
+            product = product.then(&self.resolve(path)?.power(amount));
+            path.pop();
+        }
+        Ok(product)
     }
 }

@@ -1,14 +1,16 @@
 //! The statements of a `.tws` file: sets, then the solved state, then moves in any order.
 
-use tremaux::plugin::{InputError, Line};
+use tremaux::plugin::{Budget, InputError, Line};
 
 use super::{
     block::Block,
+    foreign,
     sequences::Statements,
-    token::{arguments, keyword, tokens},
+    span::{arguments, keyword, words},
 };
 use crate::{
-    group::{Position, Set, Transform},
+    cube::Cube,
+    group::{Illegal, Piece, Position, Set, Transform},
     names::{Kind, LONGEST_NAME, Names},
 };
 
@@ -22,8 +24,11 @@ pub(crate) struct Tws {
     pub(crate) sets: Vec<Set>,
     pub(crate) solved: Position,
     pub(crate) names: Names,
-    /// Slots, each with the number of a piece that it may never hold.
-    pub(crate) illegal: Vec<(usize, u16)>,
+    pub(crate) illegal: Vec<Illegal>,
+    /// The stickers, if the puzzle is a 2x2x2 or a 3x3x3.
+    pub(crate) cube: Option<Cube>,
+    /// A built-in puzzle has distinct pieces, and is solved however it is held.
+    pub(crate) is_built_in: bool,
 }
 
 /// Where a comment begins: at a `#` that opens a word.
@@ -33,58 +38,73 @@ pub(crate) fn comment(line: &str) -> Option<usize> {
 }
 
 impl Tws {
-    pub(crate) fn read(lines: &mut dyn Iterator<Item = Line>) -> Result<Self, InputError> {
+    pub(crate) fn read(
+        lines: &mut dyn Iterator<Item = Line>,
+        budget: &Budget,
+    ) -> Result<Self, InputError> {
         let (sets, head) = sets(lines)?;
-        let first = usize::from(keyword(&head) == "Solved");
-        let solved = Block::read(&head, lines, &sets, first)?.solved()?;
-        let mut tws = Self { sets, solved, names: Names::default(), illegal: Vec::new() };
-        let mut statements = Statements::default();
+        let first_number = usize::from(keyword(&head) == "Solved");
+        let solved = Block::read(&head, lines, &sets, first_number)?.solved()?;
+        let mut illegal = Vec::new();
+        let mut statements = Statements::new(Transform::identity(&sets), budget);
         while let Some(line) = lines.next() {
-            let Some(word) = tokens(&line).next() else { continue };
+            let Some(word) = words(&line).next() else { continue };
             match word.text {
                 "Move" | "MoveTransformation" => {
                     arguments::<1>(&line, &format!("{} NAME", word.text))?;
                     let is_ksolve = word.text == "Move";
-                    let block = Block::read(&line, lines, &tws.sets, is_ksolve.into())?;
-                    statements.push(line, false, Some(block.transform(is_ksolve)?))?;
+                    let block = Block::read(&line, lines, &sets, is_ksolve.into())?;
+                    statements.push(line, Some(block.transform(is_ksolve)?))?;
                 }
-                "MoveSequence" => statements.push(line, false, None)?,
-                "MoveAlias" => statements.push(line, true, None)?,
-                "Illegal" => tws.forbid(&line)?,
+                "MoveSequence" | "MoveAlias" => statements.push(line, None)?,
+                "Illegal" => read_illegal(&line, &sets, &solved, &mut illegal)?,
                 _ => {
-                    return Err(word.expected(
-                        "`Move`, `MoveTransformation`, `MoveSequence`, `MoveAlias` or `Illegal`",
-                    ));
+                    let known =
+                        "`Move`, `MoveTransformation`, `MoveSequence`, `MoveAlias` or `Illegal`";
+                    return Err(foreign::in_definition(&line).unwrap_or(word.expected(known)));
                 }
             }
         }
-        tws.names = statements.into_names(&Transform::identity(&tws.sets))?;
-        if tws.names.of_kind(Kind::Generator).all(|named| named.order == 1) {
+        let names = statements.into_names()?;
+        if names.of_kind(Kind::Generator).all(|named| named.order == 1) {
             return Err(head.error("expected a move after this block, other than a rotation"));
         }
-        Ok(tws)
+        let cube = Cube::new(&sets, &solved, &names);
+        Ok(Self { sets, solved, names, illegal, cube, is_built_in: false })
     }
 
-    fn forbid(&mut self, line: &Line) -> Result<(), InputError> {
-        let [name, slot, _] = tokens(line).skip(1).take(3).collect::<Vec<_>>()[..] else {
-            return Err(line.error_at(usize::MAX, "expected `Illegal SET SLOT PIECE...`"));
-        };
-        let set = self.sets.iter().find(|set| set.name == name.text);
-        let set = set.ok_or_else(|| name.expected("the name of a set"))?;
-        let slot = set.slots.start + slot.number(1..=set.slots.len(), "a slot")? - 1;
-        for token in tokens(line).skip(3) {
-            let number = token.number(1..=256, "a piece")? as u16;
-            if self.solved[slot].number == number {
-                return Err(token.error("the solved state has this piece in this slot"));
-            } else if self.illegal.len() == MOST_ILLEGAL {
-                return Err(
-                    token.error(format!("`Illegal` may list at most {MOST_ILLEGAL} pieces in all"))
-                );
-            }
-            self.illegal.push((slot, number));
-        }
-        Ok(())
+    /// What turns the solved state into `position`.
+    pub(crate) fn transform_to(&self, position: &[Piece]) -> Transform {
+        let sets = Vec::from_iter(self.sets.iter().map(|set| Vec::from_iter(set.slots.clone())));
+        Transform::between(&self.solved, position, &sets, &self.names.identity)
     }
+}
+
+/// Adds the pieces of an `Illegal` statement to `illegal`.
+fn read_illegal(
+    line: &Line,
+    sets: &[Set],
+    solved: &[Piece],
+    illegal: &mut Vec<Illegal>,
+) -> Result<(), InputError> {
+    let [name, slot, _] = words(line).skip(1).take(3).collect::<Vec<_>>()[..] else {
+        return Err(line.error_at(usize::MAX, "expected `Illegal SET SLOT PIECE...`"));
+    };
+    let set = sets.iter().find(|set| set.name == name.text);
+    let set = set.ok_or_else(|| name.expected("the name of a set"))?;
+    let slot = set.slots.start + slot.number(1..=set.slots.len(), "a slot")? - 1;
+    for word in words(line).skip(3) {
+        let number = word.number(1..=256, "a piece")? as u16;
+        if solved[slot].number == number {
+            return Err(word.error("the solved state has this piece in this slot"));
+        }
+        if illegal.len() == MOST_ILLEGAL {
+            let cause = format!("`Illegal` may list at most {MOST_ILLEGAL} pieces in all");
+            return Err(word.error(cause));
+        }
+        illegal.push(Illegal { slot, number });
+    }
+    Ok(())
 }
 
 /// The sets, and the line that opens the solved state.
@@ -92,7 +112,10 @@ fn sets(lines: &mut dyn Iterator<Item = Line>) -> Result<(Vec<Set>, Line), Input
     let mut sets = Vec::<Set>::new();
     let mut last = None;
     for line in lines {
-        let Some(word) = tokens(&line).next() else { continue };
+        let Some(word) = words(&line).next() else { continue };
+        if let Some(error) = foreign::in_definition(&line) {
+            return Err(error);
+        }
         match word.text {
             "Name" if last.is_none() => {}
             "Set" => {

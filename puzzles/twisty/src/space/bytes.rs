@@ -3,11 +3,14 @@
 
 use std::array::from_fn;
 
+use tremaux::{StopReason, plugin::Budget};
+
 use super::{
-    shuffle::{Instructions, Step},
+    shuffle::{Instructions, Layout, RenamingStep, Step},
     width::Width,
 };
 use crate::{
+    group::Transform,
     rules::Rules,
     symmetry::{Hashes, Symmetry},
 };
@@ -18,9 +21,9 @@ const VALUES: u64 = 0x3F3F_3F3F_3F3F_3F3F;
 /// Up to `N` slots, with keys of `K` words.
 pub(crate) struct Bytes<const N: usize, const K: usize> {
     instructions: Instructions,
-    moduli_and_offsets: [[u8; N]; 2],
+    layout: Layout<N>,
     moves: Vec<Step<N>>,
-    symmetries: Vec<(Step<N>, Vec<[u8; 16]>)>,
+    symmetries: Vec<RenamingStep<N>>,
 }
 
 pub(crate) type Small = Bytes<32, 3>;
@@ -61,34 +64,36 @@ impl<const N: usize, const K: usize> Width for Bytes<N, K> {
     type Value = u8;
     type State = [u8; N];
 
-    /// Spare slots hold 0 and stay where they are. They are renamed by a 0 after the real values.
-    fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self {
+    const HAS_KEYS: bool = true;
+
+    /// Spare slots hold 0 and stay where they are. Their offset is just past the real values, where
+    /// a symmetry's table has a 0 for them.
+    fn new(rules: &Rules, symmetries: Vec<Symmetry>, budget: &Budget) -> Result<Self, StopReason> {
         let code = &rules.code;
-        let spare = rules.code.value_count();
-        let step = |transform| {
-            let steps = code.steps(transform);
-            let of = |slot: usize| steps.get(slot).copied().unwrap_or((slot as u16, 0));
+        let spare = code.value_count();
+        budget.claim((rules.moves.len() + symmetries.len()) * size_of::<Step<N>>())?;
+        budget.claim(symmetries.len() * spare)?;
+        let step = |transform: &Transform| {
+            let changes = code.changes(transform);
             Step {
-                sources: from_fn(|slot| of(slot).0 as u8),
-                added: from_fn(|slot| of(slot).1 as u8),
+                sources: from_fn(|slot| changes.get(slot).map_or(slot as u8, |it| it.from as u8)),
+                added: from_fn(|slot| changes.get(slot).map_or(0, |it| it.added as u8)),
             }
         };
-        let table = |renamed: &[u16]| {
-            let entry = |value: usize| renamed.get(value).map_or(0, |&it| it as u8);
-            (0..=spare / 16).map(|row| from_fn(|column| entry(row * 16 + column))).collect()
+        let renaming_step = |Symmetry { rotation, renamed }| {
+            let entry = |value: usize| renamed.get(value).map_or(0, |&new| new as u8);
+            let rows = (0..=spare / 16).map(|row| from_fn(|column| entry(row * 16 + column)));
+            RenamingStep { step: step(&rotation), table: rows.collect() }
         };
-        Self {
+        Ok(Self {
             instructions: Instructions::best(),
-            moduli_and_offsets: [
-                from_fn(|slot| code.slots.get(slot).map_or(0, |it| it.modulus as u8)),
-                from_fn(|slot| code.slots.get(slot).map_or(spare, |it| it.offset) as u8),
-            ],
-            moves: rules.moves.iter().map(|it| step(&it.transform)).collect(),
-            symmetries: symmetries
-                .iter()
-                .map(|it| (step(&it.rotation), table(&it.renamed)))
-                .collect(),
-        }
+            layout: Layout {
+                moduli: from_fn(|slot| code.slots.get(slot).map_or(0, |it| it.modulus as u8)),
+                offsets: from_fn(|slot| code.slots.get(slot).map_or(spare, |it| it.offset) as u8),
+            },
+            moves: rules.transforms().into_iter().map(step).collect(),
+            symmetries: symmetries.into_iter().map(renaming_step).collect(),
+        })
     }
 
     fn state(values: &[u16]) -> [u8; N] {
@@ -97,10 +102,10 @@ impl<const N: usize, const K: usize> Width for Bytes<N, K> {
 
     #[inline(always)]
     fn turn(&self, state: &[u8; N], step: usize) -> [u8; N] {
-        self.instructions.turn(state, &self.moves[step], &self.moduli_and_offsets[0])
+        self.instructions.turn(state, &self.moves[step], &self.layout.moduli)
     }
 
-    /// Out of line, since every strategy would hold several copies.
+    /// Not inlined, since it is large and each search loop calls it in several places.
     #[inline(never)]
     fn least_image(&self, state: &[u8; N], hashes: &Hashes) -> [u8; N] {
         self.instructions.compiled(
@@ -110,8 +115,11 @@ impl<const N: usize, const K: usize> Width for Bytes<N, K> {
                     state,
                     #[inline(always)]
                     |symmetry| {
-                        let (step, table) = &self.symmetries[symmetry];
-                        instructions.turn_and_rename(state, (step, table), &self.moduli_and_offsets)
+                        instructions.turn_and_rename(
+                            state,
+                            &self.symmetries[symmetry],
+                            &self.layout,
+                        )
                     },
                 )
             },

@@ -1,6 +1,7 @@
 //! The rules as a state space.
 
 mod bytes;
+mod compiled;
 mod shuffle;
 mod width;
 
@@ -10,94 +11,34 @@ use tremaux::{Backward, Key, Packed, Ranked, Shape, StateSpace};
 
 pub(crate) use self::{
     bytes::{Bytes, Medium, Small},
+    compiled::Compiled,
     width::{Wide, Width},
 };
-use crate::{
-    coordinates::Coordinates,
-    group::{Piece, Position},
-    rules::Rules,
-    style::Style,
-    symmetry::{Hashes, symmetries},
-};
+use crate::{coordinates::Coordinates, group::Piece, text::View};
 
-/// What all the instances of a puzzle share.
-pub(crate) struct Compiled<W: Width> {
-    pub(crate) rules: Rules,
-    pub(crate) style: Arc<Style>,
-    width: W,
-    goal: W::State,
-    /// `None` if there is no symmetry.
-    hashes: Option<Hashes>,
-    /// Slots, each with whether each value is illegal there.
-    illegal: Vec<(usize, Vec<bool>)>,
-}
-
-impl<W: Width> Compiled<W> {
-    pub(crate) fn new(rules: Rules, style: &Arc<Style>) -> Arc<Self> {
-        let symmetries = symmetries(&rules);
-        let code = &rules.code;
-        let mut illegal: Vec<(usize, Vec<bool>)> = Vec::new();
-        for slot in
-            (0..code.slots.len()).filter(|&slot| rules.illegal.iter().any(|it| it.0 == slot))
-        {
-            let mut is_listed = [false; 257];
-            rules
-                .illegal
-                .iter()
-                .filter(|it| it.0 == slot)
-                .for_each(|it| is_listed[usize::from(it.1)] = true);
-            let pieces = code.pieces[code.slots[slot].set].iter();
-            illegal
-                .push((slot, pieces.map(|piece| is_listed[usize::from(piece.number)]).collect()));
-        }
-        Arc::new(Self {
-            width: W::new(&rules, &symmetries),
-            goal: W::state(&code.encode(&rules.solved)),
-            hashes: (symmetries.len() > 1).then(|| Hashes::new(&rules, &symmetries)),
-            style: Arc::clone(style),
-            illegal,
-            rules,
-        })
-    }
-
-    pub(crate) fn state(&self, position: &[Piece]) -> W::State {
-        W::state(&self.rules.code.encode(position))
-    }
-
-    pub(crate) fn position(&self, state: &W::State) -> Position {
-        self.rules.code.decode(state.as_ref().iter().map(|&value| value.into()))
-    }
-
-    #[inline(always)]
-    fn is_legal(&self, state: &W::State) -> bool {
-        let value = |slot: usize| Into::<usize>::into(state.as_ref()[slot]);
-        self.illegal.iter().all(|(slot, is_illegal)| !is_illegal[value(*slot)])
-    }
-
-    /// `state` after `moves`, which are taken to be legal.
-    pub(crate) fn after(&self, state: &W::State, moves: &[u16]) -> W::State {
-        moves.iter().fold(state.clone(), |state, &step| self.width.turn(&state, step.into()))
-    }
-}
-
-/// One position to solve. A move is its place in the rules.
+/// One position to solve. A move is its index in the rules.
 pub(crate) struct Twisty<W: Width> {
     pub(crate) compiled: Arc<Compiled<W>>,
     start: W::State,
-    /// Whether the start is known to be in the group of the moves.
-    is_in_group: bool,
+    /// Whether the group of the moves shows that the start cannot be solved.
+    pub(crate) is_ruled_out: bool,
+    pub(crate) view: View,
     coordinates: OnceLock<Option<Coordinates>>,
 }
 
 impl<W: Width> Twisty<W> {
     pub(crate) fn solved(compiled: &Arc<Compiled<W>>) -> Self {
-        Self::new(compiled, &compiled.rules.solved, true)
+        Self::new(compiled, &compiled.rules.goal)
     }
 
-    pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece], is_in_group: bool) -> Self {
-        let start = compiled.state(start);
-        let compiled = Arc::clone(compiled);
-        Self { compiled, start, is_in_group, coordinates: OnceLock::new() }
+    pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece]) -> Self {
+        Self {
+            compiled: Arc::clone(compiled),
+            start: compiled.state(start),
+            is_ruled_out: false,
+            view: View::default(),
+            coordinates: OnceLock::new(),
+        }
     }
 
     fn coordinates(&self) -> Option<&Coordinates> {
@@ -153,8 +94,7 @@ impl<W: Width> StateSpace for Twisty<W> {
     }
 
     fn is_unsolvable(&self) -> bool {
-        !self.is_in_group
-            && self.compiled.rules.solvability().rules_out(&self.compiled.position(&self.start))
+        self.is_ruled_out
     }
 
     fn shape(&self) -> Shape {
@@ -191,7 +131,7 @@ impl<W: Width> Backward for Twisty<W> {
     }
 
     fn table_key(&self) -> Option<String> {
-        Some(self.compiled.rules.key.clone())
+        Some(self.compiled.rules.table_key.clone())
     }
 }
 

@@ -9,6 +9,21 @@ pub(super) struct Step<const N: usize> {
     pub(super) added: [u8; N],
 }
 
+/// A symmetry: a step, and then a new name for each value of each set.
+pub(super) struct RenamingStep<const N: usize> {
+    pub(super) step: Step<N>,
+    /// In rows of 16, which is as far as a shuffle reaches.
+    pub(super) table: Vec<[u8; 16]>,
+}
+
+/// For each slot, what its values are counted by.
+pub(super) struct Layout<const N: usize> {
+    /// Twists wrap around at this value. Pieces from it on have no orientation.
+    pub(super) moduli: [u8; N],
+    /// Where the slot's set begins in a [`RenamingStep::table`].
+    pub(super) offsets: [u8; N],
+}
+
 /// Values are below 64, and `N` is a multiple of 32.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Instructions {
@@ -62,8 +77,8 @@ impl Instructions {
     pub(super) fn turn_and_rename<const N: usize>(
         self,
         state: &[u8; N],
-        (step, table): (&Step<N>, &[[u8; 16]]),
-        [moduli, offsets]: &[[u8; N]; 2],
+        RenamingStep { step, table }: &RenamingStep<N>,
+        Layout { moduli, offsets }: &Layout<N>,
     ) -> [u8; N] {
         match self {
             Self::Portable => {
@@ -172,12 +187,11 @@ mod tests {
         });
         let renamed =
             from_fn(|slot| table.as_flattened()[usize::from(turned[slot] + offsets[slot])]);
+        let symmetry = RenamingStep { step, table: table.to_vec() };
+        let layout = Layout { moduli, offsets };
         for instructions in [Instructions::Portable, Instructions::best()] {
-            assert_eq!(instructions.turn(&state, &step, &moduli), turned);
-            assert_eq!(
-                instructions.turn_and_rename(&state, (&step, &table), &[moduli, offsets]),
-                renamed
-            );
+            assert_eq!(instructions.turn(&state, &symmetry.step, &moduli), turned);
+            assert_eq!(instructions.turn_and_rename(&state, &symmetry, &layout), renamed);
         }
     }
 

@@ -1,20 +1,26 @@
-//! How states are held. Each width is a copy of every strategy, so there are only three: two sizes
-//! of [`Bytes`](super::bytes::Bytes), and [`Wide`] for the rest.
+//! How states are held. The hot loops are compiled for each width, so there are only three: two
+//! sizes of [`Bytes`](super::bytes::Bytes), and [`Wide`] for the rest.
 
 use std::hash::Hash;
 
+use tremaux::{StopReason, plugin::Budget};
+
 use crate::{
-    code::twisted,
+    code::{Change, twisted},
+    group::Transform,
     rules::Rules,
     symmetry::{Hashes, Symmetry},
 };
 
 /// A puzzle's moves and symmetries, compiled for one kind of state.
-pub(crate) trait Width: Send + Sync + 'static {
+pub(crate) trait Width: Sized + Send + Sync + 'static {
     type Value: Copy + Into<usize> + Into<u16>;
     type State: Clone + Ord + Hash + Send + Sync + AsRef<[Self::Value]>;
 
-    fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self;
+    /// Whether a state packs into a key, which a perimeter needs.
+    const HAS_KEYS: bool;
+
+    fn new(rules: &Rules, symmetries: Vec<Symmetry>, budget: &Budget) -> Result<Self, StopReason>;
 
     fn state(values: &[u16]) -> Self::State;
 
@@ -34,13 +40,12 @@ pub(crate) struct Wide {
     offsets: Vec<usize>,
     /// The slots that each move changes.
     moves: Vec<Vec<Change>>,
-    symmetries: Vec<(Vec<Change>, Vec<u16>)>,
+    symmetries: Vec<WideSymmetry>,
 }
 
-struct Change {
-    to: u16,
-    from: u16,
-    added: u16,
+struct WideSymmetry {
+    changes: Vec<Change>,
+    renamed: Vec<u16>,
 }
 
 impl Wide {
@@ -58,21 +63,24 @@ impl Width for Wide {
     type Value = u16;
     type State = Box<[u16]>;
 
-    fn new(rules: &Rules, symmetries: &[Symmetry]) -> Self {
-        let changes = |transform| {
-            let all = (0..).zip(rules.code.steps(transform));
-            let changed = all.filter(|&(to, step)| step != (to, 0));
-            changed.map(|(to, (from, added))| Change { to, from, added }).collect()
+    const HAS_KEYS: bool = false;
+
+    fn new(rules: &Rules, symmetries: Vec<Symmetry>, budget: &Budget) -> Result<Self, StopReason> {
+        let real_changes = |transform: &Transform| {
+            let mut changes = rules.code.changes(transform);
+            changes.retain(|change| transform.moves(change.to.into()));
+            changes.shrink_to_fit();
+            budget.claim(size_of_val(&changes[..])).map(|()| changes)
         };
-        Self {
+        let compiled = |Symmetry { rotation, renamed }| {
+            Ok(WideSymmetry { changes: real_changes(&rotation)?, renamed })
+        };
+        Ok(Self {
             moduli: rules.code.slots.iter().map(|slot| slot.modulus).collect(),
             offsets: rules.code.slots.iter().map(|slot| slot.offset).collect(),
-            moves: rules.moves.iter().map(|it| changes(&it.transform)).collect(),
-            symmetries: symmetries
-                .iter()
-                .map(|it| (changes(&it.rotation), it.renamed.clone()))
-                .collect(),
-        }
+            moves: rules.transforms().into_iter().map(real_changes).collect::<Result<_, _>>()?,
+            symmetries: symmetries.into_iter().map(compiled).collect::<Result<_, _>>()?,
+        })
     }
 
     fn state(values: &[u16]) -> Box<[u16]> {
@@ -85,7 +93,7 @@ impl Width for Wide {
 
     fn least_image(&self, state: &Box<[u16]>, hashes: &Hashes) -> Box<[u16]> {
         hashes.least(state, |symmetry| {
-            let (changes, renamed) = &self.symmetries[symmetry];
+            let WideSymmetry { changes, renamed } = &self.symmetries[symmetry];
             let mut image = self.changed(state, changes);
             for (value, offset) in image.iter_mut().zip(&self.offsets) {
                 *value = renamed[offset + usize::from(*value)];

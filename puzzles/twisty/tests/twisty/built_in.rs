@@ -132,13 +132,16 @@ fn phases_are_named_by_their_generators() {
 }
 
 #[test]
-fn moves_are_verified_however_they_are_spelt() {
-    let instance = read("R2 U", &built_in("3x3x3").with("metric", "quarter"));
-    for moves in ["U' R R", "U3 R2'", "U’ R2", r#"["U'", "R2"]"#] {
-        assert_eq!(instance.verify(moves).error, None, "{moves}");
-    }
-    for moves in ["U R2", "U' r2", "U' r r", "U' R2 Q"] {
-        assert!(instance.verify(moves).error.is_some(), "{moves}");
+fn five_faces_solve_any_cube() {
+    let random = plugin::generate(&Plugin, Some("50"), &built_in("3x3x3"), 1).next().unwrap();
+    let scramble = random.unwrap();
+    // Small tables keep this quick.
+    let request = Request::new().limits(Limits::new().memory(8 << 20));
+    for (faces, missing) in [("U,D,R,L,F", "B"), ("D,R,L,F,B", "U")] {
+        let instance = read(&scramble, &built_in("3x3x3").with("generators", faces));
+        let moves = solve_by(&instance, &request).unwrap().join(" ");
+        assert!(!moves.contains(missing), "{moves}");
+        assert_eq!(solve(&read(&format!("{scramble} {moves}"), &built_in("3x3x3"))), Some(vec![]));
     }
 }
 

@@ -85,6 +85,14 @@ impl Model {
         defined(&text)
     }
 
+    /// The pieces in any order, with one of them turned. The moves may not reach it.
+    fn any_position(&self, random: &mut Rng) -> Row {
+        let mut position = self.solved.clone();
+        random.shuffle(&mut position);
+        position[0].1 = position[0].1.map(|_| random.usize(..self.turns));
+        position
+    }
+
     fn is_legal(&self, state: &Row) -> bool {
         self.illegal.iter().all(|&(slot, piece)| state[slot].0 != piece)
     }
@@ -140,9 +148,7 @@ fn censuses_solutions_and_verdicts_are_those_of_brute_force() {
         with_classes += usize::from(classes.layers != expected);
 
         let farthest = states[states.len() - 1].clone();
-        let mut any = model.solved.clone();
-        random.shuffle(&mut any);
-        any[0].1 = any[0].1.map(|_| random.usize(..model.turns));
+        let any = model.any_position(&mut random);
         for state in [farthest, any].into_iter().filter(|it| model.is_legal(it)) {
             let instance = read(&format!("StartState s\n{}", block(&state)), &options);
             let least = distances.get(&state).copied();
@@ -151,9 +157,7 @@ fn censuses_solutions_and_verdicts_are_those_of_brute_force() {
                 let moves = solve_by(&instance, &Request::new().strategy(strategy));
                 assert_eq!(moves.map(|it| it.len()), least, "case {case}, {strategy}");
             }
-            let is_distinct = model.solved[SLOTS - 1].0 == SLOTS - 1
-                && model.solved.iter().all(|it| it.1.is_some());
-            if is_distinct && model.illegal.is_empty() {
+            if model.illegal.is_empty() {
                 let at_once =
                     instance.solve(&Request::new().limits(Limits::new().nodes(0))).unwrap();
                 assert_eq!(at_once.outcome().is_unsolvable(), least.is_none(), "case {case}");
@@ -161,6 +165,43 @@ fn censuses_solutions_and_verdicts_are_those_of_brute_force() {
         }
     }
     assert!(impossible > 10 && with_classes > 10, "{impossible} {with_classes}");
+}
+
+#[test]
+fn the_group_rules_out_exactly_what_brute_force_does_not_reach() {
+    let mut random = Rng::with_seed(3);
+    let no_search = Request::new().limits(Limits::new().nodes(0));
+    let mut ruled_out_with_twins = 0;
+    for case in 0..80 {
+        let model = Model { illegal: Vec::new(), ..Model::new(&mut random) };
+        let options = model.options(1);
+        let (states, distances) = model.distances();
+        for _ in 0..10 {
+            let reached = states[random.usize(..states.len())].clone();
+            for state in [reached, model.any_position(&mut random)] {
+                let instance = read(&format!("StartState s\n{}", block(&state)), &options);
+                let is_ruled_out = instance.solve(&no_search).unwrap().outcome().is_unsolvable();
+                assert_eq!(is_ruled_out, !distances.contains_key(&state), "case {case}");
+                let has_twins = model.solved[SLOTS - 1].0 < SLOTS - 1;
+                ruled_out_with_twins += usize::from(is_ruled_out && has_twins);
+            }
+        }
+    }
+    assert!(ruled_out_with_twins > 50, "{ruled_out_with_twins}");
+}
+
+#[test]
+fn a_goal_is_as_far_as_brute_force_finds() {
+    let mut random = Rng::with_seed(4);
+    for case in 0..20 {
+        let model = Model::new(&mut random);
+        let (states, distances) = model.distances();
+        let goal = &states[random.usize(..states.len())];
+        let text = format!("StartState goal\n{}", block(goal));
+        let instance = read("solved", &model.options([1, 40, 70][case % 3]).with("goal", &text));
+        let moves = solve_by(&instance, &Request::new().strategy("idastar"));
+        assert_eq!(moves.map(|it| it.len()), Some(distances[goal]), "case {case}");
+    }
 }
 
 #[test]

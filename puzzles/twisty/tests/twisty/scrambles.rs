@@ -4,7 +4,7 @@ use proptest::{collection::vec, prelude::*, sample::select};
 use tremaux::plugin::Input;
 use tremaux_twisty::Plugin;
 
-use super::{built_in, defined, read, refusal};
+use super::{all, built_in, defined, read, refusal};
 use tremaux_testing::{seeded, start, starts};
 
 #[test]
@@ -20,6 +20,10 @@ fn every_spelling_gives_the_plain_one() {
         ("[F: [R, U]]2'", "F U R U' R' U R U' R' F'"),
         ("(R U)105", "solved"),
         ("(R U)4200000001 {F}", "R U F"),
+        ("(R U) x3 (F)x2 (D) ^ 2 (L) * 3 (B) X 2", "R U R U R U F2 D2 L' B2"),
+        ("(R U) (x2) F (D) x2' F", "R U x2 F D x2 F"),
+        ("R [u] F [r'] U [f2] R [d]' F [l] U [b] R", "R y F x' U z2 R y F x' U z' R"),
+        ("[R U] [M2] F", "R U M2 F"),
         ("R U // sexy # move", "R U"),
         ("12. R U", "R U"),
         ("Scramble 3: R U", "R U"),
@@ -56,7 +60,18 @@ fn a_bad_scramble_is_named() {
         ("R (U F", "line 1, column 3: this bracket is never closed"),
         ("(R U]", "line 1, column 5: this `]` closes no bracket"),
         ("[R, U, F]", "line 1, column 6: square brackets hold two parts"),
-        ("(R U)x3", "line 1, column 5: write a repeat as `(R U)3`"),
+        ("(R U) x2 F", "line 1, column 5: `x2` after a bracket may be a repeat or a move"),
+        ("R U x6", "line 1, column 5: a repeat needs brackets"),
+        ("3 (R U)", "line 1, column 1: expected a move, found `3`"),
+        ("(R U)* F", "line 1, column 5: expected an amount"),
+        ("R [U] F", "line 1, column 3: `[U]` may be a turn or a rotation"),
+        ("[U; R]", "line 1, column 3: write a commutator as `[A, B]`"),
+        ("[U, ]", "line 1, column 5: square brackets hold two parts"),
+        ("ScrambleAlg one [U, R]\nEnd", "line 1, column 17: this line names the scramble"),
+        ("ScrambleAlg one R\nU\nEnd", "line 1, column 17: this line names the scramble"),
+        ("ScrambleAlg RUR'\nEnd", "line 1, column 13: this line names the scramble"),
+        ("R U oops: F", "line 1, column 5: expected a move"),
+        ("R U sexy move\nF", "line 1, column 5: expected a move"),
         ("R: U", "line 1, column 2: expected a move"),
         ("()", "line 1, column 3: expected moves, or `solved`"),
         (&"(".repeat(99), "line 1, column 33: brackets may be nested at most 32 deep"),
@@ -85,6 +100,26 @@ fn a_bad_entry_loses_no_other() {
     let turned = start(&read("U", &built_in("3x3x3")));
     let expected = ["error on line 1", &turned, "error on line 8", "error on line 10", &turned];
     assert_eq!(starts(&Plugin, text), expected);
+}
+
+#[test]
+fn what_a_ksolve_file_asks_for_is_obeyed_or_ends_the_input() {
+    let half = built_in("3x3x3");
+    let quarter = built_in("3x3x3").with("metric", "quarter");
+    let with = |line: &str| format!("R\n\n{line}\nScrambleAlg s\nU\nEnd\nF");
+    assert_eq!(all(&with("QTM"), &quarter), all("R\nU\nF", &half));
+    assert_eq!(all(&with("HTM"), &half), all("R\nU\nF", &half));
+    for (line, cause) in [
+        ("QTM", "give --metric quarter"),
+        ("MaxDepth 5", "give --depth-limit"),
+        ("Slack 2", "`Slack` is ksolve's"),
+        ("Name cube\nSet EDGES 12 2", "give it with --rules"),
+        ("{\n\"EDGES\": {", "KPuzzle"),
+        (r#"{"EDGES": {"pieces": [0, 1]}}"#, "KPuzzle"),
+    ] {
+        let found = all(&with(line), &half);
+        assert!(found.len() == 2 && found[1].contains(cause), "{found:?}");
+    }
 }
 
 const PARTS: &[&str] = &[
@@ -117,6 +152,13 @@ const PARTS: &[&str] = &[
     "? 1 ?",
     "0",
     "solved",
+    "\"",
+    ";",
+    "\t",
+    "UUUURRRRFFFF",
+    "\nwg\n",
+    "\nid,scramble\n",
+    "12.34",
     "#",
     "\u{1}",
 ];
