@@ -75,6 +75,12 @@ impl<'a> DefinitionFile<'a> {
         }
     }
 
+    /// The error for the first byte outside the comments that could not be decoded.
+    pub(crate) fn encoding_error(&self) -> Option<InputError> {
+        self.text.find(char::REPLACEMENT_CHARACTER)?;
+        self.lines().find_map(|line| line.encoding_error())
+    }
+
     pub(crate) fn into_warnings(self) -> Vec<InputError> {
         self.warnings.into_inner()
     }

@@ -177,15 +177,29 @@ impl Line {
 
     /// An error that points at a byte offset in [`drawn`](Self::drawn), or just past the text.
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> InputError {
-        let offset = self.span.start + offset.min(self.drawn().trim_end().len());
-        let text = self.raw();
+        let offset = self.raw_offset(offset.min(self.drawn().trim_end().len()));
+        InputError::new(message).showing(self.number, self.raw(), offset)
+    }
+
+    /// The error for the first byte of the text that could not be decoded, if there is one.
+    pub(crate) fn encoding_error(&self) -> Option<InputError> {
+        let offset = self.drawn().find(char::REPLACEMENT_CHARACTER)?;
+        Some(self.error_at(offset, "this character cannot be read: save the file as UTF-8"))
+    }
+
+    /// A part of [`drawn`](Self::drawn), in the characters that it was written in.
+    pub(super) fn raw_part(&self, part: Range<usize>) -> &str {
+        &self.raw[self.raw_offset(part.start)..self.raw_offset(part.end)]
+    }
+
+    /// Where an offset in [`drawn`](Self::drawn) lies in [`raw`](Self::raw).
+    fn raw_offset(&self, offset: usize) -> usize {
         let mut plain = String::new();
-        let found = text.char_indices().find(|&(_, c)| {
+        let found = self.raw.char_indices().find(|&(_, c)| {
             push_plain(&mut plain, c);
-            plain.len() > offset
+            plain.len() > self.span.start + offset
         });
-        let offset = found.map_or(text.len(), |(offset, _)| offset);
-        InputError::new(message).showing(self.number, text, offset)
+        found.map_or(self.raw.len(), |(offset, _)| offset)
     }
 
     /// Its place in the input, from 1.
@@ -196,6 +210,15 @@ impl Line {
 
     pub(crate) fn was_gap(&self) -> bool {
         self.role == Role::BlankRow
+    }
+
+    /// Whether the words are `A`, `B`, `C` and so on, in either case.
+    pub(super) fn has_column_letters(&self) -> bool {
+        let mut letters = b'A'..=b'Z';
+        let is_next = |word: Word<'_>| {
+            letters.next().is_some_and(|it| word.text().as_bytes().eq_ignore_ascii_case(&[it]))
+        };
+        self.words().all(is_next) && self.words().count() >= 3
     }
 
     /// Keeps only this part of [`drawn`](Self::drawn).
@@ -209,9 +232,17 @@ impl Line {
     }
 }
 
+/// `text` without the marks around it. Its quotes stay, unless a spreadsheet has added them.
 pub(super) fn title(text: &str) -> String {
-    let is_padding = |c: char| c.is_whitespace() || ",;:|\"=\u{FEFF}".contains(c);
-    clipped(text.trim_matches(is_padding), LONGEST_TITLE)
+    let is_padding = |c: char| c.is_whitespace() || ",;:|=\u{FEFF}".contains(c);
+    let bare = text.trim_matches(is_padding);
+    let is_in_table = text.trim_end().ends_with([',', ';']);
+    let field = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let field = field.filter(|field| !field.replace("\"\"", "").contains('"'));
+    match field.filter(|field| is_in_table || field.contains('"')) {
+        Some(field) => clipped(&field.replace("\"\"", "\""), LONGEST_TITLE),
+        None => clipped(bare, LONGEST_TITLE),
+    }
 }
 
 impl<'a> Word<'a> {

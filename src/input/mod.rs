@@ -6,8 +6,10 @@ mod budget;
 mod columns;
 mod definition;
 mod error;
+mod gaps;
 mod grid;
 mod line;
+mod parts;
 mod queue;
 mod reading;
 mod roles;
@@ -25,6 +27,7 @@ pub use self::{
     error::InputError,
     grid::Grid,
     line::{Line, Word},
+    parts::Part,
     queue::Ahead,
     syntax::Syntax,
 };
@@ -66,15 +69,17 @@ impl Input {
     /// Reads `text`.
     #[must_use]
     pub fn new(text: &str) -> Self {
-        Self::of(Source::of_utf8(io::Cursor::new(text.to_owned())))
+        Self::of(Source::new(io::Cursor::new(text.to_owned())))
     }
 
-    /// Reads a file or stream, as it is needed: UTF-8, UTF-16 or Windows-1252.
+    /// Reads a file or stream, as it is needed: UTF-8, or UTF-16 with a byte-order mark.
     ///
     /// # Errors
     /// If its first bytes cannot be read.
     pub fn read(source: impl io::Read + 'static) -> Result<Self, InputError> {
-        Source::open(source).map(Self::of)
+        let mut source = Source::new(source);
+        source.fill()?;
+        Ok(Self::of(source))
     }
 
     fn of(source: Source) -> Self {
@@ -98,6 +103,9 @@ impl Input {
         if heading.is_some() {
             let header = self.queue.title.as_ref().map(Line::text);
             self.header = header.filter(|text| text.len() <= LONGEST_HEADER).map(str::to_owned);
+        }
+        if let Some(title) = line.label.as_ref().or(heading.as_ref()) {
+            self.reading.line_titles.push((self.reading.lines.len(), title.clone()));
         }
         self.heading = self.heading.take().or(heading);
         self.reading.title = self.reading.title.take().or(line.label.take());
@@ -223,6 +231,15 @@ impl Input {
         words.next().map_or(Ok(numbers), |extra| Err(extra.expected(END)))
     }
 
+    /// The error for an instance that holds bytes which are not text. One that was read all the same
+    /// keeps its result, unless it is free text, in which any character passes for a letter.
+    pub(crate) fn encoding_error(&self, was_read: bool) -> Option<InputError> {
+        if was_read && !self.queue.syntax.is_free_text() {
+            return None;
+        }
+        self.reading.lines.iter().find_map(Line::encoding_error)
+    }
+
     /// Why there is no next line.
     fn end(&mut self) -> InputError {
         self.reading.met_the_end = self.queue.failure.is_none();
@@ -253,6 +270,11 @@ impl Input {
     pub(crate) fn replay(reading: Reading) -> Self {
         let mut input = Self { layout: reading.layout, header: reading.header, ..Self::new("") };
         input.queue.lines = reading.lines.into();
+        for (index, title) in reading.line_titles {
+            if let Some(line) = input.queue.lines.get_mut(index) {
+                line.label = Some(title);
+            }
+        }
         input
     }
 }

@@ -12,13 +12,11 @@ use super::{
     syntax::Syntax,
 };
 
-/// How far [`Input::peek`](super::Input::peek) looks. The less far, the sooner an instance from a
-/// pipe is answered.
+/// How far [`Input::peek`](super::Input::peek) looks. It waits for the text to arrive, so the less
+/// far, the sooner an instance from a pipe is answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ahead {
-    /// As `InBlock`, but without waiting for text that has not arrived.
-    AtHand,
     /// Up to a blank line, a rule or a title.
     InBlock,
     /// Up to a title.
@@ -100,9 +98,6 @@ impl Queue {
         let passes_gaps = ahead == Ahead::PastGaps;
         let mut index = 0;
         loop {
-            if ahead == Ahead::AtHand && index == self.lines.len() {
-                self.source.as_ref().filter(|source| source.has_line_at_hand())?;
-            }
             match self.get(index)?.role {
                 Role::Content | Role::BlankRow => break,
                 Role::Comment => index += 1,
@@ -111,6 +106,21 @@ impl Queue {
             }
         }
         self.get(index).filter(|line| line.label.is_none() && (passes_gaps || !line.follows_gap))
+    }
+
+    /// The title or label of the next line of an instance, if it has one.
+    pub(super) fn next_title(&mut self, ahead: Ahead) -> Option<String> {
+        let mut title = None;
+        for index in 0.. {
+            let line = self.get(index)?;
+            match line.role {
+                Role::Content | Role::BlankRow => return line.label.clone().or(title),
+                Role::Gap if ahead == Ahead::InBlock && title.is_none() => break,
+                Role::Title => title = Some(line.as_title()),
+                Role::Gap | Role::Comment | Role::Remark => {}
+            }
+        }
+        None
     }
 
     /// Whether [`take`](Self::take) would give a line.

@@ -9,6 +9,8 @@ pub(crate) struct Reading {
     #[cfg_attr(feature = "cli", serde(with = "super::line::stored"))]
     pub(crate) lines: Vec<Line>,
     pub(crate) title: Option<String>,
+    /// Each title or label that was met, with the index of the line that it names.
+    pub(super) line_titles: Vec<(usize, String)>,
     pub(crate) notes: Vec<String>,
     /// Whether a line was asked for and there was none.
     pub(crate) met_the_end: bool,

@@ -15,6 +15,8 @@ const SAMPLE: usize = 200;
 const LONGEST_LABEL: usize = 80;
 /// Fewer digits in a row are a date or an id.
 const FEWEST_DIGITS: usize = 9;
+/// What the decoder makes of a byte that is not text.
+const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
 const RULE_MARKS: &str = "-+=*~_:";
 const SPREADSHEET_ERRORS: &[&str] = &["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 
@@ -30,6 +32,9 @@ impl Syntax {
         }
         if let Some(start) = self.comment_start(line) {
             line.narrow(0..start);
+        }
+        if self.is_column_letters(line) {
+            return Role::Title;
         }
         let is_title = self.is_title.map_or_else(|| self.is_prose(line), |test| test(line))
             && !is_numbered_row(line);
@@ -70,13 +75,18 @@ impl Syntax {
         let has_numbers = matches!(self.kind, Kind::Number | Kind::Numbers);
         let characters = line.words().flat_map(|word| word.text().chars()).take(SAMPLE);
         let is_own = |c: char| self.cell(c).is_some() || has_numbers && c.is_ascii_digit();
-        characters.filter(|&c| !is_own(c)).map(|c| c.len_utf8().div_ceil(2)).sum()
+        let weight = |c: char| if c == STRAY_BYTE { 1 } else { c.len_utf8().div_ceil(2) };
+        characters.filter(|&c| !is_own(c)).map(weight).sum()
     }
 
     /// Mostly letters that are not cells, and of more than one kind.
     fn is_word(&self, word: Word<'_>) -> bool {
         let sample = word.text().chars().take(SAMPLE);
-        let letters = sample.clone().filter(|&c| c.is_alphabetic() && self.cell(c).is_none());
+        // Among letters a stray byte was an accented one. Among digits it may have been a space.
+        let is_all_letters = sample.clone().all(|c| c.is_alphabetic() || c == STRAY_BYTE);
+        let counts_strays = is_all_letters && sample.clone().count() > SLIPS;
+        let is_letter = |c: char| c.is_alphabetic() || c == STRAY_BYTE && counts_strays;
+        let letters = sample.clone().filter(|&c| is_letter(c) && self.cell(c).is_none());
         letters.clone().count() * 2 >= sample.count()
             && letters.clone().min() != letters.max()
             && !is_number(word)
@@ -163,19 +173,47 @@ impl Syntax {
         if let Some(marks) = self.comments {
             return marks.iter().filter_map(|mark| text.find(mark)).min();
         }
-        let arrows = ["->", "=>"].into_iter().filter(|_| self.kind != Kind::Text);
-        let signs = [('#', "#"), ('/', "//")].into_iter().filter(|it| self.cell(it.0).is_none());
-        // The search for one character is much the quicker.
-        let marks = arrows
-            .chain(signs.map(|it| it.1))
-            .filter(|mark| text.contains(&mark[mark.len() - 1..]));
-        let is_apart = |&at: &usize| {
-            let has_words = text[at + 1..].trim_start().starts_with(char::is_alphabetic);
-            (text[..at].ends_with(|c| line.separators.has(c))
-                || has_words && self.kind != Kind::Text)
-                && text[..at].contains(|c| !line.separators.has(c))
+        let applies = |mark: &&str| match *mark {
+            "#" => self.cell('#').is_none(),
+            "//" => self.cell('/').is_none(),
+            _ => self.kind != Kind::Text,
         };
-        marks.filter_map(|mark| text.find(mark).filter(is_apart)).min()
+        // The search for one character is much the quicker.
+        let may_occur = |mark: &&str| text.contains(&mark[mark.len() - 1..]);
+        let marks = ["->", "=>", "#", "//"].into_iter().filter(applies).filter(may_occur);
+        let start_of = |mark| {
+            let mut places = text.match_indices(mark).map(|(at, _)| at).take(SAMPLE);
+            places.find(|&at| self.begins_comment(line, at))
+        };
+        marks.filter_map(start_of).min()
+    }
+
+    /// Whether the mark at this offset begins a comment, and is no slip and no part of a word.
+    fn begins_comment(&self, line: &Line, at: usize) -> bool {
+        let (before, rest) = line.drawn().split_at(at);
+        let is_hash = rest.starts_with('#');
+        let after = rest[1..].trim();
+        let past_number = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        let has_number = past_number.len() < after.len();
+        // `Puzzle #1: 3 1 2`
+        let is_in_label = is_hash
+            && has_number
+            && past_number.starts_with(':')
+            && before.trim().chars().all(|c| c.is_alphabetic() || c == ' ')
+            && before
+                .split(' ')
+                .any(|word| word.len() > SLIPS && word.contains(char::is_lowercase))
+            && self.kind != Kind::Text;
+        let may_touch = match self.kind {
+            Kind::Text => false,
+            _ if rest[1..].trim_start().starts_with(char::is_alphabetic) => true,
+            Kind::Cells => is_hash && has_number && past_number.is_empty(),
+            Kind::Number | Kind::Numbers => is_hash,
+        };
+        let is_separator = |c| line.separators.has(c);
+        (may_touch || before.ends_with(is_separator))
+            && !before.chars().all(is_separator)
+            && !is_in_label
     }
 
     /// Takes off the `Easy:`, `N =`, `7.` or `7)` before an instance.
@@ -201,10 +239,18 @@ impl Syntax {
             Kind::Cells | Kind::Text => rest.words().next().is_some(),
         };
         if is_instance {
-            rest.label = Some(title(&text[..end]));
+            rest.label = Some(title(line.raw_part(0..end)));
             *line = rest;
         }
         is_instance
+    }
+
+    /// A table's header of `A`, `B`, `C` and so on, where those are not cells.
+    fn is_column_letters(&self, line: &Line) -> bool {
+        let is_table = || line.text().contains(['|', ',', ';', '\t']);
+        line.has_column_letters()
+            && self.cell('A').is_none()
+            && (self.kind == Kind::Cells || self.kind == Kind::Numbers && is_table())
     }
 
     /// `7.` or `7)` alone above a grid.

@@ -95,7 +95,10 @@ impl Input {
         for line in lines.iter_mut().take(run.length).filter(|line| line.role != Role::Comment) {
             line.follows_gap = std::mem::replace(&mut follows_gap, line.role == Role::Gap);
         }
-        if is_header {
+        if is_header && lines.get(1).is_some_and(is_markdown_rule) {
+            self.line()?;
+            self.reading.lines.pop();
+        } else if is_header {
             (0..=side).try_for_each(|_| self.line().map(drop))?;
             return Err(first.error(format!(
                 "expected {side} rows, found {total}: if this one is a header, put `#` before it"
@@ -109,7 +112,7 @@ impl Input {
         let counts_from = |from| line.words().map(Word::value).eq((from..from + side).map(Some));
         let is_name =
             |word: Word<'_>| word.text().starts_with(|c| self.queue.syntax.cell(c).is_none());
-        counts_from(0) || counts_from(1) || line.words().any(is_name)
+        counts_from(0) || counts_from(1) || line.has_column_letters() || line.words().any(is_name)
     }
 
     /// Reads past the first board only if something in it is doubtful, so a pipe need not wait.
@@ -140,6 +143,11 @@ impl Input {
         }
         run
     }
+}
+
+/// `|---|---|`, which marks the line above it as a header.
+fn is_markdown_rule(line: &Line) -> bool {
+    line.role == Role::Gap && line.raw().contains('|') && line.raw().contains('-')
 }
 
 /// Whether a line is too short to be a whole board.

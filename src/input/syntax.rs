@@ -48,6 +48,22 @@ impl Syntax {
         Self { legend, separators, ..Self::of(Kind::Cells, symbols) }
     }
 
+    /// Adds cells that count only in the case given. Use it for rare marks that are common letters,
+    /// so that comments and titles still look like words.
+    ///
+    /// # Panics
+    /// If a symbol is not ASCII.
+    #[must_use]
+    pub const fn exact_cells(mut self, symbols: &str) -> Self {
+        let mut index = 0;
+        while index < symbols.len() {
+            let symbol = symbols.as_bytes()[index];
+            self.cells[symbol as usize] = symbol;
+            index += 1;
+        }
+        self
+    }
+
     /// Makes each of `marks` begin a comment that runs to the end of its line, in place of `#`,
     /// `//` and the other usual marks.
     #[must_use]
@@ -88,6 +104,12 @@ impl Syntax {
     #[must_use]
     pub fn cell(&self, c: char) -> Option<u8> {
         self.cells.get(c as usize).copied().filter(|&cell| cell != 0)
+    }
+
+    /// Whether every line that is not a comment goes to the puzzle as an instance's own text.
+    pub(super) fn is_free_text(&self) -> bool {
+        let has_comments = self.comments.is_none_or(|marks| !marks.is_empty());
+        self.kind == Kind::Text && self.is_title.is_none() && has_comments
     }
 
     const fn of(kind: Kind, symbols: &str) -> Self {

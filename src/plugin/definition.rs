@@ -78,7 +78,13 @@ impl Format {
     pub(super) fn of<D: Definition>() -> Self {
         let read = |text: &str, options: &Options, budget: &Budget| {
             let file = DefinitionFile::new(text, D::comment, budget)?;
-            let value = D::read(&file, options);
+            let mut value = D::read(&file, options);
+            // A stray byte in a name does no harm, so it is the error only on the line that failed.
+            match (file.encoding_error(), &value) {
+                (Some(stray), Err(error)) if stray.line() == error.line() => value = Err(stray),
+                (Some(stray), _) => file.warn(stray),
+                (None, _) => {}
+            }
             // At the time limit the lines ended early, so neither a value nor an error is right.
             budget.check()?;
             Ok(Loaded {

@@ -32,7 +32,7 @@ mod verify;
 
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
 pub use crate::input::{
-    Ahead, Budget, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word,
+    Ahead, Budget, DefinitionFile, Grid, Input, InputError, Line, Part, Syntax, Word,
 };
 pub use answer::Answer;
 pub use builder::InstanceBuilder;

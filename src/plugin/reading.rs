@@ -22,6 +22,17 @@ impl Input {
         self.readings(puzzle, options).map(|read| Ok(read?.0))
     }
 
+    /// The next instance, unless it is garbled or only half of what was asked.
+    fn parse(&mut self, puzzle: &dyn Puzzle, options: &Options) -> Result<Instance, InputError> {
+        let mut result = puzzle.parse(self, options);
+        if self.is_amid_pair() {
+            // The other board is taken too, so that the pair is one error.
+            _ = puzzle.parse(self, options);
+            result = result.and(Err(unread_goal(puzzle)));
+        }
+        self.encoding_error(result.is_ok()).map_or(result, Err)
+    }
+
     fn readings<'a>(
         mut self,
         puzzle: &'a dyn Puzzle,
@@ -35,7 +46,7 @@ impl Input {
             if is_over {
                 return None;
             }
-            let result = puzzle.parse(&mut self, options);
+            let result = self.parse(puzzle, options);
             let reading = self.finish_instance();
             let was_first = std::mem::take(&mut is_first);
             let Some(line) = reading.lines.first().map(Line::number) else {
@@ -51,6 +62,12 @@ impl Input {
             Some(result.map(|it| with_origin(it, reading)).map_err(|error| error.or_on_line(line)))
         })
     }
+}
+
+fn unread_goal(puzzle: &dyn Puzzle) -> InputError {
+    let has_option = puzzle.options().iter().any(|option| option.name == "goal");
+    let remedy = if has_option { "give it with --goal" } else { "leave it out" };
+    InputError::new(format!("{} reads no goal beside its start: {remedy}", puzzle.name()))
 }
 
 fn with_origin(mut instance: Instance, reading: Reading) -> (Instance, Reading) {

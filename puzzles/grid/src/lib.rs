@@ -7,8 +7,9 @@ mod moving_ai;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::plugin::{Definition, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
 
+use self::map::Ends;
 pub use self::{
     map::{Direction, Map, Point},
     rules::{Directions, Query},
@@ -55,8 +56,11 @@ impl Puzzle for Plugin {
         };
         let named = options.load::<Map>()?;
         let is_drawn = named.is_none();
-        let ([start, goal], map) = match named {
-            Some(map) => (moving_ai::query(input, &map)?, map),
+        let (Ends { start, goal }, map) = match named {
+            Some(map) => {
+                let path = options.get(Map::OPTION).unwrap_or_default();
+                (moving_ai::query(input, &map, path)?, map)
+            }
             None => maze::read(input).map(|(map, ends)| (ends, map.into()))?,
         };
         let instance = Instance::packed(Query { map, start, goal, directions, is_drawn });

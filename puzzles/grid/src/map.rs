@@ -13,6 +13,13 @@ pub struct Point {
     pub y: u16,
 }
 
+/// Where a path begins and ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Ends {
+    pub(crate) start: Point,
+    pub(crate) goal: Point,
+}
+
 /// A step to a neighbouring cell. North is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Direction(pub(crate) u8);

@@ -4,7 +4,7 @@ use tremaux::plugin::{Definition, DefinitionFile, Input, InputError, Line, Optio
 
 use crate::{
     generate,
-    map::{MOST_SIDE, Map, Point, Terrain},
+    map::{Ends, MOST_SIDE, Map, Point, Terrain},
 };
 
 const SYNTAX: Syntax = Syntax::NUMBERS.titles(is_title);
@@ -135,8 +135,8 @@ fn is_title(line: &Line) -> bool {
     !is_query(line) && Syntax::NUMBERS.is_prose(line)
 }
 
-/// The start and the goal, from `X1 Y1 X2 Y2` or from a scenario's row.
-pub(crate) fn query(input: &mut Input, map: &Map) -> Result<[Point; 2], InputError> {
+/// The start and the goal, from `X1 Y1 X2 Y2` or from a scenario's row. `map` came from `path`.
+pub(crate) fn query(input: &mut Input, map: &Map, path: &str) -> Result<Ends, InputError> {
     input.expect(SYNTAX);
     let mut line = input.line()?;
     if is_version(&line) {
@@ -148,9 +148,11 @@ pub(crate) fn query(input: &mut Input, map: &Map) -> Result<[Point; 2], InputErr
         _ if words.len() < 7 => {
             return Err(line.error(format!("expected X1 Y1 X2 Y2, or {SCENARIO}")));
         }
-        _ => scenario(&line, &words, map)?,
+        _ => scenario(&line, &words, map, path)?,
     };
-    Ok([point(ends[0], ends[1], map, "start")?, point(ends[2], ends[3], map, "goal")?])
+    let start = point(ends[0], ends[1], map, "start")?;
+    let goal = point(ends[2], ends[3], map, "goal")?;
+    Ok(Ends { start, goal })
 }
 
 /// The four coordinates in a row. They are counted from the map's name, which may be several words.
@@ -158,15 +160,17 @@ fn scenario<'a>(
     line: &Line,
     words: &'a [Word<'a>],
     map: &Map,
+    path: &str,
 ) -> Result<&'a [Word<'a>], InputError> {
-    let name = words.iter().rposition(|&word| !is_decimal(word));
-    let numbers = &words[name.map_or(words.len(), |name| name + 1)..];
+    let last_of_name = words.iter().rposition(|&word| !is_decimal(word));
+    let (before, numbers) = words.split_at(last_of_name.map_or(words.len(), |last| last + 1));
     match numbers {
         [_, _, _, _, _, _, _] => {}
         // A decimal comma in the length.
         [_, _, _, _, _, _, whole, fraction] if fraction.gap() == "," && whole.gap() != "," => {}
         _ => return Err(line.error(format!("expected X1 Y1 X2 Y2, or {SCENARIO}"))),
     }
+    check_name(&before[usize::from(before.len() > 1)..], path)?;
     let width = map.width;
     let height = map.height;
     if [numbers[0].value(), numbers[1].value()] != [Some(width), Some(height)] {
@@ -175,6 +179,28 @@ fn scenario<'a>(
         return Err(numbers[0].error(message));
     }
     Ok(&numbers[2..6])
+}
+
+/// Checks that the words of a scenario's row name the map at `path`, in whatever folder.
+fn check_name(name: &[Word<'_>], path: &str) -> Result<(), InputError> {
+    let written: String = name.iter().flat_map(|word| [word.gap(), word.text()]).collect();
+    let named = file_name(written.trim_start_matches([' ', '\t', ',', ';', '"']));
+    let given = file_name(path);
+    // A pipe, such as `/dev/stdin`, has no name to compare.
+    let is_pipe = path.starts_with("/dev/") || path.starts_with("/proc/");
+    if is_pipe || stem(named) == stem(given) {
+        return Ok(());
+    }
+    Err(name[0].error(format!("this row is for the map {named}, but --map gives {given}")))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A file's name in small letters, without the endings that a map is saved with.
+fn stem(name: &str) -> String {
+    name.to_lowercase().trim_end_matches(".txt").trim_end_matches(".map").to_owned()
 }
 
 fn point(x: Word<'_>, y: Word<'_>, map: &Map, what: &str) -> Result<Point, InputError> {

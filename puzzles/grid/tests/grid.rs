@@ -118,6 +118,8 @@ fn a_bad_query_is_named_and_spoils_no_other() {
         ("0 0 1", "expected X1 Y1 X2 Y2"),
         ("0 my.map 5 3 0 0 1 1", "expected X1 Y1 X2 Y2"),
         ("0,my.map,5,3,0,0,1,1,1,1", "expected X1 Y1 X2 Y2"),
+        ("0 maps/other.map 5 3 0 0 1 1 1.4", "for the map other.map, but --map gives my.map"),
+        ("0\tnot my.map\t5\t3\t0\t0\t1\t1\t1.4", "for the map not my.map"),
         ("0 my.map 49 49 0 0 1 1 1.4", "for a map of 49 x 49, but the map is 5 x 3"),
     ] {
         let found = costs(&format!("0 0 0 1\n{row}\n0 0 4 0"), &on(MAP));
@@ -194,7 +196,7 @@ fn a_maze_may_be_drawn_in_several_ways() {
     refuses(&Plugin, "S.#/.GS", "line 1, column 7: this maze already has a start");
     refuses(&Plugin, "S.#\n.G?", "line 2, column 3: expected `#` for a wall");
     refuses(&Plugin, "S.#\n...", "line 1, column 1: this maze has no goal");
-    refuses(&Plugin, "S.. ..G", "line 1, column 4: where `.` is floor, a gap is no cell");
+    refuses(&Plugin, "S.. ..G", "line 1, column 4: where the floor has a symbol, a gap is no cell");
     refuses(
         &Plugin,
         &format!("SG{}", ".".repeat(4095)),
@@ -248,4 +250,86 @@ fn a_map_counts_against_the_limits() {
     options.load::<Map>().unwrap();
     assert_eq!(options.held_bytes(), map.len() + 2 * 100 * 100);
     assert_eq!(options.with("directions", "4").held_bytes(), 0);
+}
+
+/// A maze of `#`, `.`, `S` and `G`, redrawn with four other symbols and `between` its cells.
+fn redrawn(rows: &[Vec<u8>], symbols: &str, between: &str) -> String {
+    let symbols: Vec<_> = symbols.chars().map(String::from).collect();
+    let symbol = |cell: &u8| &*symbols[b"#.SG".iter().position(|usual| usual == cell).unwrap()];
+    let row = |row: &Vec<u8>| row.iter().map(symbol).collect::<Vec<_>>().join(between) + "\n";
+    rows.iter().map(row).collect()
+}
+
+#[test]
+fn a_maze_in_any_style_has_its_own_length_or_is_refused() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let options = Options::new().with("directions", "4");
+    let mut refused = Vec::new();
+    for _ in 0..300 {
+        let width = random.i32(5..12);
+        let height = random.i32(4..12);
+        let is_walled = random.bool();
+        let mut cell = |x: i32, y: i32| {
+            let is_edge = x == 0 || y == 0 || x == width - 1 || y == height - 1;
+            if is_edge && is_walled || random.u8(..3) == 0 { b'#' } else { b'.' }
+        };
+        let mut rows: Vec<Vec<u8>> =
+            (0..height).map(|y| (0..width).map(|x| cell(x, y)).collect()).collect();
+        let start = (random.i32(0..2), random.i32(0..height));
+        let goal = (random.i32(2..width), random.i32(0..height));
+        for (x, y) in [start, goal] {
+            rows[y as usize][x as usize] = b'.';
+        }
+        let least = dijkstra(&rows, start, goal, false);
+        let least = least.map_or("none".to_owned(), |cost| (cost / 1_000_000).to_string());
+        rows[start.1 as usize][start.0 as usize] = b'S';
+        rows[goal.1 as usize][goal.0 as usize] = b'G';
+        for symbols in ["#.SG", "# SE", "# AB", "█ AB", "% P.", "* SE", "*.se", "10SG"] {
+            for between in ["", " ", "  "] {
+                let maze = redrawn(&rows, symbols, between);
+                for size in
+                    [String::new(), format!("{height} {width}\n"), format!("{width}x{height}\n")]
+                {
+                    let text = format!("{size}{maze}");
+                    let found = costs(&text, &options);
+                    if found[0].starts_with("line")
+                        && size.is_empty()
+                        && !is_walled
+                        && symbols.contains(' ')
+                    {
+                        refused.push(text);
+                    } else {
+                        assert_eq!(found, [least.as_str()], "\n{text}");
+                    }
+                }
+            }
+        }
+    }
+    // Of some 2,200 open mazes with spaces for floor, only those with a doubtful margin are refused.
+    assert!(refused.len() < 300, "{}, such as\n{}", refused.len(), refused[0]);
+}
+
+#[test]
+fn mazes_are_told_apart_and_from_their_titles() {
+    let options = Options::new().with("directions", "4");
+    for (text, lengths) in [
+        ("   \nS#G\n\nS#G\n   \n\nS#G\n", &["4", "4", "none"][..]),
+        ("S#G\n # \n   \n###\n", &["6"]),
+        ("####\n#SG#\n####\n    \n####\n#GS#\n####\n", &["1", "1"]),
+        ("2 3\nS#G\n...\n1 2\nSG\n", &["4", "1"]),
+        ("*****\nMaze 1\n*****\nS#G\n...\n*****\n# a map\n# 2\nSG\n", &["4", "1"]),
+        ("####\n#  A\n#  B\n####\n", &["1"]),
+        ("[['S',1,'G'],[0,0,0]]", &["4"]),
+        ("maze = [\n  [0, 0, 0, 0],\n  [S, 1, 1, G],\n]", &["5"]),
+        ("S#G/   ", &["4"]),
+        ("S   G", &["4"]),
+    ] {
+        assert_eq!(costs(text, &options), lengths, "\n{text}");
+    }
+    refuses(&Plugin, "S#G\n.*.", "line 2, column 2: expected `#` for a wall");
+    refuses(&Plugin, "%%%%%\n%P..%\n%%%%%", "line 2, column 4: this maze already has a goal");
+    refuses(&Plugin, "3 3\nS#G\n...", "line 1, column 1: the maze below has 2 rows of 3");
+    refuses(&Plugin, "0 1 0 0\n0 0 0 0", "line 1, column 1: this maze has no start");
+    refuses(&Plugin, "#S \n## \n#G ", "line 1, column 1: every row ends with a space");
+    refuses(&Plugin, "S#/ G#/##", "line 1, column 4: a space beside `/` could be floor");
 }

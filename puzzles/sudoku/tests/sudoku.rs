@@ -163,7 +163,7 @@ fn names_what_is_wrong() {
         (format!("{}\n", "12 0 ".repeat(8)).repeat(16), "line 1, column 1: this sudoku is 16x16"),
         ("A.3F".repeat(64), "line 1, column 1: this sudoku is 16x16"),
         (
-            format!("A,B,C,D,E,F,G,H,I\n{}", rows(",", ",").join("\n")),
+            format!("1,2,3,4,5,6,7,8,9\n{}", rows(",", ",").join("\n")),
             "line 1, column 1: expected 9 rows, found 10: if this one is a header",
         ),
         (

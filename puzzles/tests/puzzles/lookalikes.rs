@@ -45,3 +45,22 @@ fn pegs_keep_their_columns_or_are_refused() {
     assert_eq!(starts(&pegs::Plugin, board.replace('\n', "\r\r\n")), starts(&pegs::Plugin, board));
     refuses(&pegs::Plugin, &board.replace("  ", "\t"), "line 7, column 1: a tab could stand for");
 }
+
+#[test]
+fn a_markdown_header_is_no_row() {
+    let table = |header: &str, cells: &str| {
+        let row = |cells: &[u8]| {
+            let fields = cells.iter().map(|&cell| format!(" {} |", char::from(cell)));
+            format!("|{}\n", fields.collect::<String>())
+        };
+        let rows: String = cells.as_bytes().chunks(header.len()).map(row).collect();
+        format!("{}|{}\n{rows}", row(header.as_bytes()), ":---:|".repeat(header.len()))
+    };
+    let grid = generate(&sudoku::Plugin, None, 1, 1).remove(0);
+    for header in ["ABCDEFGHI", "abcdefghi", "123456789", "012345678"] {
+        let two_tables = [table(header, &grid), table(header, &grid)].join("\n");
+        assert_eq!(starts(&sudoku::Plugin, two_tables), [&grid[..], &grid], "{header}");
+    }
+    let board = "BBoooOPooQoOPAAQoOPooQooDoooCCDoRRRo";
+    assert_eq!(starts(&rush_hour::Plugin, table("ABCDEF", board)), [board]);
+}

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use tremaux::plugin::{Input, InputError, Options, Puzzle};
 use tremaux_puzzles::{ALL, checkers, pancake, pegs, queens, sudoku, tiles};
 
-use tremaux_testing::{read, refuses, starts};
+use tremaux_testing::{read, refuses, start, starts};
 
 fn titles(puzzle: &dyn Puzzle, bytes: impl AsRef<[u8]>) -> Vec<Option<String>> {
     read(puzzle, bytes).into_iter().map(|i| i.unwrap().title().map(str::to_owned)).collect()
@@ -18,9 +18,56 @@ fn an_instance_keeps_its_title() {
     assert_eq!(titles(&pancake::Plugin, text), expected.map(|title| title.map(str::to_owned)));
     assert_eq!(
         titles(&queens::Plugin, b"Caf\xE9 \x96 \x1B[2Jone\n8")[0].as_deref(),
-        Some("Café – \\u{1b}[2Jone")
+        Some("Caf\u{FFFD} \u{FFFD} \\u{1b}[2Jone")
     );
     assert_eq!(titles(&queens::Plugin, "数独の問題\n8")[0].as_deref(), Some("数独の問題"));
+}
+
+#[test]
+fn a_title_keeps_its_quotes_unless_a_spreadsheet_added_them() {
+    for (text, title) in [
+        ("\"Easy\" or \"hard\"\n2 1", "\"Easy\" or \"hard\""),
+        ("The “hard” one\n2 1", "The “hard” one"),
+        ("“Ann’s”: 2 1", "“Ann’s”"),
+        ("\"Warm-up\"\n2 1", "\"Warm-up\""),
+        ("\"Set one, easy\",\n2,1", "Set one, easy"),
+        ("\"The \"\"hard\"\" one\"\n2 1", "The \"hard\" one"),
+        ("Puzzle #1: 2 1 #2", "Puzzle #1"),
+    ] {
+        assert_eq!(titles(&pancake::Plugin, text), [Some(title.to_owned())]);
+    }
+}
+
+#[test]
+fn a_stray_byte_costs_a_title_one_letter_and_is_named_in_an_instance() {
+    let text = b"\xC9t\xE9\n2 1 # d\xE9j\xE0 vu\nCaf\xE9: 1 2\n";
+    let expected = ["\u{FFFD}t\u{FFFD}", "Caf\u{FFFD}"].map(|title| Some(title.to_owned()));
+    assert_eq!(titles(&pancake::Plugin, text), expected);
+    for puzzle in ALL {
+        let example = puzzle.examples()[0];
+        let utf16: Vec<_> = example.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let mut stray = example.as_bytes().to_vec();
+        stray.insert(1, 0xA0);
+        for bytes in [utf16, stray] {
+            let error = read(*puzzle, bytes).remove(0).unwrap_err();
+            assert!(error.message().contains("save the file as UTF-8"), "{example}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_comment_may_touch_a_number() {
+    assert_eq!(starts(&queens::Plugin, "1#8\n1#"), [".", "."]);
+    assert_eq!(starts(&pancake::Plugin, "2 1#3"), ["2 1"]);
+}
+
+#[test]
+fn a_goal_that_the_puzzle_cannot_take_is_one_error_with_its_start() {
+    for text in ["Start: 2 1 3\nGoal: 3 2 1", "Target state\n3 2 1\n\nInitial state\n2 1 3"] {
+        let [Err(error)] = &read(&pancake::Plugin, text)[..] else { panic!("{text}") };
+        assert!(error.message().starts_with("pancake reads no goal"), "{error}");
+    }
+    assert_eq!(starts(&pancake::Plugin, "Start here: 2 1\nFinal exam: 1 2"), ["2 1", "1 2"]);
 }
 
 #[test]
@@ -91,10 +138,11 @@ impl Read for Pipe {
 #[test]
 fn a_complete_instance_does_not_wait_for_more() {
     let grid = format!("{}\n", ".".repeat(9)).repeat(9);
-    let cases: [(&dyn Puzzle, &str); 10] = [
+    let cases: [(&dyn Puzzle, &str); 11] = [
         (&queens::Plugin, "8\r"),
         (&pancake::Plugin, "2 1 3\n"),
-        (&tiles::Plugin, "1 2 3 4 5 6 7 0 8\r\n"),
+        (&tiles::Plugin, "1 2 3 4 5 6 7 0 8\r\n\r\n"),
+        (&tiles::Plugin, "123456708\n"),
         (&tiles::Plugin, "1 2 3 / 4 0 5\n"),
         (&tiles::Plugin, "1 2 3\n4 0 5\n\n"),
         (&tiles::Plugin, "3x3\n\n"),
@@ -112,6 +160,15 @@ fn a_complete_instance_does_not_wait_for_more() {
         assert!(instances.next().unwrap().unwrap_err().message().starts_with("cannot read"));
         assert!(instances.next().is_none());
     }
+}
+
+#[test]
+fn a_wide_board_is_one_board_however_it_arrives() {
+    let text = "3 1 2 0 4 5 6 7 8\n9 10 11 12 13 14 15 16 17\n\n";
+    let pipe = Pipe(io::Cursor::new(text.into()), std::rc::Rc::default());
+    let options = Options::new();
+    let board = Input::read(pipe).unwrap().instances(&tiles::Plugin, &options).next().unwrap();
+    assert_eq!(start(&board.unwrap()), "3 1 2 0 4 5 6 7 8 / 9 10 11 12 13 14 15 16 17");
 }
 
 struct Endless(Vec<u8>);

@@ -24,13 +24,11 @@ fn encode(text: &str, encoding: &str) -> Vec<u8> {
     match encoding.trim_end_matches(" BOM") {
         "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        "Windows-1252" => text.chars().map(|c| if c == '–' { 0x96 } else { c as u8 }).collect(),
         _ => text.into_bytes(),
     }
 }
 
-const ENCODINGS: &[&str] =
-    &["UTF-8", "UTF-8 BOM", "UTF-16LE", "UTF-16LE BOM", "UTF-16BE", "UTF-16BE BOM", "Windows-1252"];
+const ENCODINGS: &[&str] = &["UTF-8", "UTF-8 BOM", "UTF-16LE BOM", "UTF-16BE BOM"];
 const HEADINGS: &[&str] = &[
     "\n",
     "\n\n# a comment\n",

@@ -5,15 +5,20 @@ use tremaux::{
     plugin::{Input, InputError, Options, PuzzleOption},
 };
 
-use crate::{Goal, Tiles, read};
+use crate::{
+    Goal, Tiles,
+    read::{self, Position},
+    size::Size,
+};
 
 const NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
 const GOALS: [Goal; 3] = [Goal::BlankLast, Goal::BlankFirst, Goal::Snail];
 
 /// The value of `--goal`.
 pub(crate) enum GoalOption {
+    NotGiven,
     Named(Goal),
-    Board { columns: usize, tiles: Vec<u8> },
+    Board(Position),
 }
 
 impl GoalOption {
@@ -24,7 +29,7 @@ impl GoalOption {
     }
 
     pub(crate) fn of(options: &Options) -> Result<Self, InputError> {
-        Self::parse(options.get("goal").unwrap_or(NAMES[0])).map_err(InputError::new)
+        options.get("goal").map_or(Ok(Self::NotGiven), Self::parse).map_err(InputError::new)
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -32,9 +37,8 @@ impl GoalOption {
             return Ok(Self::Named(GOALS[index]));
         }
         let mut input = Input::new(text);
-        let board = read::board(&mut input, &|rows, columns| Ok(GOALS[0].tiles(rows, columns)));
-        match board {
-            Ok((columns, tiles)) if input.line().is_err() => Ok(Self::Board { columns, tiles }),
+        match read::goal(&mut input) {
+            Ok(board) if input.line().is_err() => Ok(Self::Board(board)),
             Err(error) if text.contains(|c: char| c.is_ascii_digit()) => {
                 Err(format!("the goal is not a board: {}", error.message()))
             }
@@ -42,24 +46,30 @@ impl GoalOption {
         }
     }
 
-    /// Rows and columns, if the goal is for one size only.
-    pub(crate) fn size(&self) -> Option<(usize, usize)> {
+    pub(crate) fn is_given(&self) -> bool {
+        !matches!(self, Self::NotGiven)
+    }
+
+    /// The size, if the goal is for one size only.
+    pub(crate) fn size(&self) -> Option<Size> {
         match self {
-            Self::Named(_) => None,
-            Self::Board { columns, tiles } => Some((tiles.len() / columns, *columns)),
+            Self::NotGiven | Self::Named(_) => None,
+            Self::Board(board) => Some(board.size()),
         }
     }
 
-    /// The goal for a board of this size, row by row.
-    pub(crate) fn tiles(&self, rows: usize, columns: usize) -> Result<Vec<u8>, InputError> {
-        if let Some((high, wide)) = self.size().filter(|&size| size != (rows, columns)) {
-            let message = format!("the board is {rows}x{columns}, but the goal is {high}x{wide}");
-            return Err(InputError::new(message));
-        }
-        Ok(match self {
-            Self::Named(goal) => goal.tiles(rows, columns),
-            Self::Board { tiles, .. } => tiles.clone(),
-        })
+    /// The goal for a board of this size.
+    pub(crate) fn position(&self, size: Size) -> Result<Position, InputError> {
+        let goal = match self {
+            Self::NotGiven => GOALS[0],
+            Self::Named(goal) => *goal,
+            Self::Board(board) if board.size() == size => return Ok(board.clone()),
+            Self::Board(board) => {
+                let message = format!("the board is {size}, but the goal is {}", board.size());
+                return Err(InputError::new(message));
+            }
+        };
+        Ok(Position { columns: size.columns, tiles: goal.tiles(size.rows, size.columns) })
     }
 }
 

@@ -11,16 +11,21 @@ mod read;
 mod regions;
 mod row;
 mod rules;
+mod size;
 mod text;
 
 use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
 
-use self::goal::GoalOption;
 pub use self::{
     additive::pattern_databases,
     board::{Board, Slide, Word},
     manhattan::Manhattan,
     rules::{Goal, Tiles},
+};
+use self::{
+    goal::GoalOption,
+    read::{Position, Question},
+    size::Size,
 };
 use tremaux_common::permutation;
 
@@ -58,11 +63,13 @@ impl Puzzle for Plugin {
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
-        let goal = GoalOption::of(options)?;
-        let (columns, tiles) = read::board(input, &|rows, columns| goal.tiles(rows, columns))?;
-        let goal = goal.tiles(tiles.len() / columns, columns)?;
-        register::<u64>(columns, &tiles, &goal)
-            .or_else(|| register::<u128>(columns, &tiles, &goal))
+        let option = GoalOption::of(options)?;
+        let Question { start, goal } = read::question(input, &option)?;
+        // Other goals are no help to someone who has drawn theirs beside the start.
+        let hint = goal.is_none().then(|| goal::hint(start.columns, &start.tiles)).flatten();
+        let goal = goal.map_or_else(|| option.position(start.size()), Ok)?;
+        register::<u64>(&start, &goal, hint.as_deref())
+            .or_else(|| register::<u128>(&start, &goal, hint.as_deref()))
             .ok_or_else(|| InputError::new("the tiles do not make a board"))
     }
 
@@ -74,8 +81,10 @@ impl Puzzle for Plugin {
     ) -> Option<Result<String, InputError>> {
         let mut scramble = || {
             let goal = GoalOption::of(options)?;
-            let (rows, columns) = size.map_or(Ok(goal.size().unwrap_or((3, 3))), read::size)?;
-            let goal = goal.tiles(rows, columns)?;
+            let usual_size = goal.size().unwrap_or(Size::square(3));
+            let size = size.map_or(Ok(usual_size), Size::of_option)?;
+            let Size { rows, columns } = size;
+            let goal = goal.position(size)?.tiles;
             let mut tiles = goal.clone();
             if rows == 1 || columns == 1 {
                 tiles.retain(|&tile| tile != 0);
@@ -92,8 +101,11 @@ impl Puzzle for Plugin {
     }
 }
 
-fn register<W: Word>(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Instance> {
-    let puzzle = Tiles::<W>::with_goal(columns, tiles, goal)?;
+/// The instance, if the board fits in a `W`. `hint` is shown if it proves unsolvable.
+fn register<W: Word>(start: &Position, goal: &Position, hint: Option<&str>) -> Option<Instance> {
+    let columns = start.columns;
+    let tiles = &start.tiles;
+    let puzzle = Tiles::<W>::with_goal(columns, tiles, &goal.tiles)?;
     // Narrow boards have long solutions and many short cycles, which IDA* would go round.
     let is_narrow = columns.min(tiles.len() / columns) <= 2 && tiles.len() <= 12;
     let mut instance = Instance::packed(puzzle)
@@ -104,8 +116,8 @@ fn register<W: Word>(columns: usize, tiles: &[u8], goal: &[u8]) -> Option<Instan
         .automaton(|puzzle, tables| tables.automaton(puzzle))
         .prefer_heuristic(if tiles.len() <= 12 { "manhattan" } else { "pdb" })
         .prefer(if is_narrow { "astar" } else { "idastar" });
-    if let Some(hint) = goal::hint(columns, tiles) {
-        instance = instance.if_unsolvable(hint);
+    if let Some(hint) = hint {
+        instance = instance.if_unsolvable(hint.to_owned());
     }
     Some(instance.build())
 }

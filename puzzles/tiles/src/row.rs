@@ -78,8 +78,14 @@ pub(crate) fn counts_its_blank(words: &[Word<'_>]) -> bool {
     matches!(words.len(), 9 | 16 | 25) && is_spelt_by(words, 1)
 }
 
-/// A board that follows another on the line, even past an arrow, and how many words come before it.
-pub(crate) fn second_board(line: &Line) -> Option<(usize, Vec<u8>)> {
+/// A board that follows another on its line.
+pub(crate) struct SecondBoard {
+    pub(crate) first_word: usize,
+    pub(crate) tiles: Vec<u8>,
+}
+
+/// The line's second board, even past an arrow, which would otherwise begin a comment.
+pub(crate) fn second_board(line: &Line) -> Option<SecondBoard> {
     let mut line = line.clone();
     if line.raw().contains(['>', '→']) {
         let mut input =
@@ -92,6 +98,7 @@ pub(crate) fn second_board(line: &Line) -> Option<(usize, Vec<u8>)> {
     places.find_map(|(start, cells)| {
         let (first, second) = words.get(start..start + 2 * cells)?.split_at(cells);
         let tiles = second.iter().filter_map(|&word| permutation::value(word));
-        (is_spelt_by(first, 0) && is_spelt_by(second, 0)).then(|| (start + cells, tiles.collect()))
+        (is_spelt_by(first, 0) && is_spelt_by(second, 0))
+            .then(|| SecondBoard { first_word: start + cells, tiles: tiles.collect() })
     })
 }

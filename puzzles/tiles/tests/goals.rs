@@ -68,3 +68,28 @@ fn a_goal_must_be_one_board_of_the_same_size() {
         assert_eq!(read.unwrap().unwrap_err().message(), error);
     }
 }
+
+#[test]
+fn a_start_and_a_goal_are_one_instance() {
+    let start = "1 2 3\n4 0 6\n7 5 8";
+    let goal = "4 1 3\n7 2 6\n0 5 8";
+    let on_one_line = |board: &str| board.replace('\n', " ");
+    for pair in [
+        format!("Start\n{start}\n\nGoal\n{goal}\n"),
+        format!("Goal state:\n{goal}\nInitial state:\n{start}\n"),
+        format!("Exercise 3\n{start}\n\nTarget\n{goal}\n"),
+        format!("{start}\nGoal:\n{goal}\n"),
+        format!("From: {}\nTo: {}\n", on_one_line(start), on_one_line(goal)),
+    ] {
+        let options = Options::new();
+        let read = Input::new(&[&pair[..], &pair].join("\n")).instances(&Plugin, &options);
+        let moves: Vec<_> =
+            read.map(|it| solve_by(&it.unwrap(), &Request::new()).unwrap()).collect();
+        assert_eq!(moves, [["2", "1", "4", "7"]; 2], "{pair}");
+
+        let options = towards("snail");
+        let read: Vec<_> = Input::new(&pair).instances(&Plugin, &options).collect();
+        let [Err(error)] = &read[..] else { panic!("{pair}") };
+        assert_eq!(error.message(), "this goal is not the one that --goal gives");
+    }
+}
