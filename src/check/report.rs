@@ -100,6 +100,9 @@ impl Coverage {
 /// Runs a plugin's code, with a panic as one more kind of fault.
 pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
+        if let Some(raised) = cause.downcast_ref::<crate::plugin::InputError>() {
+            return raised.to_string();
+        }
         let text = cause.downcast_ref::<String>().map(String::as_str);
         let text = text.or(cause.downcast_ref::<&str>().copied()).unwrap_or("no message");
         format!("a panic: {}", short(text))

@@ -153,7 +153,10 @@ pub(super) fn each(
         has_heading: false,
         blocks: output::Blocks::default(),
     };
-    let input = match named_input(call).and_then(|named| named.map_or_else(standard_input, Ok)) {
+    let takes_instances = call.options.takes_instances(call.puzzle);
+    let unnamed = || if takes_instances { standard_input() } else { Ok(Input::new("")) };
+    let is_stream = takes_instances && is_stream(call);
+    let input = match named_input(call).and_then(|named| named.map_or_else(unnamed, Ok)) {
         Ok(input) => input,
         Err(failure) => return reply.fail(failure),
     };
@@ -163,7 +166,7 @@ pub(super) fn each(
     while let Some((instance, reading_time)) = instances.next() {
         reply.reading_time = reading_time;
         // Looking ahead in a stream would hold this answer back until the next instance came.
-        reply.is_one_of_many = reply.number > 1 || is_stream(call) || instances.peek().is_some();
+        reply.is_one_of_many = reply.number > 1 || is_stream || instances.peek().is_some();
         reply.title = instance.as_ref().ok().and_then(Instance::title).map(str::to_owned);
         instance.iter().flat_map(Instance::notes).for_each(|note| reply.remark("note", note));
         let result = interrupt::cancellable(|| {

@@ -5,7 +5,7 @@ use std::{env, slice};
 use super::{
     analyze, bench, check, completions, count,
     exit::{Exit, Failure},
-    explore, external, generate,
+    explore, external, file_as_name, generate,
     grammar::{self, Call, Command, Run},
     list, new, output, search_args, solve, strategy_args, verify,
 };
@@ -32,7 +32,11 @@ pub(super) fn run(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
         .iter()
         .find(|command| env::args_os().nth(1).is_some_and(|word| word == command.name));
     let mut parser = grammar::parser(named.map_or(COMMANDS, slice::from_ref), puzzles);
-    let matches = parser.try_get_matches_from_mut(env::args_os())?;
+    let words = Vec::from_iter(env::args_os());
+    let mut matches = parser.try_get_matches_from_mut(&words)?;
+    if let Some(words) = file_as_name::spelt_out(&words, &matches, puzzles) {
+        matches = parser.try_get_matches_from_mut(words)?;
+    }
     let (name, matches) = matches.subcommand().expect("a command is required");
     let command =
         COMMANDS.iter().find(|command| command.name == name).expect("clap knows only these");

@@ -81,7 +81,10 @@ impl From<InputError> for Failure {
 
 /// Makes a plugin's panic a failed run. Its own message has been printed by then.
 pub(super) fn without_panic(work: impl FnOnce() -> Result<Exit, Failure>) -> Result<Exit, Failure> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|cause| {
+        if let Ok(raised) = cause.downcast::<InputError>() {
+            return Err((*raised).into());
+        }
         Err(Error::Failed("the run crashed; `check` may find the cause".to_owned()).into())
     })
 }

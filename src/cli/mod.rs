@@ -21,6 +21,7 @@ mod dot_file;
 mod exit;
 mod explore;
 mod external;
+mod file_as_name;
 mod generate;
 mod grammar;
 mod interrupt;

@@ -53,7 +53,13 @@ impl<'a> DefinitionFile<'a> {
         lines.filter(|line| !line.text().is_empty())
     }
 
-    /// A hash of those lines, the same on every machine and in every version. Put it in the
+    /// All of the file as it was written, for a parser of your own. Each line ends with `\n`.
+    #[must_use]
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// A hash of its [lines](Self::lines), the same on every machine and in every version. Put it in the
     /// [key](crate::heuristic::Abstraction::key) of a table that depends on the file.
     #[must_use]
     pub fn digest(&self) -> u64 {

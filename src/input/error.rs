@@ -64,6 +64,19 @@ impl InputError {
         self.stop_reason
     }
 
+    /// Places the error on a line of a definition, for a puzzle that goes on using the file after
+    /// it has been read.
+    #[must_use]
+    pub fn in_definition(self, file: &str, line: usize) -> Self {
+        self.in_file(file).or_on_line(line)
+    }
+
+    /// Ends the search in progress, for a fault in a definition that shows only in some states. It
+    /// unwinds as a panic does, so no wrong result is stored. The commands report it as bad input.
+    pub fn raise(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
+    }
+
     pub(crate) fn in_file(self, name: &str) -> Self {
         Self { file: self.file.or_else(|| Some(one_line(name).into())), ..self }
     }

@@ -45,6 +45,10 @@ pub trait Definition: Sized + Send + Sync + 'static {
     /// Names that the option takes in place of a path, each with its text. The first is the default.
     const BUILT_IN: &'static [(&'static str, &'static str)] = &[];
 
+    /// The extensions of such files, without the dot. On the command line, a file that has one may
+    /// stand in place of the puzzle's name.
+    const EXTENSIONS: &'static [&'static str] = &[];
+
     /// Reads the file. The result may depend on the puzzle's other `options`. If it can be large or
     /// slow to make, count it against the file's [budget](DefinitionFile::budget).
     ///
@@ -63,6 +67,11 @@ pub trait Definition: Sized + Send + Sync + 'static {
     fn examples(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// False if the file has the start too, so that the commands do not wait for an instance.
+    fn takes_instances(&self) -> bool {
+        true
+    }
 }
 
 /// A [`Definition`] without its type.
@@ -70,6 +79,8 @@ pub trait Definition: Sized + Send + Sync + 'static {
 pub(crate) struct Format {
     pub(crate) option: &'static str,
     pub(crate) built_in: &'static [(&'static str, &'static str)],
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands take files"))]
+    pub(crate) extensions: &'static [&'static str],
     id: TypeId,
     read: fn(&str, &Options, &Budget) -> Result<Loaded, InputError>,
 }
@@ -87,15 +98,23 @@ impl Format {
             }
             // At the time limit the lines ended early, so neither a value nor an error is right.
             budget.check()?;
+            let value = value?;
             Ok(Loaded {
-                value: Arc::new(value?),
+                takes_instances: value.takes_instances(),
+                value: Arc::new(value),
                 examples: |value| value.downcast_ref().map(D::examples).unwrap_or_default(),
                 digest: file.digest(),
                 warnings: file.into_warnings().into(),
                 _budget: budget.clone(),
             })
         };
-        Self { option: D::OPTION, built_in: D::BUILT_IN, id: TypeId::of::<D>(), read }
+        Self {
+            option: D::OPTION,
+            built_in: D::BUILT_IN,
+            extensions: D::EXTENSIONS,
+            id: TypeId::of::<D>(),
+            read,
+        }
     }
 
     pub(crate) fn names(&self) -> Vec<&'static str> {

@@ -47,6 +47,11 @@ pub(crate) struct Loaded {
     pub(super) value: Arc<dyn Any + Send + Sync>,
     pub(super) examples: fn(&dyn Any) -> Vec<String>,
     pub(super) digest: u64,
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "only the commands wait for input")
+    )]
+    pub(super) takes_instances: bool,
     pub(crate) warnings: Arc<[InputError]>,
     /// Keeps the definition's memory claimed.
     pub(super) _budget: Budget,

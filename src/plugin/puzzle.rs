@@ -138,6 +138,13 @@ impl Options {
         lists.find(|list| !list.is_empty()).unwrap_or_else(own)
     }
 
+    /// False if one of the puzzle's files has the start too.
+    #[cfg(feature = "cli")]
+    pub(crate) fn takes_instances(&self, puzzle: &dyn Puzzle) -> bool {
+        let mut loaded = formats(puzzle).filter_map(|format| self.loaded(format).ok()?);
+        loaded.all(|loaded| loaded.takes_instances)
+    }
+
     /// Reads every file that `puzzle` will need, and gives the warnings.
     #[cfg(feature = "cli")]
     pub(crate) fn load_all(&self, puzzle: &dyn Puzzle) -> Result<Vec<InputError>, InputError> {

@@ -24,6 +24,7 @@ pub(crate) struct Definition {
 
 impl plugin::Definition for Definition {
     const OPTION: &str = "rules";
+    const EXTENSIONS: &[&str] = &["psvn"];
     const BUILT_IN: &[(&str, &str)] = &[("wheels", include_str!("wheels.psvn"))];
 
     fn read(file: &DefinitionFile<'_>, _: &Options) -> Result<Self, InputError> {

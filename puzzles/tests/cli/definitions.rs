@@ -113,3 +113,20 @@ fn a_warning_about_a_definition_is_given_once_for_a_batch() {
     assert!(said.starts_with("warning: my.psvn") && said.contains("no `GOAL`"), "{said}");
     assert_eq!(said.matches("warning").count(), 1, "{said}");
 }
+
+#[test]
+fn a_file_stands_in_place_of_its_puzzle() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("flip.PSVN"), "2\n2 2\nA B => B A\nGOAL 0 1").unwrap();
+    fs::write(folder.join("start.psvn"), "1 0").unwrap();
+    for words in [
+        "solve flip.PSVN 1 0 --json",
+        "solve --json -s bfs flip.PSVN -- 1 0",
+        "solve --json -f start.psvn flip.PSVN",
+    ] {
+        assert_eq!(run_in(folder, words, "").exits(0).row()["length"], 1, "{words}");
+    }
+    run_in(folder, "solve none.tws R", "").refuses("cannot read none.tws");
+    run_in(folder, "solve flip.txt", "").refuses("flip.txt");
+}

@@ -56,6 +56,7 @@ pub(crate) fn bad_option(option: &str, cause: &str) -> InputError {
 
 impl plugin::Definition for Definition {
     const OPTION: &str = "rules";
+    const EXTENSIONS: &[&str] = &["tws"];
     const BUILT_IN: &[(&str, &str)] = &[
         ("3x3x3", include_str!("built_in/3x3x3.tws")),
         ("2x2x2", include_str!("built_in/2x2x2.tws")),
