@@ -7,6 +7,7 @@ use tremaux::{
 
 use crate::{
     layout::{Layout, MOST_WORDS},
+    program::Program,
     relation::{Relation, mentioned},
     rule::{Rule, Test, Value, Write},
     rule_set::{Description, RuleSet},
@@ -26,6 +27,7 @@ pub struct RuleSetBuilder {
     /// The rules so far, with their free choices expanded.
     expanded: u32,
     may_be_undirected: bool,
+    faults: Vec<Relation>,
     budget: Budget,
     lease: Lease,
 }
@@ -38,6 +40,7 @@ impl RuleSetBuilder {
             description: Description::default(),
             expanded: 0,
             may_be_undirected: true,
+            faults: Vec::new(),
             budget: budget.clone(),
             lease: budget.lease(),
         }
@@ -92,6 +95,16 @@ impl RuleSetBuilder {
         Ok(self.lease.push(&mut self.description.goals, goal)?)
     }
 
+    /// Marks the states that pass all of `tests` as ones where the front end's own rules fail. A
+    /// search that expands one ends with [its error](crate::Frontend::fault).
+    ///
+    /// # Errors
+    /// As for [`add_rule`](Self::add_rule).
+    pub fn add_fault(&mut self, tests: &[Test]) -> Result<(), InputError> {
+        let fault = self.relation(tests, &[])?;
+        Ok(self.lease.push(&mut self.faults, fault)?)
+    }
+
     /// Makes a census keep every layer, even if each rule has a reverse. A census's checkpoint
     /// records which layers it keeps, so this is for a front end that must resume such a one.
     pub fn treat_as_directed(&mut self) {
@@ -105,6 +118,10 @@ impl RuleSetBuilder {
     pub fn build(self) -> Result<RuleSet, InputError> {
         let mut rules = RuleSet::new(self.description, &self.budget, self.lease)?;
         rules.is_undirected &= self.may_be_undirected;
+        if !self.faults.is_empty() {
+            let layout = &rules.description.layout;
+            rules.faults = Some(Program::new(layout, &self.faults, &self.budget)?);
+        }
         Ok(rules)
     }
 

@@ -1,6 +1,6 @@
 //! What only the author of a rule set knows: how its moves and states are shown to people.
 
-use tremaux::plugin::Picture;
+use tremaux::plugin::{InputError, Picture};
 
 use crate::rule::{Step, Value};
 
@@ -37,6 +37,11 @@ pub trait Frontend: Send + Sync + 'static {
     fn confirm(&self, start: &[Value], steps: &[Step]) -> Result<(), String> {
         let _ = (start, steps);
         Ok(())
+    }
+
+    /// What is wrong at a state that was [marked as a fault](crate::RuleSetBuilder::add_fault).
+    fn fault(&self, state: &[Value]) -> InputError {
+        InputError::new(format!("the rules fail at {}", self.state_text(state)))
     }
 
     /// Names the rule set's perimeters in the cache. By default they are named by what the rules do.

@@ -35,6 +35,8 @@ pub struct RuleSet {
     /// `None` if the goals or the parents of a state are too many to list.
     pub(crate) backward: Option<Program>,
     pub(crate) goals: Program,
+    /// Matches the states that a search may not expand, if there are any.
+    pub(crate) faults: Option<Program>,
     /// For each rule, one that always takes it back, or [`NO_RULE`].
     pub(crate) inverses: Vec<u32>,
     /// Up to `u32::MAX`. A state that matches several goals counts several times.
@@ -84,6 +86,7 @@ impl RuleSet {
             backward: backward.transpose()?,
             forward: Program::new(layout, rules, budget)?,
             goals: Program::new(layout, goals, budget)?,
+            faults: None,
             inverses,
             goal_states,
             has_costs: costs.iter().any(|&cost| cost != 1),

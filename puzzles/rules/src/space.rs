@@ -9,7 +9,7 @@ use tremaux::{
 
 use crate::{
     frontend::Frontend,
-    program::Compiled,
+    program::{Compiled, Program},
     rule::{Step, Value},
     rule_set::RuleSet,
 };
@@ -56,6 +56,13 @@ impl<const W: usize, C> Space<W, C> {
         self.rules.description.layout.unpack(state)
     }
 
+    #[inline(never)]
+    fn raise_any_fault(&self, faults: &Program, state: [u64; W]) {
+        if faults.first_match(&state).is_some() {
+            self.frontend.fault(&self.values(&state)).raise();
+        }
+    }
+
     fn step(&self, step: &Move) -> Step {
         let choices = self.rules.forward.rule(step.rule).chosen(step.combination);
         Step { rule: step.rule as usize, choices }
@@ -87,6 +94,9 @@ impl<const W: usize, C: RuleCost> StateSpace for Space<W, C> {
         wanted: impl Fn(&Move) -> bool,
         mut emit: impl FnMut(Move, [u64; W]),
     ) {
+        if let Some(faults) = &self.rules.faults {
+            self.raise_any_fault(faults, *state);
+        }
         self.rules.forward.each_match(
             state,
             #[inline(always)]
