@@ -13,6 +13,7 @@ mod informed;
 mod inputs;
 mod peer;
 mod psvn;
+mod scripts;
 mod small;
 mod sudoku;
 mod suite;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         grid::run(suite);
         twenty_four::run(suite);
         psvn::run(suite);
+        scripts::run(suite);
         sudoku::run(suite);
         twisty::run(suite);
     })

@@ -123,6 +123,13 @@ impl Suite {
         self.at_least(&format!("{}: memory", ours.name), most_mib / mib, 1.0, &figures);
     }
 
+    /// Expects a time below `most_seconds`.
+    pub fn sooner_than(&mut self, ours: &Option<Run>, most_seconds: f64) {
+        let Some(ours) = ours else { return };
+        let figures = format!("{:.3} s of {most_seconds} s", ours.seconds);
+        self.at_least(&ours.name, most_seconds / ours.seconds, 1.0, &figures);
+    }
+
     /// A ratio with no floor.
     pub fn report(&mut self, what: &str, ratio: f64, figures: &str) {
         let text = format!("     {ratio:8.2}x {:7}  {what:52} {figures}", "");

@@ -22,6 +22,9 @@ pub use tremaux_queens as queens;
 pub use tremaux_rules as rules;
 #[doc(inline)]
 pub use tremaux_rush_hour as rush_hour;
+#[cfg(feature = "script")]
+#[doc(inline)]
+pub use tremaux_script as script;
 #[doc(inline)]
 pub use tremaux_sudoku as sudoku;
 #[doc(inline)]
@@ -42,6 +45,8 @@ pub const ALL: &[&dyn Puzzle] = &[
     &grid::Plugin,
     &psvn::Plugin,
     &twisty::Plugin,
+    #[cfg(feature = "script")]
+    &script::Plugin,
 ];
 
 /// [`ALL`], with the strategies `X` beside the built-in ones.

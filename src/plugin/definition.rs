@@ -68,6 +68,12 @@ pub trait Definition: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// One line that says what this file's puzzle is. Pictures then give it as the goal, and the
+    /// file's name as the heading.
+    fn summary(&self) -> Option<String> {
+        None
+    }
+
     /// False if the file has the start too, so that the commands do not wait for an instance.
     fn takes_instances(&self) -> bool {
         true
@@ -100,6 +106,7 @@ impl Format {
             budget.check()?;
             let value = value?;
             Ok(Loaded {
+                summary: value.summary(),
                 takes_instances: value.takes_instances(),
                 value: Arc::new(value),
                 examples: |value| value.downcast_ref().map(D::examples).unwrap_or_default(),

@@ -47,6 +47,8 @@ pub(crate) struct Loaded {
     pub(super) value: Arc<dyn Any + Send + Sync>,
     pub(super) examples: fn(&dyn Any) -> Vec<String>,
     pub(super) digest: u64,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands draw"))]
+    pub(super) summary: Option<String>,
     #[cfg_attr(
         not(feature = "cli"),
         allow(dead_code, reason = "only the commands wait for input")

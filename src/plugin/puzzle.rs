@@ -138,6 +138,17 @@ impl Options {
         lists.find(|list| !list.is_empty()).unwrap_or_else(own)
     }
 
+    /// The name and summary of the puzzle, or of its file if that has a summary of its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn name_and_summary(&self, puzzle: &dyn Puzzle) -> (String, String) {
+        let of_file = formats(puzzle).find_map(|format| {
+            let summary = self.loaded(format).ok()??.summary?;
+            let path = self.get(format.option).or(format.names().first().copied())?;
+            Some((std::path::Path::new(path).file_stem()?.display().to_string(), summary))
+        });
+        of_file.unwrap_or_else(|| (puzzle.name().to_owned(), puzzle.summary().to_owned()))
+    }
+
     /// False if one of the puzzle's files has the start too.
     #[cfg(feature = "cli")]
     pub(crate) fn takes_instances(&self, puzzle: &dyn Puzzle) -> bool {

@@ -59,15 +59,29 @@ fn a_strategy_crate_depends_on_the_puzzles() {
     let puzzles = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
     new(home.path(), "fringe --strategy").exits(0);
     let read = |file| fs::read_to_string(home.path().join("fringe").join(file)).unwrap();
-    assert!(
-        read("Cargo.toml").contains(&format!(
-            "tremaux-puzzles = {{ path = {:?} }}",
-            puzzles.display().to_string()
-        ))
-    );
+    assert!(read("Cargo.toml").contains(&format!(
+        "tremaux-puzzles = {{ path = {:?}, default-features = false }}",
+        puzzles.display().to_string()
+    )));
     assert!(
         read("src/main.rs").contains("StrategyInfo::new(\"fringe\"")
             && read("src/main.rs").lines().count() < 80
     );
     new(home.path(), "beam --strategy").refuses("a strategy called `beam`");
+}
+
+#[cfg(feature = "script")]
+#[test]
+fn a_new_script_works_and_replaces_nothing() {
+    let home = tempfile::tempdir().unwrap();
+    let home = home.path();
+    let advice = new(home, "mine --script").exits(0).out;
+    assert!(advice.contains("solve mine.lua \"3 0 1 2\""), "{advice}");
+    let with = |words| run(command(words).current_dir(home), "").exits(0);
+    assert!(with("solve mine.lua 3 0 1 2").out.contains("Final state: _ 1 2 3"));
+    with("check mine.lua");
+
+    fs::write(home.join("mine.lua"), "mine").unwrap();
+    new(home, "mine --script").refuses("exists already");
+    assert_eq!(fs::read_to_string(home.join("mine.lua")).unwrap(), "mine");
 }

@@ -1,4 +1,4 @@
-//! `new`: a small working plugin crate, to be turned into one's own puzzle or strategy.
+//! `new`: a small working script or plugin crate, to be turned into one's own puzzle or strategy.
 
 use std::{
     env,
@@ -13,14 +13,14 @@ use super::{
     exit::{Exit, Failure},
     external,
     grammar::{Command, Run},
-    output, strategy_args,
+    output, output_files, strategy_args,
 };
 use crate::plugin::Puzzle;
 
 pub(super) const COMMAND: Command = Command {
     name: "new",
-    about: "Start a plugin crate for a puzzle or a strategy of your own",
-    examples: &["jugs --engine ../tremaux", "fringe --strategy"],
+    about: "Start a puzzle or a strategy of your own, as a script or a plugin crate",
+    examples: &["mine --script", "jugs --engine ../tremaux", "fringe --strategy"],
     args: Args::augment_args,
     run: Run::Alone(run),
 };
@@ -38,6 +38,9 @@ const FILES: [(&str, [&str; 2]); 4] = [
 struct Args {
     /// The puzzle's or strategy's name, and the folder to make; the binary is `tremaux-NAME`
     name: String,
+    /// Write NAME.lua, a puzzle as a script, which needs no compiler
+    #[arg(long, conflicts_with_all = ["strategy", "engine"])]
+    script: bool,
     /// Start a strategy, which runs on every built-in puzzle
     #[arg(long)]
     strategy: bool,
@@ -47,12 +50,15 @@ struct Args {
 }
 
 fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
-    let Args { name, strategy, engine } = Args::from_arg_matches(matches)?;
+    let Args { name, script, strategy, engine } = Args::from_arg_matches(matches)?;
     let kind = if strategy { "strategy" } else { "puzzle" };
     if !external::is_name(&name) {
         return Err(Failure::usage(format!(
             "`{name}` cannot name a {kind}: start with a letter, and use up to 64 of a-z, 0-9, - and _"
         )));
+    }
+    if script {
+        return write_script(&name);
     }
     let is_taken = match strategy {
         true => strategy_args::table(puzzles).iter().any(|strategy| strategy.name == name),
@@ -65,8 +71,13 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
     let folder = Path::new(&name);
     let engine = source.dependency();
     let puzzles = strategy.then(|| source.of_puzzles()).transpose()?;
-    let puzzles =
-        puzzles.map(|source| format!("tremaux-puzzles = {{ {} }}\n", source.dependency()));
+    let puzzles = puzzles.map(|source| {
+        format!(
+            "# Add `features = [\"script\"]` for puzzles in Lua, which needs a C compiler.\n\
+             tremaux-puzzles = {{ {}, default-features = false }}\n",
+            source.dependency()
+        )
+    });
     let is_empty = || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     if folder.symlink_metadata().is_ok() && !is_empty() {
         return Err(Failure::usage(format!("`{name}` exists already, and nothing is overwritten")));
@@ -90,6 +101,20 @@ fn run(puzzles: &[&dyn Puzzle], matches: &ArgMatches) -> Result<Exit, Failure> {
         "Made the plugin {name} (engine {engine}).\n\
          The {kind} is in {name}/src/main.rs. Try:\n\n  \
          cd {name}\n  cargo run -- solve {example}\n  cargo test"
+    ))?;
+    Ok(Exit::Done)
+}
+
+fn write_script(name: &str) -> Result<Exit, Failure> {
+    let file = format!("{name}.lua");
+    let path = Path::new(&file);
+    if path.symlink_metadata().is_ok() {
+        return Err(Failure::usage(format!("`{file}` exists already, and nothing is overwritten")));
+    }
+    let text = include_str!("script.template").replace("{{name}}", name);
+    output_files::write(path, &text)?;
+    output::print(&format!(
+        "It is a small working puzzle. Try:\n\n  tremaux solve {file} \"3 0 1 2\" --show"
     ))?;
     Ok(Exit::Done)
 }

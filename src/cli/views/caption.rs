@@ -10,10 +10,9 @@ pub(in crate::cli) struct Caption {
 }
 
 /// The goal, and the part of the puzzle's help that explains moves, or else all of it.
-pub(super) fn notes(puzzle: &dyn Puzzle) -> Vec<(&'static str, String)> {
+pub(super) fn notes(puzzle: &dyn Puzzle, goal: &str) -> Vec<(&'static str, String)> {
     let help = puzzle.help();
-    let notes =
-        [("Goal", puzzle.summary()), ("Notation", &help[help.find("A move").unwrap_or(0)..])];
+    let notes = [("Goal", goal), ("Notation", &help[help.find("A move").unwrap_or(0)..])];
     let stated = notes.into_iter().filter(|(_, text)| !text.is_empty());
     stated.map(|(heading, text)| (heading, one_line(text))).collect()
 }

@@ -82,8 +82,9 @@ impl Views {
         if args.title.is_some() && files.is_empty() {
             return Err(Failure::usage("--title is for --html and --svg"));
         }
-        let title = one_line(args.title.as_deref().unwrap_or(call.puzzle.name()));
-        Ok(Self { shows: args.show, outputs, files, title, notes: notes(call.puzzle) })
+        let (name, goal) = call.options.name_and_summary(call.puzzle);
+        let title = one_line(args.title.as_deref().unwrap_or(&name));
+        Ok(Self { shows: args.show, outputs, files, title, notes: notes(call.puzzle, &goal) })
     }
 
     /// Refuses, before the search, an instance whose start is too large to draw.

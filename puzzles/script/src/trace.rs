@@ -1,0 +1,156 @@
+//! Turns each move and goal into cases, by running it once for every path through it.
+
+use tremaux::{Lease, plugin::Budget};
+
+use crate::{
+    case::{Case, Test, Write},
+    declarations::Declarations,
+    fault::Fault,
+    limits::lock,
+    machine::Machine,
+    merge::merged,
+    watch::Watch,
+};
+
+/// The most paths through one function.
+pub(crate) const MOST_PATHS: u64 = 1 << 16;
+/// Every function is tried this far first. If one is too wide, no time is spent on the others.
+const FEW_PATHS: u64 = 1 << 9;
+/// A function is given up at once if this many random paths all suggest more than `MOST_PATHS`.
+const PROBES: u64 = 16;
+/// For all the functions together: about two seconds, and 200 MiB.
+const MOST_STEPS: u64 = 150_000_000;
+const MOST_WORK: u64 = 4_000_000;
+const MOST_CASES: usize = 500_000;
+
+pub(crate) struct Traces {
+    /// For each action, unless it was not traced. No state takes two cases of one action.
+    pub(crate) cases: Vec<Option<Vec<Case>>>,
+    /// The actions that branch too widely. If there are none, all were traced.
+    pub(crate) too_wide: Vec<usize>,
+    _lease: Lease,
+}
+
+struct Tracer<'a> {
+    machine: &'a Machine,
+    declarations: &'a Declarations,
+    watch: &'a mut Watch,
+    budget: &'a Budget,
+    lease: Lease,
+    /// The machine's count at which tracing ends.
+    last_step: u64,
+    total_cases: usize,
+}
+
+pub(crate) fn trace(
+    machine: &Machine,
+    declarations: &Declarations,
+    watch: &mut Watch,
+    budget: &Budget,
+) -> Result<Traces, Fault> {
+    let mut tracer = Tracer {
+        machine,
+        declarations,
+        watch,
+        budget,
+        lease: budget.lease(),
+        last_step: machine.total_steps() + MOST_STEPS,
+        total_cases: 0,
+    };
+    let mut cases = vec![None; declarations.actions.len()];
+    let mut too_wide = Vec::new();
+    for (action, traced) in cases.iter_mut().enumerate() {
+        *traced = tracer.cases(action, FEW_PATHS)?;
+        if traced.is_none() && (tracer.is_spent() || tracer.is_hopeless(action)?) {
+            too_wide.push(action);
+            if tracer.is_spent() {
+                break;
+            }
+        }
+    }
+    for (action, traced) in cases.iter_mut().enumerate() {
+        if traced.is_none() && too_wide.is_empty() {
+            *traced = tracer.cases(action, MOST_PATHS)?;
+            too_wide.extend(traced.is_none().then_some(action));
+        }
+    }
+    tracer.watch.look(machine)?;
+    Ok(Traces { cases, too_wide, _lease: tracer.lease })
+}
+
+impl Tracer<'_> {
+    /// `None` if there are more than `most_paths`.
+    fn cases(&mut self, action: usize, most_paths: u64) -> Result<Option<Vec<Case>>, Fault> {
+        let mut cases = Vec::new();
+        let mut scratch = self.budget.lease();
+        lock(&self.machine.path).restart(None);
+        for paths in 1..=most_paths {
+            if self.is_spent() {
+                break;
+            }
+            let case = self.run(action)?;
+            // A value that flips at each call may be back as it was by the last.
+            if paths == 1 || case.is_some() && cases.is_empty() {
+                self.look(action)?;
+            }
+            if let Some(case) = case {
+                // Merging holds two more copies.
+                scratch.grow(3 * bytes(&case))?;
+                cases.push(case);
+            }
+            if !lock(&self.machine.path).advance() {
+                self.look(action)?;
+                let cases = merged(cases, self.declarations);
+                self.lease.grow(cases.iter().map(bytes).sum())?;
+                self.total_cases += cases.len();
+                return Ok(Some(cases));
+            }
+        }
+        self.look(action)?;
+        Ok(None)
+    }
+
+    fn run(&mut self, action: usize) -> Result<Option<Case>, Fault> {
+        let ending = self.machine.trace(action).map_err(|fault| self.placed(fault, action))?;
+        if lock(&self.machine.path).has_strayed() {
+            self.look(action)?;
+            let cause = "this function differs from call to call, so it keeps state outside `s`";
+            return Err(self.placed(Fault::new(cause), action));
+        }
+        Ok(ending.map(|ending| lock(&self.machine.path).case(ending)))
+    }
+
+    fn is_hopeless(&mut self, action: usize) -> Result<bool, Fault> {
+        for seed in 0..PROBES {
+            lock(&self.machine.path).restart(Some(seed));
+            self.run(action)?;
+            if lock(&self.machine.path).breadth() <= MOST_PATHS {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.machine.total_steps() > self.last_step
+            || lock(&self.machine.path).work > MOST_WORK
+            || self.total_cases > MOST_CASES
+    }
+
+    fn look(&mut self, action: usize) -> Result<(), Fault> {
+        self.watch.look_after_call(self.machine).map_err(|fault| self.placed(fault, action))
+    }
+
+    fn placed(&self, fault: Fault, action: usize) -> Fault {
+        let state = lock(&self.machine.path).witness(&self.declarations.start());
+        self.declarations.place(fault, action, &state)
+    }
+}
+
+fn bytes(case: &Case) -> usize {
+    const ALLOCATION: usize = 32;
+    let test = |test: &Test| size_of::<Test>() + ALLOCATION + size_of_val(&*test.values);
+    size_of::<Case>()
+        + case.tests.iter().map(test).sum::<usize>()
+        + case.writes.len() * size_of::<Write>()
+}
