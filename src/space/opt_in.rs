@@ -22,6 +22,19 @@ pub trait Ranked: StateSpace {
     /// Ranks of unreachable states are allowed.
     fn rank_count(&self) -> Option<u64>;
 
+    /// Builds any tables that the ranks need, before a census asks for their count. As they grow,
+    /// call `fits` with all their bytes and the number of ranks so far. If it fails, keep nothing.
+    ///
+    /// # Errors
+    /// Those of `fits`, when a limit is met. For memory, the census then goes without ranks.
+    fn prepare_ranks(
+        &self,
+        fits: &mut dyn FnMut(usize, u64) -> Result<(), crate::StopReason>,
+    ) -> Result<(), crate::StopReason> {
+        let _ = fits;
+        Ok(())
+    }
+
     /// The number of `state`, below [`rank_count`](Self::rank_count).
     fn rank(&self, state: &Self::State) -> u64;
 

@@ -26,16 +26,29 @@ const SET_ENTRY_BYTES: usize = 64;
 /// A layer is thin if it has a state for every this many words, or fewer.
 const WORDS_PER_THIN_STATE: usize = 128;
 
-/// Pushes the size of each finished layer, or returns `None` if the bits would not fit.
+/// Pushes the size of each finished layer, or returns `None` if the bits and the space's tables
+/// would not fit.
 pub(crate) fn census<S: Ranked + Sync>(
     problem: Problem<'_, S>,
     sizes: &mut Vec<u64>,
 ) -> Option<Result<(), StopReason>> {
-    let ranks = problem.space.rank_count()?;
     let room = match problem.monitor.memory_limit() {
         usize::MAX => ASSUMED_MEMORY as u64,
         limit => (limit - limit / 16) as u64,
     };
+    let mut tables = problem.monitor.lease();
+    let prepared = problem.space.prepare_ranks(&mut |bytes, ranks| {
+        problem.monitor.check()?;
+        if TwoBits::bytes_for(ranks) + bytes as u64 > room {
+            return Err(StopReason::Memory);
+        }
+        tables.shrink(usize::MAX);
+        tables.grow(bytes)
+    });
+    if let Err(reason) = prepared {
+        return (reason != StopReason::Memory).then_some(Err(reason));
+    }
+    let ranks = problem.space.rank_count()?;
     (TwoBits::bytes_for(ranks) <= room).then(|| {
         let mut lease = problem.monitor.lease();
         match count_in_set(problem, ranks, sizes, &mut lease)? {
