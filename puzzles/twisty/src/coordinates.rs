@@ -1,10 +1,10 @@
-//! Ranks for a census. The pieces of an orbit, and their orientations, each change by themselves.
-//! So each is a coordinate: its arrangements are listed, with a table of what the moves do to them.
-//! A rank has a digit for each coordinate, and a move never makes a position.
+//! Ranks for a census. The pieces of an orbit change by themselves, and so do their orientations.
+//! Each is therefore a coordinate: its arrangements are numbered, with a table of what the moves do
+//! to those numbers. A rank has a digit for each coordinate, so a census never builds a position.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use tremaux::permutation;
+use tremaux::{StopReason, permutation};
 
 use crate::{
     group::{Piece, Position, Source, orbits},
@@ -13,77 +13,117 @@ use crate::{
 
 /// In the move table of one coordinate.
 const MOST_ENTRIES: f64 = (1 << 22) as f64;
-/// A quarter of this in bytes is more than a census can use.
+/// At two bits each, this many ranks take a terabyte.
 const MOST_RANKS: f64 = (1_u64 << 42) as f64;
-/// More distinct pieces than this have more ranks than that.
+/// More distinct pieces than this have more than [`MOST_RANKS`] permutations.
 const MOST_PERMUTED: usize = 15;
-/// The orientation that is ignored, as it is listed.
+/// Stands for an orientation that is ignored.
 const IGNORED: u8 = u8::MAX;
+/// What a listed arrangement takes beyond its slots: its allocation, and its entry in a hash set.
+const LISTING_BYTES: usize = 72;
+const DIGITS_PER_CHECK: usize = 64;
+
+/// Says whether tables of so many bytes, and a census of so many ranks, are within the limits.
+pub(crate) type Fits<'a> = &'a mut dyn FnMut(usize, u64) -> Result<(), StopReason>;
 
 pub(crate) struct Coordinates {
     start: Position,
-    /// The lowest digit first, each with its place value.
-    all: Vec<(Coordinate, u64)>,
+    /// The lowest digit first.
+    all: Vec<Coordinate>,
     moves: usize,
 }
 
-struct Coordinate {
+/// The pieces in an orbit, or their orientations.
+struct Aspect {
     slots: Vec<usize>,
     is_orientation: bool,
-    /// For each move and slot, the source's place in `slots`.
-    sources: Vec<Vec<(usize, Source)>>,
+}
+
+struct Coordinate {
+    aspect: Aspect,
+    /// For each move, the source of each slot, as an index in the aspect's slots.
+    sources: Vec<Vec<Source>>,
     digits: Digits,
+    /// What its digit is multiplied by in a rank.
+    place_value: u64,
 }
 
 enum Digits {
-    /// What the slots hold at each digit, and the digit after each move.
-    Listed(IndexSet<Box<[u8]>, FxBuildHasher>, Vec<u32>),
-    /// The rank of a permutation of these pieces, which are too many to list.
+    Listed {
+        /// What the slots hold at each digit.
+        arrangements: IndexSet<Box<[u8]>, FxBuildHasher>,
+        /// For each digit and move, the next digit.
+        after: Vec<u32>,
+    },
+    /// A digit is the rank of a permutation of these pieces, which are too many to list.
     Permuted(Vec<u8>),
 }
 
 impl Coordinates {
     /// `None` if the puzzle is too large, or if the legality of a move depends on the position.
-    pub(crate) fn new(rules: &Rules, start: &[Piece]) -> Option<Self> {
+    pub(crate) fn new(
+        rules: &Rules,
+        start: &[Piece],
+        fits: Fits<'_>,
+    ) -> Result<Option<Self>, StopReason> {
         let moves = rules.moves.len();
-        let mut parts = Vec::new();
+        let mut aspects = Vec::new();
         for slots in orbits(start.len(), &rules.transforms()) {
-            parts.extend([false, true].map(|it| Coordinate::new(rules, slots.clone(), it)));
+            aspects.push(Aspect { slots: slots.clone(), is_orientation: false });
+            aspects.push(Aspect { slots, is_orientation: true });
         }
-        if parts.iter().map(|it| it.bound(start)).product::<f64>() > MOST_RANKS
-            || !rules.illegal.is_empty()
-        {
-            return None;
+        let bound = |aspect: &Aspect| aspect.most_arrangements(rules, start);
+        let is_listed = |aspect: &Aspect| bound(aspect) * moves as f64 <= MOST_ENTRIES;
+        aspects.retain(|aspect| bound(aspect) > 1.0);
+        let can_be_ranked = rules.illegal.is_empty()
+            && aspects.iter().map(bound).product::<f64>() <= MOST_RANKS
+            && aspects.iter().all(|aspect| is_listed(aspect) || aspect.distinct(start).is_some());
+        if !can_be_ranked {
+            return Ok(None);
         }
-        for part in &mut parts {
-            part.digits = match part.bound(start) * moves as f64 <= MOST_ENTRIES {
-                true => part.listed(start),
-                false => part.permuted(start)?,
+        let mut coordinates = Self { start: start.to_vec(), all: Vec::new(), moves };
+        for aspect in aspects {
+            let sources = aspect.sources(rules);
+            let earlier_bytes = coordinates.bytes();
+            let earlier_ranks = coordinates.count();
+            let fits = &mut |bytes, count| fits(earlier_bytes + bytes, earlier_ranks * count);
+            let digits = match aspect.distinct(start) {
+                Some(pieces) if !is_listed(&aspect) => Digits::Permuted(pieces),
+                _ => aspect.listed(start, &sources, fits)?,
             };
+            coordinates.all.push(Coordinate { aspect, sources, digits, place_value: 0 });
         }
-        parts.retain(|part| part.count() > 1);
-        // The largest move table is then read in order.
-        parts.sort_by_key(Coordinate::count);
-        let mut product = 1;
-        let placed = |part: Coordinate| {
-            let next = product * part.count();
-            (part, std::mem::replace(&mut product, next))
-        };
-        Some(Self { start: start.to_vec(), all: parts.into_iter().map(placed).collect(), moves })
+        coordinates.order_digits();
+        Ok(Some(coordinates))
+    }
+
+    /// Puts the largest coordinate highest, so that a census reads its move table in order.
+    fn order_digits(&mut self) {
+        self.all.retain(|coordinate| coordinate.count() > 1);
+        self.all.sort_by_key(Coordinate::count);
+        let mut place_value = 1;
+        for coordinate in &mut self.all {
+            coordinate.place_value = place_value;
+            place_value *= coordinate.count();
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.all.iter().map(Coordinate::bytes).sum()
     }
 
     pub(crate) fn count(&self) -> u64 {
-        self.all.iter().map(|(coordinate, _)| coordinate.count()).product()
+        self.all.iter().map(Coordinate::count).product()
     }
 
     pub(crate) fn rank(&self, position: &[Piece]) -> u64 {
-        self.all.iter().map(|(coordinate, place)| coordinate.digit(position) * place).sum()
+        self.all.iter().map(|coordinate| coordinate.digit(position) * coordinate.place_value).sum()
     }
 
     pub(crate) fn unrank(&self, rank: u64) -> Position {
         let mut position = self.start.clone();
-        for (coordinate, place) in &self.all {
-            coordinate.set(rank / place % coordinate.count(), &mut position);
+        for coordinate in &self.all {
+            coordinate.set(rank / coordinate.place_value % coordinate.count(), &mut position);
         }
         position
     }
@@ -93,20 +133,24 @@ impl Coordinates {
     pub(crate) fn successors(&self, mut rank: u64, ranks: &mut Vec<u64>) {
         let first = ranks.len();
         ranks.resize(first + self.moves, 0);
-        for &(ref coordinate, place) in self.all.iter().rev() {
-            let digit = if place == 1 { rank } else { rank / place };
+        for coordinate in self.all.iter().rev() {
+            let place_value = coordinate.place_value;
+            // A division is slow, and the lowest digit needs none.
+            let digit = if place_value == 1 { rank } else { rank / place_value };
             let ranks = ranks[first..].iter_mut();
-            rank -= digit * place;
+            rank -= digit * place_value;
             match &coordinate.digits {
-                Digits::Listed(_, after) => {
+                Digits::Listed { after, .. } => {
                     let row = &after[digit as usize * self.moves..][..self.moves];
-                    ranks.zip(row).for_each(|(rank, &digit)| *rank += u64::from(digit) * place);
+                    for (rank, &digit) in ranks.zip(row) {
+                        *rank += u64::from(digit) * place_value;
+                    }
                 }
                 Digits::Permuted(pieces) => {
                     let order = order(pieces.len(), digit);
                     for (rank, sources) in ranks.zip(&coordinate.sources) {
-                        let moved = sources.iter().map(|&(from, _)| order[from]);
-                        *rank += permutation::rank(pieces.len(), moved) * place;
+                        let moved = sources.iter().map(|source| order[usize::from(source.slot)]);
+                        *rank += permutation::rank(pieces.len(), moved) * place_value;
                     }
                 }
             }
@@ -114,76 +158,16 @@ impl Coordinates {
     }
 }
 
+/// The permutation of so many `pieces` that has this `rank`.
 fn order(pieces: usize, rank: u64) -> [u8; MOST_PERMUTED] {
     let mut order = [0; MOST_PERMUTED];
     permutation::unrank(pieces, rank, &mut order[..pieces]);
     order
 }
 
-impl Coordinate {
-    /// With no digits yet.
-    fn new(rules: &Rules, slots: Vec<usize>, is_orientation: bool) -> Self {
-        let local = |source: Source| (slots.partition_point(|&it| it < source.slot.into()), source);
-        let sources = rules
-            .moves
-            .iter()
-            .map(|it| slots.iter().map(|&slot| local(it.transform.0[slot])).collect());
-        Self {
-            sources: sources.collect(),
-            slots,
-            is_orientation,
-            digits: Digits::Permuted(Vec::new()),
-        }
-    }
-
-    /// How many arrangements there could be. The moves seldom reach them all.
-    fn bound(&self, start: &[Piece]) -> f64 {
-        let turns = f64::from(self.sources[0][0].1.orientations);
-        let mut met = [0.0; 256];
-        self.held(start).iter().zip(1_u32..).fold(1.0, |count, (&held, place)| {
-            let (kind, choices) =
-                if self.is_orientation && held != IGNORED { (0, turns) } else { (held, 1.0) };
-            met[usize::from(kind)] += 1.0;
-            count * choices * f64::from(place) / met[usize::from(kind)]
-        })
-    }
-
-    fn listed(&self, start: &[Piece]) -> Digits {
-        let mut next = self.held(start);
-        let mut after = Vec::new();
-        let mut listed = IndexSet::from_iter([next.clone()]);
-        while let Some(before) = listed.get_index(after.len() / self.sources.len()).cloned() {
-            for sources in &self.sources {
-                for (next, &(from, source)) in next.iter_mut().zip(sources) {
-                    let held = before[from];
-                    *next = if self.is_orientation && held != IGNORED {
-                        source.twisted(held)
-                    } else {
-                        held
-                    };
-                }
-                let digit = listed.get_index_of(&next);
-                after.push(digit.unwrap_or_else(|| listed.insert_full(next.clone()).0) as u32);
-            }
-        }
-        Digits::Listed(listed, after)
-    }
-
-    fn permuted(&self, start: &[Piece]) -> Option<Digits> {
-        let mut pieces = self.held(start).into_vec();
-        pieces.sort_unstable();
-        let is_distinct = !self.is_orientation && pieces.is_sorted_by(|a, b| a < b);
-        is_distinct.then_some(Digits::Permuted(pieces))
-    }
-
-    fn count(&self) -> u64 {
-        match &self.digits {
-            Digits::Listed(listed, _) => listed.len() as u64,
-            Digits::Permuted(pieces) => (1..=pieces.len() as u64).product(),
-        }
-    }
-
-    fn held(&self, position: &[Piece]) -> Box<[u8]> {
+impl Aspect {
+    /// What its slots hold in `position`.
+    fn arrangement(&self, position: &[Piece]) -> Box<[u8]> {
         let held = |&slot: &usize| match self.is_orientation {
             true => position[slot].orientation.unwrap_or(IGNORED),
             false => (position[slot].number - 1) as u8,
@@ -191,11 +175,100 @@ impl Coordinate {
         self.slots.iter().map(held).collect()
     }
 
-    fn digit(&self, position: &[Piece]) -> u64 {
-        let held = self.held(position);
+    /// The pieces in rising order, if they are pieces and all differ.
+    fn distinct(&self, start: &[Piece]) -> Option<Vec<u8>> {
+        let mut pieces = self.arrangement(start).into_vec();
+        pieces.sort_unstable();
+        (!self.is_orientation && pieces.is_sorted_by(|a, b| a < b)).then_some(pieces)
+    }
+
+    /// A multinomial coefficient, times the twists. The moves seldom reach them all.
+    fn most_arrangements(&self, rules: &Rules, start: &[Piece]) -> f64 {
+        let set = &rules.sets[rules.code.slots[self.slots[0]].set];
+        let mut arrangements = 1.0;
+        let mut seen_of_kind = [0.0; 256];
+        for (&held, seen) in self.arrangement(start).iter().zip(1_u32..) {
+            let is_twisted = self.is_orientation && held != IGNORED;
+            let kind = if is_twisted { 0 } else { usize::from(held) };
+            let twists = if is_twisted { f64::from(set.orientations) } else { 1.0 };
+            seen_of_kind[kind] += 1.0;
+            arrangements = arrangements * twists * f64::from(seen) / seen_of_kind[kind];
+        }
+        arrangements
+    }
+
+    fn sources(&self, rules: &Rules) -> Vec<Vec<Source>> {
+        let local = |source: Source| {
+            let index = self.slots.partition_point(|&slot| slot < source.slot.into());
+            Source { slot: index as u16, ..source }
+        };
+        let moves = rules.transforms().into_iter();
+        moves.map(|step| self.slots.iter().map(|&slot| local(step.0[slot])).collect()).collect()
+    }
+
+    /// Numbers the arrangements that the moves reach from `start`, breadth-first.
+    fn listed(
+        &self,
+        start: &[Piece],
+        sources: &[Vec<Source>],
+        fits: Fits<'_>,
+    ) -> Result<Digits, StopReason> {
+        let mut next = self.arrangement(start);
+        let mut arrangements = IndexSet::from_iter([next.clone()]);
+        let mut after = Vec::new();
+        let mut digit = 0;
+        while let Some(before) = arrangements.get_index(digit).cloned() {
+            if digit % DIGITS_PER_CHECK == 0 {
+                let count = arrangements.len();
+                // The set and the table may each be about to double.
+                fits(2 * listed_bytes(count, self.slots.len(), sources.len()), count as u64)?;
+            }
+            for sources in sources {
+                for (next, source) in next.iter_mut().zip(sources) {
+                    let held = before[usize::from(source.slot)];
+                    let is_twisted = self.is_orientation && held != IGNORED;
+                    *next = if is_twisted { source.twisted(held) } else { held };
+                }
+                let known = arrangements.get_index_of(&next);
+                after
+                    .push(known.unwrap_or_else(|| arrangements.insert_full(next.clone()).0) as u32);
+            }
+            digit += 1;
+        }
+        arrangements.shrink_to_fit();
+        after.shrink_to_fit();
+        Ok(Digits::Listed { arrangements, after })
+    }
+}
+
+fn listed_bytes(count: usize, slots: usize, moves: usize) -> usize {
+    count * (LISTING_BYTES + slots + moves * size_of::<u32>())
+}
+
+impl Coordinate {
+    fn count(&self) -> u64 {
         match &self.digits {
-            Digits::Listed(listed, _) => {
-                listed.get_index_of(&held).expect("only what the start reaches is ranked") as u64
+            Digits::Listed { arrangements, .. } => arrangements.len() as u64,
+            Digits::Permuted(pieces) => (1..=pieces.len() as u64).product(),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let slots = self.aspect.slots.len();
+        let moves = self.sources.len();
+        let listed = match &self.digits {
+            Digits::Listed { arrangements, .. } => listed_bytes(arrangements.len(), slots, moves),
+            Digits::Permuted(_) => 0,
+        };
+        listed + moves * slots * size_of::<Source>()
+    }
+
+    fn digit(&self, position: &[Piece]) -> u64 {
+        let held = self.aspect.arrangement(position);
+        match &self.digits {
+            Digits::Listed { arrangements, .. } => {
+                let digit = arrangements.get_index_of(&held);
+                digit.expect("only what the start reaches is ranked") as u64
             }
             Digits::Permuted(pieces) => {
                 let order = held.iter().map(|held| pieces.partition_point(|it| it < held) as u8);
@@ -204,15 +277,16 @@ impl Coordinate {
         }
     }
 
+    /// Makes its aspect of `position` the arrangement that `digit` stands for.
     fn set(&self, digit: u64, position: &mut [Piece]) {
         let held = match &self.digits {
-            Digits::Listed(listed, _) => listed[digit as usize].to_vec(),
+            Digits::Listed { arrangements, .. } => arrangements[digit as usize].to_vec(),
             Digits::Permuted(pieces) => {
-                order(pieces.len(), digit).map(|it| pieces[usize::from(it)]).to_vec()
+                order(pieces.len(), digit).map(|index| pieces[usize::from(index)]).to_vec()
             }
         };
-        for (&slot, held) in self.slots.iter().zip(held) {
-            match self.is_orientation {
+        for (&slot, held) in self.aspect.slots.iter().zip(held) {
+            match self.aspect.is_orientation {
                 true => position[slot].orientation = Some(held).filter(|&it| it != IGNORED),
                 false => position[slot].number = u16::from(held) + 1,
             }

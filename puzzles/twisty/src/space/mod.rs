@@ -7,14 +7,18 @@ mod width;
 
 use std::sync::{Arc, OnceLock};
 
-use tremaux::{Backward, Key, Packed, Ranked, Shape, StateSpace};
+use tremaux::{Backward, Key, Packed, Ranked, Shape, StateSpace, StopReason};
 
 pub(crate) use self::{
     bytes::{Bytes, Medium, Small},
     compiled::Compiled,
     width::{Wide, Width},
 };
-use crate::{coordinates::Coordinates, group::Piece, text::View};
+use crate::{
+    coordinates::{Coordinates, Fits},
+    group::Piece,
+    text::View,
+};
 
 /// One position to solve. A move is its index in the rules.
 pub(crate) struct Twisty<W: Width> {
@@ -41,8 +45,13 @@ impl<W: Width> Twisty<W> {
         }
     }
 
+    fn make_coordinates(&self, fits: Fits<'_>) -> Result<Option<Coordinates>, StopReason> {
+        Coordinates::new(&self.compiled.rules, &self.compiled.position(&self.start), fits)
+    }
+
+    /// A census has prepared them within its limits. Only `check` asks without.
     fn coordinates(&self) -> Option<&Coordinates> {
-        let make = || Coordinates::new(&self.compiled.rules, &self.compiled.position(&self.start));
+        let make = || self.make_coordinates(&mut |_, _| Ok(())).expect("there is no limit to meet");
         self.coordinates.get_or_init(make).as_ref()
     }
 }
@@ -157,6 +166,21 @@ const RANKED: &str = "ranks are used only if they can be counted";
 impl<W: Width> Ranked for Twisty<W> {
     fn rank_count(&self) -> Option<u64> {
         self.coordinates().map(Coordinates::count)
+    }
+
+    fn prepare_ranks(&self, fits: Fits<'_>) -> Result<(), StopReason> {
+        let mut made = None;
+        let coordinates = match self.coordinates.get() {
+            Some(earlier) => earlier,
+            None => made.insert(self.make_coordinates(fits)?),
+        };
+        if let Some(coordinates) = coordinates {
+            fits(coordinates.bytes(), coordinates.count())?;
+        }
+        if let Some(made) = made {
+            self.coordinates.get_or_init(|| made);
+        }
+        Ok(())
     }
 
     fn rank(&self, state: &W::State) -> u64 {

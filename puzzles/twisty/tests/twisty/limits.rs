@@ -8,7 +8,7 @@ use tremaux::{
 };
 use tremaux_twisty::Plugin;
 
-use super::{defined, read};
+use super::{built_in, defined, read};
 
 const CUBE: &str = include_str!("../../src/built_in/3x3x3.tws");
 
@@ -74,4 +74,19 @@ fn a_large_definition_keeps_to_the_limits() {
     assert_eq!(stop(Limits::new().memory(4 << 20)), Some(StopReason::Memory));
     assert_eq!(stop(Limits::new().time(Duration::ZERO)), Some(StopReason::Time));
     assert_eq!(stop(Limits::new().memory(64 << 20)), None);
+}
+
+#[test]
+fn a_census_counts_its_move_tables() {
+    let explore = |limits: Limits| {
+        let instance = read("solved", &built_in("2x2x2"));
+        instance.explore(&Request::new().limits(limits.threads(1).nodes(1_000))).unwrap()
+    };
+    // The 5,040 permutations have nine moves each, at four bytes.
+    let bits = 3_674_160 / 4;
+    let ranked = explore(Limits::new().memory(8 << 20));
+    assert!(ranked.stats.peak_bytes > bits + 5_040 * 9 * 4, "{:?}", ranked.stats);
+    // There is room for the bits but not for the tables, so keys are stored.
+    let keyed = explore(Limits::new().memory(1 << 20));
+    assert!(keyed.stats.peak_bytes < bits && keyed.layers.starts_with(&[1, 9, 54]), "{keyed:?}");
 }
