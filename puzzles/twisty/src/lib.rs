@@ -31,16 +31,15 @@ use std::sync::Arc;
 
 use tremaux::{
     Key,
-    mode::Mode,
-    plugin::{Budget, Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
+    mode::{self, Mode},
+    plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
 };
 
 use self::{
     definition::{AnyWidth, Definition, Solvers},
     perimeter::HasPerimeter,
-    read::Written,
-    space::{Bytes, Twisty, Wide, Width},
-    start::{Given, Start},
+    space::{Bytes, Twisty, Wide},
+    start::Start,
 };
 
 /// The `twisty` plugin.
@@ -100,7 +99,13 @@ impl Puzzle for Plugin {
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         let definition = load(options)?;
         let written = read::instance(input, &definition.tws, definition.metric)?;
-        options.within_limits(|budget| instance(&definition, written, budget))
+        let start = options.within_limits(|budget| Start::new(written, &definition, budget))?;
+        let note = start.note(&definition);
+        Ok(match &definition.solvers {
+            AnyWidth::Small(solvers) => finish(packed(solvers, start), solvers, note),
+            AnyWidth::Medium(solvers) => finish(packed(solvers, start), solvers, note),
+            AnyWidth::Wide(solvers) => finish(wide(solvers, start), solvers, note),
+        })
     }
 
     fn generate(
@@ -118,69 +123,30 @@ fn load(options: &Options) -> Result<Arc<Definition>, InputError> {
     Ok(options.load()?.expect("there is a built-in default"))
 }
 
-/// A start, and why it cannot be solved if the group shows that.
-struct Judged {
-    start: Start,
-    is_ruled_out: bool,
-    /// What to say if it proves unsolvable.
-    note: String,
-}
-
-fn instance(
-    definition: &Definition,
-    written: Written,
-    budget: &Budget,
-) -> Result<Instance, InputError> {
-    let tws = &definition.tws;
-    let rules = definition.rules();
-    let given = Given::new(written, tws, &rules.moves, budget)?;
-    let start = Start::new(given, definition.goal.as_ref(), tws, rules)?;
-    let is_ruled_out =
-        !start.is_solvable && definition.solvability.rules_out(&start.position, budget)?;
-    let cube = tws.cube.as_ref().filter(|_| is_ruled_out);
-    let note = match cube.and_then(|cube| cube.fault(&start.position, &rules.goal)) {
-        Some(fault) => format!("no turns can solve this cube: {fault}"),
-        None => "the moves cannot make this position: look for a twisted or swapped piece, a rotation, or a move that is not among the generators".to_owned(),
-    };
-    let judged = Judged { start, is_ruled_out, note };
-    Ok(match &definition.solvers {
-        AnyWidth::Small(solvers) => packed(solvers, judged),
-        AnyWidth::Medium(solvers) => packed(solvers, judged),
-        AnyWidth::Wide(solvers) => wide(solvers, judged),
-    })
-}
-
-fn space<W: Width>(solvers: &Solvers<W>, start: Start, is_ruled_out: bool) -> Twisty<W> {
-    let mut space = Twisty::new(&solvers.whole, &start.position);
-    space.is_ruled_out = is_ruled_out;
-    space.view = start.view;
-    space
-}
-
 fn packed<const N: usize, const K: usize>(
     solvers: &Solvers<Bytes<N, K>>,
-    judged: Judged,
-) -> Instance
+    start: Start,
+) -> InstanceBuilder<Twisty<Bytes<N, K>>, mode::Packed>
 where
     [u64; K]: Key,
 {
-    let instance = Instance::packed(space(solvers, judged.start, judged.is_ruled_out));
-    finish(instance.ranked().prefer("idastar").if_unsolvable(judged.note), solvers)
+    Instance::packed(Twisty::starting(&solvers.whole, start)).ranked().prefer("idastar")
 }
 
-fn wide(solvers: &Solvers<Wide>, judged: Judged) -> Instance {
-    let instance = Instance::of(space(solvers, judged.start, judged.is_ruled_out))
+fn wide(solvers: &Solvers<Wide>, start: Start) -> InstanceBuilder<Twisty<Wide>> {
+    Instance::of(Twisty::starting(&solvers.whole, start))
         .heuristic("perimeter", |space, tables| Wide::perimeter(space, tables, None))
         // A table of a few sets sees few of the moves, so it guides IDA* badly.
-        .prefer("bidirectional");
-    finish(instance.if_unsolvable(judged.note), solvers)
+        .prefer("bidirectional")
 }
 
+/// Adds what every width has.
 fn finish<W: HasPerimeter, M: Mode<Twisty<W>>>(
     instance: InstanceBuilder<Twisty<W>, M>,
     solvers: &Solvers<W>,
+    note: String,
 ) -> Instance {
-    let instance = instance.backward();
+    let instance = instance.backward().if_unsolvable(note);
     match solvers.phases.clone() {
         Some(chain) => instance
             .solver_with("phases", move |context| phases::solve(context, &chain))

@@ -11,11 +11,13 @@ use tremaux::plugin::{Budget, InputError};
 
 use crate::{
     cube::Scheme,
+    definition::Definition,
     group::{Illegal, Piece, Position, Transform},
     moves::{Move, spell},
     names::Kind,
     read::{Tws, Written},
     rules::Rules,
+    solvable::Effort,
     text::View,
 };
 
@@ -38,8 +40,8 @@ enum Form {
 /// What a search begins with.
 pub(crate) struct Start {
     pub(crate) position: Position,
-    /// Whether the searched moves are known to solve it.
-    pub(crate) is_solvable: bool,
+    /// Whether the group of the moves shows that it cannot be solved.
+    pub(crate) is_ruled_out: bool,
     pub(crate) view: View,
 }
 
@@ -90,33 +92,43 @@ fn check_is_legal(position: &[Piece], tws: &Tws) -> Result<(), InputError> {
 
 impl Start {
     pub(crate) fn new(
-        given: Given,
-        goal: Option<&Given>,
-        tws: &Tws,
-        rules: &Rules,
+        written: Written,
+        definition: &Definition,
+        budget: &Budget,
     ) -> Result<Self, InputError> {
-        let is_solvable = given.is_reached && goal.is_none_or(|goal| goal.is_reached);
+        let tws = &definition.tws;
+        let rules = definition.rules();
+        let goal = definition.goal.as_ref();
+        let given = Given::new(written, tws, &rules.moves, budget)?;
+        let is_reached = given.is_reached && goal.is_none_or(|goal| goal.is_reached);
         let mut view = View { scheme: given.scheme().unwrap_or_default(), ..View::default() };
-        if !tws.is_built_in {
-            let schemes = given.scheme().zip(goal.and_then(Given::scheme));
-            if schemes.is_some_and(|(own, goals)| own != goals) {
-                return Err(InputError::new(
-                    "a file's puzzle is never rotated, so hold this cube as the goal is held: with the same centres, or on a 2x2x2 the same DBL corner",
-                ));
-            }
-            return Ok(Self { position: given.position, is_solvable, view });
+        let position = if tws.is_built_in {
+            Grips::new(tws, rules).renamed(&given, goal, &mut view)
+        } else {
+            check_are_held_alike(&given, goal)?;
+            given.position
+        };
+        let is_ruled_out =
+            !is_reached && definition.solvability.rules_out(&position, Effort::Thorough, budget)?;
+        Ok(Self { position, is_ruled_out, view })
+    }
+
+    /// What to say if it proves unsolvable.
+    pub(crate) fn note(&self, definition: &Definition) -> String {
+        let cube = definition.tws.cube.as_ref().filter(|_| self.is_ruled_out);
+        match cube.and_then(|cube| cube.fault(&self.position, &definition.rules().goal)) {
+            Some(fault) => format!("no turns can solve this cube: {fault}"),
+            None => "the moves cannot make this position: look for a twisted or swapped piece, a rotation, or a move that is not among the generators".to_owned(),
         }
-        let grips = Grips::new(tws, rules);
-        let Held { renaming, mut transform } = grips.held(&given);
-        if let Some(goal) = goal {
-            let goal = grips.held(goal);
-            let true_goal = goal.renaming.inverse().then(&goal.transform);
-            let target = grips.rotated_home(renaming.then(&true_goal));
-            transform = target.inverse().then(&transform);
-            view.real_goal = Some(target.apply(&tws.solved));
-            view.is_goal_rotated = !renaming.is_identity();
-        }
-        Ok(Self { position: transform.apply(&tws.solved), is_solvable, view })
+    }
+}
+
+fn check_are_held_alike(given: &Given, goal: Option<&Given>) -> Result<(), InputError> {
+    match given.scheme().zip(goal.and_then(Given::scheme)) {
+        Some((own, of_goal)) if own != of_goal => Err(InputError::new(
+            "a file's puzzle is never rotated, so hold this cube as the goal is held: with the same centres, or on a 2x2x2 the same DBL corner",
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -143,6 +155,21 @@ impl<'a> Grips<'a> {
         let is_fixed = |&slot: &usize| !moves.iter().any(|step| step.moves(slot));
         let fixed_slots = (0..tws.solved.len()).filter(is_fixed).collect();
         Self { tws, rotations: &rules.rotations, fixed_slots }
+    }
+
+    /// The position that is solved by the same moves that take `given` to `goal`. The `view` is
+    /// told how to show its states as they really are.
+    fn renamed(&self, given: &Given, goal: Option<&Given>, view: &mut View) -> Position {
+        let solved = &self.tws.solved;
+        let start = self.held(given);
+        let Some(goal) = goal.map(|goal| self.held(goal)) else {
+            return start.transform.apply(solved);
+        };
+        let in_true_colours = goal.renaming.inverse().then(&goal.transform);
+        let target = self.rotated_home(start.renaming.then(&in_true_colours));
+        view.real_goal = Some(target.apply(solved));
+        view.is_goal_rotated = !start.renaming.is_identity();
+        target.inverse().then(&start.transform).apply(solved)
     }
 
     fn is_home(&self, transform: &Transform) -> bool {

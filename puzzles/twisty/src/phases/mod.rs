@@ -18,7 +18,7 @@ use crate::{
     moves::{self, Metric, Move, spell},
     names::Names,
     rules::{Description, Rules},
-    solvable::Solvability,
+    solvable::{Effort, Solvability},
     space::{Compiled, Width},
 };
 
@@ -116,7 +116,7 @@ impl<W: Width> Phase<W> {
         let solvability = solvability.transpose()?;
         if let Some(solvability) = &solvability {
             // The test of the goal works out the group, so that a search does not have to.
-            solvability.rules_out(&rules.goal, budget)?;
+            solvability.rules_out(&rules.goal, Effort::Quick, budget)?;
         }
         let spellings =
             moves.iter().filter_map(|it| spell(names, &rules.moves, it.power)).collect();

@@ -11,7 +11,7 @@ use tremaux::{
 };
 
 use super::{Chain, Phase};
-use crate::{moves::spell, names::Power, perimeter::HasPerimeter, space::Twisty};
+use crate::{moves::spell, names::Power, perimeter::HasPerimeter, solvable::Effort, space::Twisty};
 
 /// For each phase, and for the optimal search. Less is taken if memory is short.
 const TABLE_BYTES: usize = 8 << 20;
@@ -152,7 +152,7 @@ impl<W: HasPerimeter, M: Mode<Twisty<W>>> Rounds<'_, W, M> {
         }
         // A mask can hide a difference that the subgroup cannot mend, such as parity.
         if let Some(solvability) = &phase.solvability
-            && solvability.rules_out(position, &Budget::default())?
+            && solvability.rules_out(position, Effort::Quick, &Budget::default())?
         {
             return Ok(());
         }

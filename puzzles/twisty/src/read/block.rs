@@ -8,10 +8,16 @@ use crate::group::{Piece, Position, Set, Source, Transform};
 
 pub(super) struct Block<'a> {
     sets: &'a [Set],
-    /// For each set, its lines of pieces and of orientations.
-    rows: Vec<Vec<Line>>,
-    /// The number that the first piece is written as.
+    /// For each set, its lines, if the block names it.
+    rows: Vec<Option<Rows>>,
+    /// What the first piece or slot is written as: 0 or 1.
     first_number: usize,
+}
+
+#[derive(Clone)]
+struct Rows {
+    pieces: Line,
+    orientations: Option<Line>,
 }
 
 impl<'a> Block<'a> {
@@ -20,73 +26,76 @@ impl<'a> Block<'a> {
         head: &Line,
         lines: &mut dyn Iterator<Item = Line>,
         sets: &'a [Set],
-        first_number: usize,
     ) -> Result<Self, InputError> {
-        let mut rows = vec![Vec::new(); sets.len()];
-        let mut open = None::<usize>;
-        for line in lines {
+        let first_number = usize::from(matches!(keyword(head), "Solved" | "Move" | "Scramble"));
+        let mut rows = vec![None::<Rows>; sets.len()];
+        let mut current = None::<usize>;
+        while let Some(line) = lines.next() {
             let Some(word) = words(&line).next() else { continue };
-            let named = sets.iter().position(|set| set.name == word.text);
-            let is_row = word.text.starts_with(|c: char| c.is_ascii_digit() || c == '?');
-            match (open, named) {
-                (Some(set), _) if rows[set].is_empty() => rows[set].push(line),
-                (_, Some(set)) if !rows[set].is_empty() => {
+            if let Some(set) = sets.iter().position(|set| set.name == word.text) {
+                if rows[set].is_some() {
                     return Err(word.error("this set is in the block already"));
                 }
-                (_, Some(set)) => {
-                    arguments::<0>(&line, word.text)?;
-                    open = Some(set);
-                }
-                _ if keyword(&line) == "End" => {
-                    arguments::<0>(&line, "End")?;
-                    return Ok(Self { sets, rows, first_number });
-                }
-                (Some(set), _) if is_row && rows[set].len() == 1 => rows[set].push(line),
+                arguments::<0>(&line, word.text)?;
+                rows[set] = lines.next().map(|pieces| Rows { pieces, orientations: None });
+                current = Some(set);
+                continue;
+            }
+            if word.text == "End" {
+                arguments::<0>(&line, "End")?;
+                return Ok(Self { sets, rows, first_number });
+            }
+            let is_row = word.text.starts_with(|c: char| c.is_ascii_digit() || c == '?');
+            match current.take().and_then(|set| rows[set].as_mut()) {
+                Some(rows) if is_row => rows.orientations = Some(line),
                 _ => return Err(word.expected("the name of a set, or `End`")),
             }
         }
         Err(head.error("this block has no `End`"))
     }
 
-    /// The block as a move. `Move` lists twists by the slot that a piece leaves, and
-    /// `MoveTransformation` by the slot that it enters.
-    pub(super) fn transform(&self, twists_by_source: bool) -> Result<Transform, InputError> {
+    /// The block as a move. `Move`, which counts from 1, lists twists by the slot that a piece
+    /// leaves. `MoveTransformation` lists them by the slot that it enters.
+    pub(super) fn transform(&self) -> Result<Transform, InputError> {
+        let first = self.first_number;
         let mut transform = Transform::identity(self.sets);
-        for (set, rows) in self.sets.iter().zip(&self.rows).filter(|(_, rows)| !rows.is_empty()) {
+        for (set, rows) in self.sets.iter().zip(&self.rows) {
+            let Some(rows) = rows else { continue };
             let size = set.slots.len();
-            let orientations = set.orientations;
-            let slots = row(&rows[0], set)?;
+            let sources = row(&rows.pieces, set)?;
             let mut twists = vec![0; size];
-            if let Some(line) = rows.get(1) {
-                twists = row(line, set)?
-                    .into_iter()
-                    .map(|it| twist(it, set))
-                    .collect::<Result<_, _>>()?;
+            if let Some(line) = &rows.orientations {
+                for (slot, word) in row(line, set)?.into_iter().enumerate() {
+                    twists[slot] = twist(word, set)?;
+                }
             }
             let mut is_taken = vec![false; size];
-            for (to, word) in slots.into_iter().enumerate() {
-                let from = word
-                    .number(self.first_number..=self.first_number + size - 1, "a slot")?
-                    - self.first_number;
+            for (to, word) in sources.into_iter().enumerate() {
+                let from = word.number(first..=first + size - 1, "a slot")? - first;
                 if std::mem::replace(&mut is_taken[from], true) {
                     return Err(word.error("a move is a permutation, but this slot is in it twice"));
                 }
-                let twist = twists[if twists_by_source { from } else { to }];
-                let slot = (set.slots.start + from) as u16;
-                transform.0[set.slots.start + to] = Source { slot, twist, orientations };
+                transform.0[set.slots.start + to] = Source {
+                    slot: (set.slots.start + from) as u16,
+                    twist: twists[if first == 1 { from } else { to }],
+                    orientations: set.orientations,
+                };
             }
         }
         Ok(transform)
     }
 
-    /// The block as the goal. A set that is left out holds its pieces in order.
+    /// The block as the solved state. A set that is left out holds its pieces in order.
     pub(super) fn solved(&self) -> Result<Position, InputError> {
         let mut solved = Position::new();
         for (set, rows) in self.sets.iter().zip(&self.rows) {
-            let in_order =
-                (1..=set.slots.len() as u16).map(|number| Piece { number, orientation: Some(0) });
-            let pieces = self.pieces(set, rows)?.unwrap_or_else(|| in_order.collect());
-            if let Some(line) = rows.get(1) {
+            let Some(rows) = rows else {
+                let numbers = 1..=set.slots.len() as u16;
+                solved.extend(numbers.map(|number| Piece { number, orientation: Some(0) }));
+                continue;
+            };
+            let pieces = self.pieces(set, rows)?;
+            if let Some(line) = &rows.orientations {
                 check_ignored(&pieces, &pieces, &row(line, set)?)?;
             }
             solved.extend(pieces);
@@ -99,34 +108,37 @@ impl<'a> Block<'a> {
         let mut position = Position::new();
         for (set, rows) in self.sets.iter().zip(&self.rows) {
             let solved = &solved[set.slots.clone()];
-            let mut pieces = self.pieces(set, rows)?.unwrap_or_else(|| solved.to_vec());
+            let unturned = |piece: &Piece| {
+                let twin = solved_twin(piece.number, solved).unwrap_or(*piece);
+                Piece { orientation: twin.orientation.and(Some(0)), ..twin }
+            };
+            let Some(rows) = rows else {
+                position.extend(solved.iter().map(unturned));
+                continue;
+            };
+            let pieces = self.pieces(set, rows)?;
             if let Some(slot) = first_surplus(&pieces, solved) {
                 let message = "the solved state has fewer of this piece, or none";
-                return Err(row(&rows[0], set)?[slot].error(message));
+                return Err(row(&rows.pieces, set)?[slot].error(message));
             }
-            match rows.get(1) {
-                Some(line) => check_ignored(&pieces, solved, &row(line, set)?)?,
-                None => {
-                    for piece in &mut pieces {
-                        let twin = solved_twin(piece.number, solved);
-                        piece.orientation = twin.and_then(|twin| twin.orientation).and(Some(0));
-                    }
+            match &rows.orientations {
+                Some(line) => {
+                    check_ignored(&pieces, solved, &row(line, set)?)?;
+                    position.extend(pieces);
                 }
+                None => position.extend(pieces.iter().map(unturned)),
             }
-            position.extend(pieces);
         }
         Ok(position)
     }
 
-    fn pieces(&self, set: &Set, rows: &[Line]) -> Result<Option<Position>, InputError> {
-        let Some(numbers) = rows.first() else { return Ok(None) };
-        let piece = |word: Span<'_>| {
+    fn pieces(&self, set: &Set, rows: &Rows) -> Result<Position, InputError> {
+        let mut pieces = Position::new();
+        for word in row(&rows.pieces, set)? {
             let number = word.number(self.first_number..=255, "a piece")? + 1 - self.first_number;
-            Ok(Piece { number: number as u16, orientation: Some(0) })
-        };
-        let mut pieces =
-            row(numbers, set)?.into_iter().map(piece).collect::<Result<Position, InputError>>()?;
-        if let Some(line) = rows.get(1) {
+            pieces.push(Piece { number: number as u16, orientation: Some(0) });
+        }
+        if let Some(line) = &rows.orientations {
             for (piece, word) in pieces.iter_mut().zip(row(line, set)?) {
                 piece.orientation = match word.text {
                     "?" => (set.orientations == 1).then_some(0),
@@ -134,10 +146,11 @@ impl<'a> Block<'a> {
                 };
             }
         }
-        Ok(Some(pieces))
+        Ok(pieces)
     }
 }
 
+/// The words of `line`, which must have one for each slot of `set`.
 fn row<'a>(line: &'a Line, set: &Set) -> Result<Vec<Span<'a>>, InputError> {
     let size = set.slots.len();
     let row: Vec<_> = words(line).take(size + 1).collect();

@@ -9,7 +9,8 @@ use super::{
     block::{Block, first_surplus, solved_twin},
     instance::Written,
     span::{Span, arguments, keyword, words},
-    title::UNTITLED,
+    table::is_instance,
+    title::{UNTITLED, syntax},
     tws::Tws,
 };
 use crate::{
@@ -25,6 +26,22 @@ const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuv
 fn opens_entry(line: &Line) -> bool {
     let word = keyword(line);
     NAMED_KEYWORDS.contains(&word) || word == "Scramble" && !line.text().contains(':')
+}
+
+/// Whether `line` is a `Scramble` or `Scramble 3` that stands above moves or stickers. Above a
+/// block it would open an entry.
+pub(super) fn is_heading(line: &Line, input: &mut Input, tws: &Tws) -> bool {
+    if keyword(line) != "Scramble" || !opens_entry(line) {
+        return false;
+    }
+    // The name of a set must not be taken for a title.
+    input.expect(UNTITLED);
+    let is_heading = input.peek(Ahead::PastGaps).is_some_and(|next| {
+        let is_set = tws.sets.iter().any(|set| set.name == keyword(next));
+        !is_set && keyword(next) != "End" && is_instance(next.text(), &tws.names)
+    });
+    input.expect(syntax(&tws.names));
+    is_heading
 }
 
 /// Takes the entry that `head` opens, if it opens one.
@@ -43,8 +60,7 @@ pub(super) fn read(
     if keyword(head) == "ScrambleAlg" {
         return scramble(head, &lines, &tws.names).map(Written::Scramble).map(Some);
     }
-    let first_number = usize::from(keyword(head) == "Scramble");
-    let block = Block::read(head, &mut lines.into_iter(), &tws.sets, first_number)?;
+    let block = Block::read(head, &mut lines.into_iter(), &tws.sets)?;
     block.position(&tws.solved).map(Written::Position).map(Some)
 }
 

@@ -31,7 +31,7 @@ pub(crate) fn instance(
 ) -> Result<Written, InputError> {
     let names = &tws.names;
     input.expect(title::syntax(names));
-    let head = first_line(input, metric)?;
+    let head = first_line(input, tws, metric)?;
     if let Some(written) = entry::read(&head, input, tws)? {
         return Ok(written);
     }
@@ -40,24 +40,14 @@ pub(crate) fn instance(
     {
         return Ok(Written::Stickers(letters));
     }
-    let whole = Span::of(&head);
-    let is_in_table = input.header().is_some_and(table::is_header);
-    let row = match Strings::of(&head).filter(|_| !is_in_table) {
-        Some(_) if stickers::are_listed(whole.text) => Row::new(whole, names),
+    let is_in_table = input.header().is_some_and(table::has_columns);
+    let is_one_cube = stickers::are_listed(head.text());
+    let row = match Strings::of(&head).filter(|_| !is_in_table && !is_one_cube) {
         Some(strings) => match strings.take_list_of_moves(input, names)? {
             Some(lines) => return list_of_moves(&lines, tws),
             None => Row::new(strings.take_first(input), names),
         },
-        None => {
-            check_length(whole)?;
-            // A move's name may hold what looks like a table's delimiter.
-            let is_plain = words(&head).all(|word| names.find(word.text).is_some());
-            if is_plain && !head.drawn().contains('\t') {
-                Row { label: None, body: whole }
-            } else {
-                table::row(whole, input.header(), names)?
-            }
-        }
+        None => row(&head, input.header(), names)?,
     };
     if let Some(label) = row.label {
         input.set_title(label);
@@ -65,20 +55,33 @@ pub(crate) fn instance(
     on_one_line(row.body, tws)
 }
 
-/// The first line that is no directive.
-fn first_line(input: &mut Input, metric: Metric) -> Result<Line, InputError> {
+/// The first line that is neither a directive nor a heading.
+fn first_line(input: &mut Input, tws: &Tws, metric: Metric) -> Result<Line, InputError> {
     loop {
         let line = input.line()?;
         match foreign::directive(&line, metric) {
+            None if entry::is_heading(&line, input, tws) => input.set_title(line.text()),
             None => return Ok(line),
             Some(Directive::Obeyed) => {}
             Some(Directive::Refused(error)) => {
-                // Whether the rest can be read makes no difference.
+                // The rest is taken so that it gets no answer. It need not be readable.
                 _ = input.text();
                 return Err(error);
             }
         }
     }
+}
+
+/// The part of `line` that is the instance.
+fn row<'a>(line: &'a Line, header: Option<&str>, names: &Names) -> Result<Row<'a>, InputError> {
+    let whole = Span::of(line);
+    check_length(whole)?;
+    // A move's name may hold what looks like a table's delimiter.
+    let is_plain_moves = words(line).all(|word| names.find(word.text).is_some());
+    if is_plain_moves && !line.drawn().contains('\t') {
+        return Ok(Row { label: None, body: whole });
+    }
+    table::row(whole, header, names)
 }
 
 fn on_one_line(body: Span<'_>, tws: &Tws) -> Result<Written, InputError> {

@@ -49,14 +49,18 @@ pub(super) fn is_header(text: &str) -> bool {
     text.len() < 1_000 && !is_entry && !has_data && Column::in_header(text).is_some()
 }
 
+/// Whether `header` names several columns, so that the lines below it are a table's rows.
+pub(super) fn has_columns(header: &str) -> bool {
+    is_header(header) && header.contains(DELIMITERS)
+}
+
 /// The instance in `line`, which is all of it unless it is a table's row.
 pub(super) fn row<'a>(
     line: Span<'a>,
     header: Option<&str>,
     names: &Names,
 ) -> Result<Row<'a>, InputError> {
-    let column = header.filter(|header| is_header(header)).and_then(Column::in_header);
-    let column = column.filter(|column| column.count > 1);
+    let column = header.filter(|header| has_columns(header)).and_then(Column::in_header);
     // An empty first or last cell leaves a tab that is not in the trimmed text.
     let untrimmed = Span { text: line.line.drawn(), offset: 0, ..line };
     let by_header = column.and_then(|column| {
@@ -121,7 +125,8 @@ fn numbered_by<'a>(before: &[Span<'a>], row: Row<'a>) -> Row<'a> {
     Row { label: row.label.or(number), ..row }
 }
 
-fn is_instance(text: &str, names: &Names) -> bool {
+/// Whether `text` is meant as an instance, though it may have a slip in it.
+pub(super) fn is_instance(text: &str, names: &Names) -> bool {
     text.eq_ignore_ascii_case("solved")
         || stickers::is_long_run(text)
         || is_mostly_moves(text, names)

@@ -6,7 +6,7 @@ use super::{
     block::Block,
     foreign,
     sequences::Statements,
-    span::{arguments, keyword, words},
+    span::{arguments, words},
 };
 use crate::{
     cube::Cube,
@@ -43,8 +43,7 @@ impl Tws {
         budget: &Budget,
     ) -> Result<Self, InputError> {
         let (sets, head) = sets(lines)?;
-        let first_number = usize::from(keyword(&head) == "Solved");
-        let solved = Block::read(&head, lines, &sets, first_number)?.solved()?;
+        let solved = Block::read(&head, lines, &sets)?.solved()?;
         let mut illegal = Vec::new();
         let mut statements = Statements::new(Transform::identity(&sets), budget);
         while let Some(line) = lines.next() {
@@ -52,9 +51,8 @@ impl Tws {
             match word.text {
                 "Move" | "MoveTransformation" => {
                     arguments::<1>(&line, &format!("{} NAME", word.text))?;
-                    let is_ksolve = word.text == "Move";
-                    let block = Block::read(&line, lines, &sets, is_ksolve.into())?;
-                    statements.push(line, Some(block.transform(is_ksolve)?))?;
+                    let block = Block::read(&line, lines, &sets)?;
+                    statements.push(line, Some(block.transform()?))?;
                 }
                 "MoveSequence" | "MoveAlias" => statements.push(line, None)?,
                 "Illegal" => read_illegal(&line, &sets, &solved, &mut illegal)?,

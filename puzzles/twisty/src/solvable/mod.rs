@@ -17,6 +17,15 @@ use crate::group::{Piece, Position, Set, Transform, orbits};
 /// The most slots of several orbits that are tested as one group.
 const MOST_TOGETHER: usize = 160;
 
+/// How far a test goes where pieces are identical, or orientations are ignored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Microseconds, for a test at every node of a search. It finds twists and parities.
+    Quick,
+    /// Up to some milliseconds, to try the ways in which identical pieces can be matched.
+    Thorough,
+}
+
 pub(crate) struct Solvability {
     goal: Position,
     identity: Transform,
@@ -76,6 +85,7 @@ impl Solvability {
     pub(crate) fn rules_out(
         &self,
         position: &[Piece],
+        effort: Effort,
         budget: &Budget,
     ) -> Result<bool, StopReason> {
         if self.has_stray_piece(position) {
@@ -83,7 +93,7 @@ impl Solvability {
         }
         let mut tests = self.tests();
         if let Some(whole) = &mut tests.whole
-            && let Some(is_reached) = whole.reaches(position, budget)?
+            && let Some(is_reached) = whole.reaches(position, effort, budget)?
         {
             return Ok(!is_reached);
         }
@@ -97,7 +107,7 @@ impl Solvability {
             if part.slot_count() >= too_large {
                 continue;
             }
-            match part.reaches(position, budget)? {
+            match part.reaches(position, effort, budget)? {
                 Some(false) => return Ok(true),
                 None if part.is_given_up() => too_large = part.slot_count(),
                 Some(true) | None => {}

@@ -7,7 +7,7 @@
 
 use tremaux::{StopReason, plugin::Budget};
 
-use super::stabilizer_chain::StabilizerChain;
+use super::{Effort, stabilizer_chain::StabilizerChain};
 use crate::group::{Piece, Position, Source, Transform};
 
 /// An orbit in which a move can make a difference that shows.
@@ -88,6 +88,7 @@ impl Part {
     pub(super) fn reaches(
         &mut self,
         position: &[Piece],
+        effort: Effort,
         budget: &Budget,
     ) -> Result<Option<bool>, StopReason> {
         let position = Vec::from_iter(self.slots.iter().map(|&real| position[real]));
@@ -97,6 +98,9 @@ impl Part {
         };
         if widened.finished(budget)?.is_some_and(|chain| !chain.contains(element)) {
             return Ok(Some(false));
+        }
+        if effort == Effort::Quick {
+            return Ok(None);
         }
         match self.moves.finished(budget)? {
             Some(chain) => chain.reaches(&self.goal, &position, budget),
@@ -111,7 +115,7 @@ impl Part {
 
     /// Whether its group has proved too much work.
     pub(super) fn is_given_up(&self) -> bool {
-        self.moves.is_given_up
+        self.widened.iter().chain([&self.moves]).any(|chain| chain.is_given_up)
     }
 }
 

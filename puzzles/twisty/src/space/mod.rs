@@ -17,6 +17,7 @@ pub(crate) use self::{
 use crate::{
     coordinates::{Coordinates, Fits},
     group::Piece,
+    start::Start,
     text::View,
 };
 
@@ -25,7 +26,7 @@ pub(crate) struct Twisty<W: Width> {
     pub(crate) compiled: Arc<Compiled<W>>,
     start: W::State,
     /// Whether the group of the moves shows that the start cannot be solved.
-    pub(crate) is_ruled_out: bool,
+    is_ruled_out: bool,
     pub(crate) view: View,
     coordinates: OnceLock<Option<Coordinates>>,
 }
@@ -33,6 +34,11 @@ pub(crate) struct Twisty<W: Width> {
 impl<W: Width> Twisty<W> {
     pub(crate) fn solved(compiled: &Arc<Compiled<W>>) -> Self {
         Self::new(compiled, &compiled.rules.goal)
+    }
+
+    pub(crate) fn starting(compiled: &Arc<Compiled<W>>, start: Start) -> Self {
+        let Start { position, is_ruled_out, view } = start;
+        Self { is_ruled_out, view, ..Self::new(compiled, &position) }
     }
 
     pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece]) -> Self {

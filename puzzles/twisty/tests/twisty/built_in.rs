@@ -135,8 +135,8 @@ fn phases_are_named_by_their_generators() {
 fn five_faces_solve_any_cube() {
     let random = plugin::generate(&Plugin, Some("50"), &built_in("3x3x3"), 1).next().unwrap();
     let scramble = random.unwrap();
-    // Small tables keep this quick.
-    let request = Request::new().limits(Limits::new().memory(8 << 20));
+    // Small tables and few nodes keep this quick.
+    let request = Request::new().limits(Limits::new().memory(16 << 20).nodes(150_000));
     for (faces, missing) in [("U,D,R,L,F", "B"), ("D,R,L,F,B", "U")] {
         let instance = read(&scramble, &built_in("3x3x3").with("generators", faces));
         let moves = solve_by(&instance, &request).unwrap().join(" ");

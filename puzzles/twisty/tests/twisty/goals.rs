@@ -18,8 +18,8 @@ fn the_moves_lead_to_the_goals_colours_however_both_are_held() {
         for case in 0..24 {
             let solved = Model::new(side, "WRGYOB");
             let common = random_moves(&mut random, names, 20);
-            let [from, to] =
-                [(); 2].map(|()| format!("{common} {}", random_moves(&mut random, names, 2)));
+            let from = format!("{common} {}", random_moves(&mut random, names, 2));
+            let to = format!("{common} {}", random_moves(&mut random, names, 2));
             let written = |moves: &str, as_stickers: bool| match as_stickers {
                 true => solved.after(moves).net(" ", "", " "),
                 false => moves.to_owned(),
@@ -46,9 +46,10 @@ fn the_states_that_are_shown_are_the_real_ones() {
 #[test]
 fn a_far_goal_is_reached_in_phases() {
     let mut random = Rng::with_seed(2);
-    let [from, to] = [(); 2].map(|()| random_moves(&mut random, "URFDLB", 50));
-    // Small tables keep this quick.
-    let request = Request::new().limits(Limits::new().memory(8 << 20));
+    let from = random_moves(&mut random, "URFDLB", 50);
+    let to = random_moves(&mut random, "URFDLB", 50);
+    // Small tables and few nodes keep this quick.
+    let request = Request::new().limits(Limits::new().memory(16 << 20).nodes(150_000));
     let moves = solve_by(&read(&from, &defined(CUBE).with("goal", &to)), &request).unwrap();
     let solved = Model::new(3, "URFDLB");
     assert_eq!(solved.after(&from).after(&moves.join(" ")).line(), solved.after(&to).line());
@@ -60,7 +61,8 @@ fn a_bad_goal_is_named() {
     assert!(refusal("R", &cube("R Q")).contains("--goal: expected a move, found `Q`"));
     assert!(refusal("R", &cube("R'\nU")).contains("--goal: expected one position"));
     assert_eq!(solve(&read("R", &cube("F").with("generators", "R,U"))), None);
-    let [upright, upturned] = ["WRGYOB", "YOGWRB"].map(|scheme| Model::new(3, scheme).line());
+    let upright = Model::new(3, "WRGYOB").line();
+    let upturned = Model::new(3, "YOGWRB").line();
     let message = refusal(&upturned, &defined(CUBE).with("goal", &upright));
     assert!(message.contains("hold this cube as the goal is held"), "{message}");
 }

@@ -79,14 +79,15 @@ fn a_large_definition_keeps_to_the_limits() {
 #[test]
 fn a_census_counts_its_move_tables() {
     let explore = |limits: Limits| {
-        let instance = read("solved", &built_in("2x2x2"));
-        instance.explore(&Request::new().limits(limits.threads(1).nodes(1_000))).unwrap()
+        read("solved", &built_in("2x2x2")).explore(&Request::new().limits(limits)).unwrap()
     };
-    // The 5,040 permutations have nine moves each, at four bytes.
     let bits = 3_674_160 / 4;
-    let ranked = explore(Limits::new().memory(8 << 20));
-    assert!(ranked.stats.peak_bytes > bits + 5_040 * 9 * 4, "{:?}", ranked.stats);
-    // There is room for the bits but not for the tables, so keys are stored.
-    let keyed = explore(Limits::new().memory(1 << 20));
-    assert!(keyed.stats.peak_bytes < bits && keyed.layers.starts_with(&[1, 9, 54]), "{keyed:?}");
+    // The 5,040 permutations have nine moves each, at four bytes.
+    let move_table = 5_040 * 9 * 4;
+    let ranked = explore(Limits::new().memory(8 << 20).nodes(1_000));
+    assert!(ranked.stats.peak_bytes > bits + move_table, "{:?}", ranked.stats);
+    // With room for the bits alone, keys are stored for as long as they fit.
+    let keyed = explore(Limits::new().memory(bits + move_table));
+    assert_eq!(keyed.stopped, Some(StopReason::Memory));
+    assert!(keyed.layers.starts_with(&[1, 9, 54]), "{keyed:?}");
 }

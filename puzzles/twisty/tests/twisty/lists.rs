@@ -69,6 +69,9 @@ fn every_export_gives_its_scrambles() {
         "Scramble\tSolution\nR U F'\tF U' R'\nD\tD'\nL2 B\t",
         ",scramble,solution\n0,R U F',F U' R'\n1,D,D'\n2,\"L2 B\",x",
         "scramble\nR U F'\nD\nL2 B",
+        "Scramble\nR U F'\nD\nL2 B",
+        "Scramble 1\nR U F'\n\nScramble 2\nD\n\nScramble 3\nL2 B",
+        "Scrambles\n[\"R U F'\", \"D\", \"L2 B\"]",
         "| No | Scramble |\n|---|---|\n| 1 | R U F' |\n| 2 | D |\n| 3 | L2 B |",
         "No.;Time;Comment;Scramble;Date;P.1\n1;9.81;F2L;R U F';2024-03-01 18:20:07;9.81\n\
          2;DNF(14.20);bad, sad :(;D;2024-03-01 18:21:07;14.20\n3;9.81;note: R;L2 B;2024-03-01;9.81",
