@@ -71,6 +71,9 @@ pub(super) struct LimitArgs {
     /// Where heuristics' tables are kept [default: `tremaux` in your cache folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub(super) cache_dir: Option<PathBuf>,
+    /// The most that the tables there may take; the least recently used go first [default: 8GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub(super) cache_limit: Option<u64>,
     /// Turn off solvability checks, dead-end tests, symmetry and move pruning
     #[arg(long)]
     pub(super) no_prune: bool,
@@ -99,6 +102,9 @@ impl LimitArgs {
         let usual = || Some(dirs::cache_dir()?.join("tremaux"));
         if let Some(folder) = self.cache_dir.clone().or_else(usual) {
             tables = tables.cache_in(folder);
+        }
+        if let Some(bytes) = self.cache_limit {
+            tables = tables.cache_limit(bytes);
         }
         let request = Request::new().limits(limits).prune(!self.no_prune).tables(tables);
         if io::stderr().is_terminal() {

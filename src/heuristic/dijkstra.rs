@@ -2,12 +2,23 @@
 //! queue. A byte for each rank holds its best distance so far, and threads scan the bytes for each
 //! distance in turn. Free moves are followed at once, since the scan may have passed their targets.
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::{
+    mem,
+    ops::Range,
+    sync::{
+        Mutex,
+        atomic::{AtomicU8, AtomicU64, Ordering::Relaxed},
+    },
+};
 
-use super::abstraction::{Entry, UNREACHED};
+use super::{
+    abstraction::{Entry, UNREACHED},
+    pattern::TableSize,
+    unfinished::{Pass, Unfinished, extend_to},
+};
 use crate::{
-    Backward, Meter, Ranked, StopReason,
-    run::{Monitor, TaskCounter, in_parallel},
+    Backward, Lease, Meter, Ranked, StopReason,
+    run::{Monitor, lock},
     space::cost_of,
     store::scattered,
 };
@@ -15,45 +26,72 @@ use crate::{
 /// Ranks to a group, which is what one word of flags covers.
 const GROUP: usize = 64;
 const GROUPS_PER_TASK: usize = 1 << 9;
+/// Ranks are relaxed in batches of this many, so that their cache misses overlap.
+const BATCH: usize = 256;
 
 pub(super) fn build<P: Ranked + Backward + Sync>(
     space: &P,
     entry: Entry<'_, P>,
-    (ranks, entries): (usize, usize),
+    size: TableSize,
     monitor: &Monitor<'_>,
+    unfinished: &mut Unfinished,
 ) -> Result<Vec<u8>, StopReason> {
-    let mut lease = monitor.lease();
-    let groups = ranks.div_ceil(GROUP);
-    let builder = Builder {
-        space,
-        distances: lease.filled(groups * GROUP, || AtomicU8::new(UNREACHED))?,
-        waiting: lease.filled(groups, AtomicU64::default)?,
-        table: scattered::table(&mut lease, entries, || AtomicU8::new(UNREACHED))?,
-        farthest: AtomicU8::new(0),
-    };
-    builder.space.goals(|goal| builder.relax(builder.space.rank(&goal) as usize, 0));
-    let task_count = groups.div_ceil(GROUPS_PER_TASK);
-    let mut distance = 0;
-    while distance <= builder.farthest.load(Relaxed) {
-        monitor.reached(distance.into());
-        let tasks = TaskCounter::new(0..task_count);
-        let work = || builder.settle(distance, &tasks, monitor, entry);
-        in_parallel(monitor, monitor.threads().min(task_count), &work)?;
-        distance += 1;
+    let (state, _) = unfinished.resume(|lease| State::new(size, lease))?;
+    let unreached = || AtomicU8::new(UNREACHED);
+    let groups = state.waiting.len();
+    extend_to(&mut state.distances, groups * GROUP, monitor, unreached)?;
+    extend_to(&mut state.table, size.entries, monitor, unreached)?;
+    if !mem::replace(&mut state.has_goals, true) {
+        space.goals(|goal| state.relax(Reached { rank: space.rank(&goal) as usize, distance: 0 }));
     }
-    Ok(scattered::into_bytes(builder.table))
+    while state.distance <= state.farthest.load(Relaxed) {
+        monitor.reached(state.distance.into());
+        let builder = Builder { space, entry, state };
+        builder.settle_left_over(&mut monitor.meter())?;
+        state.pass.run(monitor, &|groups, meter| builder.settle(groups, meter))?;
+        state.distance += 1;
+        state.pass = Pass::new(groups, GROUPS_PER_TASK);
+    }
+    Ok(scattered::into_bytes(mem::take(&mut state.table)))
 }
 
-struct Builder<'a, P> {
-    space: &'a P,
+/// All that is kept if a limit stops the build.
+struct State {
     distances: Vec<AtomicU8>,
     /// A flag for each rank that has a distance and is left for a scan to expand.
     waiting: Vec<AtomicU64>,
     table: Vec<AtomicU8>,
+    has_goals: bool,
+    /// The distance that is being settled.
+    distance: u8,
     farthest: AtomicU8,
+    /// The groups that the scan for this distance has yet to visit.
+    pass: Pass,
+    /// The ranks at this distance that threads had in hand when they were stopped.
+    left_over: Mutex<Vec<u64>>,
 }
 
-impl<P: Ranked + Backward> Builder<'_, P> {
+#[derive(Clone, Copy)]
+struct Reached {
+    rank: usize,
+    distance: u8,
+}
+
+impl State {
+    fn new(size: TableSize, lease: &mut Lease) -> Result<Self, StopReason> {
+        let groups = size.ranks.div_ceil(GROUP);
+        Ok(Self {
+            distances: scattered::reserve(lease, groups * GROUP)?,
+            waiting: lease.filled(groups, AtomicU64::default)?,
+            table: scattered::reserve(lease, size.entries)?,
+            has_goals: false,
+            distance: 0,
+            farthest: AtomicU8::new(0),
+            pass: Pass::new(groups, GROUPS_PER_TASK),
+            left_over: Mutex::default(),
+        })
+    }
+
     /// Lowers a rank's distance. Returns whether this call did so.
     #[inline(always)]
     fn lower(&self, rank: usize, distance: u8) -> bool {
@@ -62,7 +100,8 @@ impl<P: Ranked + Backward> Builder<'_, P> {
     }
 
     #[inline(always)]
-    fn relax(&self, rank: usize, distance: u8) {
+    fn relax(&self, reached: Reached) {
+        let Reached { rank, distance } = reached;
         if self.lower(rank, distance) {
             self.waiting[rank / GROUP].fetch_or(1 << (rank % GROUP), Relaxed);
             if distance > self.farthest.load(Relaxed) {
@@ -71,55 +110,77 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         }
     }
 
-    /// Expands this thread's share of the patterns at `distance`.
-    fn settle(
-        &self,
-        distance: u8,
-        tasks: &TaskCounter,
-        monitor: &Monitor<'_>,
-        entry: impl Fn(&P::State) -> u32,
-    ) -> Result<(), StopReason> {
-        let mut meter = monitor.meter();
+    /// A batch is filtered without branches first, so that its cache misses overlap.
+    fn relax_batch(&self, batch: &mut Vec<Reached>) {
+        let mut kept = 0;
+        for index in 0..batch.len() {
+            let reached = batch[index];
+            batch[kept] = reached;
+            kept += usize::from(self.distances[reached.rank].load(Relaxed) > reached.distance);
+        }
+        batch[..kept].iter().for_each(|&reached| self.relax(reached));
+        batch.clear();
+    }
+}
+
+struct Builder<'a, P: Ranked> {
+    space: &'a P,
+    entry: Entry<'a, P>,
+    state: &'a State,
+}
+
+impl<P: Ranked + Backward> Builder<'_, P> {
+    /// Expands the patterns in these groups that are at the distance being settled.
+    fn settle(&self, groups: &mut Range<usize>, meter: &mut Meter<'_>) -> Result<(), StopReason> {
+        let state = self.state;
         let mut pending = Vec::new();
         let mut batch = Vec::new();
-        while let Some(task) = tasks.take() {
-            monitor.check()?;
-            for group in
-                task * GROUPS_PER_TASK..self.waiting.len().min((task + 1) * GROUPS_PER_TASK)
-            {
-                let mut flags = self.waiting[group].load(Relaxed);
-                let mut due = 0;
-                while flags != 0 {
-                    let rank = group * GROUP + flags.trailing_zeros() as usize;
-                    if self.distances[rank].load(Relaxed) <= distance {
-                        due |= flags & flags.wrapping_neg();
-                        pending.push(self.space.unrank(rank as u64));
-                    }
-                    flags &= flags - 1;
+        let mut result = Ok(());
+        while result.is_ok()
+            && let Some(group) = groups.next()
+        {
+            let mut flags = state.waiting[group].load(Relaxed);
+            let mut due = 0;
+            while flags != 0 {
+                let rank = group * GROUP + flags.trailing_zeros() as usize;
+                if state.distances[rank].load(Relaxed) <= state.distance {
+                    due |= flags & flags.wrapping_neg();
+                    pending.push(self.space.unrank(rank as u64));
                 }
-                if due != 0 {
-                    self.waiting[group].fetch_and(!due, Relaxed);
-                    self.expand_all(distance, &mut pending, &mut batch, &mut meter, &entry)?;
-                }
+                flags &= flags - 1;
             }
-            self.relax_batch(&mut batch);
+            if due != 0 {
+                state.waiting[group].fetch_and(!due, Relaxed);
+                result = self.expand_all(&mut pending, &mut batch, meter);
+            }
         }
-        Ok(())
+        state.relax_batch(&mut batch);
+        result
     }
 
+    fn settle_left_over(&self, meter: &mut Meter<'_>) -> Result<(), StopReason> {
+        let ranks = mem::take(&mut *lock(&self.state.left_over));
+        let mut pending = ranks.into_iter().map(|rank| self.space.unrank(rank)).collect();
+        let mut batch = Vec::new();
+        let result = self.expand_all(&mut pending, &mut batch, meter);
+        self.state.relax_batch(&mut batch);
+        result
+    }
+
+    /// Expands the `pending` patterns, and those that free moves lead from. At a stop, the rest are
+    /// left over for next time.
     #[inline(always)]
     fn expand_all(
         &self,
-        distance: u8,
         pending: &mut Vec<P::State>,
-        batch: &mut Vec<(usize, u8)>,
+        batch: &mut Vec<Reached>,
         meter: &mut Meter<'_>,
-        entry: impl Fn(&P::State) -> u32,
     ) -> Result<(), StopReason> {
+        let state = self.state;
+        let distance = state.distance;
         while let Some(pattern) = pending.pop() {
-            meter.expand()?;
             // Distances are settled in rising order, so the first to reach an entry is its least.
-            let slot = &self.table[entry(&pattern) as usize];
+            let slot = &state.table[(self.entry)(&pattern) as usize];
             slot.store(slot.load(Relaxed).min(distance), Relaxed);
             self.space.predecessors(
                 &pattern,
@@ -128,31 +189,26 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                     meter.generated(1);
                     let rank = self.space.rank(&parent) as usize;
                     match cost_of(self.space, &parent, &step) {
-                        0 if self.lower(rank, distance) => pending.push(parent),
+                        0 if state.lower(rank, distance) => pending.push(parent),
                         0 => {}
-                        cost => batch.push((
-                            rank,
-                            cost.saturating_add(distance.into()).min(UNREACHED.into()) as u8,
-                        )),
+                        cost => {
+                            let total = cost.saturating_add(distance.into());
+                            batch.push(Reached {
+                                rank,
+                                distance: total.min(UNREACHED.into()) as u8,
+                            });
+                        }
                     }
                 },
             );
-            if batch.len() >= 256 {
-                self.relax_batch(batch);
+            if batch.len() >= BATCH {
+                state.relax_batch(batch);
+            }
+            if let Err(reason) = meter.expand() {
+                lock(&state.left_over).extend(pending.iter().map(|it| self.space.rank(it)));
+                return Err(reason);
             }
         }
         Ok(())
-    }
-
-    /// A batch is filtered without branches first, so that its cache misses overlap.
-    fn relax_batch(&self, batch: &mut Vec<(usize, u8)>) {
-        let mut kept = 0;
-        for index in 0..batch.len() {
-            let (rank, distance) = batch[index];
-            batch[kept] = (rank, distance);
-            kept += usize::from(self.distances[rank].load(Relaxed) > distance);
-        }
-        batch[..kept].iter().for_each(|&(rank, distance)| self.relax(rank, distance));
-        batch.clear();
     }
 }

@@ -3,6 +3,7 @@
 mod abstraction;
 mod audit;
 mod breadth_first;
+mod cache;
 mod cache_file;
 mod combine;
 mod coordinate;
@@ -11,8 +12,10 @@ mod dijkstra;
 mod lists;
 mod pattern;
 mod perimeter;
+mod spot_check;
 mod stages;
 mod tables;
+pub(crate) mod unfinished;
 
 pub use abstraction::Abstraction;
 pub(crate) use audit::Audit;

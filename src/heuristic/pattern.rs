@@ -3,7 +3,11 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    Abstraction, Audit, Heuristic, Tables, audit::audit, breadth_first, dijkstra, tables::Spec,
+    Abstraction, Audit, Heuristic, Tables,
+    audit::audit,
+    breadth_first, dijkstra,
+    spot_check::is_admissible_near_goals,
+    tables::{Recipe, Spec},
 };
 use crate::{Ranked, StateSpace, StopReason, space::has_unit_costs, store::scattered};
 
@@ -12,6 +16,13 @@ use crate::{Ranked, StateSpace, StopReason, space::has_unit_costs, store::scatte
 pub struct PatternDb<A> {
     abstraction: A,
     table: Arc<Vec<u8>>,
+}
+
+/// How many patterns an abstraction has, and how many entries they share.
+#[derive(Clone, Copy)]
+pub(super) struct TableSize {
+    pub(super) ranks: usize,
+    pub(super) entries: usize,
 }
 
 impl<A> PatternDb<A> {
@@ -42,10 +53,16 @@ impl Tables {
         let (spec, size) = spec(&abstraction).ok_or(StopReason::Memory)?;
         let space = abstraction.space();
         let entry = |pattern: &_| abstraction.entry(pattern);
-        let table = self.table(&spec, &|monitor| match has_unit_costs::<A::Space>() {
-            true => breadth_first::build(space, &entry, size, monitor),
-            false => dijkstra::build(space, &entry, size, monitor),
-        })?;
+        let recipe = Recipe {
+            build: &|monitor, unfinished| match has_unit_costs::<A::Space>() {
+                true => breadth_first::build(space, &entry, size, monitor, unfinished),
+                false => dijkstra::build(space, &entry, size, monitor, unfinished),
+            },
+            is_sound: &|table| {
+                is_admissible_near_goals(space, |it| table[entry(it) as usize].into())
+            },
+        };
+        let table = self.table_from(&spec, recipe)?;
         Ok(PatternDb { abstraction, table })
     }
 
@@ -74,8 +91,8 @@ impl Tables {
     }
 }
 
-/// An abstraction's table, with its numbers of ranks and entries, if there can be that many.
-fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usize, usize))> {
+/// An abstraction's table, with its size, unless it is too large for any machine.
+fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, TableSize)> {
     let ranks = abstraction.space().rank_count().filter(|&ranks| ranks <= isize::MAX as u64)?;
     let entries = abstraction.entry_count().filter(|&entries| entries <= 1 << 32)?;
     let (scratch, work) = match has_unit_costs::<A::Space>() {
@@ -91,7 +108,7 @@ fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, (usi
         work,
         is_cached_on_disk: true,
     };
-    Some((spec, (ranks as usize, entries)))
+    Some((spec, TableSize { ranks: ranks as usize, entries }))
 }
 
 fn specs<S: StateSpace, A: Abstraction<S>>(abstractions: &[A]) -> Option<Vec<Spec>> {

@@ -41,7 +41,7 @@ impl Stages {
         self.tables =
             self.tables.clone().with_demand(self.reliance, self.reliance.allowance(), self.work);
         let made = make(&self.tables);
-        self.held = self.tables.keep_only_used();
+        self.held = self.tables.keep_used_or_awaited();
         self.total.setup += started.elapsed();
         made
     }
@@ -82,6 +82,11 @@ impl Stages {
 
     /// Ends a stage. Returns whether another should follow.
     pub(crate) fn goes_on_after<M>(&mut self, outcome: &Outcome<M>) -> bool {
+        // Work that is kept for later must not change this answer, so the stage runs again without it.
+        if outcome.stop_reason() == Some(StopReason::Memory) && self.tables.drop_unfinished() {
+            self.add(outcome.stats);
+            return true;
+        }
         let Stats { expanded, generated, .. } = outcome.stats;
         let goes_on = match &outcome.verdict {
             Verdict::Stopped { reason: StopReason::Nodes, .. } => self.budget().is_some(),

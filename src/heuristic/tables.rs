@@ -4,10 +4,11 @@ use std::{
     fmt,
     fs::File,
     io::{self, ErrorKind},
+    mem,
     ops::RangeInclusive,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -15,14 +16,19 @@ use std::{
 use indexmap::IndexMap;
 
 use super::{
-    cache_file,
+    cache::{self, Cache},
+    cache_file::{self, Loading},
     demand::{BYTES_PER_UNIT, DEFAULT_ALLOWANCE, Demand, Reliance, work_within},
+    unfinished::Unfinished,
 };
 use crate::{
     Limits, Progress, StopReason,
     run::{ASSUMED_MEMORY, Instant, Monitor, Observer, lock},
     store::scattered,
 };
+
+/// Begins the name under which a table with no key is listed, so that its bytes are counted.
+const NO_KEY: char = '\0';
 
 /// What a table is called, and what it takes.
 pub(crate) struct Spec {
@@ -43,10 +49,39 @@ impl Spec {
     }
 }
 
+type Build<'a> = &'a dyn Fn(&Monitor<'_>, &mut Unfinished) -> Result<Vec<u8>, StopReason>;
+
+/// How a table is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipe<'a> {
+    /// After a stop, it is called again with the work that it left.
+    pub(crate) build: Build<'a>,
+    /// Whether a table from the cache still suits the puzzle.
+    pub(crate) is_sound: &'a dyn Fn(&[u8]) -> bool,
+}
+
+/// A table in memory.
+struct Built {
+    table: Arc<Vec<u8>>,
+    /// Its file in the cache, which no process deletes while this is open.
+    _file: Option<File>,
+}
+
+impl Built {
+    fn is_used(&self) -> bool {
+        Arc::strong_count(&self.table) > 1
+    }
+}
+
 /// What the clones of a [`Tables`] share.
 #[derive(Default)]
 pub(super) struct Shared {
-    built: Mutex<IndexMap<String, Arc<Vec<u8>>>>,
+    /// By key.
+    built: Mutex<IndexMap<String, Built>>,
+    /// The tables whose building or loading a limit has stopped, by key.
+    unfinished: Mutex<IndexMap<String, Unfinished>>,
+    /// Set once the cache folder has been tidied.
+    tidied: OnceLock<()>,
     /// The work that searches have done, less the price of the tables built since.
     pub(super) credit: AtomicU64,
 }
@@ -64,6 +99,7 @@ pub struct Tables {
     /// Set while a heuristic is made for a search.
     pub(super) demand: Option<Arc<Demand>>,
     folder: Option<PathBuf>,
+    cache_limit: Option<u64>,
     limits: Limits,
     /// When the time limit began, if it covers several tables.
     started: Option<Instant>,
@@ -83,8 +119,15 @@ impl Tables {
         Self { folder: Some(folder.into()), ..self }
     }
 
+    /// The most bytes that the cache folder's tables may take: 8 GiB by default. To make room, the
+    /// least recently used are deleted, but none that a process is using.
+    pub fn cache_limit(self, bytes: u64) -> Self {
+        Self { cache_limit: Some(bytes), ..self }
+    }
+
     /// Limits building. Time counts from this call, and memory covers all the tables in use.
-    /// Node and depth limits describe a search, and do not apply.
+    /// Node and depth limits describe a search, and do not apply. If time runs out on a pattern
+    /// database or a perimeter, the work so far is kept, and goes on when it is next asked for.
     pub fn limits(self, limits: Limits) -> Self {
         Self {
             limits: Limits { nodes: None, depth: None, ..limits },
@@ -111,15 +154,37 @@ impl Tables {
         self.limits.memory.unwrap_or(ASSUMED_MEMORY)
     }
 
-    /// The bytes in all the tables at hand.
+    /// The bytes in all the tables at hand, finished or not.
     pub(crate) fn bytes(&self) -> usize {
-        lock(&self.shared.built).values().map(|table| table.len()).sum()
+        let built: usize = lock(&self.shared.built).values().map(|it| it.table.len()).sum();
+        built + lock(&self.shared.unfinished).values().map(Unfinished::bytes).sum::<usize>()
     }
 
     /// Frees the tables that nothing is using, and returns the bytes in the rest.
     pub(crate) fn keep_only_used(&self) -> usize {
-        lock(&self.shared.built).retain(|_, table| Arc::strong_count(table) > 1);
+        self.drop_unfinished();
+        self.drop_unused();
         self.bytes()
+    }
+
+    /// As [`keep_only_used`](Self::keep_only_used), unless a table is unfinished. The tables that
+    /// were made before it are then wanted too, once it is done.
+    pub(super) fn keep_used_or_awaited(&self) -> usize {
+        if lock(&self.shared.unfinished).is_empty() {
+            return self.keep_only_used();
+        }
+        let is_kept = |key: &str, built: &Built| built.is_used() || !key.starts_with(NO_KEY);
+        lock(&self.shared.built).retain(|key, built| is_kept(key, built));
+        self.bytes()
+    }
+
+    fn drop_unused(&self) {
+        lock(&self.shared.built).retain(|_, built| built.is_used());
+    }
+
+    /// Gives up the work on unfinished tables, for their memory. Returns whether there was any.
+    pub(super) fn drop_unfinished(&self) -> bool {
+        !mem::take(&mut *lock(&self.shared.unfinished)).is_empty()
     }
 
     /// What the limits leave now, with `held` bytes in tables.
@@ -148,8 +213,8 @@ impl Tables {
         let reliance = self.demand.as_ref().map_or(Reliance::Answer, |demand| demand.reliance);
         let price = |spec: &Spec| match reliance {
             Reliance::Speed if self.in_memory(spec).is_some() => 0,
-            Reliance::Speed => match self.path(spec).and_then(|path| path.metadata().ok()) {
-                Some(file) => spec.work.min(file.len() / BYTES_PER_UNIT),
+            Reliance::Speed => match self.cached_bytes(spec) {
+                Some(bytes) => spec.work.min(bytes / BYTES_PER_UNIT),
                 None => spec.work,
             },
             Reliance::Answer => spec.work,
@@ -162,83 +227,125 @@ impl Tables {
     }
 
     fn in_memory(&self, spec: &Spec) -> Option<Arc<Vec<u8>>> {
-        let table = lock(&self.shared.built).get(spec.key.as_ref()?).cloned();
-        table.filter(|table| spec.bytes.contains(&table.len()))
+        let table = Arc::clone(&lock(&self.shared.built).get(spec.key.as_ref()?)?.table);
+        spec.bytes.contains(&table.len()).then_some(table)
     }
 
-    /// Where a table is cached, if it is to be.
-    fn path(&self, spec: &Spec) -> Option<PathBuf> {
-        let key = spec.key.as_ref().filter(|_| spec.is_cached_on_disk)?;
-        Some(cache_file::path(self.folder.as_ref()?, key))
+    /// The cache and the table's key in it, if the table is to be cached.
+    fn cache_for<'a>(&'a self, spec: &'a Spec) -> Option<(Cache<'a>, &'a str)> {
+        let key = spec.key.as_deref().filter(|_| spec.is_cached_on_disk)?;
+        let limit = self.cache_limit.unwrap_or(cache::DEFAULT_LIMIT);
+        Some((Cache { folder: self.folder.as_ref()?, limit }, key))
     }
 
+    fn cached_bytes(&self, spec: &Spec) -> Option<u64> {
+        let (cache, key) = self.cache_for(spec)?;
+        Some(cache.path(key).metadata().ok()?.len())
+    }
+
+    /// [`table_from`](Self::table_from), for a table that is quick to build again after a stop.
     pub(crate) fn table(
         &self,
         spec: &Spec,
         build: &dyn Fn(&Monitor<'_>) -> Result<Vec<u8>, StopReason>,
     ) -> Result<Arc<Vec<u8>>, StopReason> {
+        self.table_from(spec, Recipe { build: &|monitor, _| build(monitor), is_sound: &|_| true })
+    }
+
+    /// The table from memory, or else from the cache, or else as `recipe` builds it.
+    pub(crate) fn table_from(
+        &self,
+        spec: &Spec,
+        recipe: Recipe<'_>,
+    ) -> Result<Arc<Vec<u8>>, StopReason> {
         if let Some(table) = self.in_memory(spec) {
             return Ok(table);
         }
-        let mut held = self.bytes();
-        if self.limits.memory.is_some_and(|limit| held.saturating_add(spec.peak_bytes()) > limit) {
-            held = self.keep_only_used();
-        }
-        let monitor = Monitor::new(&self.limits_left(held), self.observer.as_ref()).for_table();
-        let path = self.path(spec);
-        let key = spec.key.as_deref().unwrap_or_default();
-        let loaded = path.as_ref().map(|path| self.load(path, key, spec, &monitor)).transpose()?;
-        let table = Arc::new(match loaded.flatten() {
-            Some(table) => table,
-            None => {
-                // Paid for first, so that a build that is stopped is not started again at once.
-                let pay = |credit: u64| Some(credit.saturating_sub(spec.work));
-                _ = self.shared.credit.fetch_update(Relaxed, Relaxed, pay);
-                build(&monitor).inspect(|table| path.iter().for_each(|_| self.save(key, table)))?
-            }
-        });
-        // A table with no key is listed all the same, so that its bytes are counted.
-        let name = spec.key.clone().unwrap_or_else(|| format!("\0{:p}", Arc::as_ptr(&table)));
-        lock(&self.shared.built).insert(name, Arc::clone(&table));
+        let built = match self.make(spec, recipe) {
+            // Work that is kept for later must not cost this search its table.
+            Err(StopReason::Memory) if self.drop_unfinished() => self.make(spec, recipe),
+            result => result,
+        }?;
+        let table = Arc::clone(&built.table);
+        let name = spec.key.clone().unwrap_or_else(|| format!("{NO_KEY}{:p}", Arc::as_ptr(&table)));
+        lock(&self.shared.built).insert(name, built);
         Ok(table)
     }
 
-    fn load(
-        &self,
-        path: &Path,
-        key: &str,
-        spec: &Spec,
-        monitor: &Monitor<'_>,
-    ) -> Result<Option<Vec<u8>>, StopReason> {
-        let open = || -> io::Result<_> {
-            let mut file = File::open(path)?;
-            Ok((cache_file::read_header(&mut file, key, &spec.bytes)?, file))
-        };
-        let error = match open() {
-            Ok((entries, file)) => {
-                let mut table = scattered::table(&mut monitor.lease(), entries, || 0)?;
-                match cache_file::read_entries(file, &mut table) {
-                    Ok(()) => return Ok(Some(table)),
-                    Err(error) => error,
-                }
-            }
-            Err(error) => error,
-        };
-        if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
-            self.warn(&format!("rebuilding the table {}: {error}", path.display()));
+    /// Begins or goes on with a table, and keeps the work if time runs out.
+    fn make(&self, spec: &Spec, recipe: Recipe<'_>) -> Result<Built, StopReason> {
+        let earlier =
+            spec.key.as_ref().and_then(|key| lock(&self.shared.unfinished).shift_remove(key));
+        let needed = self.bytes().saturating_add(spec.peak_bytes());
+        if self.limits.memory.is_some_and(|limit| needed > limit) {
+            self.drop_unused();
         }
-        Ok(None)
+        let limits = self.limits_left(self.bytes());
+        let monitor = Monitor::new(&limits, self.observer.as_ref()).for_table();
+        let mut unfinished = match earlier {
+            Some(earlier) => earlier.moved_to(&monitor)?,
+            None => Unfinished::new(&monitor),
+        };
+        let result = match self.load(spec, recipe, &monitor, &mut unfinished).transpose() {
+            Some(loaded) => loaded,
+            None => self.build(spec, recipe, &monitor, &mut unfinished),
+        };
+        if let Err(StopReason::Time | StopReason::Cancelled) = result
+            && let Some(key) = spec.key.clone().filter(|_| unfinished.has_begun())
+        {
+            lock(&self.shared.unfinished).insert(key, unfinished);
+        }
+        result
     }
 
-    fn save(&self, key: &str, table: &[u8]) {
-        if let Some(folder) = &self.folder
-            && let Err(error) = cache_file::write(folder, key, table)
-        {
-            self.warn(&format!(
-                "a table is not cached, since {} cannot be written: {error}",
-                folder.display()
-            ));
+    fn build(
+        &self,
+        spec: &Spec,
+        recipe: Recipe<'_>,
+        monitor: &Monitor<'_>,
+        unfinished: &mut Unfinished,
+    ) -> Result<Built, StopReason> {
+        // Paid for first, so that a batch goes back to its smaller tables if this one is stopped.
+        let pay = |credit: u64| Some(credit.saturating_sub(spec.work));
+        _ = self.shared.credit.fetch_update(Relaxed, Relaxed, pay);
+        let table = (recipe.build)(monitor, unfinished)?;
+        unfinished.discard();
+        let file = self.cache_for(spec).and_then(|(cache, key)| {
+            let warn = |error: &io::Error| {
+                self.warn(&format!("a table is not cached in {}: {error}", cache.folder.display()));
+                self.shared.tidied.get_or_init(|| cache.tidy());
+            };
+            cache.save(key, &table).inspect_err(warn).ok()
+        });
+        Ok(Built { table: Arc::new(table), _file: file })
+    }
+
+    /// The table from the cache, or `None` if it must be built.
+    fn load(
+        &self,
+        spec: &Spec,
+        recipe: Recipe<'_>,
+        monitor: &Monitor<'_>,
+        unfinished: &mut Unfinished,
+    ) -> Result<Option<Built>, StopReason> {
+        let is_being_built = unfinished.has_begun() && !unfinished.holds::<Loading>();
+        let Some((cache, key)) = self.cache_for(spec).filter(|_| !is_being_built) else {
+            return Ok(None);
+        };
+        let error = match read(cache, key, spec, monitor, unfinished) {
+            Ok(built) if (recipe.is_sound)(&built.table) => {
+                self.shared.tidied.get_or_init(|| cache.tidy());
+                return Ok(Some(built));
+            }
+            Ok(_) => io::Error::other("the puzzle has changed, and its key has not"),
+            Err(Unread::Stopped(reason)) => return Err(reason),
+            Err(Unread::Failed(error)) => error,
+        };
+        unfinished.discard();
+        if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            self.warn(&format!("rebuilding the table {}: {error}", cache.path(key).display()));
         }
+        Ok(None)
     }
 
     fn warn(&self, message: &str) {
@@ -246,6 +353,39 @@ impl Tables {
             warn(message);
         }
     }
+}
+
+/// Why a table did not come from the cache.
+enum Unread {
+    Stopped(StopReason),
+    Failed(io::Error),
+}
+
+/// Begins or goes on reading a table's file.
+fn read(
+    cache: Cache<'_>,
+    key: &str,
+    spec: &Spec,
+    monitor: &Monitor<'_>,
+    unfinished: &mut Unfinished,
+) -> Result<Built, Unread> {
+    let mut loading = match unfinished.take::<Loading>() {
+        Some(loading) => loading,
+        None => {
+            let mut file = cache.open(key).map_err(Unread::Failed)?;
+            let entries =
+                cache_file::read_header(&mut file, key, &spec.bytes).map_err(Unread::Failed)?;
+            let table = scattered::reserve(unfinished.lease(), entries).map_err(Unread::Stopped)?;
+            Loading::new(file, table, entries)
+        }
+    };
+    while !loading.advance().map_err(Unread::Failed)? {
+        if let Err(reason) = monitor.check() {
+            unfinished.keep(loading);
+            return Err(Unread::Stopped(reason));
+        }
+    }
+    Ok(Built { table: Arc::new(loading.table), _file: Some(loading.file) })
 }
 
 impl fmt::Debug for Tables {

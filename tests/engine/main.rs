@@ -16,6 +16,7 @@ mod pruning;
 mod solutions;
 mod spaces;
 mod strategies;
+mod table_cache;
 mod tables;
 mod threads;
 mod weights;

@@ -3,7 +3,7 @@
 //! Nearly all states lie in the last two layers, so the outer table has two bits an entry: one for
 //! each of those layers. With both set, the distance is in a small inner table, a byte an entry.
 
-use crate::{Key, Packed};
+use crate::{Key, Packed, heuristic::NO_SOLUTION};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
@@ -18,6 +18,10 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) const BYTES: usize = 10;
 
+    pub(super) fn table_bytes(self) -> usize {
+        self.outer_bytes + self.inner_bytes + Self::BYTES
+    }
+
     pub(super) fn write(self, table: &mut [u8]) {
         let fields =
             [&(self.inner_bytes as u64).to_le_bytes()[..], &[self.depth, self.is_whole.into()]];
@@ -30,6 +34,18 @@ impl Layout {
         let inner_bytes = u64::from_le_bytes(inner).try_into().ok()?;
         let outer_bytes = tables.len().checked_sub(inner_bytes)?;
         Some(Self { outer_bytes, inner_bytes, depth, is_whole: is_whole != 0 })
+    }
+
+    /// What `table` says of the state with this hash.
+    #[inline(always)]
+    pub(super) fn distance(self, table: &[u8], hash: u64) -> u64 {
+        let depth = u64::from(self.depth);
+        let (byte, shift) = self.outer(hash);
+        match table[byte] >> shift & 3 {
+            0 if self.is_whole => NO_SOLUTION,
+            3 => depth.saturating_sub(1 + u64::from(table[self.inner(hash)])),
+            code => (depth + 1).saturating_sub(code.into()),
+        }
     }
 
     /// The byte of a hash's outer entry, and the place of its two bits.

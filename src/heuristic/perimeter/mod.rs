@@ -7,7 +7,11 @@ mod layout;
 use std::{fmt, sync::Arc};
 
 use self::layout::{Layout, hash_of, key_of};
-use super::{Heuristic, NO_SOLUTION, Tables, tables::Spec};
+use super::{
+    Heuristic, Tables,
+    spot_check::is_admissible_near_goals,
+    tables::{Recipe, Spec},
+};
 use crate::{Backward, Packed, StopReason, space::has_unit_costs, store::scattered};
 
 /// The smallest table, and each that is tried after it on demand, is a power of this many bytes.
@@ -56,8 +60,19 @@ impl Tables {
         assert!(has_unit_costs::<S>(), "a perimeter counts moves, so each must cost 1");
         let bytes = bytes.max(64);
         let spec = spec(space.table_key().as_deref(), bytes);
-        let table = self.table(&spec, &|monitor| build::build(space, bytes, monitor))?;
-        let layout = Layout::read(&table).expect("a table's checksum vouches for its layout");
+        let is_sound = |table: &[u8]| {
+            Layout::read(table).is_some_and(|layout| {
+                is_admissible_near_goals(space, |it| {
+                    layout.distance(table, hash_of(key_of(space, it)))
+                })
+            })
+        };
+        let recipe = Recipe {
+            build: &|monitor, unfinished| build::build(space, bytes, monitor, unfinished),
+            is_sound: &is_sound,
+        };
+        let table = self.table_from(&spec, recipe)?;
+        let layout = Layout::read(&table).expect("it was written or checked just now");
         Ok(Perimeter { table, layout })
     }
 
@@ -94,12 +109,7 @@ impl Perimeter {
 
     #[inline(always)]
     fn distance(&self, hash: u64) -> u64 {
-        let (byte, shift) = self.layout.outer(hash);
-        match self.table[byte] >> shift & 3 {
-            0 if self.layout.is_whole => NO_SOLUTION,
-            3 => self.depth().saturating_sub(1 + u64::from(self.table[self.layout.inner(hash)])),
-            code => (self.depth() + 1).saturating_sub(code.into()),
-        }
+        self.layout.distance(&self.table, hash)
     }
 }
 
