@@ -1,8 +1,6 @@
 //! The programs that speak the judges' formats.
 
-use std::process::Command;
-
-use crate::{Run, command, run};
+use crate::{Run, child::bounded, command, run};
 
 /// From USACO's December 2008 contest.
 const BOARD: &str =
@@ -10,11 +8,11 @@ const BOARD: &str =
 const TOUR: &str = "8 3\n6 1\n4 3\n6 5\n";
 
 fn matchsticks(flags: &[&str], input: &str) -> Run {
-    run(Command::new(env!("CARGO_BIN_EXE_matchsticks")).args(flags), input)
+    run(bounded(env!("CARGO_BIN_EXE_matchsticks")).args(flags), input)
 }
 
 fn checkers(input: &str) -> Run {
-    run(&mut Command::new(env!("CARGO_BIN_EXE_checkers")), input)
+    run(&mut bounded(env!("CARGO_BIN_EXE_checkers")), input)
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The programs, run as users run them.
 
 mod batches;
+#[path = "../child/mod.rs"]
+mod child;
 mod definitions;
 mod judges;
 mod manual;
@@ -23,7 +25,7 @@ const HARD: &str = "tiles 14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3 --goal blank-fir
 
 /// `tremaux` with these words, away from the user's own plugins and cache.
 fn command(words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tremaux"));
+    let mut command = child::bounded(env!("CARGO_BIN_EXE_tremaux"));
     command.args(words.split_whitespace()).env("TREMAUX_NO_PLUGINS", "1");
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.env("HOME", env!("CARGO_TARGET_TMPDIR"));
@@ -38,8 +40,7 @@ struct Run {
 }
 
 fn run(command: &mut Command, input: &str) -> Run {
-    let command = std::mem::replace(command, Command::new(""));
-    assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap().into()
+    child::output(command, input).into()
 }
 
 fn tremaux(words: &str) -> Run {

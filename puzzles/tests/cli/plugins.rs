@@ -1,8 +1,12 @@
 //! `tremaux-NAME` programs on `PATH`, played by shell scripts.
 
-use std::{fs, os::unix::fs::symlink, path::Path, process::Command};
+use std::{fs, os::unix::fs::symlink, path::Path};
 
-use crate::{Run, command, run};
+use crate::{
+    Run,
+    child::{bounded, shell},
+    command, run,
+};
 
 const JUGS: &str = r#"
 if [ "$1" = list ]; then
@@ -15,7 +19,7 @@ fi"#;
 fn install(folder: &Path, name: &str, text: &str) {
     let path = folder.join(format!("tremaux-{name}"));
     let write = r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#;
-    assert!(Command::new("sh").args(["-c", write]).arg(path).arg(text).status().unwrap().success());
+    shell(write, &[&path, &text]);
 }
 
 fn on_path(folder: &Path, words: &str, input: &str) -> Run {
@@ -75,6 +79,6 @@ fn bash_completes_every_word_for_a_plugin_s_own_binary() {
         COMP_WORDS=(tremaux-my-jugs solve rush-hour --time-l) COMP_CWORD=3
         $function tremaux-my-jugs --time-l rush-hour
         echo "${COMPREPLY[*]}""#;
-    let completed = run(Command::new("bash").args(["-c", script]).arg(folder.path()), "");
+    let completed = run(bounded("bash").args(["-c", script]).arg(folder.path()), "");
     assert_eq!(completed.exits(0).out, "--time-limit\n");
 }

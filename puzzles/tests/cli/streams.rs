@@ -2,35 +2,33 @@
 
 use std::{
     io::{BufRead, BufReader, Write},
-    process::{Child, Command, Stdio},
+    process::Stdio,
     thread,
     time::Duration,
 };
 
-use crate::{HARD, Run, command};
+use crate::{
+    HARD, Run,
+    child::{Child, bounded},
+    command,
+};
 
 fn start(words: &str) -> Child {
-    let mut command = command(words);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    Child::piped(command(words).stdin(Stdio::piped()))
 }
 
 /// Sends `input`, and waits for a line in reply with the input still open.
 fn converse(child: &mut Child, input: &str) -> String {
-    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    child.stdin().as_mut().unwrap().write_all(input.as_bytes()).unwrap();
     let mut line = String::new();
-    BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    BufReader::with_capacity(1, child.stdout().as_mut().unwrap()).read_line(&mut line).unwrap();
     line
 }
 
-fn signal(child: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-}
-
 fn interrupt(mut child: Child, name: &str) -> Run {
-    let _open_input = child.stdin.take();
-    signal(&child, name);
-    child.wait_with_output().unwrap().into()
+    let _open_input = child.stdin().take();
+    child.signal(name);
+    child.end().into()
 }
 
 #[test]
@@ -38,7 +36,7 @@ fn an_answer_does_not_wait_for_the_next_instance() {
     let mut child = start("solve matchsticks");
     assert_eq!(converse(&mut child, "02\n"), "01To02|03To01|02To03|\n");
     assert!(converse(&mut child, "04\n").starts_with("02To03|"));
-    Run::from(child.wait_with_output().unwrap()).exits(0);
+    Run::from(child.end()).exits(0);
 }
 
 #[test]
@@ -70,13 +68,13 @@ fn a_signal_reports_what_was_proven_and_ends_the_batch() {
 
 #[test]
 fn nohup_outlives_a_hangup() {
-    let mut command = Command::new("nohup");
+    let mut command = bounded("nohup");
     command.args([env!("CARGO_BIN_EXE_tremaux"), "solve", "matchsticks"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = Child::piped(command.stdin(Stdio::piped()));
     converse(&mut child, "02\n");
-    signal(&child, "HUP");
+    child.signal("HUP");
     assert!(converse(&mut child, "04\n").starts_with("02To03|"));
-    Run::from(child.wait_with_output().unwrap()).exits(0);
+    Run::from(child.end()).exits(0);
 }
 
 #[test]
@@ -112,8 +110,8 @@ fn ctrl_c_leaves_no_unfinished_file() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = start("generate pancake --count 1000000000");
     converse(&mut child, "");
-    drop(child.stdout.take());
-    assert_eq!(Run::from(child.wait_with_output().unwrap()).exits(0).err, "");
+    drop(child.stdout().take());
+    assert_eq!(Run::from(child.end()).exits(0).err, "");
 }
 
 #[cfg(target_os = "linux")]
@@ -121,7 +119,9 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn a_full_disk_is_a_failed_run() {
     for words in ["solve pancake 2 1", "solve pancake 2 1 --all --json", "list", "--help"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-        let result = Run::from(command(words).stdout(full).output().unwrap()).exits(4);
+        let child =
+            Child::spawn(command(words).stdin(Stdio::null()).stdout(full).stderr(Stdio::piped()));
+        let result = Run::from(child.end()).exits(4);
         assert!(result.err.contains("cannot write the output"), "{result:?}");
     }
 }

@@ -1,14 +1,14 @@
 //! Under `ulimit`, and with the shell's redirections.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Command};
+use std::{fs, os::unix::fs::PermissionsExt};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::{Run, run};
+use crate::{Run, child::bounded, run};
 
 /// Runs `script` in `folder`, with `$0` for the program.
 fn shell(folder: &TempDir, script: &str) -> Run {
-    let mut command = Command::new("sh");
+    let mut command = bounded("sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_tremaux")]).current_dir(folder.path());
     run(command.env("TREMAUX_NO_PLUGINS", "1"), "")
 }

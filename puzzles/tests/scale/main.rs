@@ -1,6 +1,8 @@
 //! `explore` and `solve` on disk and across a cluster, as real processes that are killed, frozen and starved.
 #![cfg(unix)]
 
+#[path = "../child/mod.rs"]
+mod child;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod disk;

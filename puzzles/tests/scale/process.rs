@@ -2,12 +2,14 @@
 
 use std::{
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     thread,
     time::Duration,
 };
 
 use serde_json::Value;
+
+use crate::child::{Child, bounded};
 
 /// The 15-puzzle's first layers, from OEIS A089484.
 pub const FIFTEEN: [u64; 22] = [
@@ -16,7 +18,7 @@ pub const FIFTEEN: [u64; 22] = [
 ];
 
 /// Killed when dropped, so that a failed test leaves nothing running.
-pub struct Process(Option<Child>);
+pub struct Process(Child);
 
 #[derive(Debug)]
 pub struct Ending {
@@ -42,7 +44,7 @@ pub fn solve(folder: &Path, words: &str) -> Process {
 
 pub fn start(setup: &str, folder: &Path, words: &str) -> Process {
     let script = format!("{setup}\nexec \"$0\" {words} --json");
-    let mut shell = Command::new("sh");
+    let mut shell = bounded("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_tremaux")]).current_dir(folder);
     Process::spawn(shell.stdin(Stdio::null()))
 }
@@ -70,32 +72,23 @@ pub fn await_line(file: &Path, is_wanted: impl Fn(&str) -> bool) {
 
 impl Process {
     pub fn spawn(command: &mut Command) -> Self {
-        Self(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+        Self(Child::piped(command))
     }
 
     pub fn id(&self) -> u32 {
-        self.0.as_ref().unwrap().id()
+        self.0.id()
     }
 
     pub fn signal(&self, name: &str) {
-        let command = format!("kill -s {name} {}", self.id());
-        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        self.0.signal(name);
     }
 
-    pub fn end(mut self) -> Ending {
-        let output = self.0.take().unwrap().wait_with_output().unwrap();
+    pub fn end(self) -> Ending {
+        let output = self.0.end();
         let [out, err] =
             [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         assert!(!err.contains("panicked"), "{err}");
         Ending { code: output.status.code(), out, err }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            _ = child.kill().and_then(|()| child.wait());
-        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! The manual's scripts for ssh and Slurm, as printed, with stand-ins for those programs.
 
-use std::{
-    env, fs,
-    os::unix::fs::PermissionsExt,
-    process::{Command, Stdio},
-};
+use std::{env, fs, process::Stdio};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::{ports::free_address, process::*};
+use crate::{
+    child::{bounded, shell},
+    ports::free_address,
+    process::*,
+};
 
 const MANUAL: &str = include_str!("../../../docs/large-searches.md");
 
@@ -28,16 +28,13 @@ impl Site {
             [("ssh", SSH), ("scontrol", SCONTROL), ("srun", SRUN), ("tremaux", TREMAUX)]
         {
             // Written by a shell, since a file that this process had open might be busy in a fork.
-            let mut write = Command::new("sh");
-            write.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0""#, name, script]);
-            assert!(write.current_dir(&site.0).status().unwrap().success());
-            fs::set_permissions(site.0.path().join(name), fs::Permissions::from_mode(0o755))
-                .unwrap();
+            let write = r#"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""#;
+            shell(write, &[&site.0.path().join(name), &script]);
         }
         let first = free_address();
         let second = free_address();
         site.write("hosts", &format!("# two machines\r\n{first}  # the first\r\n\r\n{second}\r\n"));
-        site.write("secret", "a secret");
+        site.write("secret", "known to these ranks only");
         site
     }
 
@@ -52,7 +49,7 @@ impl Site {
         let script = blocks.find(|block| block.contains(mark)).unwrap();
         // The script fixes the port, so these nodes are on a part of loopback that is this test's own.
         let [_, _, high, low] = std::process::id().to_be_bytes();
-        let mut shell = Command::new("sh");
+        let mut shell = bounded("sh");
         shell.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null());
         shell.env("PATH", format!("{}:{}", self.0.path().display(), env::var("PATH").unwrap()));
         shell.env("REAL", env!("CARGO_BIN_EXE_tremaux")).env("DEPTH", depth.to_string());
@@ -72,7 +69,7 @@ fn the_ssh_script_starts_a_rank_on_each_host() {
 fn the_ssh_script_fails_if_its_ranks_do() {
     let site = Site::new();
     site.write("secret", "");
-    site.start("ssh ", 12).end().assert_error(2, "secret is empty");
+    site.start("ssh ", 12).end().assert_error(2, "at least 16 bytes");
     site.write("hosts", "# none\n");
     assert_eq!(site.start("ssh ", 12).end().code, Some(2));
 }
@@ -82,7 +79,8 @@ fn the_ssh_script_fails_if_its_ranks_do() {
 fn no_rank_outlives_the_ssh_script() {
     for signal in ["INT", "KILL"] {
         let site = Site::new();
-        let script = site.start("ssh ", 32);
+        // Deep enough to be running when the signal comes, and small enough for any disk if not stopped.
+        let script = site.start("ssh ", 25);
         await_layers(&site.0.path().join("layers/rank-0"), 10);
         script.signal(signal);
         let ending = script.end();

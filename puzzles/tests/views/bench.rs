@@ -103,7 +103,7 @@ fn cells_get_the_instances_that_solve_gets() {
     assert_eq!(solved, ["1 1", "2 4", "3 2"]);
     assert_eq!(lengths("bench tiles --goal blank-first", input), solved);
 
-    let mut generate = std::process::Command::new(env!("CARGO_BIN_EXE_tremaux"));
+    let mut generate = crate::child::bounded(env!("CARGO_BIN_EXE_tremaux"));
     generate.args("generate pancake --size 7 --seed 3 --count 4".split(' '));
     let solved = lengths("solve pancake", &Run::of(generate, "", 0).out);
     assert_eq!(lengths("bench pancake --size 7 --seed 3 --count 4", ""), solved);

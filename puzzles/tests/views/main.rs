@@ -2,6 +2,8 @@
 //! browser, and `misfit/` tests both on a plugin that misbehaves.
 
 mod bench;
+#[path = "../child/mod.rs"]
+mod child;
 mod experiments;
 mod files;
 mod pictures;

@@ -5,6 +5,8 @@ use std::{fs, path::PathBuf, process::Command};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::child;
+
 pub struct Desk {
     program: PathBuf,
     folder: TempDir,
@@ -30,7 +32,7 @@ impl Desk {
 
     /// `words` are split at spaces.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = child::bounded(&self.program);
         command.current_dir(self.folder.path()).args(words.split(' '));
         command.args(["--cache-dir", "cache"]).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
@@ -44,8 +46,8 @@ impl Desk {
 
 impl Run {
     #[track_caller]
-    pub fn of(command: Command, input: &str, code: i32) -> Self {
-        let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
+    pub fn of(mut command: Command, input: &str, code: i32) -> Self {
+        let output = child::output(&mut command, input);
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         assert_eq!(output.status.code(), Some(code), "{out}{err}");
         Self { out, err }

@@ -2,6 +2,8 @@
 //! cell, so this program is both the tests and, when they start it, the plugin's binary.
 
 mod carpet;
+#[path = "../../child/mod.rs"]
+mod child;
 mod idler;
 mod plugin;
 #[path = "../support.rs"]
@@ -125,14 +127,13 @@ fn a_drawing_sees_the_move_and_keeps_its_shapes_and_colours() {
 
 #[cfg(target_os = "linux")]
 mod signals {
-    use std::{
-        fs,
-        process::{Child, Command, Stdio},
-        thread,
-        time::Duration,
-    };
+    use std::{fs, process::Stdio, thread, time::Duration};
 
-    use super::{Desk, desk};
+    use super::{
+        Desk,
+        child::{Child, shell},
+        desk,
+    };
 
     fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         let attempt = |_| {
@@ -148,7 +149,7 @@ mod signals {
             "bench stairs -s bfs,hangs,iddfs --time-limit 2m --csv out.csv --results cells",
         );
         let quiet = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let parent = quiet.spawn().unwrap();
+        let parent = Child::spawn(quiet);
         let pid = || fs::read_to_string(desk.path("pid")).ok()?.strip_suffix('\n')?.parse().ok();
         (parent, eventually("the cell starts", pid))
     }
@@ -162,11 +163,10 @@ mod signals {
         // A scheduler signals every process of the job.
         for kill in ["kill -INT $0", "kill -TERM $0", "kill -TERM $1 $0"] {
             let desk = desk();
-            let (mut parent, cell) = start(&desk);
+            let (parent, cell) = start(&desk);
             assert!(is_running(cell));
-            let ids = [parent.id(), cell].map(|id| id.to_string());
-            Command::new("sh").args(["-c", kill]).args(ids).status().unwrap();
-            assert_eq!(parent.wait().unwrap().code(), Some(3));
+            shell(kill, &[&parent.id().to_string(), &cell.to_string()]);
+            assert_eq!(parent.end().status.code(), Some(3));
             assert!(!is_running(cell));
             let csv = desk.read("out.csv");
             let [_, solved, stopped, ..] = csv.lines().collect::<Vec<_>>()[..] else {
@@ -180,11 +180,10 @@ mod signals {
         let words = "bench stairs -s bfs,panics,iddfs --time-limit 2m --results cells";
         for signal in ["KILL", "TERM"] {
             let desk = desk();
-            let (mut parent, _) = start(&desk);
+            let (parent, _) = start(&desk);
             assert!(desk.run(words, "", 2).err.contains("another bench is adding to it"));
-            let kill = format!("kill -{signal} {}", parent.id());
-            Command::new("sh").args(["-c", &kill]).status().unwrap();
-            parent.wait().unwrap();
+            parent.signal(signal);
+            parent.end();
             assert!(desk.run(words, "", 4).err.contains("1 cell came from cells"));
             assert_eq!(desk.read("cells").lines().count(), 2);
         }
@@ -192,9 +191,9 @@ mod signals {
 
     pub fn a_killed_parent_leaves_no_child() {
         let desk = desk();
-        let (mut parent, cell) = start(&desk);
-        parent.kill().unwrap();
-        parent.wait().unwrap();
+        let (parent, cell) = start(&desk);
+        parent.signal("KILL");
+        parent.end();
         eventually("the cell ends", || (!is_running(cell)).then_some(()));
     }
 }
