@@ -78,7 +78,8 @@ fn states(limits: Limits, storage: &Storage) -> u64 {
 }
 
 fn as_rank(rank: usize, work: &str, hosts: &str) -> u64 {
-    let cluster = Cluster::new(hosts.split(' '), rank, b"a benchmark").expect("two hosts");
+    let cluster =
+        Cluster::new(hosts.split(' '), rank, b"a benchmark on loopback").expect("two hosts");
     let storage = storage().cluster(cluster);
     if work == "census" { states(one_thread(), &storage) } else { solve(Some(&storage)) }
 }

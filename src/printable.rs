@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-/// `text` with the characters that would steer a terminal or reorder its text spelt out, and
-/// without those that XML forbids.
+/// `text` with the characters that would steer a terminal, break a line or reorder text spelt out,
+/// and without those that XML forbids.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let reorders = |c| matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let steers = |c: char| c.is_control() && !matches!(c, '\n' | '\t') || reorders(c);
     let is_forbidden = |c| matches!(c, '\u{FFFE}' | '\u{FFFF}');
     if !text.contains(|c| steers(c) || is_forbidden(c)) {

@@ -7,13 +7,19 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use crate::Limits;
 
+/// A process that takes more than this before it searches holds a large instance.
+const LARGEST_PROGRAM: u64 = 24 << 20;
+
 /// The bytes for definitions and a search together, so that the whole process stays within `limit`,
-/// or by default within what is free. Definitions hold `held` of them already. However small the
-/// limit, the rest of the program is allowed at most half of it.
+/// or by default within what is free. Definitions hold `held` of them already. The program alone
+/// is allowed at most half of a small limit, but a large instance counts in full.
 pub(super) fn available(limit: Option<u64>, threads: Option<usize>, held: usize) -> Option<usize> {
     let held = held as u64;
     let bytes = match limit {
-        Some(limit) => Some(limit - overhead(held).min(limit / 2)),
+        Some(limit) => match overhead(held) {
+            bytes @ ..=LARGEST_PROGRAM => Some(limit - bytes.min(limit / 2)),
+            bytes => Some(limit.saturating_sub(bytes)),
+        },
         None => free().map(|bytes| bytes / 8 * 7 + held),
     };
     let threads = Limits { threads, ..Limits::new() }.thread_count();

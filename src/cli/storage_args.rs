@@ -19,7 +19,7 @@ pub(super) struct StorageArgs {
     /// Which of the hosts this process is, from 0; rank 0 prints the result
     #[arg(long, value_name = "I", requires = "hosts")]
     rank: Option<usize>,
-    /// A file with the secret that the processes share, which protects their traffic
+    /// A file with 16 or more random bytes that the processes share, to protect their traffic
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "hosts")]
     secret_file: Option<PathBuf>,
     /// Give up on a process that is missing or silent for this long [default: 30s]

@@ -143,8 +143,8 @@ fn write_dot(
 
 /// `petgraph` escapes quotes, backslashes and line ends. Graphviz also reads `&lt;` and the like.
 fn label(text: &str) -> String {
-    let mut text = text.trim_end_matches('\n').replace('&', "&amp;");
-    text.retain(|letter| letter == '\n' || !letter.is_control());
+    let text = crate::printable::printable(text.trim_end_matches('\n'));
+    let text = text.replace('\t', " ").replace('&', "&amp;");
     // A line's end sets its alignment, so the last of several needs one too.
     if text.contains('\n') { text + "\n" } else { text }
 }
@@ -205,5 +205,10 @@ mod tests {
         let dot = String::from_utf8(dot).unwrap();
         assert!(dot.contains(r#"0 [ label = "\" ]\l}\l" "#), "{dot}");
         assert!(dot.contains(r#"0 -> 0 [ label = "\\N&amp;lt;" "#), "{dot}");
+    }
+
+    #[test]
+    fn a_label_cannot_reorder_its_text() {
+        assert_eq!(super::label("a\u{202E}b\u{2066}\u{1B}&"), r"a\u{202e}b\u{2066}\u{1b}&amp;");
     }
 }

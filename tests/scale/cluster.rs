@@ -13,7 +13,7 @@ pub fn on_ranks<T: Send>(count: usize, run: impl Fn(usize, Cluster) -> T + Sync)
     thread::scope(|scope| {
         let start = |rank| {
             let run = &run;
-            let cluster = Cluster::new(&hosts, rank, b"secret").unwrap();
+            let cluster = Cluster::new(&hosts, rank, b"known to these ranks only").unwrap();
             scope.spawn(move || run(rank, cluster))
         };
         let ranks: Vec<_> = (0..count).map(start).collect();
@@ -247,6 +247,8 @@ fn a_cluster_that_cannot_be_is_refused() {
     assert!(refusal(&["localhost"], 0, b"s").contains("port"));
     assert!(refusal(&["localhost:1", "localhost:1"], 0, b"s").contains("two ranks"));
     assert!(refusal(&["localhost:1", "[::1]:2"], 2, b"s").contains("no rank 2"));
-    assert!(refusal(&["localhost:1"], 0, b"").contains("empty"));
-    assert!(!format!("{:?}", Cluster::new(["localhost:1"], 0, b"\x7b\x7b")).contains("123"));
+    assert!(refusal(&["localhost:1"], 0, &[123; 15]).contains("at least 16 bytes"));
+    assert!(
+        !format!("{:?}", Cluster::new(["localhost:1"], 0, &[123; 16]).unwrap()).contains("123")
+    );
 }

@@ -53,7 +53,8 @@ fn through_relay(kind: Kind, tamper: Tamper<'_>) -> [Result<Census, Error>; 2] {
             }
         });
         let ranks = [(0, &first), (1, &detour)].map(|(rank, first)| {
-            let cluster = Cluster::new([first, &second], rank, b"secret").unwrap();
+            let cluster =
+                Cluster::new([first, &second], rank, b"known to these ranks only").unwrap();
             let storage =
                 Storage::new("a name to overhear").cluster(cluster.timeout(Duration::from_secs(2)));
             scope.spawn(move || {

@@ -59,6 +59,9 @@ impl Board {
                 Err("no two holes are side by side on the square lattice: try --lattice triangular")
             }
             _ if is_apart => Err("no two holes are side by side"),
+            None if self.is_triangle() => Err(
+                "a triangle may have jumps along its long side: give --lattice triangular, or square",
+            ),
             _ => Ok(self),
         }
     }
@@ -78,7 +81,7 @@ impl Board {
     }
 
     /// Whether the rows grow by a hole each, or shrink, as a triangle's do.
-    pub(crate) fn is_triangle(&self) -> bool {
+    fn is_triangle(&self) -> bool {
         let rows = self.spots.chunks(self.columns);
         let lengths = rows.map(|row| row.iter().filter(|&&spot| spot != Spot::Off).count());
         self.columns > 2

@@ -67,11 +67,9 @@ impl Puzzle for Plugin {
         let lattice = lattice(options)?;
         let board = read::board(input, lattice)?;
         let finish = finish(options, &board)?;
-        let may_be_triangular =
-            lattice.is_none() && board.lattice == Lattice::Square && board.is_triangle();
         Ok(match board.spots.len() {
-            ..=64 => register::<_>(Pegs::<u64>::of(&board, finish), may_be_triangular),
-            _ => register::<_>(Pegs::<u128>::of(&board, finish), may_be_triangular),
+            ..=64 => register(Pegs::<u64>::of(&board, finish)),
+            _ => register(Pegs::<u128>::of(&board, finish)),
         })
     }
 
@@ -115,17 +113,13 @@ fn finish(options: &Options, board: &Board) -> Result<Option<usize>, InputError>
     }
 }
 
-fn register<W: Bits>(board: Pegs<W>, may_be_triangular: bool) -> Instance {
+fn register<W: Bits>(board: Pegs<W>) -> Instance {
     let places: Vec<_> =
         cells_of(board.possible_finishes()).map(|cell| board.place_text(cell)).collect();
     let note = board.is_unsolvable().then(|| match &places[..] {
         [] => "by its position class, this start cannot end with one peg anywhere".to_owned(),
         _ => format!("by its position class, this start can end only at {}", places.join(" or ")),
     });
-    let hint = "if this triangle also has jumps along its long side, try --lattice triangular";
-    let notes: Vec<_> =
-        note.into_iter().chain(may_be_triangular.then(|| hint.to_owned())).collect();
-    let note = (!notes.is_empty()).then(|| notes.join("; "));
     let best = if board.start().count_ones() <= FEW_PEGS { "backtracking" } else { "beam" };
     let instance = Instance::packed(board).heuristic("spread", |board, _| Ok(board.spread()));
     note.into_iter()

@@ -3,7 +3,7 @@
 use tremaux::plugin::{self, Checker, Input, Options, Request};
 use tremaux_pegs::Plugin;
 
-use tremaux_testing::{count, instance, instance_with, solve, start};
+use tremaux_testing::{count, instance, instance_with, refuses, solve, start};
 
 const CENTRED: &str = "    .\n   o o\n  o o o\n o o o o\no o o o o";
 
@@ -71,15 +71,9 @@ fn a_centred_triangle_needs_no_option() {
 fn a_triangle_may_point_any_way() {
     for text in ["./oo/ooo/oooo/ooooo", "ooooo/oooo/ooo/oo/.", "####./###oo/##ooo/#oooo/ooooo"] {
         assert_eq!(count(&instance_with(&Plugin, text, &triangular())), "29760", "{text}");
-        let square = instance(&Plugin, text);
-        assert!(
-            square
-                .solve(&Request::new())
-                .unwrap()
-                .note()
-                .unwrap()
-                .ends_with("--lattice triangular")
-        );
+        refuses(&Plugin, text, "line 1: a triangle may have jumps along its long side");
+        let square = instance_with(&Plugin, text, &Options::new().with("lattice", "square"));
+        assert_eq!(count(&square), "0", "{text}");
     }
 }
 

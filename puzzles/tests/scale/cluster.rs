@@ -199,7 +199,7 @@ fn stray_connections_are_dropped_and_learn_nothing() {
     guesser.read_to_end(&mut reply).unwrap();
     assert_eq!(reply, [0; 0], "a stranger is told nothing");
 
-    hosts.write("other", "another secret");
+    hosts.write("other", "known to another cluster");
     hosts.start_with(1, "tiles 3x3", "hosts", "other").end().assert_error(2, "another secret");
     hosts.write("same", &format!("{SECRET}\n"));
     let second = hosts.start_with(1, "tiles 3x3", "hosts", "same");
@@ -261,7 +261,12 @@ fn bad_options_are_refused() {
     hosts.write("portless", "localhost\n");
     hosts.start(2, "tiles 3x3").end().assert_error(2, "no rank 2");
     hosts.start(0, "tiles 3x3 --peer-timeout 0").end().assert_error(2, "at least 1s");
-    hosts.start_with(0, "tiles 3x3", "hosts", "empty").end().assert_error(2, "secret is empty");
+    hosts
+        .start_with(0, "tiles 3x3", "hosts", "empty")
+        .end()
+        .assert_error(2, "at least 16 bytes, and has 0");
+    hosts.write("short", "fifteen letters\n");
+    hosts.start_with(0, "tiles 3x3", "hosts", "short").end().assert_error(2, "/dev/urandom");
     hosts.start_with(0, "tiles 3x3", "portless", "secret").end().assert_error(2, "`localhost`");
     hosts
         .start_with(0, "tiles 3x3", "absent", "secret")

@@ -74,10 +74,15 @@ pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
     }))
 }
 
-/// A spreadsheet runs text that starts like a formula, as a row of checkers does.
+/// A spreadsheet runs a cell that starts like a formula, as a row of checkers does. In many
+/// countries it splits a row at semicolons, whatever the quotes, so a cell may start after each.
 fn escape_formula(text: &str) -> String {
-    let text = crate::printable::one_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    let escape = |cell: &str| {
+        let bare = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_formula = bare.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        if is_formula { format!("'{cell}") } else { cell.to_owned() }
+    };
+    crate::printable::one_line(text).split_inclusive(';').map(escape).collect()
 }
 
 fn line(fields: impl Iterator<Item = String>) -> String {
@@ -104,10 +109,12 @@ mod tests {
 
     #[test]
     fn formulas_are_made_text() {
-        for formula in ["=1+1", "+-+-", "-o", "@A1", " =1"] {
+        for formula in ["=1+1", "+-+-", "-o", "@A1", " =1", "\"=1", "＝1"] {
             assert_eq!(escape_formula(formula), format!("'{formula}"));
+            assert_eq!(escape_formula(&format!("a;{formula};b")), format!("a;'{formula};b"));
         }
         assert_eq!(escape_formula("\t=1"), "' =1");
+        assert_eq!(escape_formula("a\r=1\u{2028}=1"), r"a\r=1\u{2028}=1");
         assert_eq!(escape_formula("1 - 2"), "1 - 2");
     }
 }

@@ -9,6 +9,8 @@ const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 /// Each process has a socket and three threads for each other.
 const MOST_HOSTS: usize = 256;
+/// Whoever records a connection can test guesses at the secret, and would soon find a short one.
+const SHORTEST_SECRET: usize = 16;
 
 /// The processes that share a search, and which of them this one is. Needs the feature `cluster`.
 ///
@@ -45,7 +47,7 @@ impl Cluster {
     ///
     /// # Errors
     /// If an address has no port or is there twice, there are more than 256, `rank` is not one
-    /// of them, or `secret` is empty.
+    /// of them, or `secret` has fewer than 16 bytes.
     pub fn new(
         hosts: impl IntoIterator<Item = impl Into<String>>,
         rank: usize,
@@ -62,8 +64,12 @@ impl Cluster {
             format!("two ranks have the address {}", hosts[at])
         } else if rank >= count {
             format!("there is no rank {rank}: the hosts have ranks 0 to {}", count - 1)
-        } else if secret.is_empty() {
-            "the cluster's secret is empty".to_owned()
+        } else if secret.len() < SHORTEST_SECRET {
+            format!(
+                "the cluster's secret needs at least {SHORTEST_SECRET} bytes, and has {}; make one \
+                 with `(umask 077; head -c 32 /dev/urandom | base64 > secret)`",
+                secret.len()
+            )
         } else {
             return Ok(Self { hosts, rank, secret: secret.to_vec(), timeout: DEFAULT_TIMEOUT });
         };
