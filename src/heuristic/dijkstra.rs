@@ -82,7 +82,7 @@ impl State {
         let groups = size.ranks.div_ceil(GROUP);
         Ok(Self {
             distances: scattered::reserve(lease, groups * GROUP)?,
-            waiting: lease.filled(groups, AtomicU64::default)?,
+            waiting: scattered::table(lease, groups, AtomicU64::default)?,
             table: scattered::reserve(lease, size.entries)?,
             has_goals: false,
             distance: 0,

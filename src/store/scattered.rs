@@ -5,6 +5,17 @@ use std::sync::atomic::AtomicU8;
 
 use crate::{StopReason, run::Lease};
 
+/// A table of `len` items from `make`, claimed from `lease`.
+pub(crate) fn table<T>(
+    lease: &mut Lease,
+    len: usize,
+    make: impl FnMut() -> T,
+) -> Result<Vec<T>, StopReason> {
+    let mut items = reserve(lease, len)?;
+    items.resize_with(len, make);
+    Ok(items)
+}
+
 /// Room for `len` items, claimed from `lease`.
 pub(crate) fn reserve<T>(lease: &mut Lease, len: usize) -> Result<Vec<T>, StopReason> {
     let mut items = Vec::<T>::new();
