@@ -53,7 +53,13 @@ impl<'a> DefinitionFile<'a> {
         lines.filter(|line| !line.text().is_empty())
     }
 
-    /// A hash of those lines, the same on every machine and in every version. Put it in the
+    /// All of the file as it was written, for a parser of your own. Each line ends with `\n`.
+    #[must_use]
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// A hash of its [lines](Self::lines), the same on every machine and in every version. Put it in the
     /// [key](crate::heuristic::Abstraction::key) of a table that depends on the file.
     #[must_use]
     pub fn digest(&self) -> u64 {
@@ -73,6 +79,12 @@ impl<'a> DefinitionFile<'a> {
         if warnings.len() < MOST_WARNINGS {
             warnings.push(warning);
         }
+    }
+
+    /// The error for the first byte outside the comments that could not be decoded.
+    pub(crate) fn encoding_error(&self) -> Option<InputError> {
+        self.text.find(char::REPLACEMENT_CHARACTER)?;
+        self.lines().find_map(|line| line.encoding_error())
     }
 
     pub(crate) fn into_warnings(self) -> Vec<InputError> {

@@ -38,7 +38,7 @@ mod with_strategies;
 
 pub use crate::check::{Checker, Coverage, Finding, Law, Report, check};
 pub use crate::input::{
-    Ahead, Budget, DefinitionFile, Grid, Input, InputError, Line, Syntax, Word,
+    Ahead, Budget, DefinitionFile, Grid, Input, InputError, Line, Part, Syntax, Word,
 };
 pub use answer::Answer;
 pub use builder::InstanceBuilder;

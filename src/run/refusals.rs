@@ -33,10 +33,8 @@ fn refuse_each_claim<T: Debug + PartialEq>(what: &str, work: impl Fn() -> Result
             return assert!(claim > 0 && result == right, "{what} made {claim} claims");
         }
         // Without its side search, deepening cannot prove a cyclic space unsolvable, and runs on.
-let is_stopped = matches!(result, Err(StopReason::Memory | StopReason::Nodes));
-assert!(result == right || is_stopped,
-            "{what}, claim {claim}: {result:?}"
-        );
+        let is_stopped = matches!(result, Err(StopReason::Memory | StopReason::Nodes));
+        assert!(result == right || is_stopped, "{what}, claim {claim}: {result:?}");
     }
 }
 

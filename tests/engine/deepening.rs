@@ -66,13 +66,17 @@ fn an_estimate_can_say_that_there_is_no_solution() {
 
 #[test]
 fn a_stopped_search_keeps_the_solution_of_another_thread() {
-    // A binary tree, whose last leaf at depth 16 is the goal. The thread that meets the first leaf
-    // waits there until another has met the goal, and is then cancelled.
+    // A binary tree, whose last leaf at depth 16 is the goal. Its first leaves are slow, so the right
+    // half is split off. The thread that ends the left half waits there until another has met the
+    // goal, and is then cancelled.
     let cancel = Cancel::new();
     let is_found = AtomicBool::new(false);
     let is_goal = |&n: &u32| {
         is_found.fetch_or(n == (2 << 16) - 1, Relaxed);
-        while n == 1 << 16 && !cancel.is_cancelled() {
+        if (1 << 16..(1 << 16) + 2_048).contains(&n) {
+            std::thread::sleep(std::time::Duration::from_micros(10));
+        }
+        while n == (3 << 15) - 1 && !cancel.is_cancelled() {
             std::thread::sleep(std::time::Duration::from_millis(20));
             if is_found.load(Relaxed) {
                 std::thread::sleep(std::time::Duration::from_millis(50));

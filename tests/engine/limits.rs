@@ -61,9 +61,9 @@ fn the_depth_limit_stops_with_the_next_depth_as_its_bound() {
             .filter(|way| way.strategy.finds_fewest_moves() || way.strategy.finds_least_cost())
         {
             if way.strategy == Strategy::Bae {
-                // Its bound counts no last move, and one side may reach the limit before the other begins.
+                // It sees the limit only when one side reaches it, by when it may have proven more.
                 let bound = way.solve(&space, limits.clone()).lower_bound().unwrap();
-                assert!((depth as u64..=depth as u64 + 1).contains(&bound), "{way:?}: {bound}");
+                assert!(bound >= depth as u64, "{way:?}: {bound}");
                 continue;
             }
             assert_eq!(

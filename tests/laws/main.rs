@@ -50,6 +50,7 @@ flaws! {
     Symmetry: FalseSymmetry SymmetricGoal;
     Abstraction: ProjectedMove ProjectedGoal EntryAfter;
     Admissible: Overestimate;
+    Consistent: Jump;
     Updates: Update StaleMemo StaleLookUp;
     TableKeys: Key;
     Strategies: Detour ShortSolution GivesUp;

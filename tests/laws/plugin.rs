@@ -85,7 +85,14 @@ impl Heuristic<Lamps> for Lit {
 
     fn estimate(&self, lamps: &Lamps, state: &Row) -> (u64, u32) {
         let lit = state.lit.count_ones();
+        if lamps.flaw == Flaw::Jump && lit == 2 {
+            return (0, lit);
+        }
         (u64::from(lit) + u64::from(lamps.flaw == Flaw::Overestimate && lit == 2), lit)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 
     fn update(&self, lamps: &Lamps, &before: &u32, &lamp: &u32, child: &Row) -> (u64, u32) {

@@ -1,23 +1,29 @@
-//! Twisty puzzles, such as Rubik's Cube, from twsearch's `.tws` files. The plugin holds the rules
-//! and the text. Pruning, symmetry and tables are derived from the definition.
+//! Twisty puzzles, such as Rubik's Cube, from twsearch's `.tws` files. Pruning, symmetry and tables
+//! are derived from the definition.
+//!
+//! A definition is read once: `read` parses it, and `definition` compiles it into `rules` and a
+//! `space`. For each instance, `read` finds its form, `start` makes it a position, and `solvable`
+//! asks the group whether a search is worth it. The engine then searches the `space` with a
+//! `perimeter`, or in `phases`.
 
+mod algorithm;
 mod code;
 mod coordinates;
+mod cube;
 mod definition;
 mod generate;
 mod group;
 mod moves;
 mod names;
-mod net;
 mod pairs;
 mod perimeter;
 mod phases;
 mod read;
+mod replay;
 mod rules;
 mod solvable;
 mod space;
-mod stabilizer_chain;
-mod style;
+mod start;
 mod symmetry;
 mod text;
 
@@ -25,15 +31,15 @@ use std::sync::Arc;
 
 use tremaux::{
     Key,
-    mode::Mode,
+    mode::{self, Mode},
     plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
 };
 
 use self::{
     definition::{AnyWidth, Definition, Solvers},
-    group::Piece,
     perimeter::HasPerimeter,
     space::{Bytes, Twisty, Wide},
+    start::Start,
 };
 
 /// The `twisty` plugin.
@@ -50,9 +56,10 @@ impl Puzzle for Plugin {
     }
 
     fn help(&self) -> &'static str {
-        "An instance is a scramble on one line, such as R U2 (F R')3 [R, U]; or `solved`; or an \
-         entry of a twsearch scramble file. A move is a name from the definition, with a number if \
-         it is repeated and a prime if it is reversed: R, R2, R'."
+        "An instance is a scramble on one line, such as R U2 (F R')3 [R, U]; a cube's stickers, as \
+         faces or colours, on one line in the order URFDLB or as a net; `solved`; a row of a timer's \
+         export; or an entry of a twsearch scramble file. A move is a name from the definition, \
+         with a number if it is repeated and a prime if it is reversed: R, R2, R'."
     }
 
     fn examples(&self) -> &'static [&'static str] {
@@ -63,6 +70,12 @@ impl Puzzle for Plugin {
         let any = |_: &str| Ok(());
         vec![
             PuzzleOption::file::<Definition>("The puzzle, in twsearch's .tws format"),
+            PuzzleOption::value(
+                "goal",
+                "POSITION",
+                "Reach this position, written as an instance is, in place of the solved one",
+                any,
+            ),
             PuzzleOption::value(
                 "generators",
                 "MOVES",
@@ -85,17 +98,13 @@ impl Puzzle for Plugin {
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {
         let definition = load(options)?;
-        let (position, is_in_group) =
-            definition.position(read::start(input, &definition.style.tws)?)?;
+        let written = read::instance(input, &definition.tws, definition.metric)?;
+        let start = options.within_limits(|budget| Start::new(written, &definition, budget))?;
+        let note = start.note(&definition);
         Ok(match &definition.solvers {
-            AnyWidth::Small(solvers) => packed::<32, 3>(solvers, &position, is_in_group),
-            AnyWidth::Medium(solvers) => packed::<64, 6>(solvers, &position, is_in_group),
-            AnyWidth::Wide(solvers) => {
-                let instance = Instance::of(Twisty::new(&solvers.whole, &position, is_in_group));
-                let partial = |space: &_, tables: &_| Wide::perimeter(space, tables, None);
-                // A table of a few sets sees few of the moves.
-                finish(instance.heuristic("perimeter", partial).prefer("bidirectional"), solvers)
-            }
+            AnyWidth::Small(solvers) => finish(packed(solvers, start), solvers, note),
+            AnyWidth::Medium(solvers) => finish(packed(solvers, start), solvers, note),
+            AnyWidth::Wide(solvers) => finish(wide(solvers, start), solvers, note),
         })
     }
 
@@ -106,10 +115,7 @@ impl Puzzle for Plugin {
         below: &mut dyn FnMut(usize) -> usize,
     ) -> Option<Result<String, InputError>> {
         let length = tremaux_common::size(size.unwrap_or("6"), 1..=10_000, "a number of moves");
-        Some(
-            load(options)
-                .and_then(|definition| Ok(generate::scramble(definition.rules(), length?, below))),
-        )
+        Some(load(options).and_then(|definition| Ok(definition.scramble(length?, below))))
     }
 }
 
@@ -119,23 +125,28 @@ fn load(options: &Options) -> Result<Arc<Definition>, InputError> {
 
 fn packed<const N: usize, const K: usize>(
     solvers: &Solvers<Bytes<N, K>>,
-    position: &[Piece],
-    is_in_group: bool,
-) -> Instance
+    start: Start,
+) -> InstanceBuilder<Twisty<Bytes<N, K>>, mode::Packed>
 where
     [u64; K]: Key,
 {
-    let instance = Instance::packed(Twisty::new(&solvers.whole, position, is_in_group));
-    finish(instance.ranked().prefer("idastar"), solvers)
+    Instance::packed(Twisty::starting(&solvers.whole, start)).ranked().prefer("idastar")
 }
 
+fn wide(solvers: &Solvers<Wide>, start: Start) -> InstanceBuilder<Twisty<Wide>> {
+    Instance::of(Twisty::starting(&solvers.whole, start))
+        .heuristic("perimeter", |space, tables| Wide::perimeter(space, tables, None))
+        // A table of a few sets sees few of the moves, so it guides IDA* badly.
+        .prefer("bidirectional")
+}
+
+/// Adds what every width has.
 fn finish<W: HasPerimeter, M: Mode<Twisty<W>>>(
     instance: InstanceBuilder<Twisty<W>, M>,
     solvers: &Solvers<W>,
+    note: String,
 ) -> Instance {
-    let instance = instance.backward().if_unsolvable(
-        "the moves cannot make this position: look for a twisted or swapped piece, a rotation, or a move that is not among the generators",
-    );
+    let instance = instance.backward().if_unsolvable(note);
     match solvers.phases.clone() {
         Some(chain) => instance
             .solver_with("phases", move |context| phases::solve(context, &chain))

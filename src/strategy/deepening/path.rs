@@ -122,6 +122,16 @@ impl<M: Clone> Path<M> {
         moves
     }
 
+    /// How many moves from the start end at `end`.
+    pub(super) fn depth_at(&self, mut end: u32) -> usize {
+        let mut depth = 0;
+        while end > 0 {
+            end = self.steps[end as usize - 1].1;
+            depth += 1;
+        }
+        depth
+    }
+
     fn moves_to(&self, end: u32) -> Vec<M> {
         let before = |&(_, parent): &(M, u32)| self.steps[..parent as usize].last();
         let backward = iter::successors(self.steps[..end as usize].last(), |entry| before(entry));

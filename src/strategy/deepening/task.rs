@@ -25,6 +25,12 @@ const PAUSES_PER_TURN: u64 = 32;
 /// considered as the closest to a goal.
 const PAUSES_PER_SAMPLE: u64 = 4;
 
+/// Giving back a range takes work for each move to its position, so that waits until so many nodes
+/// have been expanded for each.
+const NODES_PER_MOVE: u64 = 8;
+/// What the parts of a range take for each move to its position, at most.
+const BYTES_PER_MOVE: usize = 256;
+
 /// A goal that a worker has just met.
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
@@ -191,7 +197,9 @@ impl<'a, 's> Thread<'a, 's> {
                 return Ok(());
             }
             let is_last = self.pauses >= self.last_pause;
-            if (is_last || is_timed && pauses.is_power_of_two())
+            if (is_last || is_timed)
+                && pauses.is_power_of_two()
+                && is_worth_noting(whole, pauses, worker.depth_of_next())
                 && let Some(path) = worker.path_to_next(&range.from)
             {
                 halfway = mem::replace(&mut position, path);
@@ -246,4 +254,10 @@ impl<'a, 's> Thread<'a, 's> {
         }
         Ok(())
     }
+}
+
+/// Whether a position at `depth` costs little, beside the work so far and the memory that is free.
+fn is_worth_noting(tree: &dyn DynTree, pauses: u64, depth: usize) -> bool {
+    depth as u64 * NODES_PER_MOVE <= pauses * u64::from(SLICE)
+        && depth.saturating_mul(BYTES_PER_MOVE) <= tree.monitor().free_bytes()
 }

@@ -94,6 +94,9 @@ pub(super) trait DynWorker {
     /// Keeps the path to the next node, if that looks the nearest to a goal so far.
     fn keep_if_closest(&self);
 
+    /// The number of moves to the next node.
+    fn depth_of_next(&self) -> usize;
+
     /// The move indices to the goal that has just been met. They are not before `earliest`.
     fn path_to_goal(&self, earliest: &[u32]) -> Vec<u32>;
 

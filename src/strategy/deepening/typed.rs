@@ -95,8 +95,8 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> DynTree
         }
         let mut room = Ok(());
         let generated = self.iteration.expand_slowly(&parent, next, |index, node| {
-            indices.push(index);
             room = room
+                .and_then(|()| self.lease.push(indices, index))
                 .and_then(|()| self.lease.own(heap_bytes_with_move(space, &node.state)))
                 .and_then(|()| self.lease.push(&mut self.nodes, node));
         });
@@ -170,6 +170,10 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> DynWorker
                 ))
             });
         }
+    }
+
+    fn depth_of_next(&self) -> usize {
+        self.worker.stack.last().map_or(0, |node| self.worker.path.depth_at(node.parent) + 1)
     }
 
     fn path_to_goal(&self, earliest: &[u32]) -> Vec<u32> {

@@ -1,107 +1,63 @@
 //! The rules as a state space.
 
 mod bytes;
+mod compiled;
 mod shuffle;
 mod width;
 
 use std::sync::{Arc, OnceLock};
 
-use tremaux::{Backward, Key, Packed, Ranked, Shape, StateSpace};
+use tremaux::{Backward, Key, Packed, Ranked, Shape, StateSpace, StopReason};
 
 pub(crate) use self::{
     bytes::{Bytes, Medium, Small},
+    compiled::Compiled,
     width::{Wide, Width},
 };
 use crate::{
-    coordinates::Coordinates,
-    group::{Piece, Position},
-    rules::Rules,
-    style::Style,
-    symmetry::{Hashes, symmetries},
+    coordinates::{Coordinates, Fits},
+    group::Piece,
+    start::Start,
+    text::View,
 };
 
-/// What all the instances of a puzzle share.
-pub(crate) struct Compiled<W: Width> {
-    pub(crate) rules: Rules,
-    pub(crate) style: Arc<Style>,
-    width: W,
-    goal: W::State,
-    /// `None` if there is no symmetry.
-    hashes: Option<Hashes>,
-    /// Slots, each with whether each value is illegal there.
-    illegal: Vec<(usize, Vec<bool>)>,
-}
-
-impl<W: Width> Compiled<W> {
-    pub(crate) fn new(rules: Rules, style: &Arc<Style>) -> Arc<Self> {
-        let symmetries = symmetries(&rules);
-        let code = &rules.code;
-        let mut illegal: Vec<(usize, Vec<bool>)> = Vec::new();
-        for slot in
-            (0..code.slots.len()).filter(|&slot| rules.illegal.iter().any(|it| it.0 == slot))
-        {
-            let mut is_listed = [false; 257];
-            rules
-                .illegal
-                .iter()
-                .filter(|it| it.0 == slot)
-                .for_each(|it| is_listed[usize::from(it.1)] = true);
-            let pieces = code.pieces[code.slots[slot].set].iter();
-            illegal
-                .push((slot, pieces.map(|piece| is_listed[usize::from(piece.number)]).collect()));
-        }
-        Arc::new(Self {
-            width: W::new(&rules, &symmetries),
-            goal: W::state(&code.encode(&rules.solved)),
-            hashes: (symmetries.len() > 1).then(|| Hashes::new(&rules, &symmetries)),
-            style: Arc::clone(style),
-            illegal,
-            rules,
-        })
-    }
-
-    pub(crate) fn state(&self, position: &[Piece]) -> W::State {
-        W::state(&self.rules.code.encode(position))
-    }
-
-    pub(crate) fn position(&self, state: &W::State) -> Position {
-        self.rules.code.decode(state.as_ref().iter().map(|&value| value.into()))
-    }
-
-    #[inline(always)]
-    fn is_legal(&self, state: &W::State) -> bool {
-        let value = |slot: usize| Into::<usize>::into(state.as_ref()[slot]);
-        self.illegal.iter().all(|(slot, is_illegal)| !is_illegal[value(*slot)])
-    }
-
-    /// `state` after `moves`, which are taken to be legal.
-    pub(crate) fn after(&self, state: &W::State, moves: &[u16]) -> W::State {
-        moves.iter().fold(state.clone(), |state, &step| self.width.turn(&state, step.into()))
-    }
-}
-
-/// One position to solve. A move is its place in the rules.
+/// One position to solve. A move is its index in the rules.
 pub(crate) struct Twisty<W: Width> {
     pub(crate) compiled: Arc<Compiled<W>>,
     start: W::State,
-    /// Whether the start is known to be in the group of the moves.
-    is_in_group: bool,
+    /// Whether the group of the moves shows that the start cannot be solved.
+    is_ruled_out: bool,
+    pub(crate) view: View,
     coordinates: OnceLock<Option<Coordinates>>,
 }
 
 impl<W: Width> Twisty<W> {
     pub(crate) fn solved(compiled: &Arc<Compiled<W>>) -> Self {
-        Self::new(compiled, &compiled.rules.solved, true)
+        Self::new(compiled, &compiled.rules.goal)
     }
 
-    pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece], is_in_group: bool) -> Self {
-        let start = compiled.state(start);
-        let compiled = Arc::clone(compiled);
-        Self { compiled, start, is_in_group, coordinates: OnceLock::new() }
+    pub(crate) fn starting(compiled: &Arc<Compiled<W>>, start: Start) -> Self {
+        let Start { position, is_ruled_out, view } = start;
+        Self { is_ruled_out, view, ..Self::new(compiled, &position) }
     }
 
+    pub(crate) fn new(compiled: &Arc<Compiled<W>>, start: &[Piece]) -> Self {
+        Self {
+            compiled: Arc::clone(compiled),
+            start: compiled.state(start),
+            is_ruled_out: false,
+            view: View::default(),
+            coordinates: OnceLock::new(),
+        }
+    }
+
+    fn make_coordinates(&self, fits: Fits<'_>) -> Result<Option<Coordinates>, StopReason> {
+        Coordinates::new(&self.compiled.rules, &self.compiled.position(&self.start), fits)
+    }
+
+    /// A census has prepared them within its limits. Only `check` asks without.
     fn coordinates(&self) -> Option<&Coordinates> {
-        let make = || Coordinates::new(&self.compiled.rules, &self.compiled.position(&self.start));
+        let make = || self.make_coordinates(&mut |_, _| Ok(())).expect("there is no limit to meet");
         self.coordinates.get_or_init(make).as_ref()
     }
 }
@@ -153,8 +109,7 @@ impl<W: Width> StateSpace for Twisty<W> {
     }
 
     fn is_unsolvable(&self) -> bool {
-        !self.is_in_group
-            && self.compiled.rules.solvability().rules_out(&self.compiled.position(&self.start))
+        self.is_ruled_out
     }
 
     fn shape(&self) -> Shape {
@@ -191,7 +146,7 @@ impl<W: Width> Backward for Twisty<W> {
     }
 
     fn table_key(&self) -> Option<String> {
-        Some(self.compiled.rules.key.clone())
+        Some(self.compiled.rules.table_key.clone())
     }
 }
 
@@ -217,6 +172,21 @@ const RANKED: &str = "ranks are used only if they can be counted";
 impl<W: Width> Ranked for Twisty<W> {
     fn rank_count(&self) -> Option<u64> {
         self.coordinates().map(Coordinates::count)
+    }
+
+    fn prepare_ranks(&self, fits: Fits<'_>) -> Result<(), StopReason> {
+        let mut made = None;
+        let coordinates = match self.coordinates.get() {
+            Some(earlier) => earlier,
+            None => made.insert(self.make_coordinates(fits)?),
+        };
+        if let Some(coordinates) = coordinates {
+            fits(coordinates.bytes(), coordinates.count())?;
+        }
+        if let Some(made) = made {
+            self.coordinates.get_or_init(|| made);
+        }
+        Ok(())
     }
 
     fn rank(&self, state: &W::State) -> u64 {
