@@ -17,7 +17,7 @@ use crate::{
 
 /// In a solution, with its repeats and aliases written out.
 const MOST_MOVES: usize = 1 << 20;
-/// Twice as deep as a definition may nest its sequences.
+/// Twice as deep as a definition may nest its sequences. It ends a cycle of aliases and rotations.
 const MOST_NESTING: usize = 128;
 
 pub(crate) fn read(text: &str, tws: &Tws, rules: &Rules) -> MovesRead<'static, u16> {
@@ -40,6 +40,7 @@ struct Replay<'a> {
     grip: Transform,
     /// Filled when the first move follows a rotation.
     powers_by_effect: HashMap<Transform, Vec<Power>>,
+    /// The moves, aliases and rotations that have been resolved.
     work: usize,
     moves: Vec<u16>,
 }

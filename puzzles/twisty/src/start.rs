@@ -25,7 +25,7 @@ use crate::{
 pub(crate) struct Given {
     pub(crate) position: Position,
     form: Form,
-    /// Whether the searched moves are known to reach it from the solved state.
+    /// Whether the searched moves are known to reach it from the solved state. That saves a test.
     is_reached: bool,
 }
 

@@ -1,6 +1,6 @@
-//! The stickers of a 2x2x2 or a 3x3x3. A definition says nothing of stickers, so they are found from
-//! its moves: if `U`, `D`, `F`, `B`, `R` and `L` move the slots as a cube's faces move its stickers,
-//! then placing one sticker of a set places them all.
+//! The stickers of a 2x2x2 or a 3x3x3. A definition says nothing of stickers, so they are found
+//! from its moves: if `U`, `D`, `F`, `B`, `R` and `L` move the slots as a cube's faces move its
+//! stickers, then placing one sticker of a set places them all.
 //!
 //! Faces are numbered in the order `URFDLB`. A facelet is a place for a sticker, numbered face by
 //! face, in reading order on the usual net.

@@ -84,7 +84,7 @@ impl<'a> Strings<'a> {
     }
 }
 
-/// `text` with the brackets and quotes of a list made spaces, if it is a list of JSON's or Python's.
+/// The strings of a JSON or Python list, with spaces between them. `None` if `text` is no list.
 pub(super) fn unlisted(text: &str) -> Option<String> {
     let inside = text.trim().strip_prefix('[')?.strip_suffix(']')?;
     inside.trim_start().starts_with(['"', '\'']).then_some(())?;

@@ -68,7 +68,7 @@ pub(super) fn are_listed(text: &str) -> bool {
         && (is_balanced(&letters, 2) || is_balanced(&letters, 3))
 }
 
-/// Whether `text` is meant as the stickers of a cube. `side` is that of the puzzle, if it is a cube.
+/// Whether `text` is meant as a cube's stickers. `side` is the puzzle's, if it is a cube.
 pub(super) fn are_on_line(text: &str, side: Option<usize>) -> bool {
     let letters = letters(text);
     let is_plain = letters.iter().all(char::is_ascii_alphabetic);

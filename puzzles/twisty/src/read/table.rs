@@ -83,8 +83,7 @@ pub(super) fn row<'a>(
     }
 }
 
-/// `None` if some field is neither an instance nor data. The whole line is then read as moves,
-/// which names the fault.
+/// `None` if no field is an instance. The whole line is then read as moves, which names the fault.
 fn without_header<'a>(
     fields: &[Span<'a>],
     has_unfit_header: bool,
