@@ -149,6 +149,7 @@ fn symmetry(run: &CheckRun<'_>) -> Tested {
         sample.until_stopped(successors(space, state)).map(class).collect()
     };
     let keeps_depth = space.symmetry_keeps_depth() && space.shape().is_graded();
+    #[expect(clippy::mutable_key_type, reason = "a state's hash never changes")]
     let mut depths = rustc_hash::FxHashMap::default();
     let coverage = run.each(&mut |node| {
         let state = &sample.states[node];
