@@ -178,6 +178,17 @@ impl Tables {
         self.bytes()
     }
 
+    /// The key and the bytes of each table at hand, in the order of the keys.
+    #[cfg(feature = "cli")]
+    pub(crate) fn listing(&self) -> Vec<(String, usize)> {
+        let built = lock(&self.shared.built);
+        let name = |key: &str| if key.starts_with(NO_KEY) { "unnamed" } else { key }.to_owned();
+        let mut tables =
+            Vec::from_iter(built.iter().map(|(key, built)| (name(key), built.table.len())));
+        tables.sort();
+        tables
+    }
+
     fn drop_unused(&self) {
         lock(&self.shared.built).retain(|_, built| built.is_used());
     }

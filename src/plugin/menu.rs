@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The name of the estimate zero, which every puzzle has.
-const NO_HEURISTIC: &str = "none";
+pub(crate) const NO_HEURISTIC: &str = "none";
 
 /// All that the choice depends on. None of it has the instance's types.
 pub(crate) struct Menu {

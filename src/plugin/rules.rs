@@ -67,7 +67,7 @@ impl<S: Notation> Rules<S> {
             }
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
         };
-        let outcome = Outcome::new(verdict, outcome.stats);
+        let outcome = Outcome { used: outcome.used, ..Outcome::new(verdict, outcome.stats) };
         Ok(Answer { strategy, heuristic, outcome, solution, unsolvable_text, note })
     }
 

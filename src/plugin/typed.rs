@@ -177,7 +177,8 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
             Verdict::Unsolvable => Verdict::Unsolvable,
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
         };
-        self.rules.answer(choice, Outcome::new(verdict, outcome.stats))
+        self.rules
+            .answer(choice, Outcome { used: outcome.used, ..Outcome::new(verdict, outcome.stats) })
     }
 
     fn make_to_start(&self, tables: &Tables) -> Option<Result<MadeToStart<'_>, StopReason>> {

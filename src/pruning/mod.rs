@@ -42,6 +42,10 @@ impl<'a> Pruning<'a> {
         Self { uses_pairs: is_on && automaton.is_none(), automaton, rows }
     }
 
+    pub(crate) fn has_automaton(&self) -> bool {
+        self.automaton.is_some()
+    }
+
     /// The automaton's state before any move from `state`.
     pub(crate) fn start<S: StateSpace>(&self, space: &S, state: &S::State) -> u32 {
         self.automaton.map_or(0, |automaton| automaton.start(space.move_context(state)))

@@ -22,6 +22,7 @@ pub(crate) use lock::lock;
 pub use memory::Lease;
 pub use meter::Meter;
 pub(crate) use monitor::Monitor;
+pub(crate) use outcome::Used;
 pub use outcome::{Census, Count, Outcome, Solution, Stats, StopReason, Verdict};
 pub use progress::Progress;
 pub(crate) use progress::{IterationProgress, Observer};

@@ -17,6 +17,27 @@ pub struct Outcome<M> {
     /// It is no answer, though it may end at a goal that was not yet proven the best. IDA*
     /// chooses from a sample of its states.
     pub closest: Option<Solution<M>>,
+    pub(crate) used: Used,
+}
+
+/// Which of a space's reductions a search applied, if the space has them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Used {
+    /// `undoes`, and `is_redundant` or an automaton.
+    pub(crate) move_pruning: bool,
+    pub(crate) automaton: bool,
+    pub(crate) symmetry: bool,
+}
+
+impl Used {
+    /// What either applied.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            move_pruning: self.move_pruning || other.move_pruning,
+            automaton: self.automaton || other.automaton,
+            symmetry: self.symmetry || other.symmetry,
+        }
+    }
 }
 
 /// The three ways in which a search can end.
@@ -119,7 +140,7 @@ pub struct Count {
 
 impl<M> Outcome<M> {
     pub(crate) fn new(verdict: Verdict<M>, stats: Stats) -> Self {
-        Self { verdict, stats, closest: None }
+        Self { verdict, stats, closest: None, used: Used::default() }
     }
 
     /// The solution, if one was found.

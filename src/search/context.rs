@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Lease, Meter, Outcome, Solution, StateSpace, StopReason, Verdict,
     heuristic::Tables,
-    run::{in_parallel, lock},
+    run::{Used, in_parallel, lock},
     space::{cost_of, has_unit_costs},
     store::OpenList,
 };
@@ -186,6 +186,7 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
 
     /// An empty table of the kind that A* uses. It holds keys if the space is packed.
     pub fn node_table(&self) -> NodeTable<'a, S, M> {
+        self.note_table();
         NodeTable::new(self.problem, self.graph())
     }
 
@@ -193,6 +194,7 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     /// strategy.
     pub fn two_way_table(&self) -> TwoWayTable<'a, S> {
         let to_start = self.to_start().map(|to_start| to_start.estimate as _);
+        self.note_table();
         TwoWayTable::new(self.problem, self.graph(), to_start)
     }
 
@@ -269,6 +271,21 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
         }
     }
 
+    /// Notes that the strategy keeps a table of states, which applies symmetry.
+    pub(crate) fn note_table(&self) {
+        self.note(Used { symmetry: self.problem.uses_symmetry, ..Used::default() });
+    }
+
+    /// Notes that the strategy prunes moves.
+    pub(crate) fn note_move_pruning(&self) {
+        let automaton = self.problem.pruning.has_automaton();
+        self.note(Used { move_pruning: true, automaton, symmetry: false });
+    }
+
+    fn note(&self, used: Used) {
+        self.interim.used.set(self.interim.used.get().or(used));
+    }
+
     #[cold]
     pub(super) fn note_overflow(&self) {
         self.interim.overflowed.set(true);
@@ -313,6 +330,7 @@ impl<S: Shareable, M: Mode<S>> Context<'_, S, M> {
             result
         });
         for interim in lock(&findings).drain(..) {
+            self.note(interim.used.get());
             if interim.overflowed.get() {
                 self.note_overflow();
             }

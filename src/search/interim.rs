@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::{Outcome, Solution, Stats, StopReason, Verdict};
+use crate::{Outcome, Solution, Stats, StopReason, Verdict, run::Used};
 
 pub(super) struct Interim<M> {
     /// No solution costs less.
@@ -13,6 +13,7 @@ pub(super) struct Interim<M> {
     pub(super) closest_estimate: Cell<u64>,
     /// Whether a path was dropped, unknown to the strategy, because its cost overflowed.
     pub(super) overflowed: Cell<bool>,
+    pub(super) used: Cell<Used>,
 }
 
 impl<M> Interim<M> {
@@ -23,6 +24,7 @@ impl<M> Interim<M> {
             closest: Cell::new(None),
             closest_estimate: Cell::new(u64::MAX),
             overflowed: Cell::new(false),
+            used: Cell::default(),
         }
     }
 
@@ -51,7 +53,7 @@ impl<M> Interim<M> {
         };
         let closest =
             self.closest.into_inner().filter(|_| matches!(verdict, Verdict::Stopped { .. }));
-        Outcome { verdict, closest, stats: Stats::default() }
+        Outcome { verdict, closest, stats: Stats::default(), used: self.used.get() }
     }
 }
 

@@ -35,6 +35,7 @@ impl<S: StateSpace, M: Mode<S>> Context<'_, S, M> {
     /// One of the [starts](Self::starts), as the root of a search tree.
     pub fn root<H: Heuristic<S>>(&self, heuristic: &H, state: S::State) -> TreeNode<S, H> {
         let (estimate, memo) = heuristic.estimate(self.space(), &state);
+        self.note_move_pruning();
         let history = self.problem.pruning.start(self.space(), &state);
         TreeNode { state, step: None, depth: 0, cost: 0, estimate, memo, history }
     }

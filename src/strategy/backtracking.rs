@@ -30,6 +30,7 @@ pub(crate) fn backtracking<S: StateSpace>(
     let mut check = if walker.needs_no_table(problem) {
         DuplicateCheck::Nothing
     } else {
+        context.note_table();
         DuplicateCheck::States
     };
     loop {

@@ -57,6 +57,7 @@ impl<'a, 'b, S: StateSpace, M: Mode<S>, H: Heuristic<S>, const IS_INFORMED: bool
 
     #[inline(always)]
     pub(super) fn new(context: &'b Context<'a, S, M>, heuristic: &'b H, weight: Weight) -> Self {
+        context.note_table();
         Self {
             context,
             problem: context.problem,

@@ -19,6 +19,7 @@ pub(crate) const BFS: StrategyInfo =
 pub(crate) fn bfs<S: StateSpace>(
     context: &Context<'_, S, impl Mode<S>>,
 ) -> Result<Verdict<S::Move>, StopReason> {
+    context.note_table();
     Ok(context.dispatch(FewestMoves(context.problem)))
 }
 

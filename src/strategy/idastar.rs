@@ -28,6 +28,7 @@ pub(crate) const IDASTAR: StrategyInfo =
 pub(crate) fn iddfs<S: StateSpace, M: Mode<S>>(
     context: &Context<'_, S, M>,
 ) -> Result<Verdict<S::Move>, StopReason> {
+    context.note_move_pruning();
     Ok(deepening::by_moves::<S, M>(context.problem))
 }
 
@@ -35,6 +36,7 @@ pub(crate) fn idastar<S: StateSpace, H: Heuristic<S>, M: ModeWith<S, H>>(
     context: &Context<'_, S, M>,
     heuristic: &H,
 ) -> Result<Verdict<S::Move>, StopReason> {
+    context.note_move_pruning();
     let Deepened { verdict, closest } =
         deepening::by_cost::<S, H, M>(context.problem, heuristic, context.side_search());
     context.set_closest(closest);

@@ -133,3 +133,29 @@ fn csv_with_no_file_takes_the_place_of_the_tables() {
     let starts: Vec<_> = out.lines().map(|line| &line[..12]).collect();
     assert_eq!(starts, ["instance,sta", "1,solved,bfs"]);
 }
+
+#[test]
+fn every_report_says_what_each_contender_had() {
+    let desk = desk();
+    let words = "bench pegs triangle -s bfs,idastar --threads 1 --repeat 1 --heuristic none";
+    let run = desk.run(&format!("{words} --json"), "", 0);
+    let fields = ["strategy", "heuristic", "symmetry", "tables"];
+    assert_eq!(run.fields(&fields), ["bfs null true []", "idastar none false []"]);
+    assert!(run.err.contains("differ in symmetry,"), "{}", run.err);
+
+    let words = "bench tiles -s astar,idastar --heuristic manhattan --threads 1 --repeat 1";
+    let run = desk.run(&format!("{words} --no-prune --json"), TILES, 0);
+    assert_eq!(run.fields(&["pruning", "symmetry"]), ["none false", "pairs false"]);
+    let run = desk.run(&format!("{words} --html page.html --csv cells.csv"), TILES, 0);
+    for report in [&run.out, &desk.read("page.html")] {
+        assert!(
+            report.contains("What each had") && report.contains("differ in pruning"),
+            "{report}"
+        );
+    }
+    assert!(desk.read("cells.csv").lines().next().unwrap().ends_with(",pruning,symmetry,tables"));
+
+    let run = desk.run("bench tiles -s astar,greedy --heuristic pdb --repeat 1 --json", TILES, 0);
+    assert!(run.rows().iter().all(|row| row["tables"][0]["bytes"].as_u64() > Some(0)));
+    assert_eq!(run.err, "");
+}

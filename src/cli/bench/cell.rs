@@ -5,7 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::contender::{Contender, Parameters};
+use super::{
+    aids::{Pruning, UsedTable},
+    contender::{Contender, Parameters},
+};
 use crate::StopReason;
 
 /// In seconds. A ratio or a logarithm of a shorter time would be mere noise.
@@ -45,6 +48,10 @@ pub(super) struct Cell {
     pub(super) lower_bound: Option<u64>,
     pub(super) stats: Option<Measurement>,
     pub(super) error: Option<String>,
+    /// These three are `None` if the cell did not run, or is from a file that does not say.
+    pub(super) pruning: Option<Pruning>,
+    pub(super) symmetry: Option<bool>,
+    pub(super) tables: Option<Vec<UsedTable>>,
     #[serde(skip_deserializing)]
     pub(super) baseline: Option<Earlier>,
 }

@@ -2,6 +2,7 @@
 //! thread count, and a cell is one contender on one instance. Cells run one at a time, each in a
 //! process of its own.
 
+mod aids;
 mod args;
 mod baseline;
 mod cell;

@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped, html};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::{
-    charts,
+    aids, charts,
     contender::Contender,
     results::{Results, Round},
     series::{Marker, Series},
@@ -39,6 +39,7 @@ pub(super) fn render(
         @for text in rounds.iter().filter_map(|round| round.disagreement(contenders)) {
             p class="panel alert" { "The " (one_line(&text)) "." }
         }
+        @if let Some(warning) = aids::warning(results) { p class="panel" { (warning) } }
         section class="panel" {
             fieldset class="legend" aria-label="Strategies shown in the charts" {
                 @for (index, it) in contenders.iter().enumerate() { (legend_entry(index, &it.name)) }
@@ -65,6 +66,9 @@ pub(super) fn render(
         p class="note narrow" { "The tables scroll sideways." }
         div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }
         p class="note" { (table::TOTALS_KEY) " " (table::KEY) }
+        h2 { "What each had" }
+        div class="panel" { (grid(&aids::table(results))) }
+        p class="note" { (aids::KEY) }
         @for (size, rounds) in results.by_size() {
             h2 { "Size " (one_line(size)) }
             div class="panel" { (grid(&Table::of_totals(rounds, contenders))) }

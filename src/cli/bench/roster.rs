@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     cli::{exit::Failure, grammar::Call, output, strategy_args},
-    plugin::unknown_name,
+    plugin::{menu::NO_HEURISTIC, unknown_name},
     strategy::StrategyInfo,
 };
 
@@ -42,7 +42,8 @@ pub(super) fn contenders(
     // With no instance that can be read, nothing is known of the puzzle's own names.
     if !offered.is_empty() {
         check_names("tremaux", "strategy", &args.strategies, known.keys())?;
-        check_names("this puzzle", "heuristic", &args.heuristics, &heuristics)?;
+        let names = heuristics.iter().chain([&NO_HEURISTIC]);
+        check_names("this puzzle", "heuristic", &args.heuristics, names)?;
     }
 
     let chosen: Vec<_> = match &args.strategies[..] {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
+    aids,
     args::Args,
     baseline::Baseline,
     cell::{Cell, Status},
@@ -79,6 +80,11 @@ impl<'a> Session<'a> {
         }
         if self.format == Format::Tables && cells_of(&self.results.rounds, 0).next().is_some() {
             self.print_totals()?;
+        }
+        if let Some(warning) =
+            aids::warning(&self.results).filter(|_| self.format != Format::Tables)
+        {
+            output::remark(&format!("note: {warning}"));
         }
         self.remark_on_files();
         Ok(self.worst)
@@ -171,6 +177,9 @@ impl<'a> Session<'a> {
             parts.push(format!("All instances\n{}", Table::of_totals(rounds, contenders).text()));
             keys.push(table::TOTALS_KEY);
         }
+        parts.push(format!("What each had\n{}", aids::table(&self.results).text()));
+        parts.extend(aids::warning(&self.results));
+        keys.push(aids::KEY);
         if *has_baseline {
             let table = Table::of_comparison(&self.results).text();
             parts.push(format!("Since the baseline\n{table}"));

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{
+    aids::UsedTable,
     cell::Cell,
     contender::parameters_text,
     results::{Results, Round},
@@ -37,6 +38,8 @@ const COLUMNS: [&str; 26] = [
     "cpu_seconds",
     "parameters",
 ];
+/// These come last, after the columns of the parameters and the baseline.
+const AID_COLUMNS: [&str; 3] = ["pruning", "symmetry", "tables"];
 const BASELINE_COLUMNS: [&str; 4] =
     ["baseline_status", "baseline_cost", "baseline_expanded", "baseline_seconds"];
 
@@ -50,7 +53,12 @@ pub(super) fn whole(results: &Results) -> String {
 fn columns(results: &Results) -> IndexSet<&str> {
     let baseline = BASELINE_COLUMNS.into_iter().filter(|_| results.has_baseline);
     let parameters = results.contenders.iter().flat_map(|it| it.parameters.keys());
-    COLUMNS.into_iter().chain(parameters.map(String::as_str)).chain(baseline).collect()
+    COLUMNS
+        .into_iter()
+        .chain(parameters.map(String::as_str))
+        .chain(baseline)
+        .chain(AID_COLUMNS)
+        .collect()
 }
 
 pub(super) fn header(results: &Results) -> String {
@@ -62,10 +70,13 @@ pub(super) fn row(results: &Results, round: &Round, cell: &Cell) -> String {
     fields["label"] = json!(round.label);
     let parameters = fields["parameters"].take();
     fields["parameters"] = json!(parameters_text(&cell.parameters));
+    let keys =
+        |tables: &Vec<UsedTable>| Vec::from_iter(tables.iter().map(|table| &*table.key)).join(", ");
+    fields["tables"] = json!(cell.tables.as_ref().map(keys));
     let value = |column: &str| match column.strip_prefix("baseline_") {
         Some(field) if BASELINE_COLUMNS.contains(&column) => &fields["baseline"][field],
         _ if COLUMNS.contains(&column) => fields.get(column).unwrap_or(&fields["stats"][column]),
-        _ => &parameters[column],
+        _ => parameters.get(column).unwrap_or(&fields[column]),
     };
     line(columns(results).into_iter().map(|column| match value(column) {
         Value::Null => String::new(),
@@ -103,7 +114,7 @@ mod tests {
         for field in
             fields.into_iter().flatten().filter(|&field| field != "stats" && field != "baseline")
         {
-            assert!(COLUMNS.contains(&field.as_str()), "{field}");
+            assert!(COLUMNS.iter().chain(&AID_COLUMNS).any(|column| column == field), "{field}");
         }
     }
 

@@ -13,6 +13,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
+    aids::Reductions,
     args::Args,
     cell::{Cell, Measurement, Status},
     contender::Contender,
@@ -85,9 +86,10 @@ fn measure(
     // A search of no nodes builds the tables, and the request keeps them. So the cell that must
     // build a table has as long to search as those that later find it cached.
     let mut setup_seconds = 0.0;
+    let reductions = Reductions::of(instance, &request);
     if instance.choose(&request)?.heuristic.is_some() {
         let limits = Limits { nodes: Some(0), ..request.limits.clone() };
-        let (cell, run) = run_once(instance, &request.clone().limits(limits))?;
+        let (cell, run) = run_once(instance, &reductions, &request.clone().limits(limits))?;
         setup_seconds = run.setup_seconds;
         let met = |reason: StopReason| cell.stop_reason == Some(reason.to_string());
         if met(StopReason::Time) || met(StopReason::Memory) {
@@ -105,7 +107,7 @@ fn measure(
         is_late || cell.status == Status::Stopped
     };
     let started = Instant::now();
-    let (mut cell, first) = run_once(instance, &request)?;
+    let (mut cell, first) = run_once(instance, &reductions, &request)?;
     let mut runs = vec![Measurement { setup_seconds, ..first }];
     loop {
         cell.stats = Some(Measurement::of_runs(&runs));
@@ -117,7 +119,7 @@ fn measure(
         if is_enough || was_cut_short(&cell, &first) {
             return Ok(());
         }
-        let (again, run) = run_once(instance, &request)?;
+        let (again, run) = run_once(instance, &reductions, &request)?;
         if was_cut_short(&again, &run) {
             return Ok(());
         } else if (again.status, again.cost) != (cell.status, cell.cost) {
@@ -128,7 +130,11 @@ fn measure(
 }
 
 /// The cell is made from the JSON of `solve`, so that the two commands cannot drift apart.
-fn run_once(instance: &Instance, request: &Request) -> Result<(Cell, Measurement), Error> {
+fn run_once(
+    instance: &Instance,
+    reductions: &Reductions,
+    request: &Request,
+) -> Result<(Cell, Measurement), Error> {
     let started = Instant::now();
     let cpu_before = cpu_time();
     let answer = instance.solve(request)?;
@@ -139,7 +145,8 @@ fn run_once(instance: &Instance, request: &Request) -> Result<(Cell, Measurement
     let untimed = started.elapsed().saturating_sub(elapsed);
     let cpu = cpu.map(|cpu| cpu.saturating_sub(untimed).max(cpu.min(elapsed)));
     let cell = serde_json::to_value(json::answer(&answer)).and_then(serde_json::from_value);
-    let cell: Cell = cell.expect("a cell has the fields of an answer");
+    let mut cell: Cell = cell.expect("a cell has the fields of an answer");
+    reductions.fill_in(&mut cell, answer.outcome().used, request);
     let run = Measurement {
         cpu_seconds: cpu.map(|cpu| cpu.as_secs_f64()),
         process_peak_bytes: peak_memory(),
