@@ -84,7 +84,7 @@ impl Tables {
         specs(abstractions).is_some_and(|specs| self.has_room(&specs) && self.is_earned(&specs))
     }
 
-    fn has_room(&self, specs: &[Spec]) -> bool {
+    pub(super) fn has_room(&self, specs: &[Spec]) -> bool {
         let entries = specs.iter().map(|spec| *spec.bytes.end()).fold(0, usize::saturating_add);
         let scratch = specs.iter().map(|spec| spec.scratch).max().unwrap_or(0);
         entries.saturating_add(scratch.max(entries)) <= self.memory_limit()

@@ -193,6 +193,11 @@ impl Tables {
         self.limits.clone().less(spent, held)
     }
 
+    /// Watches work on a table that begins now.
+    pub(super) fn table_monitor(&self) -> Monitor<'static> {
+        Monitor::new(&self.limits_left(self.bytes()), self.observer.as_ref()).for_table()
+    }
+
     /// Tables that allow what `work` pays for, whatever is at hand.
     pub(crate) fn with_allowance(self, work: u64) -> Self {
         self.with_demand(Reliance::Answer, work, 0)
@@ -280,8 +285,7 @@ impl Tables {
         if self.limits.memory.is_some_and(|limit| needed > limit) {
             self.drop_unused();
         }
-        let limits = self.limits_left(self.bytes());
-        let monitor = Monitor::new(&limits, self.observer.as_ref()).for_table();
+        let monitor = self.table_monitor();
         let mut unfinished = match earlier {
             Some(earlier) => earlier.moved_to(&monitor)?,
             None => Unfinished::new(&monitor),

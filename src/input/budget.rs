@@ -39,7 +39,10 @@ impl Budget {
     /// A budget with the time, memory and cancellation of `limits`. Its clock starts now.
     #[must_use]
     pub fn new(limits: &Limits) -> Self {
-        let monitor = Monitor::new(limits, None);
+        Self::watched_by(Monitor::new(limits, None))
+    }
+
+    pub(crate) fn watched_by(monitor: Monitor<'static>) -> Self {
         Self { claimed: Arc::new(Mutex::new(monitor.lease())), clock: Arc::new(monitor) }
     }
 

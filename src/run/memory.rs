@@ -209,6 +209,15 @@ impl Lease {
         self.grow(more.saturating_mul(size)).map(|()| capacity + more)
     }
 
+    /// A vector of `len` copies of `item`, claimed first. It is meant to be read at random, so it
+    /// gets huge pages where the system has them.
+    ///
+    /// # Errors
+    /// If that would pass the memory limit.
+    pub fn table<T: Clone>(&mut self, len: usize, item: T) -> Result<Vec<T>, StopReason> {
+        crate::store::scattered::table(self, len, || item.clone())
+    }
+
     /// A vector of `len` items from `make`, claimed first.
     pub(crate) fn filled<T>(
         &mut self,
