@@ -16,6 +16,10 @@ impl Digest {
         self.0.update(&number.into().to_le_bytes());
     }
 
+    pub(crate) fn add_bits(&mut self, bits: u128) {
+        self.0.update(&bits.to_le_bytes());
+    }
+
     /// Adds the length too, so that one list cannot run on into the next.
     pub(crate) fn add_list<T: Copy + Into<u32>>(&mut self, numbers: &[T]) {
         self.add(numbers.len() as u32);

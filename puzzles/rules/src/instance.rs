@@ -7,13 +7,12 @@ use tremaux::{Key, UnitCost, plugin::Instance};
 use crate::{
     frontend::Frontend,
     layout::MOST_WORDS,
+    pruning::{self, Sequences},
     rule::Value,
     rule_set::RuleSet,
     space::{RuleCost, Space},
+    strategy,
 };
-
-/// With more goals than this, a search is not begun from them unless that is asked for.
-const FEW_GOALS: u32 = 10_000;
 
 /// The puzzle of reaching a goal of `rules` from `start`, with every strategy that the rules allow.
 ///
@@ -39,13 +38,18 @@ fn register<const W: usize, C: RuleCost>(space: Space<W, C>) -> Instance
 where
     [u64; W]: Key,
 {
-    let rules = &space.rules;
-    let can_go_backward = rules.backward.is_some();
-    let best = match (can_go_backward && rules.goal_states <= FEW_GOALS, rules.has_costs) {
-        (true, _) => "bidirectional",
-        (_, true) => "dijkstra",
-        _ => "bfs",
-    };
-    let instance = Instance::packed(space).prefer(best);
+    let can_go_backward = space.rules.backward.is_some();
+    let is_learnable = pruning::is_learnable(&space.rules);
+    let choice = strategy::choose(&space);
+    let has_perimeter = can_go_backward && !space.rules.has_costs;
+    let mut instance = Instance::packed(space)
+        .heuristic("pdb", |space, tables| space.abstraction().heuristic(tables))
+        .prefer(choice.strategy);
+    if has_perimeter && !choice.tables_help {
+        instance = instance.prefer_heuristic("perimeter");
+    }
+    if is_learnable {
+        instance = instance.automaton(|space, tables| tables.automaton(&Sequences(&space.rules)));
+    }
     if can_go_backward { instance.backward().build() } else { instance.build() }
 }

@@ -1,7 +1,8 @@
 //! Puzzles as rules over a vector of values. A rule tests some positions and writes others.
 //!
-//! Unlike code, rules can be read. So a [`RuleSet`] is compiled for packed states, and run backward.
-//! [`instance`] makes one ready for every strategy and command.
+//! Unlike code, rules can be read. So a [`RuleSet`] is compiled for packed states and run backward,
+//! and a heuristic, move pruning and a default strategy are derived from it, as `docs/rules.md`
+//! describes. [`instance`] makes one ready for every strategy and command.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -43,17 +44,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The tests of the tables share a module with those of the public API.
+#[cfg(test)]
+extern crate self as tremaux_rules;
+
 mod builder;
 mod digest;
 mod frontend;
 mod instance;
 mod layout;
 mod matcher;
+mod pdb;
 mod program;
+mod pruning;
 mod relation;
 mod rule;
 mod rule_set;
 mod space;
+mod strategy;
 mod value_set;
 
 pub use self::{

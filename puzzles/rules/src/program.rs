@@ -101,7 +101,7 @@ impl Program {
         );
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn first_match<const W: usize>(&self, state: &[u64; W]) -> Option<u32> {
         let mut first = None;
         self.each_match(state, |rule, _| first = first.or(Some(rule)));

@@ -7,7 +7,7 @@ use crate::{
     builder::MOST_EXPANDED,
     layout::{Layout, MOST_WORDS},
     program::Program,
-    relation::Relation,
+    relation::{Operand, Relation},
     rule::{Step, Value},
 };
 
@@ -25,6 +25,13 @@ pub(crate) struct Description {
     pub(crate) goals: Vec<Relation>,
 }
 
+/// Some bits of a word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bits {
+    pub(crate) mask: u64,
+    pub(crate) values: u64,
+}
+
 /// Rules and goals, compiled in both directions. A [`RuleSetBuilder`](crate::RuleSetBuilder) makes one.
 #[derive(Debug)]
 pub struct RuleSet {
@@ -37,6 +44,8 @@ pub struct RuleSet {
     pub(crate) goals: Program,
     /// Matches the states that a search may not expand, if there are any.
     pub(crate) faults: Option<Program>,
+    /// What all goals require of a state's first word. It rules out most states at once.
+    pub(crate) goal_bits: Bits,
     /// For each rule, one that always takes it back, or [`NO_RULE`].
     pub(crate) inverses: Vec<u32>,
     /// Up to `u32::MAX`. A state that matches several goals counts several times.
@@ -87,6 +96,7 @@ impl RuleSet {
             forward: Program::new(layout, rules, budget)?,
             goals: Program::new(layout, goals, budget)?,
             faults: None,
+            goal_bits: goal_bits(&description),
             inverses,
             goal_states,
             has_costs: costs.iter().any(|&cost| cost != 1),
@@ -157,6 +167,25 @@ impl RuleSet {
         }
         Some(state)
     }
+}
+
+fn goal_bits(Description { layout, goals, .. }: &Description) -> Bits {
+    let required = |goal: &Relation| {
+        let mut bits = Bits::default();
+        for term in &goal.terms {
+            let field = layout.fields[term.position()];
+            if let (Operand::Constant(value), 0) = (term.before, field.word) {
+                bits.mask |= field.mask();
+                bits.values |= field.holding(value);
+            }
+        }
+        bits
+    };
+    let common = |one: Bits, other: Bits| {
+        let mask = one.mask & other.mask & !(one.values ^ other.values);
+        Bits { mask, values: one.values & mask }
+    };
+    goals.iter().map(required).reduce(common).unwrap_or_default()
 }
 
 /// For each rule, the one that is its reverse and costs the same, or [`NO_RULE`].

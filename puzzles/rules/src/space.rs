@@ -1,6 +1,9 @@
 //! A rule set as a state space, for states of `W` words and costs of the kind `C`.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{
+    marker::PhantomData,
+    sync::{Arc, OnceLock},
+};
 
 use tremaux::{
     Backward, Cost, Key, Packed, Shape, StateSpace, UnitCost,
@@ -9,15 +12,17 @@ use tremaux::{
 
 use crate::{
     frontend::Frontend,
+    pdb::Abstraction,
     program::{Compiled, Program},
     rule::{Step, Value},
-    rule_set::RuleSet,
+    rule_set::{Bits, RuleSet},
 };
 
 pub(crate) struct Space<const W: usize, C> {
     pub(crate) rules: Arc<RuleSet>,
     frontend: Arc<dyn Frontend>,
     start: [u64; W],
+    abstraction: OnceLock<Abstraction>,
     costs: PhantomData<fn() -> C>,
 }
 
@@ -49,7 +54,12 @@ impl RuleCost for u64 {
 
 impl<const W: usize, C> Space<W, C> {
     pub(crate) fn new(rules: Arc<RuleSet>, start: &[Value], frontend: Arc<dyn Frontend>) -> Self {
-        Self { start: rules.description.layout.pack(start), rules, frontend, costs: PhantomData }
+        let start = rules.description.layout.pack(start);
+        Self { rules, frontend, start, abstraction: OnceLock::new(), costs: PhantomData }
+    }
+
+    pub(crate) fn abstraction(&self) -> &Abstraction {
+        self.abstraction.get_or_init(|| Abstraction::new(&self.rules, &self.values(&self.start)))
     }
 
     pub(crate) fn values(&self, state: &[u64; W]) -> Vec<Value> {
@@ -77,9 +87,10 @@ impl<const W: usize, C: RuleCost> StateSpace for Space<W, C> {
         self.start
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_goal(&self, state: &[u64; W]) -> bool {
-        self.rules.goals.first_match(state).is_some()
+        let Bits { mask, values } = self.rules.goal_bits;
+        state[0] & mask == values && self.rules.goals.first_match(state).is_some()
     }
 
     #[inline(always)]
@@ -119,6 +130,16 @@ impl<const W: usize, C: RuleCost> StateSpace for Space<W, C> {
     #[inline(always)]
     fn undoes(&self, previous: &Move, next: &Move) -> bool {
         self.rules.inverses[previous.rule as usize] == next.rule
+    }
+
+    #[inline(always)]
+    fn move_label(&self, step: &Move) -> Option<usize> {
+        Some(step.rule as usize)
+    }
+
+    fn is_unsolvable(&self) -> bool {
+        // Where the rules have faults, a search is left to meet them.
+        self.rules.faults.is_none() && self.abstraction().is_unsolvable()
     }
 
     fn shape(&self) -> Shape {

@@ -1,0 +1,138 @@
+//! The default strategy for an instance, from its rules and a short look around its start.
+//!
+//! IDA* suits few duplicates, and A* many. But a search from both ends goes only half as deep as
+//! either, so it wins unless the tables know about half of the distance.
+
+use rustc_hash::FxHashSet;
+use tremaux::{Backward, Heuristic, StateSpace};
+
+use crate::{
+    program::Program,
+    space::{RuleCost, Space},
+};
+
+/// With more goals than this, a search is not begun from them unless that is asked for.
+const FEW_GOALS: u32 = 10_000;
+/// Where states branch freely, a search from both ends keeps about the square root of them all.
+const FEW_ARRANGEMENTS: f64 = 1e9;
+/// The states that are looked at, from each end.
+const PROBED_STATES: usize = 2_000;
+/// If each layer is not this many times the last, paths merge too often for a depth-first search.
+const LEAST_GROWTH: f64 = 1.5;
+/// The share of the likely distance that small tables must know, for large ones to know half.
+const LEAST_KNOWN_SHARE: f64 = 0.4;
+
+/// The states around some others, in breadth-first order.
+struct Probe<const W: usize> {
+    seen: FxHashSet<[u64; W]>,
+    /// The size of each complete layer.
+    layers: Vec<usize>,
+}
+
+/// What suits an instance.
+pub(crate) struct Choice {
+    pub(crate) strategy: &'static str,
+    /// False if the derived tables are known to be of little use.
+    pub(crate) tables_help: bool,
+}
+
+pub(crate) fn choose<const W: usize, C: RuleCost>(space: &Space<W, C>) -> Choice {
+    let rules = &space.rules;
+    let has_few_goals = rules.backward.is_some() && rules.goal_states <= FEW_GOALS;
+    let choice = |strategy| Choice { strategy, tables_help: true };
+    let blind = choice(match (has_few_goals, rules.has_costs) {
+        (true, _) => "bidirectional",
+        (_, true) => "dijkstra",
+        _ => "bfs",
+    });
+
+    // A search that meets a fault reports it, but a probe must not.
+    let is_fault =
+        |state: &_| rules.faults.as_ref().is_some_and(|it| it.first_match(state).is_some());
+    let ends_search = |state: &_| space.is_goal(state) || is_fault(state);
+    let Some(ahead) = Probe::new(vec![space.start()], &rules.forward, &ends_search) else {
+        return blind;
+    };
+    let abstraction = space.abstraction();
+    let states = abstraction.states(rules);
+    let is_permutation = abstraction.is_permutation(rules);
+    if let Some(backward) = rules.backward.as_ref().filter(|_| has_few_goals) {
+        let mut goals = Vec::new();
+        space.goals(|goal| goals.push(goal));
+        let is_easy = || Probe::new(goals, backward, &|state| ahead.seen.contains(state)).is_none();
+        if is_permutation && states <= FEW_ARRANGEMENTS || is_easy() {
+            return blind;
+        }
+    }
+    if is_permutation {
+        let has_few_duplicates = states > FEW_ARRANGEMENTS && ahead.growth() >= LEAST_GROWTH;
+        // With costs, each iteration of IDA* would add only a few paths.
+        return choice(if has_few_duplicates && !rules.has_costs { "idastar" } else { "astar" });
+    }
+    if has_few_goals && !tables_help(space, ahead.depth_of(states)) {
+        return Choice { tables_help: false, ..blind };
+    }
+    choice("astar")
+}
+
+/// Whether small tables know enough of a distance of so many `moves`.
+fn tables_help<const W: usize, C: RuleCost>(space: &Space<W, C>, moves: f64) -> bool {
+    // A cheapest path is mostly made of cheap moves.
+    let mut costs = space.rules.description.costs.clone();
+    let lower_quartile = costs.len() / 4;
+    let usual_cost = f64::from(*costs.select_nth_unstable(lower_quartile).1);
+    space.abstraction().modest_heuristic().is_ok_and(|heuristic| {
+        let (estimate, _) = heuristic.estimate(space, &space.start());
+        estimate as f64 >= LEAST_KNOWN_SHARE * moves * usual_cost
+    })
+}
+
+impl<const W: usize> Probe<W> {
+    /// Follows `program` from the states of `layer`. It is `None` if it meets a target,
+    /// or runs out of states.
+    fn new(
+        mut layer: Vec<[u64; W]>,
+        program: &Program,
+        is_target: &dyn Fn(&[u64; W]) -> bool,
+    ) -> Option<Self> {
+        let mut probe = Self { seen: layer.iter().copied().collect(), layers: Vec::new() };
+        while !layer.is_empty() && !layer.iter().any(is_target) {
+            probe.layers.push(layer.len());
+            let mut next = Vec::new();
+            for state in &layer {
+                program.each_match(state, |_, rule| {
+                    let children = (0..rule.children).map(|choice| rule.child(state, choice));
+                    let room = PROBED_STATES.saturating_sub(probe.seen.len());
+                    next.extend(children.filter(|&child| probe.seen.insert(child)).take(room));
+                });
+                if probe.seen.len() >= PROBED_STATES {
+                    return (!next.iter().any(is_target)).then_some(probe);
+                }
+            }
+            layer = next;
+        }
+        None
+    }
+
+    /// How many times larger than the one before a layer is, at the end of the probe.
+    fn growth(&self) -> f64 {
+        match self.layers[..] {
+            [.., first, _, last] => (last as f64 / first as f64).sqrt(),
+            [.., last] => (PROBED_STATES as f64 / last as f64).max(last as f64),
+            [] => 1.0,
+        }
+    }
+
+    /// The depth at which layers that grew on like this would hold so many `states`. It multiplies,
+    /// since a logarithm may be rounded differently on another machine.
+    fn depth_of(&self, states: f64) -> f64 {
+        const LEAST_ASSUMED_GROWTH: f64 = 1.1;
+        let mut depth = self.layers.len() as f64;
+        let mut reached = PROBED_STATES as f64;
+        while reached < states.min(f64::MAX) {
+            reached *= self.growth().max(LEAST_ASSUMED_GROWTH);
+            depth += 1.0;
+        }
+        depth
+    }
+}
