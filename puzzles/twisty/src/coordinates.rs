@@ -87,9 +87,14 @@ impl Coordinates {
             let earlier_bytes = coordinates.bytes();
             let earlier_ranks = coordinates.count();
             let fits = &mut |bytes, count| fits(earlier_bytes + bytes, earlier_ranks * count);
-            let digits = match aspect.distinct(start) {
-                Some(pieces) if !is_listed(&aspect) => Digits::Permuted(pieces),
-                _ => aspect.listed(start, &sources, fits)?,
+            let listed = match is_listed(&aspect) {
+                true => aspect.listed(start, &sources, fits),
+                false => Err(StopReason::Memory),
+            };
+            // Distinct pieces can do without a table, at some cost in speed.
+            let digits = match (listed, aspect.distinct(start)) {
+                (Err(StopReason::Memory), Some(pieces)) => Digits::Permuted(pieces),
+                (listed, _) => listed?,
             };
             coordinates.all.push(Coordinate { aspect, sources, digits, place_value: 0 });
         }

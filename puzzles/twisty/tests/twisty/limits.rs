@@ -8,7 +8,7 @@ use tremaux::{
 };
 use tremaux_twisty::Plugin;
 
-use super::{built_in, defined, read};
+use super::{built_in, defined, layers, read};
 
 const CUBE: &str = include_str!("../../src/built_in/3x3x3.tws");
 
@@ -90,4 +90,10 @@ fn a_census_counts_its_move_tables() {
     let keyed = explore(Limits::new().memory(bits + move_table));
     assert_eq!(keyed.stopped, Some(StopReason::Memory));
     assert!(keyed.layers.starts_with(&[1, 9, 54]), "{keyed:?}");
+}
+
+#[test]
+fn distinct_pieces_are_ranked_without_a_table_that_does_not_fit() {
+    let census = layers(&defined(&rings(1, 8)), Limits::new().memory(256 << 10));
+    assert_eq!(census.iter().sum::<u64>(), 40_320);
 }
