@@ -31,7 +31,7 @@ fn run(mut parser: clap::Command, matches: &ArgMatches) -> Result<Exit, Failure>
     let program = grammar::program();
     // For bash, `clap_complete` spells a hyphen in the program's name in two ways that never match.
     let name = if shell == Shell::Bash { program.replace('-', "__") } else { program.clone() };
-    // Into memory, since `generate` panics if a write fails.
+    // The script is written to memory first, since `generate` panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut parser, &name, &mut script);
     let script = String::from_utf8_lossy(&script)

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{Error, plugin::InputError};
 
-/// In rising precedence: a batch ends with the greatest that occurred.
+/// How a command ends. A later variant outranks an earlier one as the ending of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     Done,

@@ -98,7 +98,13 @@ pub(super) fn entries(programs: &BTreeMap<String, PathBuf>) -> Vec<Entry> {
     entries.collect()
 }
 
-fn request_listing(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
+/// A program that has been asked for its listing.
+struct PendingListing {
+    child: Child,
+    output: Receiver<Vec<u8>>,
+}
+
+fn request_listing(program: &Path) -> io::Result<PendingListing> {
     let mut command = command(program);
     command.args(["list", "--json"]).stdin(Stdio::null()).stderr(Stdio::null());
     let mut child = command.stdout(Stdio::piped()).spawn()?;
@@ -110,15 +116,12 @@ fn request_listing(program: &Path) -> io::Result<(Child, Receiver<Vec<u8>>)> {
         stdout?.take(LONGEST_LISTING).read_to_end(&mut listing).ok()?;
         sender.send(listing).ok()
     })?;
-    Ok((child, receiver))
+    Ok(PendingListing { child, output: receiver })
 }
 
-fn await_listing(
-    (mut child, listing): (Child, Receiver<Vec<u8>>),
-    deadline: Instant,
-) -> Result<Vec<u8>, String> {
-    let listing = listing.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-    let _ = child.kill().and_then(|()| child.wait());
+fn await_listing(mut pending: PendingListing, deadline: Instant) -> Result<Vec<u8>, String> {
+    let listing = pending.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+    let _ = pending.child.kill().and_then(|()| pending.child.wait());
     listing.map_err(|_| format!("it did not answer within {} s", LISTING_TIMEOUT.as_secs()))
 }
 

@@ -14,21 +14,6 @@ use crate::plugin::{Options, Puzzle, PuzzleOption};
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 the answer is no, 2 bad input or usage, \
                           3 stopped by a limit or Ctrl-C, 4 the run failed.";
 
-/// Options that some commands gained after the first release. A plugin may have had one of the name
-/// first, so it keeps it, and the command's own becomes `--count-by` or the like.
-const LATER_OPTIONS: &[&str] = &[
-    "baseline",
-    "by",
-    "checkpoint-every",
-    "heuristic",
-    "hosts",
-    "peer-timeout",
-    "rank",
-    "results",
-    "secret-file",
-    "workdir",
-];
-
 /// One command.
 pub(super) struct Command {
     pub(super) name: &'static str,
@@ -130,7 +115,7 @@ fn subcommand(command: &Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
     if let Run::Alone(_) | Run::OnGrammar(_) = command.run {
         return parser;
     }
-    let parser = rename_clashing_options(strategy_args::augment(parser, puzzles), puzzles);
+    let parser = strategy_args::augment(parser, puzzles);
     let puzzles: Vec<_> =
         puzzles.iter().map(|&puzzle| puzzle_subcommand(command, &parser, puzzle)).collect();
     // Global, so that options may come before the puzzle's name as well as after it.
@@ -166,17 +151,6 @@ fn puzzle_subcommand(
             puzzle.options().into_iter().filter(|option| !is_taken(option, parent)).map(option_arg),
         )
         .after_help(notes.trim().to_owned())
-}
-
-/// Renames each of the [`LATER_OPTIONS`] that one of `puzzles` has too.
-fn rename_clashing_options(command: clap::Command, puzzles: &[&dyn Puzzle]) -> clap::Command {
-    let names = puzzles.iter().flat_map(|puzzle| puzzle.options()).map(|option| option.name);
-    let taken = Vec::from_iter(names.filter(|name| LATER_OPTIONS.contains(name)));
-    let prefix = command.get_name().to_owned();
-    command.mut_args(|arg| match taken.iter().find(|&&name| arg.get_long() == Some(name)) {
-        Some(name) => arg.long(format!("{prefix}-{name}")),
-        None => arg,
-    })
 }
 
 fn option_id(option: &PuzzleOption) -> String {
@@ -229,4 +203,45 @@ pub(super) fn puzzle_options(
         }
     }
     Ok(options)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plugin::{Input, InputError, Instance};
+
+    struct Clashing;
+
+    impl Puzzle for Clashing {
+        fn name(&self) -> &'static str {
+            "clashing"
+        }
+
+        fn summary(&self) -> &'static str {
+            "Has an option that `count` has too"
+        }
+
+        fn examples(&self) -> &'static [&'static str] {
+            &[]
+        }
+
+        fn parse(&self, _: &mut Input, _: &Options) -> Result<Instance, InputError> {
+            Err(InputError::new("it has no instances"))
+        }
+
+        fn options(&self) -> Vec<PuzzleOption> {
+            vec![PuzzleOption::choice("by", &["hand"], "How")]
+        }
+    }
+
+    #[test]
+    fn a_clash_of_options_names_the_plugin_the_option_and_the_command() {
+        let command = subcommand(&super::super::count::COMMAND, &[&Clashing]);
+        let matches = command.clone().get_matches_from(["count", "clashing"]);
+        let failure = puzzle_options(&Clashing, &command, &matches).unwrap_err();
+        assert_eq!(
+            failure.message,
+            "the plugin clashing must rename its option --by, which count also has"
+        );
+    }
 }

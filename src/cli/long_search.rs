@@ -10,7 +10,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const ADVICE: &str = "note: proving the least cost can take very long. For a quick answer, try \
                       `-s anytime --time-limit 5s`, or `--weight 3`";
 
-/// `request`, with an observer if it comes to iterative deepening or plain A*.
+/// Adds a progress observer to `request`, if the strategy is iterative deepening or plain A*.
 pub(super) fn with_observer(choice: &Choice, request: Request) -> Request {
     static ADVISED: Once = Once::new();
     if !choice.info.has_fixed_answer && choice.arguments != [("weight", 1.0)] {

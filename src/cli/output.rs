@@ -46,7 +46,7 @@ impl Blocks {
     }
 }
 
-/// A reader that has left, as `head` does, is no fault.
+/// A closed pipe, as `head` leaves, ends the run without an error.
 pub(super) fn write_failure(error: &io::Error) -> Failure {
     match error.kind() {
         ErrorKind::BrokenPipe => Failure::quiet(Exit::Done),

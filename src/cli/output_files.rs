@@ -89,7 +89,7 @@ pub(super) fn refusal(path: &Path, cause: &str) -> Failure {
     Failure::usage(format!("cannot write {}: {cause}", path.display()))
 }
 
-/// Of an ordinary file only: to open a pipe would wait for its other end.
+/// Only an ordinary file is identified, because opening a pipe would wait for its other end.
 fn handle(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
@@ -102,7 +102,7 @@ fn try_writing(path: &Path) -> io::Result<()> {
             File::options().append(true).open(path)?;
             AtomicFile::create(path).map(drop)
         }
-        // To open and close a pipe would tell its reader that all is over.
+        // A pipe is not tried: closing it would tell its reader that the output has ended.
         Ok(_) => Ok(()),
         Err(_) => {
             let target = if path.is_symlink() { resolve(path) } else { path.to_owned() };

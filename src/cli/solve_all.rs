@@ -44,7 +44,7 @@ pub(super) fn stream(
         let ending = json::ending(count.stopped, &count.stats).with("status", status);
         reply.json(ending.with("solution", ()))?;
     } else if !reply.wants_json {
-        // On standard error, so that the output is solutions and nothing else.
+        // The summary goes to standard error, so that the output is solutions and nothing else.
         reply.remark("note", count::summary(&count, by).lines().next().unwrap_or_default());
     }
     Ok(exit)

@@ -2,7 +2,7 @@
 
 use super::{
     Input,
-    line::{Line, Role},
+    line::{Line, LineRole},
 };
 
 impl Input {
@@ -19,12 +19,12 @@ impl Input {
 
     /// Takes the next line if it is a gap that passes `is_row`. The block then goes on below it.
     pub fn take_gap_below(&mut self, is_row: impl Fn(&Line) -> bool) -> Option<Line> {
-        self.queue.get(0).filter(|line| line.role == Role::Gap && is_row(line))?;
+        self.queue.get(0).filter(|line| line.role == LineRole::Gap && is_row(line))?;
         let row = self.queue.lines.pop_front()?;
         self.reading.lines.push(row.clone());
         self.queue.get(0);
         let below = self.queue.lines.front_mut();
-        if let Some(below) = below.filter(|below| below.role == Role::Content) {
+        if let Some(below) = below.filter(|below| below.role == LineRole::Content) {
             below.follows_gap = false;
         }
         Some(row)

@@ -2,11 +2,13 @@
 //!
 //! A board's lines are all taken before any is judged, so a bad board is reported once.
 
+use std::cmp::Ordering;
+
 use super::{
     Input,
     error::InputError,
     line::{Line, Word},
-    rows::{has_decimals, size},
+    rows::{cell_count, has_decimals},
     syntax::Syntax,
 };
 
@@ -17,12 +19,24 @@ const MOST_LISTED_WORDS: usize = 520;
 #[derive(Clone, Debug)]
 pub struct Grid {
     cells: Vec<u8>,
-    /// Each line, and where its cells are, unless they are simply its characters.
+    /// Each line, with the offset of each of its cells. There are none if its characters are the cells.
     rows: Vec<(Line, Vec<usize>)>,
 }
 
-/// How many fields each row of a table has, and how many of them come before its cells.
-type Columns = (usize, usize);
+/// Where a board's cells stand among the fields of a table's row.
+#[derive(Clone, Copy)]
+struct Fields {
+    /// How many each row has, or 0 if the line is not a row.
+    count: usize,
+    /// How many empty ones come before the cells.
+    skipped: usize,
+}
+
+impl Fields {
+    fn exactly(count: usize) -> Self {
+        Self { count, skipped: 0 }
+    }
+}
 
 impl Grid {
     /// The cells row by row, each one of the [`Syntax`]'s symbols.
@@ -45,11 +59,11 @@ impl Grid {
         syntax: &Syntax,
         line: Line,
         width: usize,
-        columns: Columns,
+        fields: Fields,
     ) -> Result<(), InputError> {
         let before = self.cells.len();
         let empty = syntax.empty_field.unwrap_or(0);
-        let words = cell_words(syntax, &line, width, columns);
+        let words = cell_words(syntax, &line, width, fields);
         for word in words.iter().flatten() {
             let cell = word.text().chars().next().map_or(Some(empty), |c| syntax.cell(c));
             self.cells.push(cell.ok_or_else(|| word.expected(syntax.legend))?);
@@ -66,7 +80,7 @@ impl Grid {
         }
         let found = self.cells.len() - before;
         if found != width {
-            let place = if columns.0 > 0 { "in this row" } else { "on this line" };
+            let place = if fields.count > 0 { "in this row" } else { "on this line" };
             let message = format!("expected {width} cells {place}, found {found}");
             return Err(match line.words().flat_map(Word::characters).nth(width) {
                 Some(extra) if found > width => extra.error(message),
@@ -84,33 +98,37 @@ fn cell_words<'a>(
     syntax: &Syntax,
     line: &'a Line,
     width: usize,
-    (count, skip): Columns,
+    fields: Fields,
 ) -> Option<Vec<Word<'a>>> {
+    let Fields { count, skipped } = fields;
     // A line may hold millions of words, and is then reported by its characters.
-    let has_decimals = has_decimals(line) && size(line) / 2 <= width;
+    let has_decimals = has_decimals(line) && cell_count(line) / 2 <= width;
     let is_cell =
         |field: &Word<'_>| field.text().len() <= 1 || has_decimals && !field.text().contains(' ');
-    let fields = (syntax.empty_field.is_some() && size(line) < width)
+    let fields = (syntax.empty_field.is_some() && cell_count(line) < width)
         .then(|| line.fields().take(count.saturating_add(1)).collect::<Vec<_>>());
     let fields = fields.filter(|fields| fields.len() == count && fields.iter().all(is_cell));
-    let cells = fields.map(|fields| fields[skip..skip + width].to_vec());
+    let cells = fields.map(|fields| fields[skipped..skipped + width].to_vec());
     cells.or_else(|| has_decimals.then(|| line.words().collect()))
 }
 
-/// A table may have empty columns on either side, as a comma after each row makes.
-fn columns(lines: &[Line], side: usize) -> Result<Columns, InputError> {
+/// Finds the cells in a table that may have empty columns at its sides, as a comma after each row makes.
+fn table_fields(lines: &[Line], side: usize) -> Result<Fields, InputError> {
     let count = lines[0].fields().count();
     if count <= side || lines.iter().any(|line| line.fields().count() != count) {
-        return Ok((side, 0));
+        return Ok(Fields::exactly(side));
     }
     let filled = lines.iter().flat_map(|line| line.fields().enumerate());
     let filled = filled.filter(|(_, field)| !field.text().is_empty()).map(|(column, _)| column);
     let first = filled.clone().min().unwrap_or(0);
     let last = filled.max().unwrap_or(0);
-    match ((last + 1).saturating_sub(side), first.min(count - side)) {
-        (least, most) if least == most => Ok((count, least)),
-        (least, most) if least > most => Ok((side, 0)),
-        _ => Err(lines[0].error(format!(
+    let fewest_skipped = (last + 1).saturating_sub(side);
+    let most_skipped = first.min(count - side);
+    match fewest_skipped.cmp(&most_skipped) {
+        Ordering::Equal => Ok(Fields { count, skipped: fewest_skipped }),
+        // The cells span too many columns, and each row will be reported as it is.
+        Ordering::Greater => Ok(Fields::exactly(side)),
+        Ordering::Less => Err(lines[0].error(format!(
             "expected {side} fields, found {count}: the empty column at either end could be extra"
         ))),
     }
@@ -128,17 +146,21 @@ impl Input {
         let area = side.saturating_mul(side);
         let mut grid = Grid { cells: Vec::new(), rows: Vec::new() };
         if area > 1
-            && cell_words(&syntax, &first, area, (area, 0)).is_some_and(|cells| cells.len() == area)
+            && cell_words(&syntax, &first, area, Fields::exactly(area))
+                .is_some_and(|cells| cells.len() == area)
         {
-            return grid.push(&syntax, first, area, (area, 0)).map(|()| grid);
+            return grid.push(&syntax, first, area, Fields::exactly(area)).map(|()| grid);
         }
-        if size(&first) >= 2 * side {
+        if cell_count(&first) >= 2 * side {
             let line = self.board_in_row(first, area)?;
-            return grid.push(&syntax, line, area, (0, 0)).map(|()| grid);
+            return grid.push(&syntax, line, area, Fields::exactly(0)).map(|()| grid);
         }
         let lines = self.rows(first, side)?;
-        let columns = if syntax.empty_field.is_some() { columns(&lines, side)? } else { (side, 0) };
-        lines.into_iter().try_for_each(|line| grid.push(&syntax, line, side, columns))?;
+        let fields = match syntax.empty_field {
+            Some(_) => table_fields(&lines, side)?,
+            None => Fields::exactly(side),
+        };
+        lines.into_iter().try_for_each(|line| grid.push(&syntax, line, side, fields))?;
         match grid.rows.last() {
             Some((last, _)) if grid.rows.len() < side => {
                 let message =

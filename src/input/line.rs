@@ -20,16 +20,19 @@ pub struct Line {
     /// What is left of `plain` without a label or a comment.
     pub(super) span: Range<usize>,
     pub(super) separators: Separators,
-    pub(super) role: Role,
+    pub(super) role: LineRole,
     pub(super) follows_gap: bool,
     pub(super) label: Option<String>,
 }
 
+/// What a line is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LineRole {
+    /// Part of an instance.
     Content,
     /// What looked like a gap, and proved to be a row of blanks.
     BlankRow,
+    /// A blank line or a rule.
     Gap,
     Comment,
     Title,
@@ -104,7 +107,7 @@ impl Line {
         };
         let span = 0..plain.len();
         let separators = Separators::USUAL;
-        let role = Role::Content;
+        let role = LineRole::Content;
         Self { number, raw, plain, span, separators, role, follows_gap: false, label: None }
     }
 
@@ -151,7 +154,8 @@ impl Line {
         let mark = [',', ';', '|'].into_iter().find(|&mark| text.contains(mark)).unwrap_or('\t');
         // Markdown has a bar at each end too.
         if let Some(inner) = text.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|')) {
-            (start, text) = (start + text.len() - text.trim_start().len() + 1, inner);
+            start += text.len() - text.trim_start().len() + 1;
+            text = inner;
         }
         text.split(mark).map(move |field| {
             let trimmed = field.trim_start_matches(|c| self.separators.has(c));
@@ -209,7 +213,7 @@ impl Line {
     }
 
     pub(crate) fn was_gap(&self) -> bool {
-        self.role == Role::BlankRow
+        self.role == LineRole::BlankRow
     }
 
     /// Whether the words are `A`, `B`, `C` and so on, in either case.
@@ -304,7 +308,8 @@ impl<'a> Word<'a> {
     }
 }
 
-/// Lines as another process is sent them. `Line` is public, and so has no such traits of its own.
+/// How lines are sent to another process. `Line` does not derive the traits of `serde`, since they
+/// would become part of its public API.
 #[cfg(feature = "cli")]
 pub(super) mod stored {
     use serde::{Deserialize, Deserializer, Serializer};

@@ -32,9 +32,10 @@ pub use self::{
     syntax::Syntax,
 };
 pub(crate) use self::{definition::read_definition, reading::Reading};
-use self::{queue::Queue, reading::Layout, source::Source};
+use self::{queue::Queue, reading::ExtraColumns, source::Source};
 use crate::printable::one_line;
 
+/// What is expected after the last number of a line.
 const END: &str = "the end of the line (put `:` after a row number, and `#` before an answer)";
 const LONGEST_HEADER: usize = 4_096;
 
@@ -61,8 +62,8 @@ pub struct Input {
     heading: Option<String>,
     /// The latest title line, even if it stands above an earlier instance.
     header: Option<String>,
-    /// Of the latest row of a list.
-    layout: Layout,
+    /// The extra columns of the latest row of a list.
+    extra_columns: ExtraColumns,
 }
 
 impl Input {
@@ -83,8 +84,13 @@ impl Input {
     }
 
     fn of(source: Source) -> Self {
-        let (reading, heading, layout) = Default::default();
-        Self { queue: Queue::new(source), reading, heading, header: None, layout }
+        Self {
+            queue: Queue::new(source),
+            reading: Reading::default(),
+            heading: None,
+            header: None,
+            extra_columns: ExtraColumns::default(),
+        }
     }
 
     /// Says what this puzzle's lines are made of, so that titles can be told from them. Call it
@@ -253,7 +259,7 @@ impl Input {
 
     pub(crate) fn finish_instance(&mut self) -> Reading {
         self.queue.finish_instance();
-        let next = Reading { layout: self.layout.clone(), ..Reading::default() };
+        let next = Reading { extra_columns: self.extra_columns.clone(), ..Reading::default() };
         let reading = mem::replace(&mut self.reading, next);
         let title = reading.title.or(self.heading.take());
         Reading { title, header: self.header.clone(), ..reading }
@@ -268,7 +274,8 @@ impl Input {
     /// An input that gives the lines of `reading` again.
     #[cfg(feature = "cli")]
     pub(crate) fn replay(reading: Reading) -> Self {
-        let mut input = Self { layout: reading.layout, header: reading.header, ..Self::new("") };
+        let mut input =
+            Self { extra_columns: reading.extra_columns, header: reading.header, ..Self::new("") };
         input.queue.lines = reading.lines.into();
         for (index, title) in reading.line_titles {
             if let Some(line) = input.queue.lines.get_mut(index) {

@@ -7,7 +7,7 @@ use std::{collections::VecDeque, mem};
 
 use super::{
     error::InputError,
-    line::{Line, Role},
+    line::{Line, LineRole},
     source::Source,
     syntax::Syntax,
 };
@@ -31,8 +31,10 @@ pub(super) struct Queue {
     pub(super) lines: VecDeque<Line>,
     /// The gaps straight above the line last taken.
     pub(super) gaps: Vec<Line>,
-    /// How many lines this instance has taken, and how many the one before it took.
-    taken: (usize, usize),
+    /// How many lines this instance has taken.
+    taken: usize,
+    /// How many lines the instance before it took.
+    taken_before: usize,
     /// Whether a gap has been read since the last line of an instance.
     has_gap: bool,
     /// Whether only remarks and rules have been read since an instance with no label.
@@ -49,7 +51,8 @@ impl Queue {
             syntax: Syntax::TEXT,
             lines: VecDeque::new(),
             gaps: Vec::new(),
-            taken: (0, 0),
+            taken: 0,
+            taken_before: 0,
             has_gap: false,
             allows_remark: false,
             title: None,
@@ -67,21 +70,25 @@ impl Queue {
                 break title.take().filter(|_| self.failure.is_none())?;
             };
             match line.role {
-                Role::Content | Role::BlankRow => break line,
-                Role::Gap => self.gaps.push(line),
-                Role::Remark if !self.heads_the_next(&line) => {}
-                Role::Title | Role::Remark => (title, self.gaps) = (Some(line), Vec::new()),
-                Role::Comment => {}
+                LineRole::Content | LineRole::BlankRow => break line,
+                LineRole::Gap => self.gaps.push(line),
+                LineRole::Remark if !self.heads_the_next(&line) => {}
+                LineRole::Title | LineRole::Remark => {
+                    title = Some(line);
+                    self.gaps.clear();
+                }
+                LineRole::Comment => {}
             }
         };
-        self.taken.0 += 1;
+        self.taken += 1;
         Some((title.map(|title| title.as_title()), line))
     }
 
-    /// A remark straight above an instance is its title, below a rule or where titles are such.
+    /// Whether a remark is the title of the instance straight below it. It is if a rule parts it from
+    /// the instance above, or if the earlier titles have the same form.
     fn heads_the_next(&mut self, remark: &Line) -> bool {
         (remark.follows_gap || self.title.as_ref().is_some_and(|title| has_value(title.text())))
-            && self.get(0).is_some_and(|next| next.role == Role::Content)
+            && self.get(0).is_some_and(|next| next.role == LineRole::Content)
     }
 
     pub(super) fn take_all(&mut self) -> Vec<Line> {
@@ -90,7 +97,7 @@ impl Queue {
     }
 
     pub(super) fn put_back(&mut self, line: Line) {
-        self.taken.0 = self.taken.0.saturating_sub(1);
+        self.taken = self.taken.saturating_sub(1);
         self.lines.push_front(line);
     }
 
@@ -99,10 +106,10 @@ impl Queue {
         let mut index = 0;
         loop {
             match self.get(index)?.role {
-                Role::Content | Role::BlankRow => break,
-                Role::Comment => index += 1,
-                Role::Gap if passes_gaps => index += 1,
-                Role::Gap | Role::Title | Role::Remark => return None,
+                LineRole::Content | LineRole::BlankRow => break,
+                LineRole::Comment => index += 1,
+                LineRole::Gap if passes_gaps => index += 1,
+                LineRole::Gap | LineRole::Title | LineRole::Remark => return None,
             }
         }
         self.get(index).filter(|line| line.label.is_none() && (passes_gaps || !line.follows_gap))
@@ -114,10 +121,10 @@ impl Queue {
         for index in 0.. {
             let line = self.get(index)?;
             match line.role {
-                Role::Content | Role::BlankRow => return line.label.clone().or(title),
-                Role::Gap if ahead == Ahead::InBlock && title.is_none() => break,
-                Role::Title => title = Some(line.as_title()),
-                Role::Gap | Role::Comment | Role::Remark => {}
+                LineRole::Content | LineRole::BlankRow => return line.label.clone().or(title),
+                LineRole::Gap if ahead == Ahead::InBlock && title.is_none() => break,
+                LineRole::Title => title = Some(line.as_title()),
+                LineRole::Gap | LineRole::Comment | LineRole::Remark => {}
             }
         }
         None
@@ -126,7 +133,7 @@ impl Queue {
     /// Whether [`take`](Self::take) would give a line.
     pub(super) fn has_more(&mut self) -> bool {
         let mut roles = (0..).map_while(|index| Some(self.get(index)?.role));
-        roles.any(|role| matches!(role, Role::Content | Role::BlankRow | Role::Title))
+        roles.any(|role| matches!(role, LineRole::Content | LineRole::BlankRow | LineRole::Title))
     }
 
     /// The line at `index`, which is waited for if need be.
@@ -143,46 +150,52 @@ impl Queue {
 
     pub(super) fn finish_instance(&mut self) {
         self.source.iter_mut().for_each(Source::renew_limits);
-        self.taken = (0, self.taken.0);
+        self.taken_before = mem::take(&mut self.taken);
     }
 
     pub(super) fn fail(&mut self, error: InputError) {
-        (self.source, self.failure) = (None, Some(error));
+        self.source = None;
+        self.failure = Some(error);
     }
 
     fn push(&mut self, mut line: Line) {
         line.role = match self.syntax.classify(&mut line) {
-            Role::Title => self.role_of_words(&line),
+            LineRole::Title => self.role_of_words(&line),
             role => role,
         };
         match line.role {
-            Role::Content => {
+            LineRole::Content => {
                 line.follows_gap = mem::take(&mut self.has_gap);
                 self.allows_remark = line.label.is_none();
             }
-            Role::Gap => {
+            LineRole::Gap => {
                 self.has_gap = true;
                 self.allows_remark &= line.words().next().is_some();
             }
-            Role::Title => (self.title, self.allows_remark) = (Some(line.clone()), false),
-            Role::Remark => line.follows_gap = self.has_gap,
-            Role::Comment | Role::BlankRow => {}
+            LineRole::Title => {
+                self.title = Some(line.clone());
+                self.allows_remark = false;
+            }
+            LineRole::Remark => line.follows_gap = self.has_gap,
+            LineRole::Comment | LineRole::BlankRow => {}
         }
         self.lines.push_back(line);
     }
 
-    fn role_of_words(&self, line: &Line) -> Role {
-        let is_in_list = matches!(self.taken, (1, _) | (0, 1)) && !self.has_gap;
+    /// The role of a line that is mostly words, which depends on what stands above it.
+    fn role_of_words(&self, line: &Line) -> LineRole {
+        let lines_above = if self.taken == 0 { self.taken_before } else { self.taken };
+        let is_in_list = lines_above == 1 && !self.has_gap;
         match line.text() {
-            text if self.allows_remark && has_value(text) => Role::Remark,
+            text if self.allows_remark && has_value(text) => LineRole::Remark,
             // In the midst of an untitled list of one-line instances, words are a bad instance.
-            text if is_in_list && self.title.is_none() && !text.ends_with(':') => Role::Content,
-            _ => Role::Title,
+            text if is_in_list && self.title.is_none() && !text.ends_with(':') => LineRole::Content,
+            _ => LineRole::Title,
         }
     }
 }
 
-/// `Name: value`.
+/// Whether `text` has the form `Name: value`.
 fn has_value(text: &str) -> bool {
     text.split_once(':').is_some_and(|(_, value)| !value.is_empty())
 }

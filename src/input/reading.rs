@@ -16,15 +16,24 @@ pub(crate) struct Reading {
     pub(crate) met_the_end: bool,
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
     pub(super) header: Option<String>,
-    /// Of the row before, on which the reading of this one can depend.
+    /// The extra columns of the row before. They decide how an ambiguous row is read.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `bench` replays"))]
-    pub(super) layout: Layout,
+    pub(super) extra_columns: ExtraColumns,
 }
 
 /// How a row's extra columns were set off. The row after it is likely to be the same.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Layout {
-    pub(super) after_number: Option<(String, usize)>,
-    pub(super) before_answer: Option<(String, usize)>,
+pub(super) struct ExtraColumns {
+    pub(super) leading: Option<ColumnGroup>,
+    pub(super) trailing: Option<ColumnGroup>,
+}
+
+/// The extra columns on one side of an instance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct ColumnGroup {
+    /// What stands between them and the instance.
+    pub(super) separator: String,
+    pub(super) words: usize,
 }

@@ -1,19 +1,20 @@
-//! The one rule: a line that could belong to an instance goes to the puzzle.
+//! Decides whether a line is part of an instance, a title, a comment or a gap.
 //!
-//! Only a mark drops a line, and only words make a title. A line that two slips of the hand could
-//! have made from an instance's is neither, so the puzzle reports it in its place.
+//! Any line that could belong to an instance goes to the puzzle, so that no instance is lost. A line
+//! is a comment only if it has a comment mark, and a title only if it is mostly words. A line that
+//! is within two typing mistakes of an instance is neither, and the puzzle reports it as an error.
 
 use super::{
-    line::{Line, Role, Separators, Word, title},
+    line::{Line, LineRole, Separators, Word, title},
     syntax::{Kind, Syntax, is_number},
 };
 
-/// A line with no more foreign characters than this is a near miss.
+/// A line with at most this many characters that the puzzle does not use may be a mistyped instance.
 const SLIPS: usize = 2;
 /// A line is judged by this many of its words, and a word by this many characters.
 const SAMPLE: usize = 200;
 const LONGEST_LABEL: usize = 80;
-/// Fewer digits in a row are a date or an id.
+/// A run of fewer digits than this may be a date or an id, and not a board.
 const FEWEST_DIGITS: usize = 9;
 /// What the decoder makes of a byte that is not text.
 const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
@@ -22,30 +23,30 @@ const SPREADSHEET_ERRORS: &[&str] = &["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#RE
 
 impl Syntax {
     /// Says what `line` is for. It loses its comment and its label.
-    pub(super) fn classify(&self, line: &mut Line) -> Role {
+    pub(super) fn classify(&self, line: &mut Line) -> LineRole {
         line.separators = self.separators.unwrap_or_else(|| self.usual_separators(line.text()));
         if self.is_comment(line) {
-            return Role::Comment;
+            return LineRole::Comment;
         }
         if line.text().is_empty() || self.is_rule(line) {
-            return Role::Gap;
+            return LineRole::Gap;
         }
         if let Some(start) = self.comment_start(line) {
             line.narrow(0..start);
         }
         if self.is_column_letters(line) {
-            return Role::Title;
+            return LineRole::Title;
         }
         let is_title = self.is_title.map_or_else(|| self.is_prose(line), |test| test(line))
             && !is_numbered_row(line);
         let is_labelled = !(is_title && self.kind == Kind::Cells) && self.take_label(line);
-        if is_title && !is_labelled { Role::Title } else { Role::Content }
+        if is_title && !is_labelled { LineRole::Title } else { LineRole::Content }
     }
 
     /// The usual test for a title: the line is mostly words, and could not be part of an instance.
     #[must_use]
     pub fn is_prose(&self, line: &Line) -> bool {
-        // The usual line of a batch of grids.
+        // A shortcut for the most common line of a large batch: nothing but cells.
         if line.text().bytes().all(|byte| self.cell(byte.into()).is_some()) {
             return false;
         }
@@ -67,11 +68,12 @@ impl Syntax {
                 others.iter().map(cells).sum::<usize>() <= SLIPS + letters
             }
         };
-        is_mostly_words && self.foreign(line) > SLIPS && !self.holds_a_row(&sample)
+        is_mostly_words && self.foreign_characters(line) > SLIPS && !self.holds_a_row(&sample)
     }
 
-    /// How many characters could be no part of an instance. An ideograph is no slip, and counts twice.
-    fn foreign(&self, line: &Line) -> usize {
+    /// How many of the characters the puzzle does not use. An ideograph is not typed by mistake, so
+    /// it counts twice.
+    fn foreign_characters(&self, line: &Line) -> usize {
         let has_numbers = matches!(self.kind, Kind::Number | Kind::Numbers);
         let characters = line.words().flat_map(|word| word.text().chars()).take(SAMPLE);
         let is_own = |c: char| self.cell(c).is_some() || has_numbers && c.is_ascii_digit();
@@ -79,7 +81,7 @@ impl Syntax {
         characters.filter(|&c| !is_own(c)).map(weight).sum()
     }
 
-    /// Mostly letters that are not cells, and of more than one kind.
+    /// Whether `word` is mostly letters that are not cells, and not one letter repeated.
     fn is_word(&self, word: Word<'_>) -> bool {
         let sample = word.text().chars().take(SAMPLE);
         // Among letters a stray byte was an accented one. Among digits it may have been a space.
@@ -139,7 +141,7 @@ impl Syntax {
             return !starts(text, SPREADSHEET_ERRORS);
         }
         // Where `#` is a cell, a comment has words, or is set off from its mark as no row is.
-        let foreign = self.foreign(line);
+        let foreign = self.foreign_characters(line);
         let words = line.words().take(SAMPLE);
         let is_spaced_row =
             words.clone().count() > 2 && words.clone().all(|it| it.text().len() == 1);
@@ -151,7 +153,7 @@ impl Syntax {
                 && foreign >= cells.max(1)
     }
 
-    /// Bare separators, as a spreadsheet saves an empty row, or a line such as `---+---+---`.
+    /// Whether the line is like `---+---+---`, or only separators, as a spreadsheet saves an empty row.
     fn is_rule(&self, line: &Line) -> bool {
         let marks = line.words().flat_map(|word| word.text().chars());
         if self.kind == Kind::Text || !marks.clone().all(|c| c == '.' || RULE_MARKS.contains(c)) {
@@ -235,7 +237,7 @@ impl Syntax {
         let is_instance = match self.kind {
             Kind::Number => !numbers.is_empty(),
             Kind::Numbers => numbers.len() == 2 || self.holds_a_row(&numbers),
-            _ if self.foreign(line) <= SLIPS && !rest.drawn().starts_with(' ') => false,
+            _ if self.foreign_characters(line) <= SLIPS && !rest.drawn().starts_with(' ') => false,
             Kind::Cells | Kind::Text => rest.words().next().is_some(),
         };
         if is_instance {
@@ -245,7 +247,7 @@ impl Syntax {
         is_instance
     }
 
-    /// A table's header of `A`, `B`, `C` and so on, where those are not cells.
+    /// Whether the line is a table's header of `A`, `B`, `C` and so on, where those are not cells.
     fn is_column_letters(&self, line: &Line) -> bool {
         let is_table = || line.text().contains(['|', ',', ';', '\t']);
         line.has_column_letters()
@@ -253,7 +255,7 @@ impl Syntax {
             && (self.kind == Kind::Cells || self.kind == Kind::Numbers && is_table())
     }
 
-    /// `7.` or `7)` alone above a grid.
+    /// Whether the line is a number such as `7.` or `7)`, which heads the grid below it.
     fn is_heading_number(&self, line: &Line) -> bool {
         let number = line.text().strip_suffix(['.', ':', ')']);
         number.is_some_and(|number| number.len() <= 4 && number.parse::<u32>().is_ok())
@@ -261,7 +263,8 @@ impl Syntax {
     }
 }
 
-/// What titles have beside their words: a date, or one mark repeated, as in `*** Easy ***`.
+/// Whether `word` is something that titles have beside their words: a date,
+/// or one mark repeated, as in `*** Easy ***`.
 fn is_decoration(word: Word<'_>) -> bool {
     let text = word.text();
     let digits = text.split(['-', '.']).map(|part| part.parse::<u16>().map_or(0, |_| part.len()));
@@ -269,7 +272,7 @@ fn is_decoration(word: Word<'_>) -> bool {
         || text.len() > SLIPS && RULE_MARKS.chars().any(|mark| text.chars().all(|c| c == mark))
 }
 
-/// A table's row that begins with a number, whatever is in its other columns.
+/// Whether the line is a table's row that begins with a number. Such a row is never a title.
 fn is_numbered_row(line: &Line) -> bool {
     let mut words = line.words();
     words.next().is_some_and(is_number)
@@ -281,7 +284,7 @@ mod tests {
     use super::*;
 
     fn is_content(examples: &[&str], text: &str) -> bool {
-        Syntax::like(examples).classify(&mut Line::new(1, text.to_owned())) == Role::Content
+        Syntax::like(examples).classify(&mut Line::new(1, text.to_owned())) == LineRole::Content
     }
 
     #[test]

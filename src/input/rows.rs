@@ -1,39 +1,48 @@
 //! Which lines are a square board's rows.
 //!
-//! A row of blanks can look just like a gap: `,,,,,,,,` or `---------`. Such lines are rows if the
-//! run of lines that they stand in then makes whole boards, and does not without them.
+//! A row of blanks can look just like a gap: `,,,,,,,,` or `---------`. Such a line is doubtful. The
+//! lines around it are counted, and it is a row if they make whole boards only when it is one.
 
 use super::{
     Input,
     error::InputError,
-    line::{Line, Role, Word},
+    line::{Line, LineRole, Word},
     queue::Ahead,
 };
 
-/// A longer run is judged by this many lines.
-const LONGEST_RUN: usize = 20_000;
+/// A longer stretch is judged by this many lines.
+const LONGEST_STRETCH: usize = 20_000;
 
-/// The cells in a line's words. A spreadsheet's `5.0` is one, if all its numbers are such.
-pub(super) fn size(line: &Line) -> usize {
+/// How many cells a line's words hold. A spreadsheet's `5.0` is one, if all the words are like it.
+pub(super) fn cell_count(line: &Line) -> usize {
     match has_decimals(line) {
         true => line.words().count(),
         false => line.words().map(|word| word.text().chars().count()).sum(),
     }
 }
 
+/// Whether each word is one digit, perhaps with the `.0` that a spreadsheet adds.
 pub(super) fn has_decimals(line: &Line) -> bool {
     line.words().all(|word| matches!(word.text().as_bytes(), [b'0'..=b'9', rest @ ..] if b".0".starts_with(rest)))
 }
 
-/// A run of lines, from a board's first row on.
+/// An unbroken stretch of lines, from a board's first row on.
 #[derive(Default)]
-struct Run {
-    /// How many lines of the queue it covers, and how many of those are certainly rows.
+struct Stretch {
+    /// How many lines of the queue it covers.
     length: usize,
+    /// How many of those are certainly rows.
     rows: usize,
-    /// The doubtful lines, by their place in the queue, and how many rows come before each.
-    doubtful: Vec<(usize, usize)>,
+    doubtful: Vec<Doubtful>,
+    /// Whether any row has `-` for a blank, so that a line of dashes could be a row too.
     has_dashes: bool,
+}
+
+/// A line that may be a gap or a row of blanks.
+struct Doubtful {
+    /// Its place in the queue.
+    index: usize,
+    rows_above: usize,
 }
 
 impl Input {
@@ -63,10 +72,10 @@ impl Input {
         })
     }
 
-    /// Decides the doubtful lines of the whole run at once, and returns the board's true first row.
+    /// Decides the doubtful lines of the whole stretch at once, and returns the board's true first row.
     fn settle_blank_rows(&mut self, first: Line, side: usize) -> Result<Line, InputError> {
         let width = first.fields().count();
-        let is_blank = |gap: &Line| match size(gap) {
+        let is_blank = |gap: &Line| match cell_count(gap) {
             0 => width >= side && gap.fields().count() == width,
             cells => {
                 cells == side && gap.words().all(|word| word.text().bytes().all(|c| c == b'-'))
@@ -77,23 +86,25 @@ impl Input {
         while let Some(gap) = self.queue.gaps.pop_if(|gap| is_blank(gap)) {
             self.queue.lines.push_front(gap);
         }
-        let run = self.run(side, may_be_header, is_blank);
-        let total = run.rows + run.doubtful.len();
-        let is_cut = run.length == LONGEST_RUN;
+        let stretch = self.stretch(side, may_be_header, is_blank);
+        let total = stretch.rows + stretch.doubtful.len();
+        let is_cut_short = stretch.length == LONGEST_STRETCH;
         let lines = &mut self.queue.lines;
-        let are_gaps = (run.rows.is_multiple_of(side) || is_cut)
-            && run.doubtful.iter().all(|&(_, rows)| rows.is_multiple_of(band(side)));
-        let is_header = may_be_header && !is_cut && total > side && total % side == 1;
-        let are_rows = is_header || !are_gaps && (total.is_multiple_of(side) || is_cut);
-        for &(index, _) in &run.doubtful {
-            match are_rows && (run.has_dashes || size(&lines[index]) == 0) {
-                true => lines[index].role = Role::BlankRow,
+        let are_gaps = (stretch.rows.is_multiple_of(side) || is_cut_short)
+            && stretch.doubtful.iter().all(|it| it.rows_above.is_multiple_of(band(side)));
+        let is_header = may_be_header && !is_cut_short && total > side && total % side == 1;
+        let are_rows = is_header || !are_gaps && (total.is_multiple_of(side) || is_cut_short);
+        for &Doubtful { index, .. } in &stretch.doubtful {
+            match are_rows && (stretch.has_dashes || cell_count(&lines[index]) == 0) {
+                true => lines[index].role = LineRole::BlankRow,
                 false => lines[index].narrow(0..0),
             }
         }
         let mut follows_gap = first.follows_gap;
-        for line in lines.iter_mut().take(run.length).filter(|line| line.role != Role::Comment) {
-            line.follows_gap = std::mem::replace(&mut follows_gap, line.role == Role::Gap);
+        for line in
+            lines.iter_mut().take(stretch.length).filter(|line| line.role != LineRole::Comment)
+        {
+            line.follows_gap = std::mem::replace(&mut follows_gap, line.role == LineRole::Gap);
         }
         if is_header && lines.get(1).is_some_and(is_markdown_rule) {
             self.line()?;
@@ -107,7 +118,7 @@ impl Input {
         self.line()
     }
 
-    /// Column numbers, or names.
+    /// Whether the line could be the numbers or the names of the columns.
     fn may_be_header(&self, line: &Line, side: usize) -> bool {
         let counts_from = |from| line.words().map(Word::value).eq((from..from + side).map(Some));
         let is_name =
@@ -115,44 +126,56 @@ impl Input {
         counts_from(0) || counts_from(1) || line.has_column_letters() || line.words().any(is_name)
     }
 
-    /// Reads past the first board only if something in it is doubtful, so a pipe need not wait.
-    fn run(&mut self, side: usize, is_in_doubt: bool, is_blank: impl Fn(&Line) -> bool) -> Run {
-        let mut run = Run::default();
+    /// Finds the stretch at the front of the queue. It reads past the first board only if
+    /// something in it is doubtful, so a pipe need not wait.
+    fn stretch(
+        &mut self,
+        side: usize,
+        is_in_doubt: bool,
+        is_blank: impl Fn(&Line) -> bool,
+    ) -> Stretch {
+        let mut stretch = Stretch::default();
         let mut is_in_doubt = is_in_doubt;
         let mut has_rules = false;
-        while run.length < LONGEST_RUN
-            && (run.rows < side || is_in_doubt || has_rules && run.has_dashes)
-            && let Some(line) = self.queue.get(run.length)
+        while stretch.length < LONGEST_STRETCH
+            && (stretch.rows < side || is_in_doubt || has_rules && stretch.has_dashes)
+            && let Some(line) = self.queue.get(stretch.length)
         {
-            let total = run.rows + run.doubtful.len();
-            let is_inside = !total.is_multiple_of(side) && !run.rows.is_multiple_of(side);
+            let total = stretch.rows + stretch.doubtful.len();
+            let is_inside = !total.is_multiple_of(side) && !stretch.rows.is_multiple_of(side);
             match line.role {
-                Role::Content | Role::BlankRow if line.label.is_none() && is_row(line, side) => {
-                    run.rows += 1;
-                    run.has_dashes |= line.text().contains('-');
+                LineRole::Content | LineRole::BlankRow
+                    if line.label.is_none() && is_row(line, side) =>
+                {
+                    stretch.rows += 1;
+                    stretch.has_dashes |= line.text().contains('-');
                 }
-                Role::Gap if is_blank(line) => {
-                    run.doubtful.push((run.length, run.rows));
-                    *(if size(line) == 0 { &mut is_in_doubt } else { &mut has_rules }) = true;
+                LineRole::Gap if is_blank(line) => {
+                    stretch
+                        .doubtful
+                        .push(Doubtful { index: stretch.length, rows_above: stretch.rows });
+                    is_in_doubt |= cell_count(line) == 0;
+                    has_rules |= cell_count(line) > 0;
                 }
-                Role::Gap if is_inside && (size(line) > 0 || total.is_multiple_of(band(side))) => {}
-                Role::Comment => {}
+                LineRole::Gap
+                    if is_inside && (cell_count(line) > 0 || total.is_multiple_of(band(side))) => {}
+                LineRole::Comment => {}
                 _ => break,
             }
-            run.length += 1;
+            stretch.length += 1;
         }
-        run
+        stretch
     }
 }
 
 /// `|---|---|`, which marks the line above it as a header.
 fn is_markdown_rule(line: &Line) -> bool {
-    line.role == Role::Gap && line.raw().contains('|') && line.raw().contains('-')
+    line.role == LineRole::Gap && line.raw().contains('|') && line.raw().contains('-')
 }
 
 /// Whether a line is too short to be a whole board.
 fn is_row(line: &Line, side: usize) -> bool {
-    size(line) < (side.saturating_mul(side) / 2).max(2 * side)
+    cell_count(line) < (side.saturating_mul(side) / 2).max(2 * side)
 }
 
 /// The rows between one rule and the next, as in a sudoku.

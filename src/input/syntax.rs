@@ -12,11 +12,12 @@ pub struct Syntax {
     pub(super) empty_field: Option<u8>,
     pub(super) is_title: Option<fn(&Line) -> bool>,
     pub(super) is_ruled: bool,
-    /// The puzzle's own, in place of the usual ones.
+    /// The puzzle's own comment marks, in place of the usual ones.
     pub(super) comments: Option<&'static [&'static str]>,
     pub(super) separators: Option<Separators>,
 }
 
+/// What an instance's words are. It decides which lines can be titles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Text,
@@ -155,7 +156,7 @@ impl Syntax {
     }
 }
 
-/// Spelt numbers count, so that `four` is reported and is no title.
+/// Whether `word` is a number. One that is spelt out counts, so that `four` is an error and not a title.
 pub(super) fn is_number(word: Word<'_>) -> bool {
     const SPELT: &str = "zero one two three four five six seven eight nine ten eleven twelve";
     word.digits().is_some() || SPELT.split(' ').any(|number| number == word.text())

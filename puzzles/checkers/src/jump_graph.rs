@@ -15,7 +15,7 @@ use tremaux::{
     strategy::Context,
 };
 
-use crate::rules::{Checkers, EMPTY, Jump, KING, OPPONENT, Square, squares_with};
+use crate::rules::{Checkers, Diagonal, EMPTY, Jump, KING, OPPONENT, Square, squares_with};
 
 /// The graph, the trail's working tables and the moves, for each node and each edge.
 const NODE_BYTES: usize = 20;
@@ -63,10 +63,13 @@ fn edge(board: &Checkers, king: Square, opponent: Square) -> Option<[Square; 2]>
         (class_of(square) == class_of(king) && matches!(board.at(square), EMPTY | KING))
             .then_some(square)
     };
-    [(1, 1), (1, -1)].into_iter().find_map(|way| Some([end(way, -1)?, end(way, 1)?]))
+    [Diagonal::DOWN_RIGHT, Diagonal::DOWN_LEFT]
+        .into_iter()
+        .find_map(|way| Some([end(way, -1)?, end(way, 1)?]))
 }
 
-/// The one king of this one's class that touches an edge, if every opponent is an edge.
+/// The only king in the class of `king` that touches an edge. There is none if several do, or if
+/// some opponent cannot be jumped in this class.
 fn only_mover(
     board: &Checkers,
     king: Square,

@@ -9,8 +9,25 @@ pub(crate) const KING: u8 = b'K';
 pub(crate) const OPPONENT: u8 = b'o';
 
 pub(crate) const SIDES: std::ops::RangeInclusive<usize> = 4..=4096;
-/// In the order that makes the squares they reach ascend.
-pub(crate) const DIAGONALS: [(i16, i16); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+/// Ordered so that the squares they lead to are in reading order.
+pub(crate) const DIAGONALS: [Diagonal; 4] = [
+    Diagonal { down: -1, right: -1 },
+    Diagonal { down: -1, right: 1 },
+    Diagonal::DOWN_LEFT,
+    Diagonal::DOWN_RIGHT,
+];
+
+/// What one step along a diagonal adds to the row and to the column.
+#[derive(Clone, Copy)]
+pub(crate) struct Diagonal {
+    down: i16,
+    right: i16,
+}
+
+impl Diagonal {
+    pub(crate) const DOWN_LEFT: Self = Self { down: 1, right: -1 };
+    pub(crate) const DOWN_RIGHT: Self = Self { down: 1, right: 1 };
+}
 
 /// A board on which one king must capture every opponent in a single turn.
 #[derive(Clone, Debug)]
@@ -22,7 +39,7 @@ pub struct Checkers {
     pub(crate) opponents: usize,
 }
 
-/// Counted from 0.
+/// A square of the board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Square {
     pub(crate) row: u16,
@@ -57,9 +74,9 @@ impl Square {
 
     /// The square `steps` along a diagonal, if it is on the board.
     #[inline(always)]
-    pub(crate) fn along(self, (down, right): (i16, i16), steps: i16, side: usize) -> Option<Self> {
-        let row = self.row.wrapping_add_signed(down * steps);
-        let column = self.column.wrapping_add_signed(right * steps);
+    pub(crate) fn along(self, way: Diagonal, steps: i16, side: usize) -> Option<Self> {
+        let row = self.row.wrapping_add_signed(way.down * steps);
+        let column = self.column.wrapping_add_signed(way.right * steps);
         (usize::from(row.max(column)) < side).then_some(Self { row, column })
     }
 }

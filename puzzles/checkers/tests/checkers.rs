@@ -36,7 +36,9 @@ fn brute_force(board: &Board, row: usize, column: usize) -> Option<String> {
             return None;
         }
         let mut after = board.clone();
-        (after[row][column], after[over_y][over_x], after[y][x]) = (b'+', b'+', b'K');
+        after[row][column] = b'+';
+        after[over_y][over_x] = b'+';
+        after[y][x] = b'K';
         Some(here.clone() + &brute_force(&after, y, x)?)
     })
 }

@@ -6,9 +6,11 @@ use crate::Row;
 
 pub(crate) fn picture(cells: u8, row: &Row) -> Picture {
     let stick = |cell: u8| {
-        let (arrow, side) =
-            if row.lefts >> cell & 1 == 1 { ('→', Role::Hero) } else { ('←', Role::Rival) };
-        Piece::disc(0, cell.into()).label(arrow).role(side)
+        let disc = Piece::disc(0, cell.into());
+        match row.lefts >> cell & 1 {
+            1 => disc.label('→').role(Role::Hero),
+            _ => disc.label('←').role(Role::Rival),
+        }
     };
     Picture::new(1, cells.into())
         .cells(|_, _| Cell::Hole)

@@ -105,9 +105,9 @@ pub fn pattern_databases<const N: usize>(
             chosen,
         })
     };
-    let is_affordable = |&chosen: &usize| tables.afford::<Pancakes<N>, _>(&groups(chosen));
+    let is_worth_building = |&chosen: &usize| tables.afford::<Pancakes<N>, _>(&groups(chosen));
     let [largest, next] =
-        groups((1..=(height * 2 / 3).min(MOST_CHOSEN)).rev().find(is_affordable).unwrap_or(1));
+        groups((1..=(height * 2 / 3).min(MOST_CHOSEN)).rev().find(is_worth_building).unwrap_or(1));
     Ok(max(
         tables.pattern_db::<Pancakes<N>, _>(largest)?,
         tables.pattern_db::<Pancakes<N>, _>(next)?,

@@ -46,7 +46,7 @@ pub(crate) fn stack(input: &mut Input, allows_any: bool) -> Result<Vec<u8>, Inpu
     }
 }
 
-/// The first word that spoils a stack.
+/// The error for the first word that keeps these from being a stack.
 fn fault(stack: &[Word<'_>], allows_any: bool) -> InputError {
     let is_stray =
         |word: &&Word<'_>| word.value().is_none_or(|it| !(1..=stack.len()).contains(&it));
@@ -62,7 +62,8 @@ fn fault(stack: &[Word<'_>], allows_any: bool) -> InputError {
     }
 }
 
-/// One pancake to a line. No size appears twice, so a first number that does is the height.
+/// Takes a stack that has one pancake to a line. No size appears twice, so if the first number
+/// comes again, it is the stack's height.
 fn column(input: &mut Input, first: Line, allows_any: bool) -> Result<Vec<Line>, InputError> {
     let number = |line: &Line| lone_word(line).and_then(size);
     let take_new = |input: &mut Input, lines: &mut Vec<Line>| {

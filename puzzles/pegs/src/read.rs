@@ -17,7 +17,7 @@ const LEGEND: &str = "`o` (a peg), `.` (a hole), or a space or `#` (off the boar
 /// A board has one symbol for its pegs and one for its holes: the first of these that it uses.
 const PEGS: &str = "o+*x1@●";
 const HOLES: &str = "._0○";
-/// With the symbols that would otherwise make a line a rule.
+/// `+`, `*` and `_` are listed as cells so that a row of them is not taken for a rule.
 const SYNTAX: Syntax = Syntax::cells("o.#+*_", LEGEND).titles(is_title);
 
 fn is_title(line: &Line) -> bool {
@@ -27,7 +27,7 @@ fn is_title(line: &Line) -> bool {
 /// Whether the line is a board's name, perhaps misspelt.
 fn is_near_a_name(line: &Line) -> bool {
     let mut words = line.words();
-    let (Some(word), None) = (words.next(), words.next()) else { return false };
+    let Some(word) = words.next().filter(|_| words.next().is_none()) else { return false };
     let word = word.text().to_ascii_lowercase();
     NAMED.iter().any(|(name, _)| word.len() < 12 && strsim::osa_distance(&word, name) <= 2)
 }

@@ -1,5 +1,5 @@
 //! One solution for any board, with no search: queens go down the even columns and then the odd
-//! ones, a knight's move apart. Two sizes in six need a few of them moved to the end.
+//! ones, a knight's move apart. If N divided by 6 leaves 2 or 3, a few must move to the end.
 
 use tremaux::{Solution, StateSpace, StopReason, Verdict, mode::Mode, strategy::Context};
 

@@ -29,9 +29,9 @@ fn park(count: usize, below: &mut dyn FnMut(usize) -> usize) -> Option<RushHour>
             let lane = below(side);
             let place = below(side + 1 - length);
             // A second car in the red car's row would block it for good, or not at all.
-            let (across, along) =
-                if below(2) == 0 && lane != RED_ROW { (side, 1) } else { (1, side) };
-            (place..place + length).map(|at| 1 << (lane * across + at * along)).sum::<u64>()
+            let is_horizontal = below(2) == 0 && lane != RED_ROW;
+            let cell = |at: usize| if is_horizontal { lane * side + at } else { at * side + lane };
+            (place..place + length).map(|at| 1 << cell(at)).sum::<u64>()
         });
         let cells = spots.by_ref().take(200).find(|cells| cells & taken == 0)?;
         taken |= cells;

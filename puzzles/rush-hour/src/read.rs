@@ -16,13 +16,14 @@ const OTHER_BLANKS: &[u8] = b"-_0";
 /// The row that has the exit, on the toy.
 const THIRD_ROW: u64 = ((1 << SIDE) - 1) << (2 * SIDE);
 
-/// A line on which no word could be a row or a board.
+/// Whether no word of the line could be a row or a whole board.
 fn is_title(line: &Line) -> bool {
     let words: Vec<_> = line.words().take(40).map(|word| word.text()).collect();
     let could_be_cells = |word: &str| {
         let small = word.chars().filter(|&c| c.is_lowercase() && !"ox".contains(c)).count();
         let has_empties = ["..", "--", "__"].iter().any(|pair| word.contains(pair));
-        // `Expert` or `Jam-10`: a capital, and then more than two slips would make.
+        // A name such as `Expert` or `Jam-10` has a capital, and then more small letters and digits
+        // than two typing mistakes could put in a row.
         let is_name = word.strip_prefix(char::is_uppercase).is_some_and(|rest| {
             !rest.contains(|c: char| c.is_uppercase() || c == '.')
                 && small > 0
@@ -42,7 +43,7 @@ fn is_title(line: &Line) -> bool {
     !(is_cells || is_fields || is_listed_car(line))
 }
 
-/// A car by its place and direction, as in `0 2 h 2` or `XH20`.
+/// Whether the line gives a car by its place and direction, as in `0 2 h 2` or `XH20`.
 fn is_listed_car(line: &Line) -> bool {
     let words: Vec<_> = line.words().take(8).map(|word| word.text().to_lowercase()).collect();
     let digits = words.iter().filter(|word| word.len() == 1 && word.parse::<u8>().is_ok()).count();

@@ -23,6 +23,7 @@ const fn cells_of(triads: usize) -> u32 {
 /// For the triads that hold a candidate: the cells of those that may hold the digit, and of those
 /// that must.
 static TRIADS: [(u32, u32); 512] = {
+    // The six ways to choose one triad in each row and each box.
     const MATCHINGS: [usize; 6] = [0o124, 0o142, 0o214, 0o241, 0o412, 0o421];
     let mut table = [(0, 0); 512];
     let mut triads = 0;
@@ -32,7 +33,8 @@ static TRIADS: [(u32, u32); 512] = {
         let mut index = 0;
         while index < MATCHINGS.len() {
             if triads & MATCHINGS[index] == MATCHINGS[index] {
-                (may, must) = (may | MATCHINGS[index], must & MATCHINGS[index]);
+                may |= MATCHINGS[index];
+                must &= MATCHINGS[index];
             }
             index += 1;
         }
@@ -217,7 +219,7 @@ impl Bitboards {
         })
     }
 
-    /// Returns whether there were any.
+    /// Fills each cell that has one candidate left. Returns whether there were any.
     #[inline(always)]
     fn place_naked_singles(&mut self) -> Option<bool> {
         let mut is_any = false;
@@ -228,7 +230,7 @@ impl Bitboards {
             }
             let mut singles = self.open[band] & !twice;
             is_any |= singles != 0;
-            // The binary digits of each single's candidate.
+            // Each plane has the cells whose digit, from 0, has one bit set: 8, 4, 2 and 1 in turn.
             let [_, b, c, d, e, f, g, h, i] = self.candidates[band];
             let planes = [i, e | f | g | h, c | d | g | h, b | d | f | h];
             while singles != 0 {

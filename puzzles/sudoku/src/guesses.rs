@@ -9,7 +9,7 @@ use tremaux::{
 
 use crate::{Entry, Sudoku, bitboards::Bitboards};
 
-/// Its solutions are those of the sudoku, one to one.
+/// The space of guesses. It has one solution for each of the sudoku's.
 pub(crate) struct Guesses {
     start: Option<Bitboards>,
     /// The first full grid that a guess led to, which spares propagating the guesses again.

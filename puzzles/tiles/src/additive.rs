@@ -18,7 +18,7 @@ use crate::{
 /// Tables of fewer tiles gain too little over their distances.
 const LEAST_TILES: usize = 4;
 
-/// Sums of up to `N` tables, as large as `tables` can [afford](Tables::afford).
+/// Sums of up to `N` tables, the largest that are [worth building](Tables::afford).
 ///
 /// # Errors
 /// If a limit stops a table from being built.
@@ -37,7 +37,7 @@ pub fn pattern_databases<W: Word, const N: usize>(
         .map(|size| [false, true].map(|is_crossed| patterns(size, is_crossed)))
         .find(|both| tables.afford::<Tiles<W>, _>(&both.concat()))
         .unwrap_or_default();
-    let sums = [built(puzzle, straight, tables)?, built(puzzle, crossed, tables)?];
+    let sums = [make_sum(puzzle, straight, tables)?, make_sum(puzzle, crossed, tables)?];
     let shares = (0..32).map(|tile| Share::new(puzzle, &sums, tile)).collect::<Box<_>>();
     Ok(Additive::<N> { shares: shares.try_into().ok().expect("there are 32 shares"), sums })
 }
@@ -56,9 +56,9 @@ type Sum<const N: usize> = [(Pattern, PatternDb<Pattern>); N];
 struct Share<const N: usize> {
     /// By cell, what the tile adds to each entry. Adding to all is quicker than choosing one.
     digits: [[[u32; N]; 2]; 32],
-    /// Its group in each, with that group's table again, a load nearer.
+    /// Its group in each sum, with a handle on that group's table, which saves a load from memory.
     groups: [Option<(usize, PatternDb<Pattern>)>; 2],
-    /// By cell, its distance home in the sums where it has no group, if there are any.
+    /// By cell, its distance home in each sum where it has no group. `None` if it has one in both.
     left_over: Option<[[u8; 2]; 32]>,
 }
 
@@ -70,7 +70,7 @@ struct Terms<const N: usize> {
     totals: [u16; 2],
 }
 
-fn built<W: Word, const N: usize>(
+fn make_sum<W: Word, const N: usize>(
     puzzle: &Tiles<W>,
     mut patterns: Vec<Pattern>,
     tables: &Tables,

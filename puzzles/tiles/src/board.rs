@@ -46,7 +46,7 @@ macro_rules! fields {
 
             #[inline(always)]
             fn moved(self, tile: u8, from: u8, to: u8) -> Self {
-                // A shift of two words by a variable takes ten instructions.
+                // A table is quicker than shifting a `u128` by a variable, which takes ten instructions.
                 const UNITS: [$word; 32] = {
                     let mut units = [0; 32];
                     let mut cell = 0;
@@ -156,7 +156,7 @@ impl Slide {
     }
 }
 
-/// Above every cell.
+/// A number that no cell has.
 const NO_CELL: u8 = 32;
 
 /// The rectangle, with the cells numbered row by row.
@@ -226,9 +226,9 @@ impl Frame {
             for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |it| (row, it))) {
                 let down = if symmetry & 1 == 0 { row } else { rows - 1 - row };
                 let across = if symmetry & 2 == 0 { column } else { columns - 1 - column };
-                let (down, across) =
-                    if symmetry & 4 == 0 { (down, across) } else { (across, down) };
-                view[usize::from(row * columns + column)] = down * columns + across;
+                let is_transposed = symmetry & 4 != 0;
+                view[usize::from(row * columns + column)] =
+                    if is_transposed { across * columns + down } else { down * columns + across };
             }
             view
         })

@@ -23,10 +23,11 @@ pub(crate) fn groups(frame: &Frame, blank: u8, size: usize, is_crossed: bool) ->
     homes.sort_by_key(|&cell| {
         let row = from_corner(cell / frame.columns, blank / frame.columns, frame.rows);
         let column = from_corner(cell % frame.columns, blank % frame.columns, frame.columns);
-        // In strips two cells wide, far from the blank first. Its own line is left for last, but
-        // a group of seven takes one cell of it.
+        // Cells are taken in strips two wide, the farthest from the blank first. The blank's own line
+        // comes last, except that a group of seven takes one cell of it.
         let is_upright = (frame.rows >= frame.columns) != is_crossed;
-        let (along, across) = if is_upright { (row, column) } else { (column, row) };
+        let along = if is_upright { row } else { column };
+        let across = if is_upright { column } else { row };
         let is_last =
             along == 0 && frame.rows.min(frame.columns) > 2 && (size < 7 || across % 2 == 0);
         Reverse((!is_last, across / 2, along, across))
@@ -36,10 +37,12 @@ pub(crate) fn groups(frame: &Frame, blank: u8, size: usize, is_crossed: bool) ->
 
 /// The partition of Korf and Felner (2002). The block with the blank takes the centre instead.
 fn pinwheel(blank: u8, size: usize, is_crossed: bool) -> Vec<Vec<u8>> {
-    // Turned so that the blank is in the first quarter, where a corner gives their very groups.
+    // The board is mirrored to put the blank in the top left quarter. With the blank in a corner,
+    // the groups are then exactly those of the paper.
     let fold = |at: u8, blank: u8| if blank > 2 { 4 - at } else { at };
     let place = |cell: u8| {
-        let (row, column) = if is_crossed { (cell % 5, cell / 5) } else { (cell / 5, cell % 5) };
+        let row = if is_crossed { cell % 5 } else { cell / 5 };
+        let column = if is_crossed { cell / 5 } else { cell % 5 };
         fold(row, blank / 5) * 5 + fold(column, blank % 5)
     };
     let group = |block: [u8; 6]| {

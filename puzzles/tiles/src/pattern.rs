@@ -32,14 +32,14 @@ pub(crate) struct Pattern {
     blank: u8,
     /// The real tiles that are read as the chosen ones.
     tiles: Vec<u8>,
-    /// How real cells are read: turned or mirrored.
+    /// For each real cell, the cell that it is read as: the board may be turned or mirrored.
     view: [u8; 32],
     /// The value of each chosen tile's digit.
     weights: [u32; MOST_TILES],
     entries: u64,
     /// 2^64 over the number of cells, rounded up: multiplying by it divides any entry exactly.
     reciprocal: u64,
-    /// Made only if the table has to be built.
+    /// Made only when a table is built or loaded, and not for each instance.
     regions: Arc<OnceLock<Regions>>,
 }
 
@@ -110,10 +110,13 @@ impl StateSpace for Pattern {
         for &weight in &self.weights[..count] {
             let higher = ((u128::from(rest) * u128::from(self.reciprocal)) >> 64) as u32;
             let cell = (rest - higher * radix) % 32;
-            (weight_at[cell as usize], taken, rest) = (weight, taken | 1 << cell, higher);
+            weight_at[cell as usize] = weight;
+            taken |= 1 << cell;
+            rest = higher;
         }
         let region = regions.around(taken).cells(placement.region) & !taken;
-        // One loop over every slide, a side to each quarter, since each loop's end is mispredicted.
+        // The slides to all four sides are in one mask. A loop for each side would be slower, since
+        // the end of each loop is a mispredicted branch.
         let mut slides = self.spread.slides(taken, region);
         while slides != 0 {
             let (from, to) = self.spread.slide(slides.trailing_zeros());

@@ -66,7 +66,8 @@ impl Numbering {
         let mut free = spread.board & !taken;
         while free != 0 {
             regions[count] = spread.region(free & free.wrapping_neg(), taken);
-            (free, count) = (free ^ regions[count], count + 1);
+            free ^= regions[count];
+            count += 1;
         }
         regions[..count].sort_by_key(|region| region.count_zeros());
         Self([1, 2, 4].map(|bit| (0..count).filter(|n| n & bit != 0).map(|n| regions[n]).sum()))
@@ -89,9 +90,9 @@ impl Numbering {
 /// The [`Numbering`] for every set of so many cells.
 #[derive(Debug)]
 pub(crate) struct Regions {
-    /// By a set's high bits, the sets that come before any with those.
+    /// For each value of the high bits, how many sets have smaller high bits.
     before: Box<[u32; 1 << 12]>,
-    /// By a set's low bits, the smaller values with as many bits.
+    /// For each value of the low bits, how many smaller values have as many bits set.
     among: Box<[u16; 1 << LOW_BITS]>,
     numberings: Vec<Numbering>,
 }

@@ -221,7 +221,7 @@ impl<W: Word> Learnable for Tiles<W> {
         }
     }
 
-    /// Fourteen prunes a little more, and is slower.
+    /// Sequences of 14 slides prune a little more, but their larger automaton makes the search slower.
     fn longest_sequence(&self) -> usize {
         12
     }

@@ -81,7 +81,7 @@ impl Args {
         }
     }
 
-    /// For a search. Building tables has a limit only if one is given.
+    /// The time limit for each search. Building tables has a limit only if one is given.
     pub(super) fn time_limit(&self) -> Duration {
         self.limits.time_limit.unwrap_or(USUAL_TIME_LIMIT)
     }

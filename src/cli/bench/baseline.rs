@@ -4,11 +4,11 @@ use std::{collections::HashMap, fs::File, path::Path};
 
 use super::{
     cell::{Cell, Earlier},
-    record::{self, Conditions, Key, Record},
+    record::{self, CellKey, Conditions, Record},
 };
 use crate::cli::exit::Failure;
 
-pub(super) struct Baseline(HashMap<Key, Vec<Record>>);
+pub(super) struct Baseline(HashMap<CellKey, Vec<Record>>);
 
 impl Baseline {
     pub(super) fn read(path: &Path) -> Result<Self, Failure> {
@@ -20,7 +20,8 @@ impl Baseline {
         Ok(Self(cells))
     }
 
-    /// The latest under the same limits, or else under any, since they may be what has changed.
+    /// The latest matching cell under the same limits. Failing that, one under any limits, since the
+    /// limits may be what the experiment changes.
     pub(super) fn find(&self, cell: &Cell, conditions: &Conditions) -> Option<Earlier> {
         let records = self.0.get(&conditions.key(cell))?;
         let record = records.iter().max_by_key(|record| record.conditions == *conditions)?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::contender::{Contender, Parameters};
 use crate::StopReason;
 
-/// In seconds. A ratio or a logarithm of a shorter time would be mere noise.
+/// The shortest time that is told apart, in seconds. Ratios of shorter times would be noise.
 pub(super) const SHORTEST_TIME: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(super) enum Status {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Cell {
-    /// From 1.
+    /// The instance's number, from 1.
     pub(super) instance: usize,
     pub(super) title: Option<String>,
     pub(super) size: Option<String>,
@@ -69,12 +69,12 @@ pub(super) struct Measurement {
     pub(super) generated: u64,
     /// The median of the runs.
     pub(super) seconds: f64,
-    /// The median too, of all threads together, where the system tells it.
+    /// The median processor time of all threads together, where the system reports it.
     pub(super) cpu_seconds: Option<f64>,
     pub(super) setup_seconds: f64,
-    /// As the engine counts it.
+    /// The peak memory, as the engine counts it.
     pub(super) peak_bytes: u64,
-    /// As the operating system counts it, where it does.
+    /// The peak memory of the process, where the system reports it.
     pub(super) process_peak_bytes: Option<u64>,
     pub(super) runs: usize,
     /// The median distance of the runs from their median, so one cold run does not swamp it.
@@ -105,14 +105,14 @@ impl Cell {
         self.stats.as_ref().filter(|_| self.status.is_answer())
     }
 
-    /// Whether to run it again would only repeat it. A crash may have been the machine's doing, and
+    /// Whether another run would give the same result. A crash may have been the machine's doing, and
     /// a later build may support what this one does not.
     pub(super) fn is_repeatable(&self) -> bool {
         let was_cancelled = self.stop_reason == Some(StopReason::Cancelled.to_string());
         !was_cancelled && (self.status.is_answer() || self.status == Status::Stopped)
     }
 
-    /// Who ran it, without the name.
+    /// The contender that ran it, without its display name.
     pub(super) fn contender(&self) -> Contender {
         Contender {
             strategy: self.strategy.clone().unwrap_or_default(),

@@ -13,7 +13,7 @@ use super::{
 };
 
 const SIZE: (u32, u32) = (480, 350);
-/// `report.css` names these two.
+/// `report.css` finds the axes by these two colours, so change both files together.
 const AXES: RGBColor = RGBColor(0x62, 0x68, 0x72);
 const GRID: RGBColor = RGBColor(0xE2, 0xDB, 0xCD);
 
@@ -148,7 +148,7 @@ fn each_contender<T>(results: &Results, make: impl Fn(usize) -> T) -> Vec<T> {
 fn decades(values: impl Iterator<Item = f64> + Clone) -> Option<Range<f64>> {
     let least = values.clone().reduce(f64::min)?;
     let most = values.reduce(f64::max)?;
-    // A shade under, or rounding could lose the first label.
+    // The range starts slightly lower, or rounding could lose the first label.
     Some(10_f64.powf(least.log10().floor() - 1e-9)..10_f64.powf(most.log10().floor() + 1.0))
 }
 

@@ -27,7 +27,7 @@ use self::{
     args::Args,
     baseline::Baseline,
     results_file::ResultsFile,
-    session::{Format, Session},
+    session::{OutputFormat, Session},
 };
 use super::{
     exit::{Exit, Failure},
@@ -89,7 +89,7 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
 fn destinations<'a>(
     call: &Call<'_>,
     args: &'a Args,
-) -> Result<(Format, Option<&'a Path>), Failure> {
+) -> Result<(OutputFormat, Option<&'a Path>), Failure> {
     let path = args.csv.as_deref().filter(|&path| path != Path::new("-"));
     if let Some(name) = path.and_then(Path::to_str).filter(|name| !name.ends_with(".csv"))
         && Input::new(name).instances(call.puzzle, &call.options).all(|read| read.is_ok())
@@ -102,8 +102,8 @@ fn destinations<'a>(
         (true, true) => {
             Err(Failure::usage("--json and --csv cannot share the output: name a file for --csv"))
         }
-        (true, false) => Ok((Format::Json, path)),
-        (false, true) => Ok((Format::Csv, path)),
-        (false, false) => Ok((Format::Tables, path)),
+        (true, false) => Ok((OutputFormat::Json, path)),
+        (false, true) => Ok((OutputFormat::Csv, path)),
+        (false, false) => Ok((OutputFormat::Tables, path)),
     }
 }

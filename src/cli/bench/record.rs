@@ -13,7 +13,7 @@ use super::{args::Args, cell::Cell, contender::Contender};
 use crate::cli::exit::Failure;
 
 const VERSION: u64 = 1;
-/// How every line starts, which tells one that was cut short from someone else's text.
+/// How every line starts. It tells a line that was cut short from text that is not ours.
 const OPENING: &str = r#"{"tremaux_results":"#;
 const LONGEST_LINE: u64 = 1 << 24;
 
@@ -25,17 +25,17 @@ pub(super) struct Record {
     pub(super) conditions: Conditions,
 }
 
-/// With the contender, all that is given to a cell.
+/// Everything that a cell is given, apart from its contender.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Conditions {
-    /// With its options.
+    /// The puzzle's name and options.
     puzzle: String,
     /// The instance's digest.
     input: String,
     pub(super) limits: Settings,
 }
 
-/// As on the command line: `None` is the default.
+/// The limits as the command line gave them. `None` means that one was left at its default.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Settings {
     nanoseconds: Option<u64>,
@@ -47,7 +47,12 @@ pub(super) struct Settings {
 }
 
 /// A contender on an instance of a puzzle, under any limits.
-pub(super) type Key = (Contender, String, String);
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct CellKey {
+    contender: Contender,
+    puzzle: String,
+    input: String,
+}
 
 impl Conditions {
     pub(super) fn new(puzzle: &str, input: &str, args: &Args) -> Self {
@@ -63,9 +68,13 @@ impl Conditions {
         Self { puzzle: puzzle.to_owned(), input: input.to_owned(), limits }
     }
 
-    /// `cell` need only say who ran it.
-    pub(super) fn key(&self, cell: &Cell) -> Key {
-        (cell.contender(), self.puzzle.clone(), self.input.clone())
+    /// The key for the contender of `cell`, which need not have a result yet.
+    pub(super) fn key(&self, cell: &Cell) -> CellKey {
+        CellKey {
+            contender: cell.contender(),
+            puzzle: self.puzzle.clone(),
+            input: self.input.clone(),
+        }
     }
 }
 
@@ -130,7 +139,7 @@ pub(super) fn read(file: impl Read, path: &Path) -> Result<Contents, Failure> {
     Ok(contents)
 }
 
-/// The start of a record, or the zeros that a power cut can leave after earlier ones.
+/// Whether the line is the start of a record, or the zeros that a power cut can leave after earlier ones.
 fn is_torn(line: &[u8], number: u64) -> bool {
     let is_start = line.iter().zip(OPENING.as_bytes()).all(|(byte, opening)| byte == opening);
     let is_unfinished = serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err();

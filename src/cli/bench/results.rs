@@ -1,4 +1,4 @@
-//! What the cells come to: who solved what, how well and how quickly, and whether the answers agree.
+//! A summary of the cells: who solved what, how well and how quickly, and whether the answers agree.
 
 use super::{
     cell::{Cell, Measurement, SHORTEST_TIME, Status},
@@ -25,7 +25,7 @@ pub(super) struct Round {
 
 /// One contender on several instances.
 pub(super) struct Total {
-    /// Of each instance that it solved or proved unsolvable.
+    /// A measurement for each instance that it solved or proved unsolvable.
     pub(super) measurements: Vec<Measurement>,
     pub(super) tried: usize,
     /// The geometric means of its [time](Round::time_ratio) and [cost](Round::cost_ratio) ratios.

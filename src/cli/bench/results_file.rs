@@ -12,18 +12,19 @@ use fs4::{FileExt, TryLockError};
 
 use super::{
     cell::Cell,
-    record::{self, Conditions, Key, Record, Settings},
+    record::{self, CellKey, Conditions, Record, Settings},
 };
 use crate::cli::{exit::Failure, output_files::refusal};
 
 pub(super) struct ResultsFile {
     file: File,
     path: PathBuf,
-    /// Of the whole lines.
+    /// The bytes in its finished lines.
     length: u64,
     lacks_line_end: bool,
-    /// An instance that is given twice is measured twice.
-    unused: HashMap<(Key, Settings), VecDeque<Cell>>,
+    /// The stored cells not yet reported. Each is used once, so an instance that is given twice is
+    /// measured twice.
+    unused: HashMap<(CellKey, Settings), VecDeque<Cell>>,
 }
 
 impl ResultsFile {
@@ -66,7 +67,8 @@ impl ResultsFile {
         self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(line.as_bytes())?;
         self.file.sync_data()?;
-        (self.length, self.lacks_line_end) = (self.length + line.len() as u64, false);
+        self.length += line.len() as u64;
+        self.lacks_line_end = false;
         Ok(())
     }
 }

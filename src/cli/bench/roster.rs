@@ -14,7 +14,7 @@ use crate::{
     strategy::StrategyInfo,
 };
 
-/// Lists multiply, and each contender is a line in a table and in a chart.
+/// A few lists of options multiply to many contenders, and each needs a line in a table and a chart.
 const MOST_CONTENDERS: usize = 10_000;
 
 type Known = IndexMap<&'static str, StrategyInfo>;
@@ -34,7 +34,8 @@ pub(super) fn contenders(
             *entry = *info;
         }
     }
-    // A real strategy that the puzzle lacks is a result to record. A misspelt one is not.
+    // A strategy that exists but that this puzzle lacks is recorded as unsupported. A name that no
+    // strategy has is an error.
     let table = strategy_args::table(&[call.puzzle]);
     let mut known: Known = table.into_iter().map(|info| (info.name, info)).collect();
     known.extend(&offered);

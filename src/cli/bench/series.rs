@@ -17,7 +17,7 @@ pub(super) enum Marker {
     Ring,
 }
 
-/// By a contender's place in the roster.
+/// How one contender is drawn. The number is its place in the roster.
 #[derive(Clone, Copy)]
 pub(super) struct Series(pub(super) usize);
 
@@ -26,7 +26,7 @@ impl Series {
         self.0 / PALETTE.len()
     }
 
-    /// No other has it, which lets a style sheet find this contender's marks.
+    /// Each contender has a colour of its own, which lets a style sheet find this contender's marks.
     pub(super) fn colour(self) -> RGBColor {
         const GOLDEN_RATIO: f64 = 0.618_033_988_75;
         if let Some(value) = PALETTE.get(self.0) {
@@ -39,7 +39,7 @@ impl Series {
         RGBColor(red, green, blue)
     }
 
-    /// As `plotters` writes it.
+    /// The colour as `plotters` writes it.
     pub(super) fn hex(self) -> String {
         let RGBColor(red, green, blue) = self.colour();
         format!("#{red:02X}{green:02X}{blue:02X}")

@@ -26,7 +26,7 @@ use crate::{
 
 /// What goes to standard output.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
+pub(super) enum OutputFormat {
     Tables,
     Json,
     Csv,
@@ -36,7 +36,7 @@ pub(super) struct Session<'a> {
     pub(super) results: Results,
     call: &'a Call<'a>,
     args: &'a Args,
-    format: Format,
+    format: OutputFormat,
     stored: Option<ResultsFile>,
     baseline: Option<Baseline>,
     reused: u64,
@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
         call: &'a Call<'a>,
         args: &'a Args,
         contenders: Vec<Contender>,
-        format: Format,
+        format: OutputFormat,
         stored: Option<ResultsFile>,
         baseline: Option<Baseline>,
     ) -> Self {
@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn run(&mut self, cases: &[Case]) -> Result<Exit, Failure> {
-        if self.format == Format::Csv {
+        if self.format == OutputFormat::Csv {
             output::print(&spreadsheet::header(&self.results))?;
         }
         for (instance, case) in (1..).zip(cases) {
@@ -77,7 +77,8 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        if self.format == Format::Tables && cells_of(&self.results.rounds, 0).next().is_some() {
+        if self.format == OutputFormat::Tables && cells_of(&self.results.rounds, 0).next().is_some()
+        {
             self.print_totals()?;
         }
         self.remark_on_files();
@@ -124,7 +125,7 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        if self.format == Format::Tables {
+        if self.format == OutputFormat::Tables {
             let table = Table::of_round(round, &self.results.contenders).text();
             output::print(&format!("Instance {instance}: {}\n{table}\n\n", round.label))?;
         }
@@ -148,9 +149,9 @@ impl<'a> Session<'a> {
     fn show(&self, round: &mut Round, cell: Cell) -> Result<(), Failure> {
         round.cells.push(cell.clone());
         match self.format {
-            Format::Tables => Ok(()),
-            Format::Csv => output::print(&spreadsheet::row(&self.results, round, &cell)),
-            Format::Json => json::print(&cell),
+            OutputFormat::Tables => Ok(()),
+            OutputFormat::Csv => output::print(&spreadsheet::row(&self.results, round, &cell)),
+            OutputFormat::Json => json::print(&cell),
         }
     }
 

@@ -38,9 +38,15 @@ impl Case {
         let (instance, text) = match read {
             Ok(read) => read,
             Err(error) => {
-                let (title, label, size, digest, strategies, heuristics) = Default::default();
-                let text = Err(error);
-                return Self { text, title, label, size, digest, strategies, heuristics };
+                return Self {
+                    text: Err(error),
+                    title: None,
+                    label: String::new(),
+                    size: None,
+                    digest: String::new(),
+                    strategies: Vec::new(),
+                    heuristics: Vec::new(),
+                };
             }
         };
         let lines = || text.lines().take(LONGEST_LABEL).collect::<Vec<_>>().join(" / ");
@@ -61,7 +67,8 @@ impl Case {
     }
 }
 
-/// Of its lines, and of its start too, since how a row is read can depend on the row before it.
+/// A hash of the instance's lines. Its start is hashed too, since
+/// how a row is read can depend on the row before it.
 fn digest(instance: &Instance) -> String {
     let start = instance.verify("").final_text;
     format!("{:016x}", xxh3_64_with_seed(start.as_bytes(), instance.digest()))

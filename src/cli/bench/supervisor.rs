@@ -22,7 +22,8 @@ use crate::{
 
 /// How often Ctrl-C and the clock are looked at.
 const POLL: Duration = Duration::from_millis(25);
-/// Beyond a limit and a half, the time allowed for starting, replaying and freeing memory.
+/// A cell is killed this long after one and a half times its limit. That leaves it time to start, to
+/// replay its solution and to free its memory.
 const GRACE: Duration = Duration::from_secs(3);
 /// A plugin may print without end. Only this much of a line, and these last lines, are kept.
 const LONGEST_LINE: u64 = 1 << 16;
@@ -58,7 +59,9 @@ pub(super) fn run(spec: &CellSpec, args: &Args) -> io::Result<(Cell, Vec<String>
     let status = loop {
         match events.recv_timeout(POLL) {
             Ok(Event::Report(cell)) => {
-                (latest, since, limit) = (cell, Instant::now(), Some(args.time_limit()));
+                latest = cell;
+                since = Instant::now();
+                limit = Some(args.time_limit());
             }
             Ok(Event::Message(line)) => {
                 messages.drain(..messages.len().saturating_sub(MOST_MESSAGES - 1));

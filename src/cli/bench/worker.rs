@@ -98,7 +98,8 @@ fn measure(
     send(None);
     forget_peak_memory();
 
-    (request.limits.time, request.limits.threads) = (Some(args.time_limit()), Some(threads));
+    request.limits.time = Some(args.time_limit());
+    request.limits.threads = Some(threads);
     // A search may end at the time limit with a solution in hand, and with another the next time.
     let was_cut_short = |cell: &Cell, run: &Measurement| {
         let is_late = run.seconds + run.setup_seconds >= args.time_limit().as_secs_f64();

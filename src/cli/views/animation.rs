@@ -40,6 +40,12 @@ pub(super) struct Step {
     pub(super) changes: Vec<Change>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+}
+
 impl Animation {
     /// Animates a solution, or says why it cannot be drawn.
     pub(super) fn of(solution: &dyn DynSolution) -> Result<Self, String> {
@@ -99,14 +105,14 @@ impl Animation {
     }
 
     /// The rows and columns that hold every frame.
-    pub(super) fn extent(&self) -> (usize, usize) {
-        let grow = |(rows, columns): (usize, usize), board: &Board| {
-            (rows.max(board.rows), columns.max(board.columns))
-        };
-        self.boards.iter().fold((1, 1), grow)
+    pub(super) fn extent(&self) -> Extent {
+        Extent {
+            rows: self.boards.iter().map(|board| board.rows).fold(1, usize::max),
+            columns: self.boards.iter().map(|board| board.columns).fold(1, usize::max),
+        }
     }
 
-    /// Whether this is the states' text, for want of pictures.
+    /// Whether this shows the states' text, because the puzzle draws no pictures.
     pub(super) fn is_text(&self) -> bool {
         !self.looks.is_empty() && self.looks.iter().all(|look| look.shape == Shape::Line)
     }
@@ -137,8 +143,8 @@ impl Animation {
         let mut mover = None;
         for step in self.moves() {
             let mut arrivals = step.changes.iter().filter(|change| change.to.is_some());
-            let (change, None) = (arrivals.next()?, arrivals.next()) else { return None };
-            if *mover.get_or_insert(change.piece) != change.piece {
+            let change = arrivals.next()?;
+            if arrivals.next().is_some() || *mover.get_or_insert(change.piece) != change.piece {
                 return None;
             }
             if tour.is_empty() {

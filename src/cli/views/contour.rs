@@ -9,7 +9,7 @@ use std::{
     fmt::Write,
 };
 
-/// Of `cells`, given as rows and columns, where a cell has this `side`.
+/// The path round `cells`, each a row and a column, where a cell is `side` units wide.
 pub(super) fn path(cells: &[(usize, usize)], side: usize, inset: usize) -> String {
     let cells: HashSet<_> = cells.iter().map(|&(y, x)| (x as isize, y as isize)).collect();
     let is_kept = |x: isize, y: isize| {
@@ -39,7 +39,8 @@ pub(super) fn path(cells: &[(usize, usize)], side: usize, inset: usize) -> Strin
             if before.0 != next.0 && before.1 != next.1 {
                 let _ = write!(path, " {} {}", scaled(point.0), scaled(point.1));
             }
-            (before, point) = (point, next);
+            before = point;
+            point = next;
         }
         path.push('z');
     }

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::{
     Caption,
-    animation::Animation,
+    animation::{Animation, Extent},
     motion::Change,
     page,
-    sprites::{self, CELL, RIM},
+    sprites::{self, CELL, Point, RIM},
 };
 use crate::plugin::{Cell, Picture};
 
@@ -21,7 +21,7 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
     let folded = folded(animation);
     let animation = folded.as_ref().unwrap_or(animation);
     let moves = animation.moves().len();
-    // The slowest speed, but for the first, that plays the whole solution within a minute.
+    // The slowest speed that plays the whole solution within a minute. One move a second is never chosen.
     let speed = SPEEDS[1..].iter().find(|&&speed| moves <= 60 * speed as usize);
     let speed = *speed.unwrap_or(&SPEEDS[SPEEDS.len() - 1]);
     let body = html! {
@@ -68,7 +68,7 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
 
 /// A board of one long row, broken into lines as text is, with a blank line between each two.
 fn folded(animation: &Animation) -> Option<Animation> {
-    let (rows, columns) = animation.extent();
+    let Extent { rows, columns } = animation.extent();
     let is_row = rows == 1 && animation.boards.len() == 1 && !animation.is_text();
     if !is_row || columns <= LONGEST_ROW || animation.looks.iter().any(|look| look.columns > 1) {
         return None;
@@ -84,15 +84,15 @@ fn folded(animation: &Animation) -> Option<Animation> {
     folded.boards = [picture.board].into();
     for change in folded.steps.iter_mut().flat_map(|step| &mut step.changes) {
         for placement in change.from.iter_mut().chain(&mut change.to) {
-            (placement.row, placement.column) =
-                (placement.column / width * 2, placement.column % width);
+            placement.row = placement.column / width * 2;
+            placement.column %= width;
         }
     }
     Some(folded)
 }
 
 fn stage(animation: &Animation) -> Markup {
-    let (rows, columns) = animation.extent();
+    let Extent { rows, columns } = animation.extent();
     let width = columns * CELL + 2 * RIM;
     let height = rows * CELL + 2 * RIM;
     // A board shrinks to fit, but text that did so could not be read.
@@ -107,7 +107,7 @@ fn stage(animation: &Animation) -> Markup {
                 (sprites::definitions(animation))
                 defs {
                     @for (index, look) in animation.looks.iter().enumerate() {
-                        g id={ "o" (index) } { (sprites::outline(look, (0, 0), "outline")) }
+                        g id={ "o" (index) } { (sprites::outline(look, Point::ORIGIN, "outline")) }
                     }
                 }
                 use id="board" href="#b0" {}
@@ -142,9 +142,8 @@ fn data(animation: &Animation) -> String {
     });
     let steps = steps.collect::<Vec<_>>().join(",");
     let tour = animation.tour().unwrap_or_default();
-    let trail = json!(
-        tour.iter().map(|&placement| sprites::centre(animation, placement)).collect::<Vec<_>>()
-    );
+    let centres = tour.iter().map(|&placement| sprites::centre(animation, placement));
+    let trail = json!(centres.map(|centre| [centre.x, centre.y]).collect::<Vec<_>>());
     let sizes = json!(animation.looks.iter().map(|it| [it.rows, it.columns]).collect::<Vec<_>>());
     let is_text = animation.is_text();
     let fields = format!(r#""cell":{CELL},"isText":{is_text},"sizes":{sizes},"trail":{trail}"#);

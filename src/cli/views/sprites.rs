@@ -18,6 +18,28 @@ pub(super) const CELL: usize = 40;
 pub(super) const RIM: usize = 5;
 pub(super) const STYLE: &str = include_str!("sprites.css");
 
+/// A place in a picture, in SVG units from its top left.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Point {
+    pub(super) x: usize,
+    pub(super) y: usize,
+}
+
+impl Point {
+    pub(super) const ORIGIN: Self = Self { x: 0, y: 0 };
+
+    /// The top left corner of a piece.
+    pub(super) fn corner_of(placement: Placement) -> Self {
+        Self { x: placement.column * CELL, y: placement.row * CELL }
+    }
+}
+
+/// Where a piece's label goes.
+struct LabelArea {
+    middle: Point,
+    width: usize,
+}
+
 /// Defines every board as `#bN`, and every look as `#pN`.
 pub(super) fn definitions(animation: &Animation) -> Markup {
     html! {
@@ -45,49 +67,49 @@ pub(super) fn place_pieces<'a>(placements: impl IntoIterator<Item = &'a Placemen
 }
 
 /// The middle of a piece.
-pub(super) fn centre(animation: &Animation, placement: Placement) -> (usize, usize) {
+pub(super) fn centre(animation: &Animation, placement: Placement) -> Point {
     let look = &animation.looks[placement.look];
-    (placement.column * CELL + look.columns * CELL / 2, placement.row * CELL + look.rows * CELL / 2)
+    let corner = Point::corner_of(placement);
+    Point { x: corner.x + look.columns * CELL / 2, y: corner.y + look.rows * CELL / 2 }
 }
 
-/// A piece's shape alone, with its top left cell at this row and column.
-pub(super) fn outline(look: &Look, place: (usize, usize), class: &str) -> Markup {
-    styled_outline(look, place, class, None)
+/// A piece's shape alone, with its top left cell at `corner`.
+pub(super) fn outline(look: &Look, corner: Point, class: &str) -> Markup {
+    styled_outline(look, corner, class, None)
 }
 
-fn styled_outline(
-    look: &Look,
-    (row, column): (usize, usize),
-    class: &str,
-    style: Option<&str>,
-) -> Markup {
+fn styled_outline(look: &Look, corner: Point, class: &str, style: Option<&str>) -> Markup {
     let gap = if look.shape == Shape::Disc { 5 } else { 2 };
     let width = look.columns * CELL - 2 * gap;
     let height = look.rows * CELL - 2 * gap;
     let radius = if look.shape == Shape::Disc { width.min(height) / 2 } else { 7 };
     html! {
         @if look.cells.is_empty() {
-            rect class=(class) style=[style] x=(column * CELL + gap) y=(row * CELL + gap)
+            rect class=(class) style=[style] x=(corner.x + gap) y=(corner.y + gap)
                 width=(width) height=(height) rx=(radius) {}
         } @else {
             path class=(class) style=[style] d=(contour::path(&look.cells, CELL, gap))
-                transform={ "translate(" (column * CELL) " " (row * CELL) ")" }
+                transform={ "translate(" (corner.x) " " (corner.y) ")" }
                 stroke-linejoin="round" {}
         }
     }
 }
 
-/// The middle and the width of the place for a label: the whole of a rectangle, or else the longest
-/// run of cells, and of those the nearest the middle row.
-fn label_area(look: &Look) -> ((usize, usize), usize) {
+/// The whole of a rectangle. On any other piece it is the longest run of cells, and of equal ones
+/// the nearest to the middle row.
+fn label_area(look: &Look) -> LabelArea {
     let fit = |&(row, _, length): &(usize, usize, usize)| {
         (length, Reverse((2 * row + 1).abs_diff(look.rows)))
     };
     match look.runs().into_iter().max_by_key(fit).filter(|_| !look.cells.is_empty()) {
         Some((row, column, length)) => {
-            ((column * CELL + length * CELL / 2, row * CELL + CELL / 2), length * CELL)
+            let middle = Point { x: column * CELL + length * CELL / 2, y: row * CELL + CELL / 2 };
+            LabelArea { middle, width: length * CELL }
         }
-        None => ((look.columns * CELL / 2, look.rows * CELL / 2), look.columns * CELL),
+        None => {
+            let middle = Point { x: look.columns * CELL / 2, y: look.rows * CELL / 2 };
+            LabelArea { middle, width: look.columns * CELL }
+        }
     }
 }
 
@@ -99,7 +121,7 @@ fn piece(look: &Look) -> Markup {
         Role::Home => "home",
         Role::Fixed => "fixed",
     };
-    let ((x, y), width) = label_area(look);
+    let LabelArea { middle: Point { x, y }, width } = label_area(look);
     let own = look.colour.map(shade);
     let label = |class: &str, style: Option<&str>, room: usize, largest: usize| {
         // A bold character is about two thirds as wide as it is high.
@@ -116,7 +138,7 @@ fn piece(look: &Look) -> Markup {
     let contrast = own.map(|it| if it.is_dark { "fill:#fff" } else { "fill:#23272e" });
     match look.shape {
         Shape::Block | Shape::Disc => html! {
-            (styled_outline(look, (0, 0), &format!("body {role}"), paint.as_deref()))
+            (styled_outline(look, Point::ORIGIN, &format!("body {role}"), paint.as_deref()))
             (label("on", contrast, width - 14, 23))
         },
         Shape::Text => label("ink", paint.as_deref(), width - 6, 24),
@@ -127,22 +149,24 @@ fn piece(look: &Look) -> Markup {
 
 fn board(board: &Board) -> Markup {
     // One path for all the cells of a kind keeps a large board small and quick.
-    let layer = |class: &str, is_in: fn(Cell) -> bool, (dx, dy): (usize, usize), shape: &str| {
+    let layer = |class: &str, is_in: fn(Cell) -> bool, inset: usize, shape: &str| {
         let cells = board.cells.iter().enumerate().filter(|&(_, &cell)| is_in(cell));
         let corners = cells.map(|(at, _)| (at % board.columns * CELL, at / board.columns * CELL));
-        let path: String = corners.map(|(x, y)| format!("M{} {}{shape}", x + dx, y + dy)).collect();
+        let path: String =
+            corners.map(|(x, y)| format!("M{} {}{shape}", x + inset, y + inset)).collect();
         html! { @if !path.is_empty() { path class=(class) d=(path) {} } }
     };
     let square = format!("h{CELL}v{CELL}h-{CELL}z");
     let is_inside = |cell| cell != Cell::Outside;
     html! {
-        (layer("rim", is_inside, (0, 0), &square))
-        (layer("light", |cell| matches!(cell, Cell::Light | Cell::Goal), (0, 0), &square))
-        (layer("dark", |cell| cell == Cell::Dark, (0, 0), &square))
-        (layer("goal", |cell| cell == Cell::Goal, (0, 0), &square))
-        (layer("hole", |cell| cell == Cell::Hole, (CELL / 2, CELL / 2), "h.01"))
+        (layer("rim", is_inside, 0, &square))
+        (layer("light", |cell| matches!(cell, Cell::Light | Cell::Goal), 0, &square))
+        (layer("dark", |cell| cell == Cell::Dark, 0, &square))
+        (layer("goal", |cell| cell == Cell::Goal, 0, &square))
+        (layer("hole", |cell| cell == Cell::Hole, CELL / 2, "h.01"))
         @if let Some((rows, columns)) = board.boxes {
-            @let (width, height) = (board.columns * CELL, board.rows * CELL);
+            @let width = board.columns * CELL;
+            @let height = board.rows * CELL;
             path class="rule" d={
                 @for row in (0..=board.rows).step_by(rows) { "M0 " (row * CELL) "h" (width) }
                 @for column in (0..=board.columns).step_by(columns) {

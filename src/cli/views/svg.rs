@@ -2,17 +2,19 @@
 //! tour if one piece makes them all, the finished board if they only add pieces, and otherwise a
 //! storyboard. It has a background of its own, so it reads well on any page.
 
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
 use maud::{Markup, PreEscaped, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
     Caption,
-    animation::{Animation, Step},
+    animation::{Animation, Extent, Step},
     lettering,
     motion::Placement,
     numbering::SIGNATURE,
-    sprites::{self, CELL, RIM},
+    sprites::{self, CELL, Point, RIM},
 };
 
 /// A longer solution is shown as evenly spaced positions.
@@ -71,7 +73,8 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
     format!("{SIGNATURE}\n{}\n", svg.into_string())
 }
 
-/// One move is clearer as before and after, and the numbers of moves would pass for those of pieces.
+/// Whether a tour would be clear. A single move is clearer as two pictures, and on numbered pieces
+/// the numbers of the moves would be confusing.
 fn reads_as_tour(animation: &Animation) -> bool {
     let is_numbered = animation.looks.iter().any(|look| look.label.contains(char::is_numeric));
     animation.moves().len() > 1 && !is_numbered
@@ -86,15 +89,17 @@ struct Scale {
 
 impl Scale {
     /// Makes a board's longer side about `side` pixels, within bounds on the pixels for a cell.
-    fn fitting(animation: &Animation, side: usize, (least, most): (usize, usize)) -> Self {
-        let (rows, columns) = animation.extent();
+    fn fitting(animation: &Animation, side: usize, cell_pixels: RangeInclusive<usize>) -> Self {
+        let (least, most) = cell_pixels.into_inner();
+        let Extent { rows, columns } = animation.extent();
         let cell =
             if animation.is_text() { 18 } else { (side / rows.max(columns)).clamp(least, most) };
         let pixels = |cells: usize| ((cells * CELL + 2 * RIM) * cell).div_ceil(CELL);
         Self { factor: cell as f64 / CELL as f64, width: pixels(columns), height: pixels(rows) }
     }
 
-    fn place(&self, (x, y): (usize, usize), board: &Markup) -> Markup {
+    fn place(&self, corner: Point, board: &Markup) -> Markup {
+        let Point { x, y } = corner;
         html! {
             g transform={
                 "translate(" (x) " " (y) ") scale(" (self.factor) ") translate(" (RIM) " " (RIM) ")"
@@ -104,8 +109,8 @@ impl Scale {
 }
 
 fn one_board(animation: &Animation, contents: &Markup, key: &str) -> Body {
-    let scale = Scale::fitting(animation, 360, (26, 56));
-    let markup = scale.place((0, 0), &html! { (sprites::place_board(0)) (contents) });
+    let scale = Scale::fitting(animation, 360, 26..=56);
+    let markup = scale.place(Point::ORIGIN, &html! { (sprites::place_board(0)) (contents) });
     Body { markup, width: scale.width, height: scale.height, key: key.to_owned() }
 }
 
@@ -124,29 +129,30 @@ fn tour(animation: &Animation, stops: &[Placement]) -> Body {
     }
     let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     let contents = html! {
-        polyline class="trail" points={ @for (x, y) in &centres { (x) "," (y) " " } } {}
+        polyline class="trail" points={ @for Point { x, y } in &centres { (x) "," (y) " " } } {}
         @for leg in centres.windows(2) { (arrowhead(leg[0], leg[1])) }
         (sprites::place_pieces(start))
-        @for (&(x, y), numbers) in &visits {
+        @for (&centre, numbers) in &visits {
             // The mover is drawn on its first square, so a return there is noted beside it.
-            @let aside = if (x, y) == centres[0] { CELL / 2 - 4 } else { 0 };
-            (stop((x + aside, y - aside), numbers))
+            @let aside = if centre == centres[0] { CELL / 2 - 4 } else { 0 };
+            (stop(Point { x: centre.x + aside, y: centre.y - aside }, numbers))
         }
     };
     one_board(animation, &contents, "Numbers show where each move lands.")
 }
 
 /// Points along a leg, just short of the number at its end.
-fn arrowhead(from: (usize, usize), to: (usize, usize)) -> Markup {
-    let angle = (to.1 as f64 - from.1 as f64).atan2(to.0 as f64 - from.0 as f64).to_degrees();
+fn arrowhead(from: Point, to: Point) -> Markup {
+    let angle = (to.y as f64 - from.y as f64).atan2(to.x as f64 - from.x as f64).to_degrees();
     html! {
         path class="head" d="M-14 0l-12-6.5v13z"
-            transform={ "translate(" (to.0) " " (to.1) ") rotate(" (angle.round()) ")" } {}
+            transform={ "translate(" (to.x) " " (to.y) ") rotate(" (angle.round()) ")" } {}
     }
 }
 
 /// The numbers of the moves that land on one square, one above another.
-fn stop((x, y): (usize, usize), numbers: &[usize]) -> Markup {
+fn stop(centre: Point, numbers: &[usize]) -> Markup {
+    let Point { x, y } = centre;
     let mut lines: Vec<_> = numbers.iter().take(3).map(usize::to_string).collect();
     if numbers.len() > lines.len() {
         lines[2] = "…".to_owned();
@@ -174,26 +180,33 @@ fn storyboard(animation: &Animation) -> Body {
     let caption = widths.max().unwrap_or(0);
 
     // Boards of one row stand under each other, so that each column shows one cell through time.
-    let is_stacked = animation.extent().0 == 1;
-    let (scale, across, (left, top), gap) = if is_stacked {
-        (Scale::fitting(animation, STORYBOARD_WIDTH, (12, 24)), 1, (caption, 0), 2)
-    } else {
-        let least = if animation.extent().1 <= 31 { 12 } else { 6 };
-        let scale = Scale::fitting(animation, 132, (least, 28));
-        let fit = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
-        (scale, frames.len().div_ceil(frames.len().div_ceil(fit)), (0, 18), GAP)
+    let extent = animation.extent();
+    let is_stacked = extent.rows == 1;
+    let scale = match is_stacked {
+        true => Scale::fitting(animation, STORYBOARD_WIDTH, 12..=24),
+        false if extent.columns <= 31 => Scale::fitting(animation, 132, 12..=28),
+        false => Scale::fitting(animation, 132, 6..=28),
     };
+    let most_across = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
+    let lines = if is_stacked { frames.len() } else { frames.len().div_ceil(most_across) };
+    let across = frames.len().div_ceil(lines);
+    // A caption stands beside a stacked board, and above any other.
+    let left = if is_stacked { caption } else { 0 };
+    let top = if is_stacked { 0 } else { 18 };
+    let gap = if is_stacked { 2 } else { GAP };
     let width = (left + scale.width).max(caption) + gap;
     let height = top + scale.height + gap;
     let baseline = if is_stacked { scale.height / 2 + 4 } else { 11 };
     let markup = html! {
         @for (index, (number, step, placements)) in frames.iter().enumerate() {
-            @let (x, y) = (index % across * width, index / across * height);
+            @let x = index % across * width;
+            @let y = index / across * height;
             text class="words" x=(x) y=(y + baseline) {
                 @if *number == 0 { "Start" }
                 @else { (number) ": " tspan class="move" { (step.name) } }
             }
-            (scale.place((x + left, y + top), &panel(animation, step, placements, stride == 1 && *number > 0)))
+            @let board = panel(animation, step, placements, stride == 1 && *number > 0);
+            (scale.place(Point { x: x + left, y: y + top }, &board))
         }
     };
     let key = match stride {
@@ -212,10 +225,9 @@ fn panel(
     marks_changes: bool,
 ) -> Markup {
     let changes = if marks_changes { &step.changes[..] } else { &[] };
-    let place = |placement: Placement| (placement.row, placement.column);
     let moved = || changes.iter().filter(|change| animation.is_marked(change));
     let mark = |placement: Placement, class| {
-        sprites::outline(&animation.looks[placement.look], place(placement), class)
+        sprites::outline(&animation.looks[placement.look], Point::corner_of(placement), class)
     };
     html! {
         (sprites::place_board(step.board))

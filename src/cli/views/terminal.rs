@@ -19,7 +19,7 @@ pub(super) fn show(animation: &Animation, has_colour: bool, out: &mut dyn Write)
     let painter = Painter { animation, has_colour, cell_width: cell_width(animation) };
     let digits = animation.moves().len().to_string().len();
     let widest_name = animation.steps.iter().map(|step| step.name.width()).max().unwrap_or(0);
-    let is_stacked = animation.extent().0 == 1;
+    let is_stacked = animation.extent().rows == 1;
     if is_stacked {
         writeln!(out)?;
     }
@@ -53,7 +53,7 @@ fn cell_width(animation: &Animation) -> usize {
         });
         widths.max().unwrap_or(1 + space)
     };
-    let fits = |&width: &usize| width * animation.extent().1 <= ROOMY_WIDTH;
+    let fits = |&width: &usize| width * animation.extent().columns <= ROOMY_WIDTH;
     [needed(2), needed(1)].into_iter().find(fits).unwrap_or(needed(0))
 }
 

@@ -1,19 +1,19 @@
 //! A drawn maze: its map, its start and its goal in one block of text.
 //!
 //! People draw mazes with many symbols and spacings. [`block`] finds a maze's lines, [`legend`]
-//! decides what its symbols mean, and [`layout`] decides which characters are cells.
+//! decides what its symbols mean, and [`spacing`] decides which characters are cells.
 
 mod block;
-mod layout;
 mod legend;
 mod size;
+mod spacing;
 
 use tremaux::plugin::{Input, InputError};
 
 use self::{
     block::Block,
-    layout::{Layout, Row},
     legend::{Legend, Symbol},
+    spacing::{Row, Spacing},
 };
 use crate::map::{Ends, MOST_SIDE, Map, Point, Terrain};
 
@@ -28,28 +28,28 @@ struct Drawing {
 pub(crate) fn read(input: &mut Input) -> Result<(Map, Ends), InputError> {
     let Block { size, lines } = block::read(input)?;
     let legend = Legend::of(&lines);
-    let rows = layout::rows(&lines, &legend)?;
+    let rows = spacing::rows(&lines, &legend)?;
     if let Some(row) = rows.get(MOST_SIDE) {
         return Err(row.error(0, format!("a maze may have at most {MOST_SIDE} rows")));
     }
-    let layout = Layout::of(&rows, &legend, size.as_ref())?;
-    if layout.width > MOST_SIDE {
+    let spacing = Spacing::of(&rows, &legend, size.as_ref())?;
+    if spacing.width > MOST_SIDE {
         return Err(lines[0].error(format!("a maze may have at most {MOST_SIDE} columns")));
     }
     let mut drawing = Drawing::default();
     for (y, row) in rows.iter().enumerate() {
-        drawing.push(y, row, &layout, &legend)?;
+        drawing.push(y, row, &spacing, &legend)?;
     }
     if let Some(size) = &size {
-        size.check(rows.len(), layout.width)?;
+        size.check(rows.len(), spacing.width)?;
     }
     let start = drawing.start.ok_or_else(|| lines[0].error("this maze has no start, `S`"))?;
     let goal = drawing.goal.ok_or_else(|| lines[0].error("this maze has no goal, `G`"))?;
-    layout.check_margins(&drawing.terrain, &rows[0])?;
-    for note in legend.note().into_iter().chain(layout.note()) {
+    spacing.check_margins(&drawing.terrain, &rows[0])?;
+    for note in legend.note().into_iter().chain(spacing.note()) {
         input.note(note);
     }
-    Ok((Map::of(layout.width, drawing.terrain), Ends { start, goal }))
+    Ok((Map::of(spacing.width, drawing.terrain), Ends { start, goal }))
 }
 
 impl Drawing {
@@ -57,11 +57,11 @@ impl Drawing {
         &mut self,
         y: usize,
         row: &Row<'_>,
-        layout: &Layout,
+        spacing: &Spacing,
         legend: &Legend,
     ) -> Result<(), InputError> {
         let mut x = 0;
-        layout.each_cell(row, |offset, c| {
+        spacing.each_cell(row, |offset, c| {
             let symbol = legend.symbol(c).map_err(|fault| row.error(offset, fault))?;
             let mark = |end: &mut Option<Point>, name: &str| match end
                 .replace(Point { x: x as u16, y: y as u16 })
@@ -78,7 +78,7 @@ impl Drawing {
             x += 1;
             Ok(())
         })?;
-        let width = layout.width;
+        let width = spacing.width;
         if !legend.has_space_as_floor() && x != width {
             return Err(
                 row.error(row.end(), format!("expected {width} cells in this row, found {x}"))

@@ -19,7 +19,7 @@ pub(super) struct Row<'a> {
     text: &'a str,
 }
 
-pub(super) struct Layout {
+pub(super) struct Spacing {
     pub(super) width: usize,
     /// `None` where the floor has a symbol.
     columns: Option<Columns>,
@@ -98,7 +98,7 @@ impl Row<'_> {
     }
 }
 
-impl Layout {
+impl Spacing {
     pub(super) fn of(
         rows: &[Row<'_>],
         legend: &Legend,
