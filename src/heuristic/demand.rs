@@ -1,6 +1,6 @@
-//! Which tables a search has earned: those that cost no more than the work that it has done.
+//! Decides which tables are worth making: those that take no more work than the search has done.
 //!
-//! Prices are in units of work: the time that IDA* takes to generate one node.
+//! A unit of work is the time that IDA* takes to generate one node.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -8,61 +8,63 @@ use crate::Limits;
 
 /// A unit of work in nanoseconds, at a guess that errs high.
 const NANOS_PER_UNIT: u128 = 64;
-/// The bytes of a cached table that are read for a unit of work.
+/// The bytes of a cached table that are read in a unit of work.
 pub(super) const BYTES_PER_UNIT: u64 = 128;
-/// What is built outside any search, unless a memory limit says how much is wanted.
+/// The most work that a table may take outside any search, if no memory limit says how large it may be.
 pub(super) const DEFAULT_ALLOWANCE: u64 = 1 << 28;
 
-/// Whether a search's answer depends on which tables it has.
+/// What may influence the choice of a search's tables.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reliance {
-    /// It does not, as in IDA*. Tables at hand are cheap, and a batch pays for new ones together.
-    Speed,
-    /// It does, as in A*. So the cache, the clock and earlier instances must have no say.
-    Answer,
+pub(crate) enum TablePolicy {
+    /// For a search such as IDA*, whose answer is the same with any tables. It uses whatever is at
+    /// hand, and the work on a whole batch counts towards new tables.
+    Adaptive,
+    /// For a search such as A*, whose answer depends on its tables. Only the instance and the options
+    /// count, and never the cache, the clock or earlier instances.
+    Reproducible,
 }
 
-impl Reliance {
-    /// The work that is allowed before any search.
+impl TablePolicy {
+    /// The work that tables may take before the search has done any.
     pub(super) fn allowance(self) -> u64 {
-        if self == Self::Speed { 1 << 16 } else { 1 << 22 }
+        match self {
+            Self::Adaptive => 1 << 16,
+            Self::Reproducible => 1 << 22,
+        }
     }
 }
 
-/// What a search has earned so far.
+/// The work that one stage of a search may spend on tables.
 pub(super) struct Demand {
-    pub(super) reliance: Reliance,
-    /// The price of tables that need not be earned.
-    free: u64,
+    pub(super) policy: TablePolicy,
+    /// Tables that take no more than this are always made.
+    pub(super) allowance: u64,
     /// The work done on this instance.
-    own: u64,
-    /// The work done on any instance since tables were last paid for.
-    shared: u64,
-    /// The most that can be built in the time that is left.
-    most: u64,
-    /// The least further work that would pay for tables that were refused.
-    shortfall: AtomicU64,
+    pub(super) instance_work: u64,
+    /// The work done on the whole batch, less what its tables have taken.
+    pub(super) batch_work: u64,
+    /// The most that can be done in the time that is left.
+    pub(super) most_in_time: u64,
+    /// The least further work after which a table that was refused would be made, or `u64::MAX`.
+    pub(super) shortfall: AtomicU64,
 }
 
 impl Demand {
-    pub(super) fn new(reliance: Reliance, free: u64, own: u64, shared: u64, most: u64) -> Self {
-        Self { reliance, free, own, shared, most, shortfall: AtomicU64::new(u64::MAX) }
-    }
-
-    /// Whether the work so far pays for tables at `price`. If not, the shortfall is noted. Work on
-    /// other instances counts only for tables that they can reuse.
-    pub(super) fn pays_for(&self, price: u64, is_reused: bool) -> bool {
-        if price <= self.free {
+    /// Whether the search has done enough to justify tables that take `work`. If not, the shortfall
+    /// is noted. Work on other instances counts only for tables that they can reuse.
+    pub(super) fn justifies(&self, work: u64, is_reused: bool) -> bool {
+        if work <= self.allowance {
             return true;
         }
-        let earned = if is_reused { self.shared.max(self.own) } else { self.own };
-        if price > earned && price <= self.most {
-            self.shortfall.fetch_min(price - earned, Relaxed);
+        let done =
+            if is_reused { self.batch_work.max(self.instance_work) } else { self.instance_work };
+        if work > done && work <= self.most_in_time {
+            self.shortfall.fetch_min(work - done, Relaxed);
         }
-        price <= earned.min(self.most)
+        work <= done.min(self.most_in_time)
     }
 
-    /// The further work that would earn stronger tables, if there are any.
+    /// The further work that would justify stronger tables, if there are any.
     pub(super) fn shortfall(&self) -> Option<u64> {
         Some(self.shortfall.load(Relaxed)).filter(|&it| it < u64::MAX)
     }

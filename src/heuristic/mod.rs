@@ -22,7 +22,7 @@ pub use abstraction::Abstraction;
 pub(crate) use audit::Audit;
 pub use combine::{Consistent, Max, Sum, consistent, max, sum};
 pub use coordinate::Coordinate;
-pub(crate) use demand::Reliance;
+pub(crate) use demand::TablePolicy;
 pub use lists::{List, max_of, sum_of};
 pub use own::{Table, TableSpec, prefetch};
 pub use pattern::PatternDb;

@@ -62,7 +62,7 @@ impl Tables {
     #[must_use]
     pub fn afford_own(&self, specs: &[TableSpec]) -> bool {
         let specs = Vec::from_iter(specs.iter().map(TableSpec::spec));
-        self.has_room(&specs) && self.is_earned(&specs)
+        self.has_room(&specs) && self.is_worth_making(&specs)
     }
 }
 

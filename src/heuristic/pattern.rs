@@ -66,22 +66,17 @@ impl Tables {
         Ok(PatternDb { abstraction, table })
     }
 
-    /// Whether these tables can all be built within the memory limit (1 GiB if there is none),
-    /// and leave half of it for the search. Those with the same key count once.
-    #[must_use]
-    pub fn fit<S: StateSpace, A: Abstraction<S>>(&self, abstractions: &[A]) -> bool {
-        specs(abstractions).is_some_and(|specs| self.has_room(&specs))
-    }
-
-    /// Whether these tables [`fit`](Self::fit), and are worth their time. Ask about the largest
-    /// patterns first, and take the first that are affordable, or else the smallest.
+    /// Whether these tables are worth building. They must fit in half of the memory limit (of 1 GiB
+    /// if there is none), where those with the same key count once, and be worth their time. Ask about
+    /// the largest patterns first, and take the first that pass, or else the smallest.
     ///
     /// A plugin's heuristic is then made on demand: with small tables at first, and again with
     /// larger ones once the search has cost about as much as they do. Outside a plugin's search,
-    /// whatever fits is affordable if there is a memory limit, and a few seconds' work if not.
+    /// whatever fits passes if there is a memory limit, and a few seconds' work if not.
     #[must_use]
     pub fn afford<S: StateSpace, A: Abstraction<S>>(&self, abstractions: &[A]) -> bool {
-        specs(abstractions).is_some_and(|specs| self.has_room(&specs) && self.is_earned(&specs))
+        specs(abstractions)
+            .is_some_and(|specs| self.has_room(&specs) && self.is_worth_making(&specs))
     }
 
     pub(super) fn has_room(&self, specs: &[Spec]) -> bool {

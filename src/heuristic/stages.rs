@@ -4,20 +4,21 @@
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
-use super::{Reliance, Tables};
+use super::{TablePolicy, Tables};
 use crate::{
     Limits, Outcome, Progress, Stats, StopReason, Verdict,
     run::{Instant, Observer},
 };
 
-/// The runs of one search, each with the tables that those before it have earned.
+/// The runs of one search, each with stronger tables than the one before.
 pub(crate) struct Stages {
     /// As the current stage sees them.
     tables: Tables,
     limits: Limits,
-    reliance: Reliance,
+    policy: TablePolicy,
+    /// The work that the stages have done, in the units of [`Demand`](super::demand::Demand).
     work: u64,
-    /// The work in an expansion.
+    /// The units of work that one expansion counts for.
     rate: u64,
     /// The bytes in the current stage's tables.
     held: usize,
@@ -27,19 +28,19 @@ pub(crate) struct Stages {
 
 impl Stages {
     /// `tables` are under `limits` already, which cover all the stages.
-    pub(crate) fn new(tables: Tables, limits: &Limits, reliance: Reliance) -> Self {
+    pub(crate) fn new(tables: Tables, limits: &Limits, policy: TablePolicy) -> Self {
         // A state that is stored costs far more than one that is not.
-        let rate = if reliance == Reliance::Speed { 2 } else { 32 };
+        let rate = if policy == TablePolicy::Adaptive { 2 } else { 32 };
         let limits = limits.clone();
         let total = Stats::default();
-        Self { tables, limits, reliance, work: 0, rate, held: 0, total, lower_bound: 0 }
+        Self { tables, limits, policy, work: 0, rate, held: 0, total, lower_bound: 0 }
     }
 
     /// Begins a stage, by making what it needs of the tables.
     pub(crate) fn make<T>(&mut self, make: impl FnOnce(&Tables) -> T) -> T {
         let started = Instant::now();
         self.tables =
-            self.tables.clone().with_demand(self.reliance, self.reliance.allowance(), self.work);
+            self.tables.clone().with_demand(self.policy, self.policy.allowance(), self.work);
         let made = make(&self.tables);
         self.held = self.tables.keep_used_or_awaited();
         self.total.setup += started.elapsed();
@@ -51,9 +52,9 @@ impl Stages {
     }
 
     /// The expansions after which this stage gives way, unless the node limit comes first.
-    fn budget(&self) -> Option<u64> {
-        let budget = self.shortfall()?.div_ceil(self.rate);
-        self.limits_left().nodes.is_none_or(|left| budget < left).then_some(budget)
+    fn stage_nodes(&self) -> Option<u64> {
+        let nodes = self.shortfall()?.div_ceil(self.rate);
+        self.limits_left().nodes.is_none_or(|left| nodes < left).then_some(nodes)
     }
 
     /// What the stages so far, and this one's tables, leave of the limits.
@@ -65,7 +66,7 @@ impl Stages {
     /// The limits for this stage's search.
     pub(crate) fn limits(&self) -> Limits {
         let limits = self.limits_left();
-        Limits { nodes: self.budget().or(limits.nodes), ..limits }
+        Limits { nodes: self.stage_nodes().or(limits.nodes), ..limits }
     }
 
     /// An observer that sees the stages as one search.
@@ -73,7 +74,7 @@ impl Stages {
         let inner = inner.clone()?;
         let total = self.total;
         let held = self.held;
-        let proven = if self.reliance == Reliance::Speed { self.lower_bound } else { 0 };
+        let proven = if self.policy == TablePolicy::Adaptive { self.lower_bound } else { 0 };
         Some(Observer(Arc::new(move |progress| {
             let stats = joined(total, progress.stats, held);
             inner.0(&Progress { stats, depth: progress.depth.max(proven), ..*progress });
@@ -89,24 +90,26 @@ impl Stages {
         }
         let Stats { expanded, generated, .. } = outcome.stats;
         let goes_on = match &outcome.verdict {
-            Verdict::Stopped { reason: StopReason::Nodes, .. } => self.budget().is_some(),
+            Verdict::Stopped { reason: StopReason::Nodes, .. } => self.stage_nodes().is_some(),
             // A stronger estimate keeps fewer states.
             Verdict::Stopped { reason: StopReason::Memory, .. } => {
-                self.reliance == Reliance::Answer
+                self.policy == TablePolicy::Reproducible
             }
-            // An anytime search has run into the budget.
-            Verdict::Solved(solution) => !solution.optimal && self.budget() == Some(expanded),
+            // An anytime search has used up the stage's nodes.
+            Verdict::Solved(solution) => !solution.optimal && self.stage_nodes() == Some(expanded),
             _ => false,
         };
-        let earned = self.shortfall().filter(|_| goes_on);
-        self.work = self.work.saturating_add(earned.unwrap_or(generated));
-        if self.reliance == Reliance::Speed {
-            self.tables.shared.credit.fetch_add(earned.unwrap_or(generated), Relaxed);
+        let shortfall = self.shortfall().filter(|_| goes_on);
+        // A stage that gives way counts for the whole shortfall, so the next one gets its tables.
+        let work = shortfall.unwrap_or(generated);
+        self.work = self.work.saturating_add(work);
+        if self.policy == TablePolicy::Adaptive {
+            self.tables.shared.batch_work.fetch_add(work, Relaxed);
             self.rate = generated.checked_div(expanded).unwrap_or(self.rate).max(2);
         }
         self.lower_bound = self.lower_bound.max(outcome.lower_bound().unwrap_or(0));
         self.add(outcome.stats);
-        earned.is_some()
+        shortfall.is_some()
     }
 
     /// Counts a search that used this stage's tables.

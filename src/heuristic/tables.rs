@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 use super::{
     cache::{self, Cache},
     cache_file::{self, Loading},
-    demand::{BYTES_PER_UNIT, DEFAULT_ALLOWANCE, Demand, Reliance, work_within},
+    demand::{BYTES_PER_UNIT, DEFAULT_ALLOWANCE, Demand, TablePolicy, work_within},
     unfinished::Unfinished,
 };
 use crate::{
@@ -37,7 +37,7 @@ pub(crate) struct Spec {
     pub(crate) bytes: RangeInclusive<usize>,
     /// The bytes that building takes, beyond the table itself.
     pub(crate) scratch: usize,
-    /// The price of building it, in the units of [`Demand`].
+    /// The work of building it, in the units of [`Demand`].
     pub(crate) work: u64,
     /// Whether it is worth a file in the cache.
     pub(crate) is_cached_on_disk: bool,
@@ -82,8 +82,8 @@ pub(super) struct Shared {
     unfinished: Mutex<IndexMap<String, Unfinished>>,
     /// Set once the cache folder has been tidied.
     tidied: OnceLock<()>,
-    /// The work that searches have done, less the price of the tables built since.
-    pub(super) credit: AtomicU64,
+    /// The work that searches have done, less the work of the tables built since.
+    pub(super) batch_work: AtomicU64,
 }
 
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
@@ -198,36 +198,49 @@ impl Tables {
         Monitor::new(&self.limits_left(self.bytes()), self.observer.as_ref()).for_table()
     }
 
-    /// Tables that allow what `work` pays for, whatever is at hand.
+    /// These tables, where any that take up to `work` are made and no others, whatever is at hand.
     pub(crate) fn with_allowance(self, work: u64) -> Self {
-        self.with_demand(Reliance::Answer, work, 0)
+        self.with_demand(TablePolicy::Reproducible, work, 0)
     }
 
-    pub(super) fn with_demand(self, reliance: Reliance, free: u64, own: u64) -> Self {
-        let (shared, most) = match reliance {
-            Reliance::Speed => {
-                (self.shared.credit.load(Relaxed), work_within(&self.limits_left(0)))
-            }
-            Reliance::Answer => (0, u64::MAX),
+    pub(super) fn with_demand(
+        self,
+        policy: TablePolicy,
+        allowance: u64,
+        instance_work: u64,
+    ) -> Self {
+        let mut demand = Demand {
+            policy,
+            allowance,
+            instance_work,
+            batch_work: 0,
+            most_in_time: u64::MAX,
+            shortfall: AtomicU64::new(u64::MAX),
         };
-        Self { demand: Some(Arc::new(Demand::new(reliance, free, own, shared, most))), ..self }
+        if policy == TablePolicy::Adaptive {
+            demand.batch_work = self.shared.batch_work.load(Relaxed);
+            demand.most_in_time = work_within(&self.limits_left(0));
+        }
+        Self { demand: Some(Arc::new(demand)), ..self }
     }
 
-    /// Whether the search so far has earned these tables.
-    pub(crate) fn is_earned(&self, specs: &[Spec]) -> bool {
-        let reliance = self.demand.as_ref().map_or(Reliance::Answer, |demand| demand.reliance);
-        let price = |spec: &Spec| match reliance {
-            Reliance::Speed if self.in_memory(spec).is_some() => 0,
-            Reliance::Speed => match self.cached_bytes(spec) {
-                Some(bytes) => spec.work.min(bytes / BYTES_PER_UNIT),
-                None => spec.work,
-            },
-            Reliance::Answer => spec.work,
-        };
-        let price = specs.iter().map(price).fold(0, u64::saturating_add);
+    /// Whether the search so far has done enough work to justify these tables.
+    pub(crate) fn is_worth_making(&self, specs: &[Spec]) -> bool {
+        let work = specs.iter().map(|spec| self.work_to_get(spec)).fold(0, u64::saturating_add);
         match &self.demand {
-            Some(demand) => demand.pays_for(price, specs.iter().all(|spec| spec.key.is_some())),
-            None => self.limits.memory.is_some() || price <= DEFAULT_ALLOWANCE,
+            Some(demand) => demand.justifies(work, specs.iter().all(|spec| spec.key.is_some())),
+            None => self.limits.memory.is_some() || work <= DEFAULT_ALLOWANCE,
+        }
+    }
+
+    /// The work to get a table. Only an adaptive search may count on one that is already made.
+    fn work_to_get(&self, spec: &Spec) -> u64 {
+        if self.demand.as_ref().is_none_or(|demand| demand.policy == TablePolicy::Reproducible) {
+            spec.work
+        } else if self.in_memory(spec).is_some() {
+            0
+        } else {
+            self.cached_bytes(spec).map_or(spec.work, |bytes| spec.work.min(bytes / BYTES_PER_UNIT))
         }
     }
 
@@ -309,9 +322,9 @@ impl Tables {
         monitor: &Monitor<'_>,
         unfinished: &mut Unfinished,
     ) -> Result<Built, StopReason> {
-        // Paid for first, so that a batch goes back to its smaller tables if this one is stopped.
-        let pay = |credit: u64| Some(credit.saturating_sub(spec.work));
-        _ = self.shared.credit.fetch_update(Relaxed, Relaxed, pay);
+        // Deducted first, so that a batch goes back to its smaller tables if this one is stopped.
+        let deduct = |work: u64| Some(work.saturating_sub(spec.work));
+        _ = self.shared.batch_work.fetch_update(Relaxed, Relaxed, deduct);
         let table = (recipe.build)(monitor, unfinished)?;
         unfinished.discard();
         let file = self.cache_for(spec).and_then(|(cache, key)| {

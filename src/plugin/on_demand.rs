@@ -1,4 +1,4 @@
-//! Runs a strategy that uses tables, with stronger ones each time it has earned them, and counts
+//! Runs a strategy that uses tables, with stronger ones each time its work justifies them, and counts
 //! shortest solutions with the same tables.
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Count, Error, Outcome, Stats, StopReason, Verdict,
-    heuristic::{Reliance, Stages, Tables},
+    heuristic::{Stages, TablePolicy, Tables},
     pruning::Automaton,
 };
 
@@ -82,14 +82,15 @@ pub(super) fn ask_shortest(
 }
 
 /// Counts or lists the cheapest solutions. That cannot begin again with stronger tables, so it
-/// takes what a search of a second or two would have earned.
+/// takes what a search of a second or two would justify.
 pub(super) fn ask_cheapest(
     instance: &Instance,
     name: &str,
     request: &Request,
     question: Question<'_>,
 ) -> Result<Count, Error> {
-    let mut stages = Stages::new(request.limited_tables(), &request.limits, Reliance::Answer);
+    let mut stages =
+        Stages::new(request.limited_tables(), &request.limits, TablePolicy::Reproducible);
     let count = match stages
         .make(|tables| instance.typed.make_heuristic(name, &tables.clone().with_allowance(1 << 26)))
     {
@@ -109,8 +110,12 @@ fn in_stages<'a>(
     choice: &Choice,
     request: &Request,
 ) -> Result<Finished<'a>, Error> {
-    let reliance = if choice.info.has_fixed_answer { Reliance::Speed } else { Reliance::Answer };
-    let mut stages = Stages::new(request.limited_tables(), &request.limits, reliance);
+    let policy = if choice.info.has_fixed_answer {
+        TablePolicy::Adaptive
+    } else {
+        TablePolicy::Reproducible
+    };
+    let mut stages = Stages::new(request.limited_tables(), &request.limits, policy);
     let mut earlier = None;
     loop {
         let (answer, aids, goes_on) =

@@ -42,7 +42,7 @@ pub trait Learnable: StateSpace {
 }
 
 impl Tables {
-    /// The automaton for `space`, learned from as many sequences as are [affordable](Self::afford).
+    /// The automaton for `space`, learned from as many sequences as are [worth the time](Self::afford).
     /// However many that is, iterative deepening finds the solution that it does without pruning.
     ///
     /// # Errors
@@ -56,10 +56,10 @@ impl Tables {
             work: size as u64 * WORK_PER_SEQUENCE,
             is_cached_on_disk: size > SIZES[3],
         };
-        let is_affordable = |&size: &usize| {
-            spec(size).scratch <= self.memory_limit() / 2 && self.is_earned(&[spec(size)])
+        let is_worth_learning = |&size: &usize| {
+            spec(size).scratch <= self.memory_limit() / 2 && self.is_worth_making(&[spec(size)])
         };
-        let size = SIZES.into_iter().find(is_affordable).unwrap_or(SIZES[3]);
+        let size = SIZES.into_iter().find(is_worth_learning).unwrap_or(SIZES[3]);
         let learn = |monitor: &Monitor<'_>| {
             let mut lease = monitor.lease();
             Trie::grow(space, size, monitor, &mut lease)?.into_table(&mut lease)

@@ -29,7 +29,7 @@ pub struct Perimeter {
 }
 
 impl Tables {
-    /// A [`Perimeter`] for `space`, of the largest size that is [affordable](Self::afford).
+    /// A [`Perimeter`] for `space`, of the largest size that is [worth building](Self::afford).
     /// It is reused and cached only if the space has a [`Backward::table_key`].
     ///
     /// # Errors
@@ -81,8 +81,8 @@ impl Tables {
         let fits = |&bits: &u32| spec(bits)[0].peak_bytes() <= self.memory_limit() / 8 * 7;
         let most = (LEAST_BITS..=MOST_BITS).rev().find(fits).unwrap_or(LEAST_BITS);
         let steps = (LEAST_BITS..most.saturating_sub(1)).step_by(STEP_BITS as usize);
-        let earned = steps.chain([most]).rev().find(|&bits| self.is_earned(&spec(bits)));
-        1 << earned.unwrap_or(LEAST_BITS)
+        let chosen = steps.chain([most]).rev().find(|&bits| self.is_worth_making(&spec(bits)));
+        1 << chosen.unwrap_or(LEAST_BITS)
     }
 }
 
@@ -91,7 +91,7 @@ fn spec(key: Option<&str>, bytes: usize) -> Spec {
         key: key.map(|key| format!("perimeter v1 {bytes} {key}")),
         bytes: Layout::BYTES..=bytes,
         scratch: bytes / 4,
-        // Only whole layers go in, so a large table is seldom near full. To price it as full would
+        // Only whole layers go in, so a large table is seldom near full. To count it as full would
         // keep a search waiting several times as long as the build takes.
         work: (4 * bytes as u64).min(bytes as u64 / 2 + (1 << 23)),
         is_cached_on_disk: true,
