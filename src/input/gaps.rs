@@ -12,6 +12,9 @@ impl Input {
         let gaps = &mut self.queue.gaps;
         let count = gaps.iter().rev().take_while(|gap| is_row(gap)).count();
         let rows = gaps.split_off(gaps.len() - count);
+        if let Some(below) = self.reading.lines.last_mut().filter(|_| count > 0) {
+            below.follows_gap = false;
+        }
         let place = self.reading.lines.len().saturating_sub(1);
         self.reading.lines.splice(place..place, rows.iter().cloned());
         rows

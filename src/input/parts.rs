@@ -36,7 +36,8 @@ impl Input {
     /// The part that the instance's title names, if any.
     #[must_use]
     pub fn part(&self) -> Option<Part> {
-        Part::named_by(&self.reading.line_titles.first()?.1)
+        let first_title = self.reading.line_titles.first().map(|(_, title)| title);
+        Part::named_by(first_title.or(self.reading.title.as_ref())?)
     }
 
     /// The part that the next title names, if a title comes next. Nothing is taken. A puzzle that
@@ -48,7 +49,7 @@ impl Input {
     /// Whether one board of a start and a goal has been read, and the other comes next.
     pub(crate) fn is_amid_pair(&mut self) -> bool {
         match self.part() {
-            Some(part) if self.reading.line_titles.len() == 1 => {
+            Some(part) if self.reading.line_titles.len() <= 1 => {
                 self.next_part(Ahead::PastGaps).is_some_and(|next| next != part)
             }
             _ => false,

@@ -121,7 +121,11 @@ impl Queue {
         for index in 0.. {
             let line = self.get(index)?;
             match line.role {
-                LineRole::Content | LineRole::BlankRow => return line.label.clone().or(title),
+                LineRole::Content | LineRole::BlankRow => {
+                    // A puzzle of free text takes off its own labels.
+                    let own_label = line.text().split_once(':').map(|(label, _)| label.to_owned());
+                    return line.label.clone().or(title).or(own_label);
+                }
                 LineRole::Gap if ahead == Ahead::InBlock && title.is_none() => break,
                 LineRole::Title => title = Some(line.as_title()),
                 LineRole::Gap | LineRole::Comment | LineRole::Remark => {}

@@ -56,6 +56,8 @@ fn every_command_has_help_with_examples_for_every_puzzle() {
         assert!(tremaux(&format!("{name} --help")).exits(0).out.contains("Examples:"), "{name}");
         for puzzle in tremaux_puzzles::ALL {
             let help = tremaux(&format!("{name} {} --help", puzzle.name())).exits(0).out;
+            // Long lines are wrapped.
+            let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
             assert!(puzzle.options().iter().all(|option| help.contains(option.help)), "{help}");
         }
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use tremaux::plugin::{Input, InputError, Options, Puzzle};
-use tremaux_puzzles::{ALL, checkers, pancake, pegs, queens, sudoku, tiles};
+use tremaux_puzzles::{ALL, checkers, pancake, pegs, queens, sudoku, tiles, twisty};
 
 use tremaux_testing::{read, refuses, start, starts};
 
@@ -66,6 +66,10 @@ fn a_goal_that_the_puzzle_cannot_take_is_one_error_with_its_start() {
     for text in ["Start: 2 1 3\nGoal: 3 2 1", "Target state\n3 2 1\n\nInitial state\n2 1 3"] {
         let [Err(error)] = &read(&pancake::Plugin, text)[..] else { panic!("{text}") };
         assert!(error.message().starts_with("pancake reads no goal"), "{error}");
+    }
+    for text in ["Start: R U\nGoal: F", "Start\nR U\n\nGoal\nF"] {
+        let [Err(error)] = &read(&twisty::Plugin, text)[..] else { panic!("{text}") };
+        assert!(error.message().ends_with("give it with --goal"), "{error}");
     }
     assert_eq!(starts(&pancake::Plugin, "Start here: 2 1\nFinal exam: 1 2"), ["2 1", "1 2"]);
 }

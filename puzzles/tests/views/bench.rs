@@ -133,3 +133,15 @@ fn csv_with_no_file_takes_the_place_of_the_tables() {
     let starts: Vec<_> = out.lines().map(|line| &line[..12]).collect();
     assert_eq!(starts, ["instance,sta", "1,solved,bfs"]);
 }
+
+#[test]
+fn a_cell_sees_a_stated_goal_and_a_row_of_spaces() {
+    for (puzzle, input) in [
+        ("tiles", "Start\n1 2 3\n4 0 6\n7 5 8\n\nGoal\n4 1 3\n7 2 6\n0 5 8\n"),
+        ("grid", "   \nS#G\n"),
+        ("grid", "S#G\n   \n # \n"),
+    ] {
+        let run = desk().run(&format!("bench {puzzle} -s bfs --repeat 1 --json"), input, 0);
+        assert_eq!(run.fields(&["length"]), ["4"], "{input}");
+    }
+}

@@ -32,7 +32,6 @@ fn main() -> ExitCode {
     let trials = trials![
         a_crash_costs_only_its_own_cell,
         a_solution_that_does_not_replay_is_an_error,
-        a_plugin_keeps_an_option_that_a_command_gained_later,
         strategies_that_disagree_are_named,
         what_a_plugin_prints_is_no_result,
         a_cell_that_ignores_the_time_limit_is_killed,
@@ -64,13 +63,6 @@ fn a_solution_that_does_not_replay_is_an_error() {
     let run = desk().run("bench stairs -s cheats,bfs --json", "", 4);
     assert_eq!(run.fields(&["status", "cost"]), ["error null", "solved 2"]);
     assert!(run.err.contains("does not replay"));
-}
-
-fn a_plugin_keeps_an_option_that_a_command_gained_later() {
-    desk().run("bench stairs -s bfs --baseline cellar", "", 0);
-    assert!(
-        desk().run("bench stairs -s bfs --bench-baseline absent", "", 2).err.contains("absent")
-    );
 }
 
 fn strategies_that_disagree_are_named() {

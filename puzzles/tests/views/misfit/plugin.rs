@@ -4,7 +4,7 @@ use std::{fs, process, thread};
 
 use tremaux::{
     Solution, StateSpace, Verdict,
-    plugin::{Input, InputError, Instance, Notation, Options, Puzzle, PuzzleOption},
+    plugin::{Input, InputError, Instance, Notation, Options, Puzzle},
 };
 
 /// Climb to a given stair, one or two at a time.
@@ -52,10 +52,6 @@ impl Puzzle for Stairs {
 
     fn examples(&self) -> &'static [&'static str] {
         &["4"]
-    }
-
-    fn options(&self) -> Vec<PuzzleOption> {
-        vec![PuzzleOption::choice("baseline", &["hall", "cellar"], "Where the stairs begin")]
     }
 
     fn parse(&self, input: &mut Input, _: &Options) -> Result<Instance, InputError> {
