@@ -142,8 +142,7 @@ impl Heap {
 
     /// Leaves the rest to the search, but for room to work in beyond the `used` bytes.
     pub(crate) fn shrink(&mut self, used: usize) {
-        const ROOM: usize = 4 << 20;
-        let bytes = self.bytes.min(2 * used + ROOM);
+        let bytes = self.bytes.min(2 * used + self.bytes / 16);
         self.lease.shrink((self.bytes - bytes) * OVERHEAD);
         self.bytes = bytes;
     }

@@ -57,6 +57,7 @@ impl Program {
             return Err(Fault::new("the script declares no variable"));
         }
         let mut watch = Watch::begin(&machine)?;
+        machine.settle()?;
         let traces = trace::trace(&machine, &declarations, &mut watch, budget)?;
         let interpreter = Mutex::new(Interpreter { machine, watch });
         let mut program =
@@ -69,7 +70,6 @@ impl Program {
         let start = program.declarations.start();
         program.view(|machine| machine.show(&start))?;
         program.view(|machine| machine.draw(&start))?;
-        lock(&program.interpreter).machine.settle()?;
         Ok(program)
     }
 

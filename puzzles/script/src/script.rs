@@ -62,11 +62,10 @@ impl Definition for Script {
         Ok(Self { name, source, preview, latest_rules: LatestRules::default() })
     }
 
+    /// With none, the empty instance is tried. The examples of another script would mislead.
     fn examples(&self) -> Vec<String> {
-        match self.preview.form {
-            None => vec![String::new()],
-            Some(_) => self.preview.examples.clone(),
-        }
+        let Preview { form, examples, .. } = &self.preview;
+        if form.is_none() || examples.is_empty() { vec![String::new()] } else { examples.clone() }
     }
 
     /// The comment on its first line.

@@ -18,6 +18,9 @@ pub(crate) const MOST_PATHS: u64 = 1 << 16;
 const FEW_PATHS: u64 = 1 << 9;
 /// A function is given up at once if this many random paths all suggest more than `MOST_PATHS`.
 const PROBES: u64 = 16;
+/// Outside state is looked for after each of a function's first paths, and first legal ones.
+const EARLY_PATHS: u64 = 4;
+const EARLY_CASES: usize = 4;
 /// For all the functions together: about two seconds, and 200 MiB.
 const MOST_STEPS: u64 = 150_000_000;
 const MOST_WORK: u64 = 4_000_000;
@@ -90,7 +93,8 @@ impl Tracer<'_> {
             }
             let case = self.run(action)?;
             // A value that flips at each call may be back as it was by the last.
-            if paths == 1 || case.is_some() && cases.is_empty() {
+            let is_early = paths <= EARLY_PATHS || case.is_some() && cases.len() < EARLY_CASES;
+            if is_early || paths.is_power_of_two() {
                 self.look(action)?;
             }
             if let Some(case) = case {
@@ -99,7 +103,9 @@ impl Tracer<'_> {
                 cases.push(case);
             }
             if !lock(&self.machine.path).advance() {
-                self.look(action)?;
+                if paths > EARLY_PATHS {
+                    self.look(action)?;
+                }
                 let cases = merged(cases, self.declarations);
                 self.lease.grow(cases.iter().map(bytes).sum())?;
                 self.total_cases += cases.len();

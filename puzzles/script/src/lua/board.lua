@@ -24,7 +24,8 @@ end
 
 -- Returns a board, and the drawing that its calls fill in.
 return function()
-  local board, drawing = {}, { cells = {}, pieces = {} }
+  local board = {}
+  local drawing = { cells = {}, pieces = {} }
 
   local function place(row, column)
     if not drawing.rows then fail("call `board:size(rows, columns)` first") end

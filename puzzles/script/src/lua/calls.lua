@@ -55,7 +55,8 @@ end
 local before = setmetatable({}, { __index = function(_, key) variable_of(key) end })
 local written = setmetatable({}, { __index = before })
 -- The same writes for the host: a variable's index, then its value's number, and so on.
-local log, log_length = {}, 0
+local log = {}
+local log_length = 0
 
 local real_state = new_state {
   read = written,
@@ -85,7 +86,8 @@ local unknown_state = new_state {
     return number ~= nil and host.is(variable.index, number)
   end,
   swap = function(a, b)
-    local first, second = variable_of(a), variable_of(b)
+    local first = variable_of(a)
+    local second = variable_of(b)
     if first.domain ~= second.domain then return false end
     note_write()
     host.swap(first.index, second.index)
@@ -116,7 +118,8 @@ local function cost_of(action, s)
   return cost
 end
 
-local ILLEGAL, FAILED = -1, -2
+local ILLEGAL = -1
+local FAILED = -2
 
 local function try(index, s)
   local action = puzzle.actions[index + 1]

@@ -66,7 +66,18 @@ function env.xpcall(body, handler, ...)
   return false, (handler(results[2]))
 end
 
--- A coroutine's locals cannot be watched for changes, so a move may resume only its own.
+-- An iterator's place cannot be watched for changes, so a move may call only its own.
+local function own(iterator)
+  if sandbox.is_loaded then return iterator end
+  return function()
+    if sandbox.is_loaded then fail("an iterator that was made outside this function keeps state outside `s`") end
+    return iterator()
+  end
+end
+
+function env.string.gmatch(...) return own(string.gmatch(...)) end
+
+-- The same goes for a coroutine.
 local loading_threads = setmetatable({}, { __mode = "k" })
 
 function env.coroutine.create(body)
@@ -89,7 +100,9 @@ local function unless_failed(is_ok, ...)
   return ...
 end
 
-local create, resume = env.coroutine.create, env.coroutine.resume
+local create = env.coroutine.create
+local resume = env.coroutine.resume
+
 function env.coroutine.wrap(body)
   local thread = create(body)
   return function(...) return unless_failed(resume(thread, ...)) end
@@ -129,13 +142,13 @@ function env.pairs(object)
   for key in next, object do keys[#keys + 1] = key end
   table.sort(keys, is_before)
   local at = 0
-  return function()
+  return own(function()
     while at < #keys do
       at = at + 1
       local value = rawget(object, keys[at])
       if value ~= nil then return keys[at], value end
     end
-  end
+  end)
 end
 
 function env.next(object, previous)

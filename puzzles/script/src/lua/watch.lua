@@ -23,7 +23,8 @@ function watch.begin()
   end
 
   local function copy_table(object, name)
-    local copy, count = {}, 0
+    local copy = {}
+    local count = 0
     for key, value in next, object do
       copy[key] = value
       count = count + 1
@@ -31,7 +32,7 @@ function watch.begin()
       reach(value, name or tostring(key))
     end
     local metatable = debug.getmetatable(object)
-    if name ~= "s" or getmetatable(object) ~= false then reach(metatable, name or "_G") end
+    reach(metatable, name or "_G")
     tables[#tables + 1] = { object = object, copy = copy, count = count, metatable = metatable, name = name }
     size = size + count + 1
   end
@@ -50,7 +51,11 @@ function watch.begin()
   end
 
   reach(sandbox.env, nil)
-  for _, s in ipairs(calls.states) do reach(s, "s") end
+  for _, s in ipairs(calls.states) do
+    -- Its metatable leads to the state, which does change.
+    seen[debug.getmetatable(s)] = true
+    reach(s, "s")
+  end
   for _, action in ipairs(puzzle.actions) do reach(action.body, "") end
   for _, item in ipairs(queue) do
     if type(item.value) == "table" then copy_table(item.value, item.name) else copy_upvalues(item.value) end
@@ -58,13 +63,14 @@ function watch.begin()
   return size
 end
 
--- NaN differs from itself.
-local function differs(a, b) return a == a or b == b end
+-- NaN differs from itself, which is no change.
+local function are_nan(a, b) return a ~= a and b ~= b end
 
 local function changed_key(entry)
-  local copy, count = entry.copy, 0
+  local copy = entry.copy
+  local count = 0
   for key, value in next, entry.object do
-    if value ~= copy[key] and differs(value, copy[key]) then return tostring(key) end
+    if value ~= copy[key] and not are_nan(value, copy[key]) then return tostring(key) end
     count = count + 1
   end
   if count == entry.count then return nil end
@@ -77,7 +83,7 @@ end
 function watch.change()
   for _, entry in ipairs(upvalues) do
     local _, value = debug.getupvalue(entry.body, entry.index)
-    if value ~= entry.value and differs(value, entry.value) then return entry.name end
+    if value ~= entry.value and not are_nan(value, entry.value) then return entry.name end
   end
   for _, entry in ipairs(tables) do
     local key = changed_key(entry)

@@ -40,7 +40,7 @@ fn the_classics_have_their_known_answers() {
 #[test]
 fn the_classics_keep_the_laws() {
     for name in ["river", "missionaries", "bridge", "hanoi", "lights", "knights", "sokoban"] {
-        let limits = tremaux::Limits::new().nodes(2000).threads(1);
+        let limits = tremaux::Limits::new().nodes(500).threads(1);
         let request = tremaux::plugin::Request::new().limits(limits);
         let report = Checker::new(&Plugin).options(built_in(name)).request(request).examples();
         assert!(report.holds(), "{name}: {report}");

@@ -101,6 +101,8 @@ fn state_outside_s_is_an_error() {
     }
     for (before, body) in [
         ("", "s.x = math.random(3)"),
+        ("local key = pairs { 1, 2 }", "s.x = key()"),
+        ("", "if tostring({}) == 'table: 1' then s.x = s.x + 1 end"),
         (
             "local count = coroutine.wrap(function() while true do coroutine.yield(1) end end)",
             "s.x = count()",
@@ -114,10 +116,9 @@ fn state_outside_s_is_an_error() {
 
 #[test]
 fn a_solution_that_lua_does_not_accept_is_not_given() {
-    // Nothing can look inside an iterator, and this one ends after the move has been traced.
+    // Nothing watches the serial numbers of tables, so the move is legal only as it is traced.
     let script = "variable('x', range(0, 3), 0) goal(function(s) return s.x == 3 end)
-        local letter = ('x'):gmatch('.')
-        move('a', function(s) if letter() then s.x = 3 end end)";
+        move('a', function(s) if tostring({}) == 'table: 1' then s.x = 3 end end)";
     let instance = instance(script, "");
     let error = instance.solve(&Request::new()).unwrap_err().to_string();
     assert!(error.contains("does not replay: in Lua, move 1, `a`, is illegal"), "{error}");
