@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// Some values of one variable, in rising order.
 pub(crate) type Values = Arc<[u16]>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Case {
     /// In order of their variables, each once.
     pub(crate) tests: Vec<Test>,
@@ -21,13 +21,13 @@ pub(crate) struct Test {
     pub(crate) values: Values,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Write {
     pub(crate) variable: usize,
     pub(crate) source: Source,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Constant(u16),
     /// The value that this variable had before the move. It has the same domain.
@@ -46,6 +46,12 @@ pub(crate) enum Ending {
 impl Case {
     pub(crate) fn applies_to(&self, state: &[u16]) -> bool {
         self.tests.iter().all(|test| test.values.binary_search(&state[test.variable]).is_ok())
+    }
+
+    pub(crate) fn child(&self, state: &[u16]) -> Vec<u16> {
+        let mut child = state.to_vec();
+        self.apply(state, &mut child);
+        child
     }
 
     /// `child` must begin as a copy of `state`.

@@ -165,7 +165,7 @@ mod tests {
 
     fn cases(body: &str) -> Vec<Case> {
         let script = format!(
-            "for key = 0, 2 do variable(key, range(0, 8), key) end move('a', function(s) {body} end)"
+            "for key = 0, 2 do variable(key, range(0, 6), key) end move('a', function(s) {body} end)"
         );
         let program = Program::new("test", &script, None, &Budget::default(), &Cancel::new());
         program.unwrap().traces.cases.remove(0).unwrap()

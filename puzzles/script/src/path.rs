@@ -21,10 +21,32 @@ pub(crate) struct Path {
     depth: usize,
     /// Whether this run asked something else than the one before, after the same answers.
     has_strayed: bool,
-    /// Takes new branches at random, in place of their first answers.
-    random: Option<fastrand::Rng>,
+    guide: Guide,
     /// A measure of the time and memory that tracing has taken.
     pub(crate) work: u64,
+}
+
+/// Which answer a new branch takes.
+#[derive(Default)]
+pub(crate) enum Guide {
+    #[default]
+    First,
+    Random(fastrand::Rng),
+    /// The one that is true of this state.
+    State(Vec<u16>),
+}
+
+impl Guide {
+    fn answer(&mut self, branch: &Branch) -> usize {
+        match (self, branch.asked) {
+            (Self::First, _) => 0,
+            (Self::Random(random), _) => random.usize(..branch.answers()),
+            (Self::State(state), Some(asked)) => usize::from(state[branch.variable] != asked),
+            (Self::State(state), None) => {
+                branch.before.partition_point(|&value| value < state[branch.variable])
+            }
+        }
+    }
 }
 
 struct Branch {
@@ -60,11 +82,11 @@ impl Path {
         Self { possible: domains.clone(), domains, ..Self::default() }
     }
 
-    /// Goes to the first path of a function, or with a seed to a random one.
-    pub(crate) fn restart(&mut self, seed: Option<u64>) {
+    /// Begins on another function, or on another path of the same one.
+    pub(crate) fn restart(&mut self, guide: Guide) {
         self.forget_answers();
         self.branches.clear();
-        self.random = seed.map(fastrand::Rng::with_seed);
+        self.guide = guide;
     }
 
     /// Goes to the next path. Returns false if that was the last.
@@ -140,7 +162,8 @@ impl Path {
         if self.depth == self.branches.len() {
             let after = before.clone();
             let mut branch = Branch { variable, asked, before: before.clone(), answer: 0, after };
-            branch.take(self.random.as_mut().map_or(0, |random| random.usize(..branch.answers())));
+            branch.take(self.guide.answer(&branch));
+            self.work += branch.after.len() as u64 - 1;
             self.branches.push(branch);
         }
         self.possible[variable] = self.branches[self.depth].after.clone();

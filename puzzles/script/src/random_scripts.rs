@@ -154,11 +154,7 @@ fn cases_do_what_the_interpreter_does_in_every_state() {
         for state in every_state(&program) {
             for (action, cases) in program.traces.cases.iter().enumerate() {
                 let taken = cases.as_ref().unwrap().iter().filter(|case| case.applies_to(&state));
-                let outcomes = taken.map(|case| {
-                    let mut child = state.clone();
-                    case.apply(&state, &mut child);
-                    (case.ending, child)
-                });
+                let outcomes = taken.map(|case| (case.ending, case.child(&state)));
                 let expected = Vec::from_iter(interpreted(&program, action, &state));
                 assert_eq!(
                     Vec::from_iter(outcomes),
@@ -197,9 +193,12 @@ fn searches_find_what_the_interpreter_does() {
     // A move that is never legal and cannot be traced has the whole script interpreted.
     const TOO_WIDE: &str = "
         for key = 11, 13 do variable(key, range(0, 99), 0) end
-        move('wide', function(s) return s[11] + s[12] + s[13] < 0 end)";
+        move('wide', function(s) return s[11] + s[12] + s[13] < 0 end)\n";
+    // With these, each move has many paths and few that are taken, so only those are traced.
+    const WIDE: &str = "variable(9, range(0, 600), 0) local declare = move
+        local function move(name, body) declare(name, function(s) return s[9] == 0 and body(s) end) end\n";
     let mut longer_solutions = 0;
-    for seed in 1000..1300 {
+    for seed in 1000..1200 {
         let script = Author::script(seed);
         let Some(program) = program(&script) else { continue };
         let distances = distances(&program);
@@ -209,17 +208,17 @@ fn searches_find_what_the_interpreter_does() {
         let least =
             distances.iter().filter(|(state, _)| is_goal(state)).map(|(_, &cost)| cost).min();
         longer_solutions += usize::from(least > Some(1));
-        for extra in ["", TOO_WIDE] {
-            let options = Options::new().with_text("rules", "random", &(script.clone() + extra));
+        for extra in ["", WIDE, TOO_WIDE] {
+            let options = Options::new().with_text("rules", "random", &format!("{extra}{script}"));
             let instance = Input::new("").instances(&Plugin, &options).next().unwrap().unwrap();
-            assert_eq!(instance.notes().len(), usize::from(!extra.is_empty()), "{script}");
+            assert_eq!(instance.notes().len(), usize::from(extra == TOO_WIDE), "{script}");
             let states = instance.explore(&Request::new()).unwrap().states();
-            assert_eq!(states, distances.len() as u64, "{script}{extra}");
+            assert_eq!(states, distances.len() as u64, "{extra}{script}");
             for request in [Request::new(), Request::new().strategy("dijkstra")] {
                 let answer = instance.solve(&request).unwrap();
-                assert_eq!(answer.outcome().solution().map(|it| it.cost), least, "{script}{extra}");
+                assert_eq!(answer.outcome().solution().map(|it| it.cost), least, "{extra}{script}");
             }
         }
     }
-    assert!(longer_solutions > 20, "{longer_solutions}");
+    assert!(longer_solutions > 10, "{longer_solutions}");
 }

@@ -1,5 +1,7 @@
 //! Turns each move and goal into cases, by running it once for every path through it.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use tremaux::{Lease, plugin::Budget};
 
 use crate::{
@@ -9,6 +11,7 @@ use crate::{
     limits::lock,
     machine::Machine,
     merge::merged,
+    path::Guide,
     watch::Watch,
 };
 
@@ -22,12 +25,17 @@ const PROBES: u64 = 16;
 const EARLY_PATHS: u64 = 4;
 const EARLY_CASES: usize = 4;
 /// For all the functions together: about two seconds, and 200 MiB.
-const MOST_STEPS: u64 = 150_000_000;
+const MOST_STEPS: u64 = 100_000_000;
 const MOST_WORK: u64 = 4_000_000;
 const MOST_CASES: usize = 500_000;
+/// For tracing only the paths that reachable states take: about a fifth of a second.
+const FEW_STATES: usize = 5_000;
+const FEW_STEPS: u64 = 15_000_000;
+const FEW_COMPARISONS: usize = 20_000_000;
 
 pub(crate) struct Traces {
-    /// For each action, unless it was not traced. No state takes two cases of one action.
+    /// For each action, unless it was not traced. No state takes two cases of one action. They may
+    /// leave out states that cannot be reached.
     pub(crate) cases: Vec<Option<Vec<Case>>>,
     /// The actions that branch too widely. If there are none, all were traced.
     pub(crate) too_wide: Vec<usize>,
@@ -71,6 +79,9 @@ pub(crate) fn trace(
             }
         }
     }
+    if too_wide.is_empty() && cases.contains(&None) {
+        tracer.fill_in_if_small(&mut cases)?;
+    }
     for (action, traced) in cases.iter_mut().enumerate() {
         if traced.is_none() && too_wide.is_empty() {
             *traced = tracer.cases(action, MOST_PATHS)?;
@@ -86,7 +97,7 @@ impl Tracer<'_> {
     fn cases(&mut self, action: usize, most_paths: u64) -> Result<Option<Vec<Case>>, Fault> {
         let mut cases = Vec::new();
         let mut scratch = self.budget.lease();
-        lock(&self.machine.path).restart(None);
+        lock(&self.machine.path).restart(Guide::First);
         for paths in 1..=most_paths {
             if self.is_spent() {
                 break;
@@ -106,14 +117,59 @@ impl Tracer<'_> {
                 if paths > EARLY_PATHS {
                     self.look(action)?;
                 }
-                let cases = merged(cases, self.declarations);
-                self.lease.grow(cases.iter().map(bytes).sum())?;
-                self.total_cases += cases.len();
-                return Ok(Some(cases));
+                return self.finish(cases).map(Some);
             }
         }
         self.look(action)?;
         Ok(None)
+    }
+
+    /// A small puzzle may have far fewer states than its functions have paths. If it proves small,
+    /// each action that lacks cases gets those that its reachable states take.
+    fn fill_in_if_small(&mut self, cases: &mut [Option<Vec<Case>>]) -> Result<(), Fault> {
+        let last_step = self.machine.total_steps() + FEW_STEPS;
+        let comparisons: usize = cases.iter().flatten().map(Vec::len).sum();
+        let most_states = FEW_STATES.min(FEW_COMPARISONS / comparisons.max(1));
+        let mut scratch = self.budget.lease();
+        let mut found = vec![IndexSet::<Case, FxBuildHasher>::default(); cases.len()];
+        let mut states = IndexSet::<_, FxBuildHasher>::from_iter([self.declarations.start()]);
+        let mut expanded = 0;
+        while let Some(state) = states.get_index(expanded).cloned() {
+            expanded += 1;
+            scratch.grow(size_of_val(state.as_slice()))?;
+            for (action, traced) in cases.iter().enumerate() {
+                let is_late = self.machine.total_steps() > last_step || self.is_spent();
+                if is_late || states.len() > most_states {
+                    return Ok(());
+                }
+                if let Some(traced) = traced {
+                    let case = traced.iter().find(|case| case.applies_to(&state));
+                    states.extend(case.map(|case| case.child(&state)));
+                } else if let Some(case) = self.run_at(action, &state)? {
+                    states.insert(case.child(&state));
+                    let size = bytes(&case);
+                    if found[action].insert(case) {
+                        scratch.grow(3 * size)?;
+                    }
+                }
+            }
+        }
+        for (traced, found) in cases.iter_mut().zip(found).filter(|(traced, _)| traced.is_none()) {
+            *traced = Some(self.finish(found.into_iter().collect())?);
+        }
+        Ok(())
+    }
+
+    fn run_at(&mut self, action: usize, state: &[u16]) -> Result<Option<Case>, Fault> {
+        lock(&self.machine.path).restart(Guide::State(state.to_vec()));
+        self.run(action)
+    }
+
+    fn finish(&mut self, cases: Vec<Case>) -> Result<Vec<Case>, Fault> {
+        let cases = merged(cases, self.declarations);
+        self.lease.grow(cases.iter().map(bytes).sum())?;
+        self.total_cases += cases.len();
+        Ok(cases)
     }
 
     fn run(&mut self, action: usize) -> Result<Option<Case>, Fault> {
@@ -128,7 +184,7 @@ impl Tracer<'_> {
 
     fn is_hopeless(&mut self, action: usize) -> Result<bool, Fault> {
         for seed in 0..PROBES {
-            lock(&self.machine.path).restart(Some(seed));
+            lock(&self.machine.path).restart(Guide::Random(fastrand::Rng::with_seed(seed)));
             self.run(action)?;
             if lock(&self.machine.path).breadth() <= MOST_PATHS {
                 return Ok(false);

@@ -139,8 +139,16 @@ function env.pairs(object)
   if metatable and rawget(metatable, "__pairs") then return pairs(object) end
   expect_table(object, "pairs")
   local keys = {}
-  for key in next, object do keys[#keys + 1] = key end
-  table.sort(keys, is_before)
+  local kind
+  local is_mixed = false
+  for key in next, object do
+    keys[#keys + 1] = key
+    kind = kind or type(key)
+    is_mixed = is_mixed or type(key) ~= kind
+  end
+  -- Lua's own comparison is far quicker.
+  local is_plain = not is_mixed and (kind == "number" or kind == "string")
+  table.sort(keys, not is_plain and is_before or nil)
   local at = 0
   return own(function()
     while at < #keys do
