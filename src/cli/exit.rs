@@ -67,7 +67,11 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit = if matches!(error, Error::Refused(_)) { Exit::BadInput } else { Exit::Failed };
+        let exit = if matches!(error, Error::Refused(_) | Error::Definition(_)) {
+            Exit::BadInput
+        } else {
+            Exit::Failed
+        };
         Self { exit, message: error.to_string(), ends_batch: false }
     }
 }

@@ -72,7 +72,8 @@ impl InputError {
     }
 
     /// Ends the search in progress, for a fault in a definition that shows only in some states. It
-    /// unwinds as a panic does, so no wrong result is stored. The commands report it as bad input.
+    /// unwinds as a panic does, so no wrong result is stored. An [`Instance`](crate::plugin::Instance)'s
+    /// searches return it as [`Error::Definition`](crate::Error::Definition), and the commands report bad input.
     pub fn raise(self) -> ! {
         std::panic::resume_unwind(Box::new(self))
     }

@@ -15,7 +15,7 @@ use super::{
     verify::Verification,
 };
 use crate::{
-    Census, Count, Error, Shape, Storage, search::StrategyInfo,
+    Census, Count, Error, Shape, Storage, run::catching_faults, search::StrategyInfo,
     strategy::backtracking::BACKTRACKING,
 };
 
@@ -77,6 +77,10 @@ impl Instance {
     /// # Errors
     /// If the request names something unknown or inapplicable, or the solution does not replay.
     pub fn solve(&self, request: &Request) -> Result<Answer<'_>, Error> {
+        catching_faults(|| self.search(request))
+    }
+
+    fn search(&self, request: &Request) -> Result<Answer<'_>, Error> {
         let choice = self.choose(request)?;
         let needs_automaton = choice.info.prunes_moves && self.menu.has_automaton;
         if !choice.is_informed && !needs_automaton {
@@ -96,7 +100,8 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn explore(&self, request: &Request) -> Result<Census, Error> {
-        refuse_choices(request, "explore").map(|()| self.typed.explore(request, false))
+        refuse_choices(request, "explore")?;
+        catching_faults(|| Ok(self.typed.explore(request, false)))
     }
 
     /// As [`Search::explore_classes`](crate::Search::explore_classes).
@@ -104,7 +109,8 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn explore_classes(&self, request: &Request) -> Result<Census, Error> {
-        refuse_choices(request, "explore").map(|()| self.typed.explore(request, true))
+        refuse_choices(request, "explore")?;
+        catching_faults(|| Ok(self.typed.explore(request, true)))
     }
 
     /// As [`Search::explore_in`](crate::Search::explore_in).
@@ -134,7 +140,7 @@ impl Instance {
     /// If the request chooses a strategy or its options.
     pub fn count(&self, request: &Request, enough: Option<u64>) -> Result<Count, Error> {
         refuse_strategy(request, "count")?;
-        self.ask(request, Question::Count(enough))
+        catching_faults(|| self.ask(request, Question::Count(enough)))
     }
 
     /// The start, as the views draw it.
@@ -156,7 +162,7 @@ impl Instance {
         let strategy = request.strategy.clone().filter(|name| name != BACKTRACKING.name);
         let request = Request { strategy, ..request.clone() };
         refuse_strategy(&request, "listing all solutions always backtracks, so it")?;
-        self.ask(&request, Question::Each(&mut visit))
+        catching_faults(|| self.ask(&request, Question::Each(&mut visit)))
     }
 
     /// As [`Search::analyze`](crate::Search::analyze), with states as text.
@@ -164,7 +170,8 @@ impl Instance {
     /// # Errors
     /// If the request chooses a strategy or its options.
     pub fn analyze(&self, request: &Request) -> Result<Overview<'_>, Error> {
-        refuse_choices(request, "analyze").map(|()| self.typed.analyze(request))
+        refuse_choices(request, "analyze")?;
+        catching_faults(|| Ok(self.typed.analyze(request)))
     }
 
     /// Plays `moves` from the start. They may be split by spaces, commas, semicolons or `|`, be a
@@ -196,7 +203,7 @@ impl Instance {
         by_classes: bool,
     ) -> Result<Census, Error> {
         refuse_choices(request, "explore")?;
-        self.typed.explore_in(request, &self.named(storage), by_classes)
+        catching_faults(|| self.typed.explore_in(request, &self.named(storage), by_classes))
     }
 
     /// `storage`, with this instance in its identity.

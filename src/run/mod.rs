@@ -16,6 +16,7 @@ mod threads;
 
 pub(crate) use clock::Instant;
 pub use error::Error;
+pub(crate) use error::catching_faults;
 pub(crate) use limits::ASSUMED_MEMORY;
 pub use limits::{Cancel, Limits};
 pub(crate) use lock::lock;

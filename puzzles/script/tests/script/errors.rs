@@ -1,8 +1,6 @@
 //! An error gives the line and the cause, and for a move its name and the state.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use tremaux::plugin::{InputError, Instance, Request};
+use tremaux::plugin::{Instance, Request};
 
 use crate::{cost, error, instance, options, read_with, states};
 
@@ -71,8 +69,7 @@ fn an_error_counts_only_where_a_search_meets_it() {
         assert_eq!((cost(&out_of_reach), states(&out_of_reach)), (Some(2), 126 * 100));
 
         let far_off = counter_failing_at(250, extra);
-        let raised = catch_unwind(AssertUnwindSafe(|| far_off.explore(&Request::new())));
-        let error = raised.unwrap_err().downcast::<InputError>().unwrap().to_string();
+        let error = far_off.explore(&Request::new()).unwrap_err().to_string();
         let expected = "my.lua, line 4: there is no variable `\"z\"` (in the move `bad`, at the state x=250 y=99";
         assert!(error.starts_with(expected), "{error}");
     }
