@@ -95,6 +95,27 @@ fn a_goal_that_is_too_wide_is_interpreted() {
 }
 
 #[test]
+fn a_small_puzzle_is_traced_although_its_moves_have_many_paths() {
+    let queens = "for row = 1, 8 do
+          variable(row, range(0, 8), 0)
+          for column = 1, 8 do
+            move(row .. '-' .. column, function(s)
+              if s[row] ~= 0 or row > 1 and s[row - 1] == 0 then return false end
+              for above = 1, row - 1 do
+                local apart = math.abs(s[above] - column)
+                if apart == 0 or apart == row - above then return false end
+              end
+              s[row] = column
+            end)
+          end
+        end
+        goal(function(s) return s[8] ~= 0 end)";
+    let instance = instance(queens, "");
+    assert!(instance.notes().is_empty(), "{:?}", instance.notes());
+    assert_eq!(tremaux_testing::count(&instance), "92");
+}
+
+#[test]
 fn the_manuals_script_solves_its_puzzle() {
     let manual = include_str!("../../../../docs/scripts.md");
     let blocks = manual.split("```lua\n").skip(1).map(|block| block.split("```").next().unwrap());
