@@ -9,7 +9,7 @@ use std::{
 
 use crate::{Error, plugin::InputError};
 
-/// In rising precedence: a batch ends with the greatest that occurred.
+/// How a command ends. A later variant outranks an earlier one as the ending of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     Done,
@@ -67,7 +67,11 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit = if matches!(error, Error::Refused(_)) { Exit::BadInput } else { Exit::Failed };
+        let exit = if matches!(error, Error::Refused(_) | Error::Definition(_)) {
+            Exit::BadInput
+        } else {
+            Exit::Failed
+        };
         Self { exit, message: error.to_string(), ends_batch: false }
     }
 }

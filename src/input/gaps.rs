@@ -2,7 +2,7 @@
 
 use super::{
     Input,
-    line::{Line, Role},
+    line::{Line, LineRole},
 };
 
 impl Input {
@@ -12,6 +12,9 @@ impl Input {
         let gaps = &mut self.queue.gaps;
         let count = gaps.iter().rev().take_while(|gap| is_row(gap)).count();
         let rows = gaps.split_off(gaps.len() - count);
+        if let Some(below) = self.reading.lines.last_mut().filter(|_| count > 0) {
+            below.follows_gap = false;
+        }
         let place = self.reading.lines.len().saturating_sub(1);
         self.reading.lines.splice(place..place, rows.iter().cloned());
         rows
@@ -19,12 +22,12 @@ impl Input {
 
     /// Takes the next line if it is a gap that passes `is_row`. The block then goes on below it.
     pub fn take_gap_below(&mut self, is_row: impl Fn(&Line) -> bool) -> Option<Line> {
-        self.queue.get(0).filter(|line| line.role == Role::Gap && is_row(line))?;
+        self.queue.get(0).filter(|line| line.role == LineRole::Gap && is_row(line))?;
         let row = self.queue.lines.pop_front()?;
         self.reading.lines.push(row.clone());
         self.queue.get(0);
         let below = self.queue.lines.front_mut();
-        if let Some(below) = below.filter(|below| below.role == Role::Content) {
+        if let Some(below) = below.filter(|below| below.role == LineRole::Content) {
             below.follows_gap = false;
         }
         Some(row)

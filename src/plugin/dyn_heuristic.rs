@@ -16,7 +16,7 @@ use crate::{
     heuristic::Audit,
     mode::ModeWith,
     search::Extras,
-    strategy::{astar::astar, idastar::idastar},
+    strategy::{Strategy, anytime::Anytime, astar::astar, beam::Beam, idastar::idastar},
 };
 
 /// [`Heuristic`], method for method, on erased states.
@@ -142,6 +142,8 @@ impl<'a, S: Notation, M: ModeWith<S, H>, H: SharedHeuristic<S>> MadeHeuristic<'a
         let outcome = search.solve_dyn(Extras::of(&choice.arguments), &|context| match code {
             InformedLoop::AStar => astar(context, &self.heuristic),
             InformedLoop::IdaStar => idastar(context, &self.heuristic),
+            InformedLoop::Beam => Beam::solve(context, &self.heuristic),
+            InformedLoop::Anytime => Anytime::solve(context, &self.heuristic),
         });
         self.rules.answer(choice, outcome)
     }

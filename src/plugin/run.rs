@@ -7,7 +7,7 @@ use super::{
     instance::Instance,
     menu::Choice,
     request::Request,
-    strategies::{BlindLoop, Code, ERASED_IDASTAR, ErasedCode, InformedLoop, Solve},
+    strategies::{Code, Solve},
     value::DynMove,
 };
 use crate::{
@@ -28,23 +28,31 @@ pub(crate) fn once<'a>(
     heuristics: Heuristics<'_, 'a>,
     request: &Request,
 ) -> Result<Answer<'a>, Error> {
+    run_code(instance, choice.code, choice, heuristics, request)
+}
+
+fn run_code<'a>(
+    instance: &'a Instance,
+    code: Code,
+    choice: &Choice,
+    heuristics: Heuristics<'_, 'a>,
+    request: &Request,
+) -> Result<Answer<'a>, Error> {
     let typed = &*instance.typed;
-    let erased = |code: ErasedCode| {
-        let outcome = match instance.menu.has_costs {
-            true => run_erased(instance, code.any_costs, choice, heuristics, request),
-            false => run_erased(instance, code.unit_costs, choice, heuristics, request),
-        };
-        typed.answer(choice, outcome)
-    };
-    match (choice.code, heuristics.to_goal) {
-        (Code::Solver(index), _) => typed.run_solver(index, choice, request),
-        (Code::Blind(code), _) => typed.run_blind(code, choice, request),
-        (Code::Informed(code), Some(heuristic)) => heuristic.run(code, choice, request),
-        (Code::Informed(InformedLoop::AStar), None) => {
-            typed.run_blind(BlindLoop::Dijkstra, choice, request)
+    match code {
+        Code::Solver(index) => typed.run_solver(index, choice, request),
+        Code::Blind(code) => typed.run_blind(code, choice, request),
+        Code::Informed(code) => match heuristics.to_goal {
+            Some(heuristic) => heuristic.run(code, choice, request),
+            None => run_code(instance, code.without_heuristic(), choice, heuristics, request),
+        },
+        Code::Erased(code) => {
+            let outcome = match instance.menu.has_costs {
+                true => run_erased(instance, code.any_costs, choice, heuristics, request),
+                false => run_erased(instance, code.unit_costs, choice, heuristics, request),
+            };
+            typed.answer(choice, outcome)
         }
-        (Code::Informed(InformedLoop::IdaStar), None) => erased(ERASED_IDASTAR),
-        (Code::Erased(code), _) => erased(code),
     }
 }
 

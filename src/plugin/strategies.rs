@@ -23,9 +23,9 @@ pub(crate) static BUILT_IN: &[AnyStrategy] = &[
     IDASTAR,
     AnyStrategy::of::<bae::Bae>(),
     AnyStrategy::of::<bts::Bts>(),
-    AnyStrategy::of::<beam::Beam>(),
+    AnyStrategy::specialised(beam::Beam::INFO, Code::Informed(InformedLoop::Beam)),
     AnyStrategy::of::<greedy::Greedy>(),
-    AnyStrategy::of::<anytime::Anytime>(),
+    AnyStrategy::specialised(anytime::Anytime::INFO, Code::Informed(InformedLoop::Anytime)),
 ];
 
 pub(super) const ASTAR: AnyStrategy =
@@ -65,6 +65,8 @@ pub(crate) enum BlindLoop {
 pub(crate) enum InformedLoop {
     AStar,
     IdaStar,
+    Beam,
+    Anytime,
 }
 
 pub(super) type Solve<C> = fn(
@@ -78,21 +80,35 @@ pub(super) struct ErasedCode {
     pub(super) any_costs: Solve<u64>,
 }
 
-/// IDA* with the estimate zero is a baseline, and is not worth a copy for each space.
-pub(super) static ERASED_IDASTAR: ErasedCode = ErasedCode {
-    unit_costs: |context, heuristic| idastar::idastar(context, heuristic),
-    any_costs: |context, heuristic| idastar::idastar(context, heuristic),
-};
+impl ErasedCode {
+    const fn of<T: Strategy>() -> Self {
+        Self {
+            unit_costs: |context, heuristic| T::solve_threaded(context, heuristic),
+            any_costs: |context, heuristic| T::solve_threaded(context, heuristic),
+        }
+    }
+}
+
+impl InformedLoop {
+    /// The code for the estimate zero. That is a baseline, and is not worth a copy for each space.
+    pub(super) fn without_heuristic(self) -> Code {
+        match self {
+            Self::AStar => Code::Blind(BlindLoop::Dijkstra),
+            Self::IdaStar => Code::Erased(ErasedCode {
+                unit_costs: |context, heuristic| idastar::idastar(context, heuristic),
+                any_costs: |context, heuristic| idastar::idastar(context, heuristic),
+            }),
+            Self::Beam => Code::Erased(ErasedCode::of::<beam::Beam>()),
+            Self::Anytime => Code::Erased(ErasedCode::of::<anytime::Anytime>()),
+        }
+    }
+}
 
 impl AnyStrategy {
     /// The strategy `T`.
     #[must_use]
     pub const fn of<T: Strategy>() -> Self {
-        let code = ErasedCode {
-            unit_costs: |context, heuristic| T::solve_threaded(context, heuristic),
-            any_costs: |context, heuristic| T::solve_threaded(context, heuristic),
-        };
-        Self { info: T::INFO, code: Code::Erased(code) }
+        Self { info: T::INFO, code: Code::Erased(ErasedCode::of::<T>()) }
     }
 
     pub(super) const fn specialised(info: StrategyInfo, code: Code) -> Self {

@@ -1,8 +1,6 @@
 //! An error gives the line and the cause, and for a move its name and the state.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use tremaux::plugin::{InputError, Instance, Request};
+use tremaux::plugin::{Instance, Request};
 
 use crate::{cost, error, instance, options, read_with, states};
 
@@ -71,8 +69,7 @@ fn an_error_counts_only_where_a_search_meets_it() {
         assert_eq!((cost(&out_of_reach), states(&out_of_reach)), (Some(2), 126 * 100));
 
         let far_off = counter_failing_at(250, extra);
-        let raised = catch_unwind(AssertUnwindSafe(|| far_off.explore(&Request::new())));
-        let error = raised.unwrap_err().downcast::<InputError>().unwrap().to_string();
+        let error = far_off.explore(&Request::new()).unwrap_err().to_string();
         let expected = "my.lua, line 4: there is no variable `\"z\"` (in the move `bad`, at the state x=250 y=99";
         assert!(error.starts_with(expected), "{error}");
     }
@@ -101,6 +98,8 @@ fn state_outside_s_is_an_error() {
     }
     for (before, body) in [
         ("", "s.x = math.random(3)"),
+        ("local key = pairs { 1, 2 }", "s.x = key()"),
+        ("", "if tostring({}) == 'table: 1' then s.x = s.x + 1 end"),
         (
             "local count = coroutine.wrap(function() while true do coroutine.yield(1) end end)",
             "s.x = count()",
@@ -114,10 +113,9 @@ fn state_outside_s_is_an_error() {
 
 #[test]
 fn a_solution_that_lua_does_not_accept_is_not_given() {
-    // Nothing can look inside an iterator, and this one ends after the move has been traced.
+    // Nothing watches the serial numbers of tables, so the move is legal only as it is traced.
     let script = "variable('x', range(0, 3), 0) goal(function(s) return s.x == 3 end)
-        local letter = ('x'):gmatch('.')
-        move('a', function(s) if letter() then s.x = 3 end end)";
+        move('a', function(s) if tostring({}) == 'table: 1' then s.x = 3 end end)";
     let instance = instance(script, "");
     let error = instance.solve(&Request::new()).unwrap_err().to_string();
     assert!(error.contains("does not replay: in Lua, move 1, `a`, is illegal"), "{error}");
