@@ -68,7 +68,8 @@ impl Checkpoint {
 fn read(folder: &WorkFolder, name: &str, identity: &Identity) -> Result<Option<Pending>, Halt> {
     let Some(bytes) = folder.read(name)? else { return Ok(None) };
     let (stored, pending) = FORMAT.read(&bytes, parse).map_err(|clause| folder.refusal(&clause))?;
-    match identity.difference(&stored) {
+    // Any heuristic leads to the same moves, and a puzzle's default may have changed.
+    match identity.without("heuristic").difference(&stored.without("heuristic")) {
         Some(difference) => {
             Err(folder.refusal(&format!("belongs to another search: {difference}")))
         }

@@ -22,6 +22,12 @@ impl Identity {
         Self(self.0 + &other.0)
     }
 
+    /// These facts, but for the one with this name.
+    pub(crate) fn without(&self, name: &str) -> Self {
+        let others = self.facts().filter(|fact| fact.0 != name);
+        Self(others.map(|(name, value)| format!("{name}: {value}\n")).collect())
+    }
+
     /// Reads what [`text`](Self::text) gave, here or elsewhere.
     pub(crate) fn from_text(text: &str) -> Self {
         let is_plain = |c: char| c == '\n' || c == ' ' || c.is_ascii_graphic();
