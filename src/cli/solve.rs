@@ -159,8 +159,9 @@ fn print_answer(
         return Ok(());
     }
     let heuristic = answer.heuristic().map(|name| format!(" with {name}")).unwrap_or_default();
+    let summary = answer.heuristic_summary().map(|it| format!(" ({it})")).unwrap_or_default();
     let effort = words::effort(&outcome.stats);
-    reply.text(&format!("{verdict}\n{}{heuristic}: {effort}", answer.strategy()))
+    reply.text(&format!("{verdict}\n{}{heuristic}{summary}: {effort}", answer.strategy()))
 }
 
 fn solved(instance: &Instance, solution: &Solution<()>, answer: &Answer<'_>) -> String {

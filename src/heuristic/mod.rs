@@ -152,6 +152,12 @@ pub trait Heuristic<S: StateSpace> {
         false
     }
 
+    /// A few words on what it is made of, where that is settled only as it is made, such as
+    /// "3 additive tables of 5 values". `solve` prints them beside its name.
+    fn summary(&self) -> Option<String> {
+        None
+    }
+
     /// For the law checker: what is wrong at `state` with the pattern databases inside.
     #[doc(hidden)]
     fn audit(&self, space: &S, state: &S::State) -> Audit {

@@ -11,6 +11,7 @@ use crate::{Outcome, space::Replay};
 pub struct Answer<'a> {
     pub(crate) strategy: &'static str,
     pub(crate) heuristic: Option<&'static str>,
+    pub(crate) heuristic_summary: Option<String>,
     pub(crate) outcome: Outcome<()>,
     pub(crate) solution: Option<Box<dyn DynSolution + 'a>>,
     pub(crate) unsolvable_text: Option<String>,
@@ -28,6 +29,12 @@ impl Answer<'_> {
     #[must_use]
     pub fn heuristic(&self) -> Option<&'static str> {
         self.heuristic
+    }
+
+    /// What that heuristic [was made of](crate::Heuristic::summary), if it says.
+    #[must_use]
+    pub fn heuristic_summary(&self) -> Option<&str> {
+        self.heuristic_summary.as_deref()
     }
 
     /// The verdict and statistics. A solution's moves are placeholders: see [`moves`](Self::moves).

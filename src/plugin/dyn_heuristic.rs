@@ -40,6 +40,8 @@ pub(crate) trait DynHeuristic: Sync {
 
 /// A heuristic that has been made for an instance.
 pub(crate) trait MadeHeuristic<'a>: DynHeuristic {
+    fn summary(&self) -> Option<String>;
+
     /// Runs a loop that is compiled for this heuristic.
     fn run(
         &self,
@@ -132,6 +134,10 @@ impl<S: Notation, M, H: SharedHeuristic<S>> DynHeuristic for TypedHeuristic<'_, 
 impl<'a, S: Notation, M: ModeWith<S, H>, H: SharedHeuristic<S>> MadeHeuristic<'a>
     for TypedHeuristic<'a, S, M, H>
 {
+    fn summary(&self) -> Option<String> {
+        self.heuristic.summary()
+    }
+
     fn run(
         &self,
         code: InformedLoop,

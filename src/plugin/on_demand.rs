@@ -142,6 +142,7 @@ fn in_stages<'a>(
         let mut answer = better(earlier, answer);
         if !goes_on {
             answer.outcome.stats = stages.stats();
+            answer.heuristic_summary = aids.to_goal.as_ref().and_then(|it| it.summary());
             return Ok(Finished { answer, aids, stages });
         }
         earlier = Some(answer);
@@ -152,7 +153,15 @@ fn stopped<'a>(choice: &Choice, reason: StopReason) -> Answer<'a> {
     let strategy = choice.info.name;
     let heuristic = choice.heuristic;
     let outcome = Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default());
-    Answer { strategy, heuristic, outcome, solution: None, unsolvable_text: None, note: None }
+    Answer {
+        strategy,
+        heuristic,
+        heuristic_summary: None,
+        outcome,
+        solution: None,
+        unsolvable_text: None,
+        note: None,
+    }
 }
 
 /// The cheaper solution of two stages, with the higher of their lower bounds.

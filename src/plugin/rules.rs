@@ -68,7 +68,15 @@ impl<S: Notation> Rules<S> {
             Verdict::Stopped { reason, lower_bound } => Verdict::Stopped { reason, lower_bound },
         };
         let outcome = Outcome::new(verdict, outcome.stats);
-        Ok(Answer { strategy, heuristic, outcome, solution, unsolvable_text, note })
+        Ok(Answer {
+            strategy,
+            heuristic,
+            heuristic_summary: None,
+            outcome,
+            solution,
+            unsolvable_text,
+            note,
+        })
     }
 
     /// Replays a solution against the rules alone.
