@@ -8,6 +8,7 @@ mod blind;
 mod by_hand;
 mod catalogue;
 mod closures;
+mod derived;
 mod grid;
 mod informed;
 mod inputs;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         grid::run(suite);
         twenty_four::run(suite);
         psvn::run(suite);
+        derived::run(suite);
         scripts::run(suite);
         sudoku::run(suite);
         twisty::run(suite);

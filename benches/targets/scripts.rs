@@ -7,6 +7,7 @@ use tremaux::{
 use tremaux_puzzles::{psvn, script, tiles};
 
 use crate::{
+    derived::sliding_tiles,
     inputs::{instance, shuffled},
     suite::Suite,
 };
@@ -30,7 +31,7 @@ pub fn run(suite: &mut Suite) {
     suite.faster(&lua, &native, 0.5);
 
     let job = "script, random 15-puzzles with tables";
-    let rules = suite.time(job, "PSVN", || solve_boards(&psvn::Plugin, &tiles_in_psvn()));
+    let rules = suite.time(job, "PSVN", || solve_boards(&psvn::Plugin, &sliding_tiles(4)));
     let lua = suite.time(job, "script", || solve_boards(&script::Plugin, TILES));
     suite.faster(&lua, &rules, 0.8);
 
@@ -67,21 +68,4 @@ fn solve_boards(puzzle: &dyn Puzzle, rules: &str) -> u64 {
         least_cost(puzzle, &options, &tiles.join(" "), &request)
     });
     boards.sum()
-}
-
-fn tiles_in_psvn() -> String {
-    let mut text = format!("16\n{}\n", "16 ".repeat(16));
-    for blank in 0..16_usize {
-        let is_next =
-            |cell: &usize| (cell / 4).abs_diff(blank / 4) + (cell % 4).abs_diff(blank % 4) == 1;
-        for tile in (0..16).filter(is_next) {
-            let mut left = ["-"; 16];
-            left[blank] = "0";
-            left[tile] = "X";
-            let mut right = left;
-            right.swap(blank, tile);
-            text += &format!("{} => {}\n", left.join(" "), right.join(" "));
-        }
-    }
-    format!("{text}GOAL {SOLVED}")
 }

@@ -1,7 +1,8 @@
 //! The default strategy for an instance, from its rules and a short look around its start.
 //!
 //! IDA* suits few duplicates, and A* many. But a search from both ends goes only half as deep as
-//! either, so it wins unless the tables know about half of the distance.
+//! either. A table that does not add up with others knows about as much as a blind search of its
+//! size, and saves no more than that. So tables win only where they know several times as much.
 
 use rustc_hash::FxHashSet;
 use tremaux::{Backward, Heuristic, StateSpace};
@@ -19,8 +20,10 @@ const FEW_ARRANGEMENTS: f64 = 1e9;
 const PROBED_STATES: usize = 2_000;
 /// If each layer is not this many times the last, paths merge too often for a depth-first search.
 const LEAST_GROWTH: f64 = 1.5;
-/// The share of the likely distance that small tables must know, for large ones to know half.
-const LEAST_KNOWN_SHARE: f64 = 0.4;
+/// About the states in the tables that are built to see whether tables help.
+const MODEST_STATES: f64 = 30_000.0;
+/// They must estimate this many times the depth of a blind search of so many states.
+const LEAST_GAIN: f64 = 2.5;
 
 /// The states around some others, in breadth-first order.
 struct Probe<const W: usize> {
@@ -53,37 +56,39 @@ pub(crate) fn choose<const W: usize, C: RuleCost>(space: &Space<W, C>) -> Choice
     let Some(ahead) = Probe::new(vec![space.start()], &rules.forward, &ends_search) else {
         return blind;
     };
-    let abstraction = space.abstraction();
-    let states = abstraction.states(rules);
-    let is_permutation = abstraction.is_permutation(rules);
+    let arrangements = space.abstraction().arrangements(rules);
+    let has_few_arrangements = arrangements.is_some_and(|count| count <= FEW_ARRANGEMENTS);
     if let Some(backward) = rules.backward.as_ref().filter(|_| has_few_goals) {
         let mut goals = Vec::new();
         space.goals(|goal| goals.push(goal));
         let is_easy = || Probe::new(goals, backward, &|state| ahead.seen.contains(state)).is_none();
-        if is_permutation && states <= FEW_ARRANGEMENTS || is_easy() {
+        if has_few_arrangements || is_easy() {
             return blind;
         }
     }
-    if is_permutation {
-        let has_few_duplicates = states > FEW_ARRANGEMENTS && ahead.growth() >= LEAST_GROWTH;
+    let grows_fast = ahead.growth() >= LEAST_GROWTH;
+    if arrangements.is_some() {
         // With costs, each iteration of IDA* would add only a few paths.
-        return choice(if has_few_duplicates && !rules.has_costs { "idastar" } else { "astar" });
+        let is_depth_first = grows_fast && !has_few_arrangements && !rules.has_costs;
+        return choice(if is_depth_first { "idastar" } else { "astar" });
     }
-    if has_few_goals && !tables_help(space, ahead.depth_of(states)) {
+    // Where layers grow slowly, half the depth is not many fewer states.
+    if has_few_goals && grows_fast && !estimates_at_least(space, LEAST_GAIN * ahead.modest_depth())
+    {
         return Choice { tables_help: false, ..blind };
     }
     choice("astar")
 }
 
-/// Whether small tables know enough of a distance of so many `moves`.
-fn tables_help<const W: usize, C: RuleCost>(space: &Space<W, C>, moves: f64) -> bool {
+/// Whether small tables put the start at least so many `moves` from a goal.
+fn estimates_at_least<const W: usize, C: RuleCost>(space: &Space<W, C>, moves: f64) -> bool {
     // A cheapest path is mostly made of cheap moves.
     let mut costs = space.rules.description.costs.clone();
     let lower_quartile = costs.len() / 4;
     let usual_cost = f64::from(*costs.select_nth_unstable(lower_quartile).1);
     space.abstraction().modest_heuristic().is_ok_and(|heuristic| {
         let (estimate, _) = heuristic.estimate(space, &space.start());
-        estimate as f64 >= LEAST_KNOWN_SHARE * moves * usual_cost
+        estimate as f64 >= moves * usual_cost
     })
 }
 
@@ -123,14 +128,13 @@ impl<const W: usize> Probe<W> {
         }
     }
 
-    /// The depth at which layers that grew on like this would hold so many `states`. It multiplies,
+    /// The depth at which layers that grew on like this would hold [`MODEST_STATES`]. It multiplies,
     /// since a logarithm may be rounded differently on another machine.
-    fn depth_of(&self, states: f64) -> f64 {
-        const LEAST_ASSUMED_GROWTH: f64 = 1.1;
-        let mut depth = self.layers.len() as f64;
-        let mut reached = PROBED_STATES as f64;
-        while reached < states.min(f64::MAX) {
-            reached *= self.growth().max(LEAST_ASSUMED_GROWTH);
+    fn modest_depth(&self) -> f64 {
+        let mut depth = (self.layers.len() - 1) as f64;
+        let mut reached = self.layers.iter().sum::<usize>() as f64;
+        while reached < MODEST_STATES {
+            reached *= self.growth().max(LEAST_GROWTH);
             depth += 1.0;
         }
         depth

@@ -19,7 +19,7 @@ mod tests;
 use std::{slice, sync::Arc};
 
 use tremaux::{
-    Heuristic, StopReason,
+    Heuristic, Limits, StopReason,
     heuristic::{Table, TableSpec, Tables},
     plugin::Budget,
 };
@@ -36,6 +36,7 @@ use crate::{
 
 /// The most work for the tables that are built only to see whether tables help.
 const MODEST_WORK: u64 = 1 << 18;
+const MODEST_MEMORY: usize = 4 << 20;
 
 /// A longer plan would work, but be made again for each run.
 const MOST_PLAN_BYTES: usize = 1 << 22;
@@ -50,7 +51,6 @@ pub(crate) enum Abstraction {
 pub(crate) struct Pdb {
     reader: Reader,
     prefetches: bool,
-    #[expect(dead_code)]
     summary: String,
 }
 
@@ -78,18 +78,12 @@ impl Abstraction {
         matches!(self, Self::Pieces(pieces) if pieces.is_unsolvable())
     }
 
-    /// The number of states that can be reached, at most.
-    pub(crate) fn states(&self, rules: &RuleSet) -> f64 {
-        match self {
-            Self::Pieces(pieces) => pieces.arrangements() * fillings(rules, pieces.positions()),
-            Self::Projections(projections) => projections.states(),
-        }
-    }
-
-    /// Whether moves do nothing but rearrange pieces, most of which can be told apart.
-    pub(crate) fn is_permutation(&self, rules: &RuleSet) -> bool {
-        let Self::Pieces(pieces) = self else { return false };
-        pieces.are_mostly_distinct() && fillings(rules, pieces.positions()) == 1.0
+    /// The number of ways to arrange the pieces, if moves do nothing else and most pieces differ.
+    pub(crate) fn arrangements(&self, rules: &RuleSet) -> Option<f64> {
+        let Self::Pieces(pieces) = self else { return None };
+        let mut changed = rules.description.rules.iter().flat_map(classes::changed);
+        let is_all = changed.all(|term| pieces.positions().binary_search(&term.position()).is_ok());
+        (is_all && pieces.are_mostly_distinct()).then(|| pieces.arrangements())
     }
 
     /// The strongest heuristic that `tables` afford.
@@ -97,9 +91,10 @@ impl Abstraction {
         self.strongest(tables, &|specs| tables.afford_own(specs))
     }
 
-    /// A heuristic that takes a few milliseconds.
+    /// A heuristic that takes a few milliseconds, in a part of the memory that every run sets aside.
     pub(crate) fn modest_heuristic(&self) -> Result<Pdb, StopReason> {
-        self.strongest(&Tables::new(), &|specs| specs.iter().all(|spec| spec.work <= MODEST_WORK))
+        let tables = Tables::new().limits(Limits::new().memory(MODEST_MEMORY));
+        self.strongest(&tables, &|specs| specs.iter().all(|spec| spec.work <= MODEST_WORK))
     }
 
     /// The highest level that is `wanted`, or else the lowest.
@@ -202,19 +197,17 @@ impl<const W: usize, C: RuleCost> Heuristic<Space<W, C>> for Pdb {
         }
     }
 
+    fn is_consistent(&self) -> bool {
+        !matches!(&self.reader, Reader::Pieces(lookup) if lookup.reads_duals)
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some(self.summary.clone())
+    }
+
     fn is_incremental(&self) -> bool {
         matches!(&self.reader, Reader::Pieces(lookup) if lookup.is_incremental())
     }
-}
-
-/// The number of ways to fill the positions that rules change, apart from the `excepted`.
-fn fillings(rules: &RuleSet, excepted: &[usize]) -> f64 {
-    let mut counts = vec![1; rules.sizes().len()];
-    for term in rules.description.rules.iter().flat_map(classes::changed) {
-        counts[term.position()] = rules.sizes()[term.position()];
-    }
-    excepted.iter().for_each(|&position| counts[position] = 1);
-    counts.into_iter().map(f64::from).product()
 }
 
 /// The plan for the level that `spec` describes. It is kept like a table, and `choose` makes it.

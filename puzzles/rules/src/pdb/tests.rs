@@ -36,7 +36,8 @@ impl Case {
         Self { distances: plain.distances(), space, plain }
     }
 
-    /// Checks that `pdb` is a lower bound everywhere, and that its updates agree with it.
+    /// Checks that `pdb` is a lower bound everywhere, that its updates agree with it, and that it is
+    /// consistent if it says so.
     pub(super) fn check(&self, pdb: &Pdb, tally: &mut Tally) {
         let Self { plain, space, distances } = self;
         for (values, &distance) in distances {
@@ -53,6 +54,10 @@ impl Case {
             space.successors(&state, |step, child| {
                 let updated = pdb.update(space, &memo, &step, &child);
                 assert_eq!(updated, pdb.estimate(space, &child), "from {values:?} in {plain:?}");
+                let through_child =
+                    updated.0.saturating_add(space.rules.cost(step.rule as usize).into());
+                let is_consistent = <Pdb as Heuristic<Space<1, u64>>>::is_consistent(pdb);
+                assert!(!is_consistent || estimate <= through_child, "at {values:?} in {plain:?}");
             });
         }
     }

@@ -16,6 +16,10 @@ fn distinct_pieces_get_idastar() {
     let answer = instance.solve(&request()).unwrap();
     assert_eq!((answer.strategy(), answer.moves().unwrap().len()), ("idastar", 45));
     assert!(answer.outcome().stats.generated < 1_000_000, "{answer:?}");
+    let summary = answer.heuristic_summary().unwrap();
+    assert!(
+        summary.contains(" additive tables of ") && summary.ends_with("values, read in 2 ways")
+    );
 }
 
 #[test]

@@ -17,6 +17,8 @@ const MOST_CELLS: usize = 127;
 pub(super) const MOST_FOLLOWED: usize = 8;
 /// Rules and goals, times cells. It bounds the time and memory that a board takes.
 const MOST_TERMS: usize = 1 << 18;
+/// A rule takes about as much as this many terms, however small the board.
+const LEAST_TERMS: usize = 32;
 
 pub(crate) struct Board {
     /// The position of each cell.
@@ -83,7 +85,8 @@ impl Board {
         let bits_in =
             |class: &Vec<usize>| class.iter().map(|&position| bits[position]).sum::<u32>();
         let class = classes.iter().max_by_key(|class| bits_in(class))?;
-        let terms = class.len() * (description.rules.len() + description.goals.len());
+        let terms =
+            class.len().max(LEAST_TERMS) * (description.rules.len() + description.goals.len());
         let is_most = bits_in(class) > 0 && 2 * bits_in(class) >= bits.iter().sum();
         if !is_most || class.len() > MOST_CELLS || terms > MOST_TERMS {
             return None;

@@ -26,6 +26,8 @@ pub(crate) struct Lookup {
     carries: Option<Vec<Box<[Carry]>>>,
     /// There is at least one. A search keeps the entries of the first from move to move.
     blocks: Vec<Block>,
+    /// A move can change the dual state a great deal, so the estimate is then not consistent.
+    pub(crate) reads_duals: bool,
     scale: Scale,
 }
 
@@ -85,9 +87,13 @@ impl Lookup {
         let rankings = Vec::from_iter(patterns.iter().map(|pattern| pattern.ranking(board)));
 
         let mut blocks: Vec<Block> = Vec::new();
-        for (images, is_dual) in views.iter() {
+        // With a common piece, a move leaves most entries near those of the parent. Without one, each
+        // read misses the cache, so the other views wait until the first is within the bound.
+        let defers_views = patterns[0].kinds.len() == patterns[0].own;
+        for (view, (images, is_dual)) in views.iter(patterns.len()).enumerate() {
             for (table, distances) in distances.iter().enumerate() {
-                if blocks.last().is_none_or(Block::is_full) {
+                let is_first_deferred = defers_views && view == 1 && table == 0;
+                if is_first_deferred || blocks.last().is_none_or(Block::is_full) {
                     let terms = vec![Entries::default(); board.cells() * board.cells()];
                     blocks.push(Block { reads: Vec::new(), terms });
                 }
@@ -103,6 +109,7 @@ impl Lookup {
             first_pieces,
             carries: (board.kinds.len() == board.cells()).then(|| board.carries.clone()),
             blocks,
+            reads_duals: views.iter(patterns.len()).any(|(_, is_dual)| is_dual),
             scale: shares.scale,
         }
     }

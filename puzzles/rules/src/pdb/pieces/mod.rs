@@ -205,7 +205,7 @@ impl Pieces {
         let lookup = Lookup::new(&self.board, views, shares, patterns, &distances);
         let sizes = Vec::from_iter(patterns.iter().map(|pattern| pattern.own));
         let mut summary = summary(&sizes, plan.sharing != Sharing::None, "value");
-        let count = views.iter().count();
+        let count = views.iter(patterns.len()).count();
         if count > 1 {
             summary += &format!(", read in {count} ways");
         }

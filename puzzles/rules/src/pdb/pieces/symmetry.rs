@@ -8,6 +8,7 @@ use super::board::{Board, CellTest, Shift};
 
 /// Each costs a look-up in every table, and adds less than the one before.
 const MOST_USED: usize = 4;
+const MOST_READS: usize = 32;
 /// The search ends after this many symmetries, or this many steps.
 const MOST_FOUND: usize = 64;
 const MOST_STEPS: usize = 20_000;
@@ -23,12 +24,13 @@ impl Views {
         Self { symmetries: symmetries(board), has_duals: has_duals(board) }
     }
 
-    /// The new number of each cell, and whether the state is the dual. The first is the state itself.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u8], bool)> {
+    /// Those that are worth reading so many `tables` for: the new number of each cell, and whether
+    /// the state is the dual. The first is the state itself.
+    pub(super) fn iter(&self, tables: usize) -> impl Iterator<Item = (&[u8], bool)> {
         let duals = if self.has_duals { &[false, true][..] } else { &[false] };
-        self.symmetries
-            .iter()
-            .flat_map(|images| duals.iter().map(|&is_dual| (&images[..], is_dual)))
+        let symmetries = self.symmetries.iter().map(Vec::as_slice);
+        let all = symmetries.flat_map(|images| duals.iter().map(move |&is_dual| (images, is_dual)));
+        all.take((MOST_READS / tables).max(1))
     }
 }
 

@@ -23,7 +23,7 @@ fn every_plan_of_every_size_never_overestimates() {
             assert_eq!(case.distances[&case.plain.start], None, "{:?}", case.plain);
             refuted += 1;
         }
-        with_views += usize::from(pieces.views().iter().count() > 1);
+        with_views += usize::from(pieces.views().iter(1).count() > 1);
         for (level, size) in pieces.sizes().into_iter().enumerate() {
             case.check(&pieces.heuristic(level, &tables, &|_| true).unwrap().unwrap(), &mut tally);
             for sharing in Sharing::ALL {

@@ -8,7 +8,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tremaux::{StopReason, plugin::Budget};
+use tremaux::{Lease, StopReason, plugin::Budget};
 
 use super::{
     projected::{Projected, Projection},
@@ -48,7 +48,7 @@ struct Turn {
     /// The most work that the final table may be.
     table_work: u64,
     trial_work: u64,
-    /// What each addition gained when it was last tried, for each doubling of the table.
+    /// What each addition gained when it was last tried.
     gains: BTreeMap<u16, f64>,
 }
 
@@ -64,7 +64,7 @@ struct Trial {
     candidate: Candidate,
     distances: Vec<u16>,
     estimates: Vec<u16>,
-    _lease: tremaux::Lease,
+    _lease: Lease,
 }
 
 impl<'a> Climb<'a> {
@@ -86,28 +86,35 @@ impl<'a> Climb<'a> {
         Ok(chosen)
     }
 
+    /// Makes a table for each position that a goal tests. Those that know the most for the costs
+    /// that they need take theirs first.
     fn begin(&mut self) -> Result<(), StopReason> {
         let terms = self.task.goals().flat_map(|goal| &goal.terms);
-        let positions = BTreeSet::from_iter(terms.map(|term| term.position));
         let nothing = Projection { positions: Vec::new(), costs: Vec::new() };
-        for position in positions {
+        let mut order = Vec::new();
+        for position in BTreeSet::from_iter(terms.map(|term| term.position)) {
             if self.work == 0 {
                 break;
             }
             let candidate = self.candidate(&nothing, position)?;
             if candidate.projected.size().work <= self.work {
-                self.work = self.work.saturating_sub(self.trial_work(&candidate));
-                let part = self.accept(self.try_out(candidate)?)?;
-                self.waiting.insert(position, part);
+                self.work = self.work.saturating_sub(2 * self.trial_work(&candidate));
+                let trial = self.try_out(candidate)?;
+                let needed = total(&self.saturated_costs(&trial)?);
+                order.push((total(&trial.estimates) as f64 / (needed + 1) as f64, position));
             }
+        }
+        order.sort_by(|one, other| other.0.total_cmp(&one.0));
+        for (_, position) in order {
+            let part = self.accept(self.try_out(self.candidate(&nothing, position)?)?)?;
+            self.waiting.insert(position, part);
         }
         Ok(())
     }
 
     /// The waiting table with the highest estimates.
     fn take_most_promising(&mut self) -> Option<Part> {
-        let total = |part: &Part| part.estimates.iter().map(|&it| u64::from(it)).sum::<u64>();
-        let (&position, _) = self.waiting.iter().max_by_key(|(_, part)| total(part))?;
+        let (&position, _) = self.waiting.iter().max_by_key(|(_, part)| total(&part.estimates))?;
         self.waiting.remove(&position)
     }
 
@@ -214,8 +221,8 @@ impl<'a> Climb<'a> {
         Ok(Trial { candidate, distances, estimates, _lease: lease })
     }
 
-    /// How much `trial` raises the estimates of `part` and of the table that it takes in, for each
-    /// doubling of its size. A new dead end counts as if the estimate were doubled.
+    /// How much `trial` raises the estimates of `part` and of the table that it takes in, discounted
+    /// by how much larger it is. A new dead end counts as if the estimate were doubled.
     fn gain(&self, part: &Part, trial: &Trial) -> f64 {
         let addition = trial.candidate.addition;
         let absorbed = self.waiting.get(&addition);
@@ -229,16 +236,19 @@ impl<'a> Climb<'a> {
                 _ => after.saturating_sub(before).into(),
             };
         }
-        // The square root and the four operations round alike on every machine, unlike a logarithm.
-        let doublings = (self.task.entries(&[addition]) as f64).sqrt();
-        gain as f64 / doublings
+        // A square root is rounded alike on every machine, which a logarithm is not.
+        gain as f64 / (self.task.entries(&[addition]) as f64).sqrt()
+    }
+
+    fn saturated_costs(&self, trial: &Trial) -> Result<Vec<u16>, StopReason> {
+        let puzzle = trial.candidate.projected.compile(self.budget)?;
+        puzzle.saturated_costs(&trial.distances, self.budget)
     }
 
     /// Makes the trial a table, which keeps only the costs that it needs.
     fn accept(&mut self, trial: Trial) -> Result<Part, StopReason> {
+        let costs = self.saturated_costs(&trial)?;
         let Candidate { addition, projection, projected } = trial.candidate;
-        let costs =
-            projected.compile(self.budget)?.saturated_costs(&trial.distances, self.budget)?;
         let rules = self.task.affecting(&projection.positions);
         for ((rule, offered), needed) in rules.into_iter().zip(projection.costs).zip(&costs) {
             self.free[rule as usize] = offered - needed;
@@ -257,4 +267,8 @@ impl<'a> Climb<'a> {
         self.waiting.remove(&addition);
         Part { projection, estimates: part.estimates.clone(), size: projected.size() }
     }
+}
+
+fn total(numbers: &[u16]) -> u64 {
+    numbers.iter().map(|&number| u64::from(number)).sum()
 }

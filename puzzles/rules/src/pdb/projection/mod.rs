@@ -22,7 +22,6 @@ use self::{
 use super::{
     Pdb, Reader,
     distances::{Distances, Size},
-    fillings,
     scale::Scale,
     stored_plan, summary,
 };
@@ -108,12 +107,6 @@ impl Projections {
         let sizes = Vec::from_iter(plan.iter().map(|projection| projection.positions.len()));
         let summary = summary(&sizes, true, "position");
         Ok(Some(Pdb { reader: Reader::Projections(lookup), prefetches: false, summary }))
-    }
-
-    /// The number of states that can be reached, at most.
-    pub(super) fn states(&self) -> f64 {
-        let joined: f64 = self.groups.iter().map(|group| group.len() as f64).product();
-        joined * fillings(&self.rules, &self.groups.concat())
     }
 
     /// Names the plan for so much `work`, and gives the most that its tables can take.
