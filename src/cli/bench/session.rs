@@ -83,7 +83,7 @@ impl<'a> Session<'a> {
             self.print_totals()?;
         }
         if let Some(warning) =
-            aids::warning(&self.results).filter(|_| self.format != Format::Tables)
+            aids::warning(&self.results).filter(|_| self.format != OutputFormat::Tables)
         {
             output::remark(&format!("note: {warning}"));
         }
