@@ -345,10 +345,14 @@ impl Tables {
         monitor: &Monitor<'_>,
         unfinished: &mut Unfinished,
     ) -> Result<Option<Built>, StopReason> {
-        let is_being_built = unfinished.has_begun() && !unfinished.holds::<Loading>();
-        let Some((cache, key)) = self.cache_for(spec).filter(|_| !is_being_built) else {
-            return Ok(None);
-        };
+        let Some((cache, key)) = self.cache_for(spec) else { return Ok(None) };
+        if unfinished.has_begun() && !unfinished.holds::<Loading>() {
+            // A stopped build goes on, unless another process has cached the table meanwhile.
+            if unfinished.has_bad_file || self.cached_bytes(spec).is_none() {
+                return Ok(None);
+            }
+            unfinished.discard();
+        }
         let error = match read(cache, key, spec, monitor, unfinished) {
             Ok(built) if (recipe.is_sound)(&built.table) => {
                 self.shared.tidied.get_or_init(|| cache.tidy());
@@ -360,6 +364,7 @@ impl Tables {
         };
         unfinished.discard();
         if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            unfinished.has_bad_file = true;
             self.warn(&format!("rebuilding the table {}: {error}", cache.path(key).display()));
         }
         Ok(None)

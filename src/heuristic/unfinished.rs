@@ -18,11 +18,13 @@ const ITEMS_PER_CHECK: usize = 1 << 22;
 pub(crate) struct Unfinished {
     state: Option<Box<dyn Any + Send>>,
     lease: Lease,
+    /// Whether the table's file in the cache has been tried, and could not be used.
+    pub(super) has_bad_file: bool,
 }
 
 impl Unfinished {
     pub(super) fn new(monitor: &Monitor<'_>) -> Self {
-        Self { state: None, lease: monitor.lease() }
+        Self { state: None, lease: monitor.lease(), has_bad_file: false }
     }
 
     /// The same work, with its memory claimed from a later `monitor`.
