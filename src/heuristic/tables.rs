@@ -98,6 +98,7 @@ pub struct Tables {
     pub(super) shared: Arc<Shared>,
     /// Set while a heuristic is made for a search.
     pub(super) demand: Option<Arc<Demand>>,
+    wants_consistency: bool,
     folder: Option<PathBuf>,
     cache_limit: Option<u64>,
     limits: Limits,
@@ -148,6 +149,17 @@ impl Tables {
     /// Calls `warn` when a cached table cannot be read or written.
     pub fn on_warning(self, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { warn: Some(Arc::new(warn)), ..self }
+    }
+
+    /// Whether the strategy that a heuristic is being made for [wants it consistent](crate::strategy::StrategyInfo::consistent).
+    /// The heuristic should then leave out the look-ups that would spoil that.
+    #[must_use]
+    pub fn wants_consistency(&self) -> bool {
+        self.wants_consistency
+    }
+
+    pub(crate) fn wanting_consistency(self, wants_consistency: bool) -> Self {
+        Self { wants_consistency, ..self }
     }
 
     pub(crate) fn memory_limit(&self) -> usize {

@@ -50,6 +50,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             heuristics: Vec::new(),
             preferred: None,
             preferred_heuristic: None,
+            consistent_heuristic: None,
             is_packed: M::IS_PACKED,
             is_backward: false,
             has_perimeter: false,
@@ -211,6 +212,13 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     /// Makes the named heuristic the default, where that depends on the instance.
     pub fn prefer_heuristic(mut self, name: &str) -> Self {
         self.menu.preferred_heuristic = Some(name.to_owned());
+        self
+    }
+
+    /// Makes the named heuristic the default of the strategies that
+    /// [want a consistent one](crate::strategy::StrategyInfo::consistent).
+    pub fn prefer_consistent(mut self, name: &'static str) -> Self {
+        self.menu.consistent_heuristic = Some(name);
         self
     }
 

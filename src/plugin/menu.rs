@@ -31,6 +31,8 @@ pub(crate) struct Menu {
     pub(super) heuristics: Vec<&'static str>,
     pub(super) preferred: Option<&'static str>,
     pub(super) preferred_heuristic: Option<String>,
+    /// The default of the strategies that want a consistent heuristic.
+    pub(super) consistent_heuristic: Option<&'static str>,
     pub(super) is_packed: bool,
     pub(super) is_backward: bool,
     pub(super) has_perimeter: bool,
@@ -160,10 +162,22 @@ impl Menu {
 
     /// The strategies that `request` can choose from, with the default first.
     pub(crate) fn strategies_for(&self, request: &Request) -> Vec<AnyStrategy> {
-        if self.is_blinded(request) { self.offered(true) } else { self.strategies() }
+        if !self.is_blinded(request) {
+            return self.strategies();
+        }
+        // A puzzle's own solver would use what it knows regardless, and be no baseline.
+        let mut strategies = self.offered(true);
+        strategies.retain(|strategy| !matches!(strategy.code, Code::Solver(_)));
+        strategies
     }
 
     pub(crate) fn choose(&self, request: &Request) -> Result<Choice, Error> {
+        let is_named = |own: &&AnyStrategy| request.strategy.as_deref() == Some(own.info.name);
+        if let Some(own) = self.solvers.iter().find(is_named).filter(|_| self.is_blinded(request)) {
+            let name = own.info.name;
+            let fault = format!("{name} is the puzzle's own solver, and takes no heuristic");
+            return Err(Error::Refused(fault));
+        }
         let strategies = self.strategies_for(request);
         let named = self.named_heuristic(request)?;
         let strategy = pick(&strategies, request, named.is_some())?;
@@ -197,7 +211,8 @@ impl Menu {
         if info.uses_heuristic() && self.is_blinded(request) {
             choice.heuristic = Some(NO_HEURISTIC);
         } else if info.uses_heuristic() {
-            choice.heuristic = named.or_else(|| self.heuristics().first().copied());
+            let consistent = self.consistent_heuristic.filter(|_| info.wants_consistency);
+            choice.heuristic = named.or(consistent).or_else(|| self.heuristics().first().copied());
             choice.is_informed = choice.heuristic.is_some();
         }
         Ok(choice)
@@ -211,15 +226,15 @@ impl Menu {
                 return Err(format!("the name `{}` is used twice", names[at]));
             }
         }
-        let strategies = self.strategies();
-        match (self.preferred, self.preferred_heuristic.as_deref()) {
-            (Some(name), _) if strategies.iter().all(|strategy| strategy.info.name != name) => {
-                Err(format!("it prefers `{name}`, which is not one of its strategies"))
-            }
-            (_, Some(name)) if !self.heuristics().contains(&name) => {
-                Err(format!("it prefers `{name}`, which is not one of its heuristics"))
-            }
-            _ => Ok(()),
+        let is_strategy = |name: &str| self.strategies().iter().any(|it| it.info.name == name);
+        if let Some(name) = self.preferred.filter(|name| !is_strategy(name)) {
+            return Err(format!("it prefers `{name}`, which is not one of its strategies"));
+        }
+        let mut preferred =
+            self.preferred_heuristic.as_deref().into_iter().chain(self.consistent_heuristic);
+        match preferred.find(|name| !self.heuristics().contains(name)) {
+            Some(name) => Err(format!("it prefers `{name}`, which is not one of its heuristics")),
+            None => Ok(()),
         }
     }
 }

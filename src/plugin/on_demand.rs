@@ -115,7 +115,8 @@ fn in_stages<'a>(
     } else {
         TablePolicy::Reproducible
     };
-    let mut stages = Stages::new(request.limited_tables(), &request.limits, policy);
+    let tables = request.limited_tables().wanting_consistency(choice.info.wants_consistency);
+    let mut stages = Stages::new(tables, &request.limits, policy);
     let mut earlier = None;
     loop {
         let (answer, aids, goes_on) =

@@ -191,11 +191,14 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     }
 
     /// An empty table for a search from both ends, for a [backward](super::StrategyInfo::backward)
-    /// strategy.
+    /// strategy. With an estimate to the start it applies no symmetry, since a state's mirror image
+    /// may be nearer to the start than the state is.
     pub fn two_way_table(&self) -> TwoWayTable<'a, S> {
         let to_start = self.to_start().map(|to_start| to_start.estimate as _);
-        self.note_table();
-        TwoWayTable::new(self.problem, self.graph(), to_start)
+        let uses_symmetry = self.problem.uses_symmetry && to_start.is_none();
+        let problem = Problem { uses_symmetry, ..self.problem };
+        self.note(Used { symmetry: uses_symmetry, ..Used::default() });
+        TwoWayTable::new(problem, self.graph_of(problem), to_start)
     }
 
     /// The side search with which a depth-first strategy proves a small cyclic space unsolvable.
@@ -204,9 +207,13 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
     }
 
     fn graph(&self) -> Box<dyn GraphOf<S::State, S::Move> + 'a> {
+        self.graph_of(self.problem)
+    }
+
+    fn graph_of(&self, problem: Problem<'a, S>) -> Box<dyn GraphOf<S::State, S::Move> + 'a> {
         let mut graph = None;
         let capabilities = self.capabilities;
-        M::make_graph(NewGraph { problem: self.problem, capabilities, graph: &mut graph });
+        M::make_graph(NewGraph { problem, capabilities, graph: &mut graph });
         graph.expect("every mode makes a graph")
     }
 

@@ -25,6 +25,7 @@ pub struct StrategyInfo {
     pub(crate) heuristic: HeuristicUse,
     pub(crate) threads: Threads,
     pub(crate) needs_backward: bool,
+    pub(crate) wants_consistency: bool,
     pub(crate) prunes_moves: bool,
     /// Whether every admissible heuristic leads it to the same moves.
     pub(crate) has_fixed_answer: bool,
@@ -56,6 +57,7 @@ impl StrategyInfo {
             heuristic: HeuristicUse::Optional,
             threads: Threads::One,
             needs_backward: false,
+            wants_consistency: false,
             prunes_moves: false,
             has_fixed_answer: false,
         }
@@ -74,6 +76,12 @@ impl StrategyInfo {
     /// It is offered only by puzzles that have a heuristic. Others run it under `--heuristic none`.
     pub const fn informed(self) -> Self {
         Self { heuristic: HeuristicUse::Required, ..self }
+    }
+
+    /// It proves more with a [consistent](crate::Heuristic::is_consistent) heuristic, so a puzzle
+    /// that has a choice gives it one.
+    pub const fn consistent(self) -> Self {
+        Self { wants_consistency: true, ..self }
     }
 
     /// It follows moves backward too, so it is offered only by puzzles that are

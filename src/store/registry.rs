@@ -180,7 +180,7 @@ impl<S: StateSpace, E: Encoding<S>> Registry<S, E> {
     fn grow(&mut self) -> Result<(), StopReason> {
         let len = self.entries.len();
         if len >= most_entries(self.slots.len()) {
-            renew_index(&mut self.slots, &mut self.lease)?;
+            renew_index(&mut self.slots, &mut self.lease, len)?;
             self.fill_index();
         }
         // A small table's entries grow with its index, in few and long strides.
@@ -206,9 +206,11 @@ fn most_entries(slots: usize) -> usize {
 }
 
 /// Makes a larger, empty index. It is filled from the arena, so the old one is freed first.
-fn renew_index(slots: &mut Vec<u32>, lease: &mut Lease) -> Result<(), StopReason> {
+fn renew_index(slots: &mut Vec<u32>, lease: &mut Lease, entries: usize) -> Result<(), StopReason> {
     let old = slots.len();
     let len = match old {
+        // An earlier call freed the index, and then met a limit.
+        0 if entries > 0 => return Err(StopReason::Memory),
         0 => FIRST_SLOTS,
         FIRST_SLOTS => 2_048,
         _ if old < SMALL / 2 => old * 4,

@@ -20,6 +20,7 @@ impl Strategy for Bae {
     const INFO: StrategyInfo =
         StrategyInfo::new("bae", "the least cost, by consistent heuristics from both ends")
             .informed()
+            .consistent()
             .backward();
 
     fn solve<S: StateSpace>(
@@ -50,6 +51,10 @@ impl Strategy for Bae {
             }
             if is_sound {
                 context.prove(unseen);
+                let is_past_limit = meter.depth_limit().is_some_and(|limit| unseen > limit as u64);
+                if is_past_limit && context.has_unit_costs() {
+                    return Err(StopReason::Depth);
+                }
             }
             let is_forward = forward.open.len() <= backward.open.len();
             let side = if is_forward { &mut forward } else { &mut backward };

@@ -264,6 +264,96 @@ fn no_heuristic_is_a_baseline_on_any_puzzle() {
 }
 
 #[test]
+fn a_solver_of_the_puzzles_own_is_no_baseline() {
+    let cube = read(&tremaux_puzzles::twisty::Plugin, "R U F D L B R2 U");
+    let blinded = Request::new().heuristic("none").limits(Limits::new().nodes(10));
+    assert_ne!(cube.solve(&blinded).unwrap().strategy(), "phases");
+    let refusal = cube.solve(&blinded.strategy("phases")).unwrap_err();
+    assert!(refusal.to_string().contains("own solver"), "{refusal}");
+}
+
+#[test]
+fn bae_gets_a_consistent_heuristic_unasked() {
+    let tiles =
+        read(&tremaux_puzzles::tiles::Plugin, "1 2 3 4 / 5 6 7 8 / 10 11 15 12 / 9 13 14 0");
+    assert_eq!(tiles.heuristics()[0], "pdb");
+    let answer = tiles.solve(&Request::new().strategy("bae")).unwrap();
+    assert_eq!(answer.heuristic(), Some("manhattan"));
+    assert!(answer.outcome().solution().unwrap().optimal);
+}
+
+#[test]
+fn a_depth_limit_below_the_estimate_ends_the_search_at_once() {
+    let tiles = read(&tremaux_puzzles::tiles::Plugin, "8 6 7 / 2 5 4 / 3 0 1");
+    for strategy in ["bae", "bts"] {
+        let request = Request::new().strategy(strategy).limits(Limits::new().depth(15));
+        let answer = tiles.solve(&request).unwrap();
+        let outcome = answer.outcome();
+        assert_eq!((outcome.stop_reason(), outcome.stats.expanded), (Some(StopReason::Depth), 0));
+    }
+}
+
+/// From -1 to -4 by single steps, or by one dear jump. The positive numbers are its mirror image.
+struct Mirrored;
+
+impl StateSpace for Mirrored {
+    type State = i32;
+    type Move = i32;
+    fn start(&self) -> i32 {
+        -1
+    }
+    fn is_goal(&self, state: &i32) -> bool {
+        state.abs() == 4
+    }
+    fn successors(&self, &state: &i32, mut emit: impl FnMut(i32, i32)) {
+        for length in [1, 3].into_iter().filter(|length| state.abs() + length <= 4) {
+            emit(length, state + length * state.signum());
+        }
+    }
+    fn cost(&self, _: &i32, &length: &i32) -> impl tremaux::Cost {
+        (length * length) as u64
+    }
+    fn canonicalize(&self, state: i32) -> i32 {
+        state.abs()
+    }
+}
+
+impl tremaux::Backward for Mirrored {
+    fn goals(&self, emit: impl FnMut(i32)) {
+        [4, -4].into_iter().for_each(emit);
+    }
+    fn predecessors(&self, &state: &i32, mut emit: impl FnMut(i32, i32)) {
+        for length in [1, 3].into_iter().filter(|&length| state.abs() > length) {
+            emit(length, state - length * state.signum());
+        }
+    }
+}
+
+#[test]
+fn an_estimate_to_the_start_need_not_hold_for_mirror_images() {
+    let to_start = consistent(|&state: &i32| u64::try_from(-1 - state).unwrap_or(50));
+    let outcome = Search::new(&Mirrored).heuristic_to_start(&to_start).bae(&Zero);
+    assert_eq!(outcome.solution().map(|it| (it.cost, it.optimal)), Some((3, true)));
+}
+
+#[test]
+fn a_lowered_bound_does_not_hide_the_depth_limit() {
+    let edges = |&n: &u8| match n {
+        0 => vec![(1, 1_u64), (9, 5)],
+        1 => vec![(2, 1)],
+        2 => vec![(9, 1)],
+        _ => vec![],
+    };
+    let space = tremaux::from_weighted_fn(0_u8, edges, |&n| n == 9);
+    let count =
+        Search::new(&space).limits(Limits::new().depth(2)).each_rising(&Zero, 6, |_, bound| {
+            *bound = 4;
+            std::ops::ControlFlow::Continue(())
+        });
+    assert_eq!(count.stopped, Some(StopReason::Depth), "the path of cost 3 has three moves");
+}
+
+#[test]
 fn budgeted_search_is_not_quadratic() {
     let corridor = tremaux::from_fn(0_i32, |&n| (n < 2_000).then_some(n + 1), |&n| n == 2_000);
     let search = Search::new(&corridor);

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use tremaux::{Key, UnitCost, plugin::Instance};
+use tremaux::{Key, StateSpace, StopReason, UnitCost, heuristic::Tables, plugin::Instance};
 
 use crate::{
     frontend::Frontend,
     layout::MOST_WORDS,
+    pdb::{Abstraction, Pdb},
     pruning::{self, Sequences},
     rule::Value,
     rule_set::RuleSet,
@@ -44,6 +45,7 @@ where
     let has_perimeter = can_go_backward && !space.rules.has_costs;
     let mut instance = Instance::packed(space)
         .heuristic("pdb", |space, tables| space.abstraction().heuristic(tables))
+        .prefer_consistent("pdb")
         .prefer(choice.strategy);
     if has_perimeter && !choice.tables_help {
         instance = instance.prefer_heuristic("perimeter");
@@ -51,5 +53,18 @@ where
     if is_learnable {
         instance = instance.automaton(|space, tables| tables.automaton(&Sequences(&space.rules)));
     }
-    if can_go_backward { instance.backward().build() } else { instance.build() }
+    if !can_go_backward {
+        return instance.build();
+    }
+    instance.backward().heuristic_to_start(heuristic_to_start).build()
+}
+
+/// The tables of the reversed rules, whose goal is the start.
+fn heuristic_to_start<const W: usize, C: RuleCost>(
+    space: &Space<W, C>,
+    tables: &Tables,
+) -> Result<Pdb, StopReason> {
+    let start = space.values(&space.start());
+    let reversed = Arc::new(space.rules.reversed(&start, &tables.budget())?);
+    Abstraction::new(&reversed, &start).heuristic(tables)
 }

@@ -8,7 +8,7 @@ use crate::{
     layout::{Layout, MOST_WORDS},
     program::Program,
     relation::{Operand, Relation},
-    rule::{Step, Value},
+    rule::{Step, Test, Value},
 };
 
 /// In place of the number of a rule.
@@ -105,6 +105,28 @@ impl RuleSet {
             description,
             _lease: lease,
         })
+    }
+
+    /// The puzzle of undoing moves until `start` is reached.
+    pub(crate) fn reversed(&self, start: &[Value], budget: &Budget) -> Result<Self, StopReason> {
+        let Description { layout, rules, costs, .. } = &self.description;
+        let mut lease = budget.lease();
+        lease.grow(size_of_val(costs.as_slice()))?;
+        let mut reversed = Vec::new();
+        for rule in rules {
+            budget.check()?;
+            lease.grow(rule.heap_bytes())?;
+            lease.push(&mut reversed, rule.reversed())?;
+        }
+        let holds = |(position, &value): (usize, &Value)| Test::Is { position, value };
+        let tests = Vec::from_iter(start.iter().enumerate().map(holds));
+        let description = Description {
+            layout: layout.clone(),
+            rules: reversed,
+            costs: costs.clone(),
+            goals: vec![Relation::new(&layout.sizes, &tests, &[])],
+        };
+        Self::new(description, budget, lease)
     }
 
     /// The size of each position's domain.

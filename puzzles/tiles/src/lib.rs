@@ -118,6 +118,7 @@ fn register<W: Word>(start: &Position, goal: &Position, hint: Option<&str>) -> O
         })
         .automaton(|puzzle, tables| tables.automaton(puzzle))
         .prefer_heuristic(if tiles.len() <= 12 { "manhattan" } else { "pdb" })
+        .prefer_consistent("manhattan")
         .prefer(if is_narrow { "astar" } else { "idastar" });
     if let Some(hint) = hint {
         instance = instance.if_unsolvable(hint.to_owned());

@@ -168,9 +168,10 @@ fn each_in(
     let pending = tasks.into_pending();
     match pending.ending() {
         _ if is_abandoned => Err(StopReason::Cancelled),
+        _ if pending.first_cut.is_some_and(|cut| cut <= highest) => Err(StopReason::Depth),
         Some(Err(StopReason::CostOverflow)) if highest < u64::MAX => Ok(()),
         Some(ending) => ending,
-        None if pending.first_cut.is_some() => Err(StopReason::Depth),
+
         None => Ok(()),
     }
 }

@@ -34,7 +34,7 @@ fn every_optimal_strategy_agrees_with_brute_force() {
         solved += usize::from(least > Some(0));
         let instance = instance(&plain);
         assert_eq!(cost(&instance, &request()), least, "{plain:?}");
-        for strategy in ["bidirectional", "astar", "idastar", "anytime"] {
+        for strategy in ["bidirectional", "astar", "idastar", "anytime", "bae", "bts"] {
             assert_eq!(
                 cost(&instance, &request().strategy(strategy)),
                 least,
@@ -43,6 +43,23 @@ fn every_optimal_strategy_agrees_with_brute_force() {
         }
     }
     assert!(solved > 60, "{solved}");
+}
+
+#[test]
+fn the_derived_tables_guide_a_search_from_both_ends() {
+    let solve = |plain: &Plain, request: Request| {
+        let instance = instance(plain);
+        let answer = instance.solve(&request.strategy("bae")).unwrap();
+        let solution = answer.outcome().solution().unwrap();
+        assert!(solution.optimal);
+        (solution.cost, answer.outcome().stats.expanded)
+    };
+    for (plain, least) in [(tiles(3, &[8, 0, 6, 5, 4, 7, 2, 3, 1]), 31), (discs(7), 25)] {
+        let guided = solve(&plain, request());
+        let blind = solve(&plain, request().heuristic("none"));
+        assert_eq!((guided.0, blind.0), (least, least));
+        assert!(guided.1 * 4 < blind.1, "{guided:?}, {blind:?}");
+    }
 }
 
 #[test]

@@ -201,7 +201,8 @@ impl Pieces {
             Distances::get(tables, &name, self.size(pattern), make)
         };
         let distances: Vec<_> = patterns.iter().map(get).collect::<Result<_, _>>()?;
-        let views = self.views();
+        let all = self.views();
+        let views = if tables.wants_consistency() { &all.without_duals() } else { all };
         let lookup = Lookup::new(&self.board, views, shares, patterns, &distances);
         let sizes = Vec::from_iter(patterns.iter().map(|pattern| pattern.own));
         let mut summary = summary(&sizes, plan.sharing != Sharing::None, "value");

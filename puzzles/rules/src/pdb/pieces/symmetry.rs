@@ -14,6 +14,7 @@ const MOST_FOUND: usize = 64;
 const MOST_STEPS: usize = 20_000;
 
 /// The ways to see a state.
+#[derive(Clone)]
 pub(super) struct Views {
     symmetries: Vec<Vec<u8>>,
     has_duals: bool,
@@ -22,6 +23,11 @@ pub(super) struct Views {
 impl Views {
     pub(super) fn new(board: &Board) -> Self {
         Self { symmetries: symmetries(board), has_duals: has_duals(board) }
+    }
+
+    /// Those whose greatest estimate is consistent.
+    pub(super) fn without_duals(&self) -> Self {
+        Self { has_duals: false, ..self.clone() }
     }
 
     /// Those that are worth reading so many `tables` for: the new number of each cell, and whether
