@@ -30,7 +30,7 @@ pub fn run(suite: &mut Suite) {
     let one = suite.time("idastar", "1 thread", || idastar(1));
     let two = suite.time("idastar", "2 threads", || idastar(2));
     // With no automaton, so that both sides search the same nodes.
-    suite.faster(&one, &peer, 5.0);
+    suite.faster(&one, &peer, 7.0);
     suite.faster(&two, &one, 1.7);
     let peer_seconds_a_node = peer.map(|peer| {
         peer.seconds / total(&|it| on(it, 1).idastar(&manhattan).stats.expanded) as f64

@@ -51,8 +51,7 @@ fn queries_on_a_grid(suite: &mut Suite, side: i32, reach: i32, count: usize) {
             // In a search of one or two moves, reading the clock for the statistics is what counts.
             match reach {
                 1 => suite.compare(&ours, &peer),
-                // Dijkstra's time is that of a binary heap on both sides, so it is a draw.
-                _ => suite.faster(&ours, &peer, if name == "dijkstra" { 0.9 } else { 1.0 }),
+                _ => suite.faster(&ours, &peer, 1.0),
             }
         };
     let peer_cost = |found: Option<(Vec<Cell>, u32)>| u64::from(found.expect("solvable").1);

@@ -1,40 +1,41 @@
 //! Sudoku's two spaces on hard grids, from the text of a batch to the text of its answers.
 
+use std::{env, fs};
+
 use tremaux::{
     Limits,
     plugin::{self, Input, Options, Request},
 };
 use tremaux_puzzles::sudoku::Plugin;
 
-use crate::suite::Suite;
+use crate::suite::{Run, Suite};
 
-const GENERATED: usize = 5_000;
-const KEPT: usize = 100;
+/// Names a file of the top95 list, one grid to a line, as Peter Norvig publishes it.
+const TOP95: &str = "TREMAUX_BENCH_TOP95";
 
 pub fn run(suite: &mut Suite) {
-    let job = "sudoku batch";
-    let batch = std::cell::LazyCell::new(hard_grids);
-    // A case of its own, so that it is in no other's time.
-    suite.time(job, "choosing the grids", || batch.len() as u64);
-    let entries = suite.time(job, "backtracking", || solve_all(&batch, "backtracking"));
-    let guesses = suite.time(job, "propagation", || solve_all(&batch, "propagation"));
-    suite.faster(&guesses, &entries, 5.0);
+    let [guesses, entries] = time_both(suite, "sudoku, 100 generated", &generated_grids());
+    suite.compare(&guesses, &entries);
+
+    let Some(path) = env::var_os(TOP95) else { return };
+    let top95 = fs::read_to_string(path).expect("the top95 list can be read");
+    let [guesses, entries] = time_both(suite, "sudoku, top95", &top95);
+    suite.faster(&guesses, &entries, 6.0);
+}
+
+fn time_both(suite: &mut Suite, job: &str, batch: &str) -> [Option<Run>; 2] {
+    ["propagation", "backtracking"].map(|by| suite.time(job, by, || solve_all(batch, by)))
 }
 
 fn request(strategy: &str) -> Request {
     Request::new().strategy(strategy).limits(Limits::new().threads(1))
 }
 
-/// Of some grids with no given to spare, those that take the most single entries.
-fn hard_grids() -> String {
+/// Grids with no given to spare.
+fn generated_grids() -> String {
     let options = Options::new();
-    let grids = plugin::generate(&Plugin, Some("17"), &options, 1).take(GENERATED).flatten();
-    let mut grids: Vec<_> = grids.collect();
-    grids.sort_by_cached_key(|grid| {
-        let instance = crate::inputs::instance(&Plugin, grid, &options);
-        instance.solve(&request("backtracking")).expect("a valid request").outcome().stats.expanded
-    });
-    grids[GENERATED - KEPT..].join("\n")
+    let grids = plugin::generate(&Plugin, Some("17"), &options, 1).take(100).flatten();
+    Vec::from_iter(grids).join("\n")
 }
 
 /// A checksum of the solutions.

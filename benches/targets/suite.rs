@@ -13,17 +13,21 @@ use indexmap::IndexMap;
 /// Tells a child process which case to run.
 const PEAK_OF: &str = "TREMAUX_BENCH_PEAK_OF";
 
-/// A machine's speed varies, so a job that misses is timed again, up to this often in all.
-const ATTEMPTS: usize = 3;
+/// A machine's speed varies, so the sides of a job take this many turns, and each keeps its best time.
+const TURNS: usize = 3;
+/// A job that takes more seconds than this has only one turn, which is long enough to even that out.
+const LONG_JOB: f64 = 20.0;
 
 pub struct Suite {
     criterion: Criterion,
     /// By what is compared.
     rows: IndexMap<String, Row>,
     /// From 1.
-    attempt: usize,
-    /// After the first attempt, the jobs that are timed.
-    missed_jobs: Vec<String>,
+    turn: usize,
+    /// The seconds that each job's cases took together in the first turn.
+    job_seconds: IndexMap<String, f64>,
+    /// By case.
+    best_seconds: IndexMap<String, f64>,
 }
 
 struct Row {
@@ -39,26 +43,28 @@ pub struct Run {
 }
 
 impl Suite {
-    /// Runs `cases`, prints the table, and fails if a ratio is under its floor every time.
+    /// Runs `cases`, prints the table, and fails if a ratio is under its floor.
     pub fn run(cases: impl Fn(&mut Self)) -> ExitCode {
         let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(300))
             .measurement_time(Duration::from_secs(2))
             .configure_from_args();
-        let mut suite =
-            Self { criterion, rows: IndexMap::new(), attempt: 1, missed_jobs: Vec::new() };
-        while suite.attempt == 1 || !suite.missed_jobs.is_empty() && suite.attempt <= ATTEMPTS {
+        let mut suite = Self {
+            criterion,
+            rows: IndexMap::new(),
+            turn: 1,
+            job_seconds: IndexMap::new(),
+            best_seconds: IndexMap::new(),
+        };
+        for turn in 1..=TURNS {
+            suite.turn = turn;
             cases(&mut suite);
-            let missed = suite.rows.iter().filter(|(_, row)| row.is_miss);
-            let job =
-                |what: &str| what.rsplit_once('/').expect("names have two parts").0.to_owned();
-            suite.missed_jobs = missed.map(|(what, _)| job(what)).collect();
-            suite.attempt += 1;
         }
         println!("\n         ratio   floor");
         suite.rows.values().for_each(|row| println!("{}", row.text));
-        if suite.missed_jobs.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        let has_miss = suite.rows.values().any(|row| row.is_miss);
+        if has_miss { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 
     /// Times `work`, which returns its answer so that rivals can be checked against each other.
@@ -72,7 +78,7 @@ impl Suite {
             }
             return None;
         }
-        if self.attempt > 1 && !self.missed_jobs.iter().any(|missed| missed == job) {
+        if self.turn > 1 && self.job_seconds.get(job).is_none_or(|&seconds| seconds > LONG_JOB) {
             return None;
         }
         let mut answer = 0;
@@ -89,7 +95,13 @@ impl Suite {
         });
         group.finish();
         samples.sort_by(f64::total_cmp);
-        Some(Run { name, answer, seconds: *samples.get(samples.len().checked_sub(1)? / 2)? })
+        let median = *samples.get(samples.len().checked_sub(1)? / 2)?;
+        if self.turn == 1 {
+            *self.job_seconds.entry(job.to_owned()).or_default() += median;
+        }
+        let best = self.best_seconds.entry(name.clone()).or_insert(median);
+        *best = best.min(median);
+        Some(Run { name, answer, seconds: *best })
     }
 
     /// Expects the same answer, at least `floor` times as fast.
@@ -133,19 +145,14 @@ impl Suite {
     /// A ratio with no floor.
     pub fn report(&mut self, what: &str, ratio: f64, figures: &str) {
         let text = format!("     {ratio:8.2}x {:7}  {what:52} {figures}", "");
-        self.rows.entry(what.to_owned()).or_insert(Row { is_miss: false, text });
+        self.rows.insert(what.to_owned(), Row { is_miss: false, text });
     }
 
     fn at_least(&mut self, what: &str, ratio: f64, floor: f64, figures: &str) {
-        if self.rows.get(what).is_some_and(|row| !row.is_miss) {
-            return;
-        }
         let is_miss = ratio < floor;
         let verdict = if is_miss { "MISS" } else { "ok" };
-        let mut text = format!("{verdict:4} {ratio:8.2}x {floor:6}x  {what:52} {figures}");
-        if self.attempt > 1 {
-            text += &format!(" (attempt {})", self.attempt);
-        }
+        let text = format!("{verdict:4} {ratio:8.2}x {floor:6}x  {what:52} {figures}");
+
         self.rows.insert(what.to_owned(), Row { is_miss, text });
     }
 }
