@@ -43,7 +43,7 @@ laws! {
     MoveText, "move-text" "Each move reads as one word, unlike the state's other moves."
     InstanceText, "instance-text" "A state's instance text reads back as that state."
     Pack, "pack" "Unpacking a state's key gives the state."
-    Rank, "rank" "A state's rank is in range, unranks to the state, and leads to its successors' ranks."
+    Rank, "rank" "A state's rank is in range, unranks to the state, and leads to its successors' ranks. Those lead back, if the ranks are said to be reversible."
     InPlace, "in-place" "Moves made in place are the successors, in the same order."
     Undo, "undo" "Undo restores the state."
     Predecessors, "predecessors" "Predecessors mirror successors."

@@ -61,6 +61,28 @@ fn rank(run: &CheckRun<'_>, ranked: &dyn DynRanked) -> Tested {
         ranked.successor_ranks(rank, &mut ranks);
         ensure(children.iter().map(|(_, child)| ranked.rank(child)).eq(ranks), || {
             "`successor_ranks` does not give the ranks of its successors".to_owned()
+        })?;
+        if !ranked.has_reversible_ranks() {
+            return Ok(());
+        }
+        // The next rank may be one that no move reaches.
+        leads_back(ranked, rank, count)?;
+        leads_back(ranked, (rank + 1) % count, count)
+    })
+}
+
+/// Whether each successor of `rank` is one of the `count` ranks, and has a move back.
+fn leads_back(ranked: &dyn DynRanked, rank: u64, count: u64) -> Result<(), String> {
+    let successors = |rank| {
+        let mut ranks = Vec::new();
+        ranked.successor_ranks(rank, &mut ranks);
+        ranks
+    };
+    successors(rank).into_iter().try_for_each(|next| {
+        ensure(next < count && successors(next).contains(&rank), || {
+            format!(
+                "`has_reversible_ranks` is true, but no move leads from rank {next} back to {rank}"
+            )
         })
     })
 }

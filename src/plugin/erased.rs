@@ -182,6 +182,7 @@ pub(crate) trait DynRanked {
     fn rank(&self, state: &DynState) -> u64;
     fn unrank(&self, rank: u64) -> DynState;
     fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>);
+    fn has_reversible_ranks(&self) -> bool;
 }
 
 impl<S: Notation + Ranked> DynRanked for S {
@@ -199,6 +200,10 @@ impl<S: Notation + Ranked> DynRanked for S {
 
     fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
         Ranked::successor_ranks(self, rank, ranks);
+    }
+
+    fn has_reversible_ranks(&self) -> bool {
+        Ranked::has_reversible_ranks(self)
     }
 }
 

@@ -47,6 +47,12 @@ pub trait Ranked: StateSpace {
     fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
         children(self, &self.unrank(rank), |child| ranks.push(self.rank(&child)));
     }
+
+    /// Whether [`successor_ranks`](Self::successor_ranks) works for every rank, reachable or not, and
+    /// every move can be taken back. A census then finds its last layers from the ranks that are left.
+    fn has_reversible_ranks(&self) -> bool {
+        false
+    }
 }
 
 /// Moves that can be followed backward from the goals. Unlocks

@@ -2,7 +2,8 @@
 //!
 //! Time and memory still follow the states, and not the ranks. The first states go in a set, so a
 //! space that reaches few of its ranks needs no bits. A thin layer lists the words that it is in,
-//! so a deep space is not scanned for each layer.
+//! so a deep space is not scanned for each layer. Once fewer ranks are unseen than a layer holds, the
+//! next is found bottom-up, if the space allows: each unseen rank looks for a neighbour in the layer.
 
 use std::{iter, ops::Range};
 
@@ -52,7 +53,7 @@ pub(crate) fn census<S: Ranked + Sync>(
     (TwoBits::bytes_for(ranks) <= room).then(|| {
         let mut lease = problem.monitor.lease();
         match count_in_set(problem, ranks, sizes, &mut lease)? {
-            Some((bits, found)) => count_in_bits(problem, &bits, found, sizes, &mut lease),
+            Some((bits, found)) => count_in_bits(problem, &bits, ranks, found, sizes, &mut lease),
             None => Ok(()),
         }
     })
@@ -102,6 +103,7 @@ fn count_in_set<S: Ranked>(
 fn count_in_bits<S: Ranked + Sync>(
     problem: Problem<'_, S>,
     bits: &TwoBits,
+    ranks: u64,
     mut found: u64,
     sizes: &mut Vec<u64>,
     lease: &mut Lease,
@@ -111,6 +113,7 @@ fn count_in_bits<S: Ranked + Sync>(
     let thin = bits.words() / WORDS_PER_THIN_STATE;
     let mut listed = Vec::new();
     let mut next = Vec::new();
+    let mut unseen = ranks - sizes.iter().sum::<u64>();
     loop {
         let depth = sizes.len() - 1;
         let width = sizes[sizes.len() - 1];
@@ -127,7 +130,14 @@ fn count_in_bits<S: Ranked + Sync>(
             };
             found += expand(problem, bits, words, depth, &mut next)?;
         } else {
-            let work = || expand(problem, bits, &mut iter::from_fn(scan), depth, &mut Vec::new());
+            let is_bottom_up = unseen < width && problem.space.has_reversible_ranks();
+            let work = || {
+                let words = &mut iter::from_fn(scan);
+                match is_bottom_up {
+                    true => expand_unseen(problem, bits, ranks, words, depth),
+                    false => expand(problem, bits, words, depth, &mut Vec::new()),
+                }
+            };
             found += in_parallel(monitor, monitor.threads().min(task_count / 4), &work)?
                 .iter()
                 .sum::<u64>();
@@ -135,6 +145,7 @@ fn count_in_bits<S: Ranked + Sync>(
         if found == 0 {
             return Ok(());
         }
+        unseen -= found;
         monitor.reached(sizes.len() as u64);
         lease.push(sizes, std::mem::take(&mut found))?;
         std::mem::swap(&mut listed, &mut next);
@@ -178,5 +189,36 @@ fn expand<S: Ranked>(
         }
     }
     mark(&mut batch);
+    Ok(found)
+}
+
+/// Marks the unseen ranks in `words` that have a neighbour in layer `depth`, and returns how many
+/// there were. Those of that layer become done.
+fn expand_unseen<S: Ranked>(
+    problem: Problem<'_, S>,
+    bits: &TwoBits,
+    ranks: u64,
+    words: &mut dyn Iterator<Item = Range<usize>>,
+    depth: usize,
+) -> Result<u64, StopReason> {
+    let mut meter = problem.monitor.meter();
+    let mut neighbours = Vec::new();
+    let mut found = 0;
+    for words in words {
+        problem.monitor.check()?;
+        for word in words {
+            drop(bits.take(word, depth));
+            for rank in bits.unseen(word).take_while(|&rank| rank < ranks) {
+                meter.expand()?;
+                neighbours.clear();
+                problem.space.successor_ranks(rank, &mut neighbours);
+                meter.generated(neighbours.len() as u64);
+                if neighbours.iter().any(|&neighbour| bits.is_within(neighbour, depth)) {
+                    bits.mark(rank, depth + 1);
+                    found += 1;
+                }
+            }
+        }
+    }
     Ok(found)
 }

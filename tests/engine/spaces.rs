@@ -157,6 +157,7 @@ macro_rules! graph_space {
             fn rank_count(&self) -> Option<u64> { Some(self.0.bounds.len() as u64) }
             fn rank(&self, &node: &u64) -> u64 { node }
             fn unrank(&self, rank: u64) -> u64 { rank }
+            fn has_reversible_ranks(&self) -> bool { self.shape() == Shape::Undirected }
         }
 
         impl Subject for $space {

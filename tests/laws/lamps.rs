@@ -56,6 +56,7 @@ impl Lamps {
     fn allows(&self, state: &Row, lamp: u32) -> bool {
         match self.rules {
             _ if state.hidden == 2 && lamp == 0 => false,
+            _ if self.flaw == Flaw::OneWayRank && state.lit == 14 && lamp == 0 => false,
             Shape::Undirected => true,
             Shape::Tree => state.lit.trailing_zeros() == lamp,
             _ => state.lit >> lamp & 1 == 1,
@@ -176,6 +177,10 @@ impl Ranked for Lamps {
 
     fn unrank(&self, rank: u64) -> Row {
         row(rank as u32 | u32::from(self.flaw == Flaw::Unrank))
+    }
+
+    fn has_reversible_ranks(&self) -> bool {
+        self.flaw == Flaw::OneWayRank || self.flaw == Flaw::None && self.rules == Shape::Undirected
     }
 }
 

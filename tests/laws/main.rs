@@ -36,7 +36,7 @@ flaws! {
     MoveText: AlikeMoves SpacedMove;
     InstanceText: UnreadableText OtherText;
     Pack: Pack PanicInUnpack;
-    Rank: RankCount Unrank;
+    Rank: RankCount Unrank OneWayRank;
     InPlace: MoveOrder Apply;
     Undo: Undo;
     Predecessors: MissingPredecessor StrayPredecessor;

@@ -110,6 +110,10 @@ impl<const N: usize> Ranked for Pancakes<N> {
         permutation::unrank(self.height, rank, &mut stack[..self.height]);
         flipped(stack, self.height)
     }
+
+    fn has_reversible_ranks(&self) -> bool {
+        true
+    }
 }
 
 impl<const N: usize> Backward for Pancakes<N> {

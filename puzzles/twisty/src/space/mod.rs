@@ -201,4 +201,8 @@ impl<W: Width> Ranked for Twisty<W> {
     fn successor_ranks(&self, rank: u64, ranks: &mut Vec<u64>) {
         self.coordinates().expect(RANKED).successors(rank, ranks);
     }
+
+    fn has_reversible_ranks(&self) -> bool {
+        true
+    }
 }
