@@ -45,9 +45,11 @@ pub fn run(suite: &mut Suite) {
 
     let options = parcels().options();
     let start = ["0 5 5 4 3 2 1 0 0".to_owned()];
-    let delivery = suite.time("derived, seven parcels", "default", || {
-        total(&psvn::Plugin, &options, &start, &request())
-    });
+    let job = "derived, seven parcels";
+    let solve = |request: Request| total(&psvn::Plugin, &options, &start, &request);
+    let blind = suite.time(job, "bidirectional", || solve(request().strategy("bidirectional")));
+    let delivery = suite.time(job, "default", || solve(request()));
+    suite.compare(&delivery, &blind);
     suite.sooner_than(&delivery, 10.0);
     suite.within(&delivery, MOST_MIB as f64);
 

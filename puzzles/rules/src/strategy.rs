@@ -23,7 +23,8 @@ const LEAST_GROWTH: f64 = 1.5;
 /// About the states in the tables that are built to see whether tables help.
 const MODEST_STATES: f64 = 30_000.0;
 /// They must estimate this many times the depth of a blind search of so many states.
-const LEAST_GAIN: f64 = 2.5;
+const LEAST_GAIN: f64 = 1.5;
+const LEAST_GAIN_WITH_WHOLE_GOALS: f64 = 2.5;
 
 /// The states around some others, in breadth-first order.
 struct Probe<const W: usize> {
@@ -73,23 +74,29 @@ pub(crate) fn choose<const W: usize, C: RuleCost>(space: &Space<W, C>) -> Choice
         return choice(if is_depth_first { "idastar" } else { "astar" });
     }
     // Where layers grow slowly, half the depth is not many fewer states.
-    if has_few_goals && grows_fast && !estimates_at_least(space, LEAST_GAIN * ahead.modest_depth())
-    {
-        return Choice { tables_help: false, ..blind };
+    if !has_few_goals || !grows_fast {
+        return choice("astar");
     }
-    choice("astar")
+    let gain = modest_estimate_in_moves(space) / ahead.modest_depth();
+    // A partial goal is many states, and the search from that end must begin with them all.
+    let has_whole_goals = rules.goal_states as usize == rules.description.goals.len();
+    if gain < LEAST_GAIN {
+        Choice { tables_help: false, ..blind }
+    } else if gain < LEAST_GAIN_WITH_WHOLE_GOALS && has_whole_goals {
+        blind
+    } else {
+        choice("astar")
+    }
 }
 
-/// Whether small tables put the start at least so many `moves` from a goal.
-fn estimates_at_least<const W: usize, C: RuleCost>(space: &Space<W, C>, moves: f64) -> bool {
+/// How many moves from a goal small tables put the start.
+fn modest_estimate_in_moves<const W: usize, C: RuleCost>(space: &Space<W, C>) -> f64 {
     // A cheapest path is mostly made of cheap moves.
     let mut costs = space.rules.description.costs.clone();
     let lower_quartile = costs.len() / 4;
-    let usual_cost = f64::from(*costs.select_nth_unstable(lower_quartile).1);
-    space.abstraction().modest_heuristic().is_ok_and(|heuristic| {
-        let (estimate, _) = heuristic.estimate(space, &space.start());
-        estimate as f64 >= moves * usual_cost
-    })
+    let usual_cost = f64::from(*costs.select_nth_unstable(lower_quartile).1).max(1.0);
+    let heuristic = space.abstraction().modest_heuristic();
+    heuristic.map_or(0, |heuristic| heuristic.value(space, &space.start())) as f64 / usual_cost
 }
 
 impl<const W: usize> Probe<W> {
