@@ -275,7 +275,7 @@ fn a_solver_of_the_puzzles_own_is_no_baseline() {
 #[test]
 fn bae_gets_a_consistent_heuristic_unasked() {
     let tiles =
-        read(&tremaux_puzzles::tiles::Plugin, "1 2 3 4 / 5 6 7 8 / 10 11 15 12 / 9 13 14 0");
+        read(&tremaux_puzzles::tiles::Plugin, "1 2 3 4 / 5 6 7 8 / 0 10 11 12 / 9 13 14 15");
     assert_eq!(tiles.heuristics()[0], "pdb");
     let answer = tiles.solve(&Request::new().strategy("bae")).unwrap();
     assert_eq!(answer.heuristic(), Some("manhattan"));

@@ -34,8 +34,9 @@ fn a_sweep_is_recorded_in_every_output() {
     {
         assert!(tables.contains(name) && desk.read("out.html").contains(name), "{name}");
     }
-    let endings = [",parameters,weight,width", ",weight=1.5,1.5,", ",weight=5,5,", ",width=2,,2"];
-    assert!(csv.lines().zip(endings).all(|(line, ending)| line.ends_with(ending)), "{csv}");
+    let fields =
+        [",parameters,weight,width,", ",weight=1.5,1.5,,", ",weight=5,5,,", ",width=2,,2,"];
+    assert!(csv.lines().zip(fields).all(|(line, fields)| line.contains(fields)), "{csv}");
 }
 
 #[test]

@@ -134,7 +134,10 @@ impl Projections {
                 samples.push(state[..layout.words()].to_vec());
                 for _ in 0..random.u32(1..=stride as u32) {
                     matches.clear();
-                    self.rules.forward.each_match(&state, |rule, _| matches.push(rule));
+                    self.rules.forward.each_match(&state, |rule, compiled| {
+                        // A rule that never applies has no children once it is reversed.
+                        matches.extend((compiled.children > 0).then_some(rule));
+                    });
                     if !matches.is_empty() {
                         let rule = matches[random.u32(..matches.len() as u32) as usize];
                         let compiled = self.rules.forward.rule(rule);
