@@ -143,6 +143,7 @@ fn write_dot(
 
 /// `petgraph` escapes quotes, backslashes and line ends. Graphviz also reads `&lt;` and the like.
 fn label(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
     let text = crate::printable::printable(text.trim_end_matches('\n'));
     let text = text.replace('\t', " ").replace('&', "&amp;");
     // A line's end sets its alignment, so the last of several needs one too.

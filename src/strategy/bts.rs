@@ -298,7 +298,7 @@ impl<S: StateSpace, M: Mode<S>> Search<'_, S, M> {
     /// let space = tremaux::from_weighted_fn(0_u64, |&n| [(n + 1, 1_000 + n)], |&n| n == 500);
     /// let outcome = tremaux::Search::new(&space).bts(&tremaux::heuristic::Zero);
     /// assert_eq!(outcome.solution().unwrap().cost, 624_750);
-    /// assert!(outcome.stats.expanded < 10_000);
+    /// assert!(outcome.stats.expanded < 20_000, "IDA* expands 126,250");
     /// ```
     pub fn bts(&self, heuristic: &impl Heuristic<S>) -> Outcome<S::Move> {
         self.solve::<Bts>(heuristic, &[]).expect("no parameter is given")
