@@ -1,8 +1,7 @@
 //! States, moves and memos of any type, as values of one type.
 //!
 //! A depth-first strategy makes and drops a state for each node, so a small value is held inline.
-//! That takes `unsafe`. With a box for each value instead, such a strategy runs several times as
-//! slowly: see `docs/performance.md`.
+//! That takes `unsafe`. `docs/performance.md` has the gain.
 
 #![expect(unsafe_code)]
 

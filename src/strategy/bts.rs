@@ -117,8 +117,7 @@ impl<S: StateSpace, M: Mode<S>, H: Heuristic<S>> Tree<'_, '_, S, M, H> {
             self.cheapest_cut = least(self.cheapest_cut, proven);
             return Ok(Probe { expanded: 0, over_budget_at: None });
         }
-        let mut walk = Walk::new(context);
-        let mut next_bound = None;
+        let mut walk = Walk::new(context, bound);
         let mut highest = 0;
         let mut expanded = 0_u64;
         for (start, state) in context.starts().enumerate() {
@@ -131,10 +130,7 @@ impl<S: StateSpace, M: Mode<S>, H: Heuristic<S>> Tree<'_, '_, S, M, H> {
                 if self.best.as_ref().is_some_and(|best| best.cost <= total) {
                     continue;
                 }
-                if total > bound {
-                    next_bound = least(next_bound, total);
-                    continue;
-                }
+
                 if !walk.enter(context.space(), &node)? {
                     continue;
                 }
@@ -164,7 +160,7 @@ impl<S: StateSpace, M: Mode<S>, H: Heuristic<S>> Tree<'_, '_, S, M, H> {
             }
         }
         self.lower_bound =
-            next_bound.filter(|&next| self.best.as_ref().is_none_or(|best| next < best.cost));
+            walk.next_bound.filter(|&next| self.best.as_ref().is_none_or(|best| next < best.cost));
         if self.lower_bound.is_some() && self.side_search.proves_unsolvable(expanded % TURN)? {
             return Ok(self.end_as_unsolvable(expanded));
         }
@@ -178,7 +174,9 @@ impl<S: StateSpace, M: Mode<S>, H: Heuristic<S>> Tree<'_, '_, S, M, H> {
         let below = walk.stack.len();
         let mut pushed = Ok(());
         let generated = self.context.children(self.heuristic, node, |child| {
-            pushed = pushed.and_then(|()| walk.push(space, child));
+            if pushed.is_ok() {
+                pushed = walk.push(space, child);
+            }
         });
         self.meter.generated(generated);
         walk.stack[below..].reverse();
@@ -219,6 +217,9 @@ fn least(known: Option<u64>, other: u64) -> Option<u64> {
 
 /// The working memory of one depth-first search.
 struct Walk<S: StateSpace, H: Heuristic<S>> {
+    bound: u64,
+    /// The least total that has been over the bound.
+    next_bound: Option<u64>,
     /// The nodes still to be visited, the next on top.
     stack: Vec<TreeNode<S, H>>,
     /// The moves to the current node.
@@ -235,8 +236,10 @@ struct Walk<S: StateSpace, H: Heuristic<S>> {
 }
 
 impl<S: StateSpace, H: Heuristic<S>> Walk<S, H> {
-    fn new(context: &Context<'_, S, impl Mode<S>>) -> Self {
+    fn new(context: &Context<'_, S, impl Mode<S>>, bound: u64) -> Self {
         Self {
+            bound,
+            next_bound: None,
             stack: Vec::new(),
             moves: Vec::new(),
             ancestors: (!context.has_unit_costs()).then(IndexSet::default),
@@ -247,7 +250,13 @@ impl<S: StateSpace, H: Heuristic<S>> Walk<S, H> {
         }
     }
 
+    /// Stacks `node`, unless it is over the bound. Nodes are large, so this must not copy one again.
+    #[inline(always)]
     fn push(&mut self, space: &S, node: TreeNode<S, H>) -> Result<(), StopReason> {
+        if node.total() > self.bound {
+            self.next_bound = least(self.next_bound, node.total());
+            return Ok(());
+        }
         self.stacked += heap_bytes(space, &node);
         if self.stacked > self.claimed {
             self.lease.grow(self.stacked - self.claimed)?;
