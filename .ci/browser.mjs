@@ -208,7 +208,7 @@ test("no figure of a report is clipped at 1280 px", () => {
   return visit([...SWEEP, ...contenders, "--node-limit", "100000", "--html"], async (page) => {
     await page.locator("details").evaluateAll((all) => all.forEach((it) => it.setAttribute("open", "")));
     const hidden = await page.locator(".scroll").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
-    assert.deepEqual(hidden, [0, 0, 0]);
+    assert.deepEqual(hidden, [0, 0, 0, 0]);
   }, { viewport: { width: 1280, height: 800 } });
 });
 
