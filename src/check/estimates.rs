@@ -1,7 +1,7 @@
 //! The laws of heuristics and pattern databases.
 
 use super::{
-    Coverage, Law,
+    Coverage, Law, look_ahead,
     report::{Tested, ensure, guarded},
     run::{CheckRun, share},
     sample::word,
@@ -83,6 +83,7 @@ pub(super) fn test(run: &mut CheckRun<'_>, heuristics: &[NamedHeuristic<'_>]) {
             run.test(Law::Consistent, |run| consistent(run, name, heuristic));
         }
         run.test(Law::Updates, |run| updates(run, name, heuristic));
+        run.test(Law::LookAhead, |run| look_ahead::test(run, name, heuristic));
         let mut has_tables = false;
         run.test(Law::Abstraction, |run| {
             let coverage = run.each_of(MOST_AUDITED, &mut |node| {

@@ -62,6 +62,7 @@ laws! {
     Admissible, "admissible" "Heuristics never overestimate."
     Consistent, "consistent" "Where a heuristic is said to be consistent, no move changes it by more than its cost."
     Updates, "updates" "An updated estimate equals a fresh one."
+    LookAhead, "look-ahead" "A heuristic that looks ahead rules out no solution within the bound."
     TableKeys, "table-keys" "Pattern databases with the same key are the same."
     Strategies, "strategies" "Solutions replay, and strategies agree on the least cost."
     Generate, "generate" "Generated instances follow from the seed, can be read, and are solvable."

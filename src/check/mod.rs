@@ -7,6 +7,7 @@ mod estimates;
 mod graph;
 mod instance;
 mod law;
+mod look_ahead;
 mod opt_ins;
 mod pruning;
 mod report;

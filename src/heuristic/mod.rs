@@ -31,7 +31,7 @@ pub(crate) use stages::Stages;
 pub(crate) use tables::Spec;
 pub use tables::Tables;
 
-use crate::{Integer, StateSpace, StopReason};
+use crate::{Integer, Meter, StateSpace, StopReason};
 
 /// The estimate for a state from which no goal can be reached.
 pub const NO_SOLUTION: u64 = u64::MAX;
@@ -143,6 +143,32 @@ pub trait Heuristic<S: StateSpace> {
         let estimate;
         (estimate, *memo) = self.update_within(space, memo, step, child, bound);
         estimate
+    }
+
+    /// A second lower bound, from a search of the heuristic's own. IDA* asks before it expands
+    /// `state` with `bound` left to spend, and drops the state if the answer is more. Return 0 if
+    /// nothing is learned. It is not asked of a heuristic that [`prefetches`](Self::prefetches).
+    ///
+    /// That search may take the moves in any order, or turn to the inverse of the state, and IDA*
+    /// still finds the first solution in move order. It need not see solutions that have a
+    /// [redundant](StateSpace::is_redundant) pair of moves, with `previous` before their first.
+    ///
+    /// Count its work on `meter`. Keep it to some milliseconds, by returning 0 for a large `bound`:
+    /// only between calls is the work shared among threads, or saved.
+    ///
+    /// # Errors
+    /// If the meter meets a limit.
+    #[inline(always)]
+    fn look_ahead(
+        &self,
+        space: &S,
+        state: &S::State,
+        previous: Option<&S::Move>,
+        bound: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason> {
+        let _ = (space, state, previous, bound, meter);
+        Ok(0)
     }
 
     /// Whether [`update`](Self::update) is much quicker than storing a state. With unit costs, A*

@@ -64,6 +64,20 @@ impl Tables {
         let specs = Vec::from_iter(specs.iter().map(TableSpec::spec));
         self.has_room(&specs) && self.is_worth_making(&specs)
     }
+
+    /// Of several sizes of one table, the smallest first, the index of the largest that is
+    /// [worth building](Self::afford), or else 0. As a heuristic's only table, it may take seven
+    /// eighths of the memory limit.
+    #[must_use]
+    pub fn largest_own(&self, sizes: &[TableSpec]) -> usize {
+        let passes = |spec: Spec| self.has_room_for_one(&spec) && self.is_worth_making(&[spec]);
+        sizes.iter().rposition(|size| passes(size.spec())).unwrap_or(0)
+    }
+
+    /// Whether a table fits, if it is the search's only one.
+    pub(super) fn has_room_for_one(&self, spec: &Spec) -> bool {
+        spec.peak_bytes() <= self.memory_limit() / 8 * 7
+    }
 }
 
 /// Starts to load an item of a table that is too large for the processor's caches. Any index is

@@ -13,7 +13,7 @@ use super::{
     value::{DynMemo, DynMove, DynState},
 };
 use crate::{
-    Backward, Cost, Heuristic, Shape, StateSpace, UnitCost,
+    Backward, Cost, Heuristic, Meter, Shape, StateSpace, StopReason, UnitCost,
     mode::{ByMode, Mode, ModeWith, NewGraph, Sealed},
     store::AsState,
 };
@@ -187,6 +187,17 @@ impl<C: CostKind> Heuristic<AnySpace<'_, C>> for AnyHeuristic<'_> {
         bound: u64,
     ) -> (u64, DynMemo) {
         self.0.map_or_else(zero, |heuristic| heuristic.update_within(memo, step, child, bound))
+    }
+
+    fn look_ahead(
+        &self,
+        _: &AnySpace<'_, C>,
+        state: &DynState,
+        previous: Option<&DynMove>,
+        bound: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason> {
+        self.0.map_or(Ok(0), |heuristic| heuristic.look_ahead(state, previous, bound, meter))
     }
 
     fn is_consistent(&self) -> bool {

@@ -12,7 +12,7 @@ use super::{
     value::{DynMemo, DynMove, DynState},
 };
 use crate::{
-    Count, Error, Heuristic,
+    Count, Error, Heuristic, Meter, StopReason,
     heuristic::Audit,
     mode::ModeWith,
     search::Extras,
@@ -33,6 +33,13 @@ pub(crate) trait DynHeuristic: Sync {
     ) -> (u64, DynMemo);
     /// `locate` and then `look_up`, as a batch calls them.
     fn look_up(&self, memo: &mut DynMemo, step: &DynMove, child: &DynState, bound: u64) -> u64;
+    fn look_ahead(
+        &self,
+        state: &DynState,
+        previous: Option<&DynMove>,
+        bound: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason>;
     fn is_consistent(&self) -> bool;
     fn is_incremental(&self) -> bool;
     fn audit(&self, state: &DynState) -> Audit;
@@ -116,6 +123,17 @@ impl<S: Notation, M, H: SharedHeuristic<S>> DynHeuristic for TypedHeuristic<'_, 
         let memo = memo.typed_mut();
         self.heuristic.locate(space, memo, step.typed(), child.typed());
         self.heuristic.look_up(space, memo, step.typed(), child.typed(), bound)
+    }
+
+    fn look_ahead(
+        &self,
+        state: &DynState,
+        previous: Option<&DynMove>,
+        bound: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason> {
+        let previous = previous.map(DynMove::typed);
+        self.heuristic.look_ahead(&self.rules.space, state.typed(), previous, bound, meter)
     }
 
     fn is_consistent(&self) -> bool {

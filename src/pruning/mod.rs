@@ -46,6 +46,12 @@ impl<'a> Pruning<'a> {
         self.automaton.is_some()
     }
 
+    /// Whether the pairs that [`StateSpace::is_redundant`] names are pruned.
+    #[inline(always)]
+    pub(crate) fn uses_pairs(&self) -> bool {
+        self.uses_pairs
+    }
+
     /// The automaton's state before any move from `state`.
     pub(crate) fn start<S: StateSpace>(&self, space: &S, state: &S::State) -> u32 {
         self.automaton.map_or(0, |automaton| automaton.start(space.move_context(state)))

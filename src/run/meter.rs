@@ -13,6 +13,8 @@ pub struct Meter<'a> {
     monitor: &'a Monitor<'a>,
     left: u64,
     batch: u64,
+    /// The expansions of the batches before this one.
+    booked: u64,
     generated: u64,
     checked: Instant,
     /// It wraps round, so the clock is read at one tick in 256.
@@ -29,6 +31,7 @@ impl Meter<'_> {
         if self.left == 0 {
             let done = self.batch;
             let generated = self.generated;
+            self.booked += done;
             self.batch = 0;
             self.generated = 0;
             (self.batch, self.checked) = self.monitor.renew(done, generated, self.checked)?;
@@ -36,6 +39,12 @@ impl Meter<'_> {
         }
         self.left -= 1;
         Ok(())
+    }
+
+    /// The expansions that this meter has counted.
+    #[inline(always)]
+    pub(crate) fn expanded(&self) -> u64 {
+        self.booked + self.batch - self.left
     }
 
     /// Counts successors that were looked at.
@@ -78,7 +87,15 @@ impl fmt::Debug for Meter<'_> {
 
 impl Monitor<'_> {
     pub(crate) fn meter(&self) -> Meter<'_> {
-        Meter { monitor: self, left: 0, batch: 0, generated: 0, checked: self.started, ticks: 0 }
+        Meter {
+            monitor: self,
+            left: 0,
+            batch: 0,
+            booked: 0,
+            generated: 0,
+            checked: self.started,
+            ticks: 0,
+        }
     }
 
     /// Books a finished batch and returns the size of the next.

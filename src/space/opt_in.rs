@@ -64,6 +64,15 @@ pub trait Backward: StateSpace {
     /// Calls `emit` with each earlier state and the forward move that leads from it to `state`.
     fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
 
+    /// Another state that is exactly as far from a goal, such as the inverse of a permutation. A
+    /// [perimeter](crate::heuristic::Perimeter) looks it up too, and so is seldom misled by a
+    /// collision. The law `admissible` tests it.
+    #[inline(always)]
+    fn inverse_state(&self, state: &Self::State) -> Option<Self::State> {
+        let _ = state;
+        None
+    }
+
     /// Names the moves, the goals and the keys, so that instances can share a
     /// [perimeter](crate::heuristic::Perimeter) and keep it in the cache. It must change with
     /// anything but the start. Without one, each instance builds its own.

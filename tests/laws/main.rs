@@ -52,6 +52,7 @@ flaws! {
     Admissible: Overestimate;
     Consistent: Jump;
     Updates: Update StaleMemo StaleLookUp;
+    LookAhead: FarLookAhead FarLookAheadAfterAMove;
     TableKeys: Key;
     Strategies: Detour ShortSolution GivesUp;
     Generate: Unseeded GeneratesUnsolvable;

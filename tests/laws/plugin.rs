@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use tremaux::{
-    Heuristic, Shape, Solution, Verdict,
+    Heuristic, Meter, Shape, Solution, StopReason, Verdict,
     heuristic::{Abstraction, max},
     plugin::{Input, InputError, Instance, Options, Puzzle},
 };
@@ -102,6 +102,24 @@ impl Heuristic<Lamps> for Lit {
             Flaw::StaleMemo => (lit.into(), before),
             _ => self.estimate(lamps, child),
         }
+    }
+
+    /// Each lit lamp takes a move.
+    fn look_ahead(
+        &self,
+        lamps: &Lamps,
+        state: &Row,
+        previous: Option<&u32>,
+        _: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason> {
+        meter.expand()?;
+        let is_too_far = match lamps.flaw {
+            Flaw::FarLookAhead => state.lit == 0b0101,
+            Flaw::FarLookAheadAfterAMove => previous == Some(&1),
+            _ => false,
+        };
+        Ok(u64::from(state.lit.count_ones()) + u64::from(is_too_far))
     }
 
     fn look_up(&self, lamps: &Lamps, lit: &mut u32, &lamp: &u32, child: &Row, _: u64) -> u64 {

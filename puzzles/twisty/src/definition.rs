@@ -5,9 +5,10 @@ use std::sync::Arc;
 use tremaux::plugin::{self, Budget, DefinitionFile, Input, InputError, Options};
 
 use crate::{
+    cosets::FaceTurnCube,
     generate,
     moves::{self, Metric, Move},
-    phases::{Chain, usual_subgroups},
+    phases::{CUBE_POSITIONS, Chain, usual_subgroups},
     read::{self, Tws},
     rules::{Description, Rules},
     solvable::Solvability,
@@ -23,6 +24,9 @@ pub(crate) struct Definition {
     pub(crate) goal: Option<Given>,
     pub(crate) solvability: Solvability,
     pub(crate) solvers: AnyWidth,
+    pub(crate) face_turn_cube: Option<Arc<FaceTurnCube>>,
+    /// Whether it is such a cube, and its moves reach just the positions that Rubik's Cube has.
+    pub(crate) is_rubiks_cube: bool,
 }
 
 pub(crate) enum AnyWidth {
@@ -85,6 +89,10 @@ impl plugin::Definition for Definition {
             None => usual_subgroups(&rules, &tws.names, &solvability, budget)?,
         };
         let subgroups = subgroups.as_deref();
+        let face_turn_cube = tws.cube.as_ref().and_then(|cube| FaceTurnCube::new(&rules, cube));
+        let face_turn_cube = face_turn_cube.map(Arc::new);
+        let is_rubiks_cube =
+            face_turn_cube.is_some() && solvability.order(budget)? == Some(CUBE_POSITIONS);
         let sets = Vec::from_iter(0..tws.sets.len());
         let solvers = if Small::holds(&rules, &sets) {
             AnyWidth::Small(Solvers::new(rules, &tws, subgroups, budget)?)
@@ -93,7 +101,7 @@ impl plugin::Definition for Definition {
         } else {
             AnyWidth::Wide(Solvers::new(rules, &tws, subgroups, budget)?)
         };
-        Ok(Self { tws, metric, goal, solvability, solvers })
+        Ok(Self { tws, metric, goal, solvability, solvers, face_turn_cube, is_rubiks_cube })
     }
 
     fn comment(line: &str) -> Option<usize> {

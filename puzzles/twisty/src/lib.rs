@@ -4,11 +4,12 @@
 //! A definition is read once: `read` parses it, and `definition` compiles it into `rules` and a
 //! `space`. For each instance, `read` finds its form, `start` makes it a position, and `solvable`
 //! asks the group whether a search is worth it. The engine then searches the `space` with a
-//! `perimeter`, or in `phases`.
+//! `perimeter`, with the `cosets` of a 3x3x3, or in `phases`.
 
 mod algorithm;
 mod code;
 mod coordinates;
+mod cosets;
 mod cube;
 mod definition;
 mod generate;
@@ -36,9 +37,10 @@ use tremaux::{
 };
 
 use self::{
+    cosets::Cosets,
     definition::{AnyWidth, Definition, Solvers},
     perimeter::HasPerimeter,
-    space::{Bytes, Twisty, Wide},
+    space::{Bytes, Small, Twisty, Wide},
     start::Start,
 };
 
@@ -102,7 +104,9 @@ impl Puzzle for Plugin {
         let start = options.within_limits(|budget| Start::new(written, &definition, budget))?;
         let note = start.note(&definition);
         Ok(match &definition.solvers {
-            AnyWidth::Small(solvers) => finish(packed(solvers, start), solvers, note),
+            AnyWidth::Small(solvers) => {
+                finish(with_cosets(packed(solvers, start), &definition), solvers, note)
+            }
             AnyWidth::Medium(solvers) => finish(packed(solvers, start), solvers, note),
             AnyWidth::Wide(solvers) => finish(wide(solvers, start), solvers, note),
         })
@@ -131,6 +135,19 @@ where
     [u64; K]: Key,
 {
     Instance::packed(Twisty::starting(&solvers.whole, start)).ranked().prefer("idastar")
+}
+
+/// Adds the heuristic for a 3x3x3, if the puzzle is one.
+fn with_cosets(
+    instance: InstanceBuilder<Twisty<Small>, mode::Packed>,
+    definition: &Definition,
+) -> InstanceBuilder<Twisty<Small>, mode::Packed> {
+    let Some(cube) = definition.face_turn_cube.clone() else { return instance };
+    // The tables are for all six faces. Moves that reach fewer positions do better with their own.
+    let preferred = if definition.is_rubiks_cube { cosets::NAME } else { "perimeter" };
+    instance
+        .heuristic(cosets::NAME, move |_, tables| Cosets::new(&cube, tables))
+        .prefer_heuristic(preferred)
 }
 
 fn wide(solvers: &Solvers<Wide>, start: Start) -> InstanceBuilder<Twisty<Wide>> {

@@ -78,7 +78,7 @@ impl Tables {
 
     fn perimeter_bytes(&self, key: Option<&str>) -> usize {
         let spec = |bits: u32| [spec(key, 1 << bits)];
-        let fits = |&bits: &u32| spec(bits)[0].peak_bytes() <= self.memory_limit() / 8 * 7;
+        let fits = |&bits: &u32| self.has_room_for_one(&spec(bits)[0]);
         let most = (LEAST_BITS..=MOST_BITS).rev().find(fits).unwrap_or(LEAST_BITS);
         let steps = (LEAST_BITS..most.saturating_sub(1)).step_by(STEP_BITS as usize);
         let chosen = steps.chain([most]).rev().find(|&bits| self.is_worth_making(&spec(bits)));
@@ -107,20 +107,35 @@ impl Perimeter {
         self.layout.depth.into()
     }
 
+    /// The estimate for a state with this hash. If that is within `bound`, and may be due to a
+    /// collision, the state's inverse is looked up too.
     #[inline(always)]
-    fn distance(&self, hash: u64) -> u64 {
-        self.layout.distance(&self.table, hash)
+    fn distance<S: Packed + Backward>(
+        &self,
+        space: &S,
+        state: &S::State,
+        hash: u64,
+        bound: u64,
+    ) -> u64 {
+        let distance = self.layout.distance(&self.table, hash);
+        if distance <= bound.min(self.depth())
+            && let Some(inverse) = space.inverse_state(state)
+        {
+            return distance
+                .max(self.layout.distance(&self.table, hash_of(key_of(space, &inverse))));
+        }
+        distance
     }
 }
 
-impl<S: Packed> Heuristic<S> for Perimeter {
+impl<S: Packed + Backward> Heuristic<S> for Perimeter {
     /// The state's hash.
     type Memo = u64;
 
     #[inline(always)]
     fn estimate(&self, space: &S, state: &S::State) -> (u64, u64) {
         let hash = hash_of(key_of(space, state));
-        (self.distance(hash), hash)
+        (self.distance(space, state, hash, u64::MAX), hash)
     }
 
     #[inline(always)]
@@ -139,8 +154,8 @@ impl<S: Packed> Heuristic<S> for Perimeter {
     }
 
     #[inline(always)]
-    fn look_up(&self, _: &S, hash: &mut u64, _: &S::Move, _: &S::State, _: u64) -> u64 {
-        self.distance(*hash)
+    fn look_up(&self, space: &S, hash: &mut u64, _: &S::Move, child: &S::State, bound: u64) -> u64 {
+        self.distance(space, child, *hash, bound)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::next_bound::NextBound;
 use crate::{
-    Heuristic, StateSpace,
+    Heuristic, Meter, StateSpace, StopReason,
     pruning::Position,
     search::Problem,
     space::{cost_of, each_successor, has_unit_costs},
@@ -93,6 +93,22 @@ impl<S: StateSpace, H: Heuristic<S>, const BY_MOVES: bool> Iteration<'_, S, H, B
     #[inline(always)]
     pub(super) fn checks_cycles(&self) -> bool {
         !Self::COUNTS_MOVES && !self.problem.space.shape().is_acyclic()
+    }
+
+    /// Whether a node is still within the bound once the heuristic has looked ahead.
+    #[inline(always)]
+    pub(super) fn passes_look_ahead(
+        &self,
+        node: &Node<S, H::Memo>,
+        next: &mut NextBound,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool, StopReason> {
+        let Problem { space, pruning, .. } = self.problem;
+        let previous = pruning.uses_pairs().then_some(&node.step);
+        let left = self.bound.saturating_sub(node.cost);
+        let estimate = self.heuristic.look_ahead(space, &node.state, previous, left, meter)?;
+        // The first test is a constant for a heuristic that does not look ahead.
+        Ok(estimate == 0 || next.admits(node.cost, estimate, self.bound))
     }
 
     /// Emits the successors that survive pruning.

@@ -143,9 +143,20 @@ impl<'a, S: StateSpace, Memo: Clone> Worker<'a, S, Memo> {
                 path.push(node.step, node.parent, space.heap_bytes(&node.state))?;
                 break Event::Goal(node.cost);
             }
-            if Iteration::<S, H, BY_MOVES>::COUNTS_MOVES
-                || !iteration.checks_cycles()
-                || is_off_path(space, ancestors, &node)?
+            let expanded_before = meter.expanded();
+            let is_promising = match iteration.passes_look_ahead(&node, &mut next, meter) {
+                Ok(passes) => passes,
+                Err(reason) => {
+                    stack.push(node);
+                    return Err(reason);
+                }
+            };
+            let looked_ahead = (meter.expanded() - expanded_before).min(SLICE.into());
+            left = left.saturating_sub(looked_ahead as u32);
+            if is_promising
+                && (Iteration::<S, H, BY_MOVES>::COUNTS_MOVES
+                    || !iteration.checks_cycles()
+                    || is_off_path(space, ancestors, &node)?)
             {
                 if let Err(reason) = meter.expand() {
                     stack.push(node);

@@ -56,6 +56,11 @@ impl Sticker {
         }
     }
 
+    /// After a rotation or a reflection of the whole cube.
+    pub(super) fn mapped(self, image: impl Fn(Vector) -> Vector) -> Self {
+        Self { piece: image(self.piece), normal: image(self.normal) }
+    }
+
     pub(super) fn facelet(self, side: usize) -> usize {
         let face = FACES.iter().position(|face| face.normal == self.normal);
         let face = face.expect("a sticker lies on a face");

@@ -7,6 +7,7 @@
 
 mod colours;
 mod geometry;
+pub(crate) mod numbering;
 mod picture;
 
 pub(crate) use self::colours::{Alphabet, Letters, Scheme};

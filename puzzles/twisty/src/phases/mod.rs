@@ -24,7 +24,7 @@ use crate::{
 
 const MOST_SUBGROUPS: usize = 32;
 const CUBE_AXES: [[&str; 2]; 3] = [["U", "D"], ["R", "L"], ["F", "B"]];
-const CUBE_POSITIONS: u128 = 43_252_003_274_489_856_000;
+pub(crate) const CUBE_POSITIONS: u128 = 43_252_003_274_489_856_000;
 
 /// The subgroup that is used if none is given. Rubik's Cube has Kociemba's, whichever file defines
 /// it: any turn of two opposite faces, and half turns of the others. Five faces reach every

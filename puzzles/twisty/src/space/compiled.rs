@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use tremaux::{StopReason, plugin::Budget};
 
-use super::Width;
+use super::{Width, inverse::Inverter};
 use crate::{
     group::{Illegal, Piece, Position},
     perimeter::Excerpt,
@@ -24,6 +24,8 @@ pub(crate) struct Compiled<W: Width> {
     pub(super) goal: W::State,
     /// `None` if there is no symmetry.
     pub(super) hashes: Option<Hashes>,
+    /// `None` if positions have no inverses.
+    pub(super) inverter: Option<Inverter>,
     watched: Vec<WatchedSlot>,
 }
 
@@ -49,6 +51,7 @@ impl<W: Width> Compiled<W> {
             hashes: hashes.transpose()?,
             width: W::new(&rules, symmetries, budget)?,
             goal: W::state(&rules.code.encode(&rules.goal)),
+            inverter: W::HAS_KEYS.then(|| Inverter::new(&rules)).flatten(),
             watched: watched_slots(&rules, budget)?,
             rules,
         }))

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod compiled;
+mod inverse;
 mod shuffle;
 mod width;
 
@@ -143,6 +144,13 @@ impl<W: Width> Backward for Twisty<W> {
                 emit(step, parent);
             }
         }
+    }
+
+    #[inline(always)]
+    fn inverse_state(&self, state: &W::State) -> Option<W::State> {
+        let values = state.as_ref().iter().map(|&value| value.into());
+        let inverse = self.compiled.inverter.as_ref()?.invert(values);
+        Some(W::state(&inverse[..self.compiled.rules.goal.len()]))
     }
 
     fn table_key(&self) -> Option<String> {

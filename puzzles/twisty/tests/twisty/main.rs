@@ -1,6 +1,7 @@
 //! Twisty puzzles: published counts, brute force on random definitions, and both parsers.
 
 mod built_in;
+mod cosets;
 mod definitions;
 mod goals;
 mod limits;

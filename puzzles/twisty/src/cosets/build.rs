@@ -1,0 +1,221 @@
+//! Builds a table breadth-first, in the table's own memory.
+//!
+//! A turn takes all of a row's cosets to one other row, which fits in the processor's cache. So the
+//! work goes row by row, and waits for memory far less than a search of the same cosets would.
+
+use std::{
+    array::from_fn,
+    ops::Range,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use tremaux::{StopReason, plugin::Budget};
+
+use super::{
+    coordinates::FlipMoves,
+    coset::Edges,
+    cubies::Cubies,
+    layout::{ENTRIES_PER_BLOCK, ENTRIES_PER_WORD, Layout, ROWS},
+};
+use crate::{
+    cube::numbering::{SYMMETRIES, TURNS},
+    moves::Metric,
+};
+
+/// While the table is built, an entry is 0 in an earlier layer, 1 in the layer that is expanded, 2 in
+/// the next, and 3 if it is not reached yet. When building stops, those are the finished entries.
+const ALL_UNREACHED: u8 = 0xFF;
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+/// The layer with which one entry in this many is reached is the last to be expanded. Later layers
+/// would take several times as long, and tell few more cosets apart.
+const ENTRIES_PER_REACHED: u64 = 8;
+/// A row's layer is listed in parts of this many words, so that the list stays in the cache.
+const WORDS_PER_PART: usize = 256;
+
+struct Builder<'a> {
+    layout: &'a Layout,
+    turns: Vec<usize>,
+    /// By turn and then symmetry, where the two move the flips.
+    flip_moves: Vec<[FlipMoves; SYMMETRIES]>,
+    rows: Vec<Mutex<&'a mut [u8]>>,
+}
+
+/// Some of a row's layer.
+#[derive(Default)]
+struct Part {
+    /// Each slice, with its places in `flips`.
+    slices: Vec<(u16, Range<usize>)>,
+    flips: Vec<u16>,
+}
+
+/// Where a turn takes a row, with a symmetry that then makes its corners that row's.
+struct Target {
+    turn: usize,
+    row: usize,
+    symmetry: usize,
+}
+
+pub(super) fn build(
+    layout: &Layout,
+    metric: Metric,
+    budget: &Budget,
+) -> Result<Vec<u8>, StopReason> {
+    let detail = layout.detail;
+    let mut table = budget.table(detail.table_bytes(), ALL_UNREACHED)?;
+    let solved = layout.address(&layout.coordinates.projection.cosets(&Cubies::SOLVED, false)[0]);
+    reach(&mut table[solved.byte()..], solved.shift() as usize / 2);
+
+    let (base, rows) = table.split_last_mut().expect("a table is not empty");
+    let builder = Builder {
+        layout,
+        turns: (0..TURNS).filter(|turn| metric == Metric::Half || turn % 3 != 1).collect(),
+        flip_moves: (0..TURNS)
+            .map(|turn| from_fn(|symmetry| flip_moves(layout, turn, symmetry)))
+            .collect(),
+        rows: rows.chunks_mut(detail.row_bytes()).map(Mutex::new).collect(),
+    };
+    let entries = ROWS as u64 * detail.entries_per_row() as u64;
+    let reached = AtomicU64::new(0);
+    for depth in 0_u8.. {
+        *base = depth.saturating_sub(1);
+        let previous = *base;
+        budget.in_parallel(ROWS, &|row| {
+            _ = reached.fetch_add(builder.advance(row, previous), Relaxed)
+        })?;
+        budget.in_parallel(ROWS, &|row| builder.expand(row))?;
+        if reached.load(Relaxed) * ENTRIES_PER_REACHED >= entries {
+            break;
+        }
+    }
+    Ok(table)
+}
+
+fn flip_moves(layout: &Layout, turn: usize, symmetry: usize) -> FlipMoves {
+    let coordinates = layout.coordinates;
+    FlipMoves::new(|flips| {
+        let turned = coordinates.after_turn.moved_flips(flips, turn);
+        coordinates.after_symmetry.moved_flips(turned, symmetry)
+    })
+}
+
+/// Puts an entry in the next layer, if it is in none yet.
+#[inline(always)]
+fn reach(row: &mut [u8], entry: usize) {
+    let byte = &mut row[entry / 4];
+    let low_bit = 1 << (entry % 4 * 2);
+    *byte &= !(*byte >> 1 & low_bit);
+}
+
+/// The low bit of each entry of `word` that is in the layer.
+fn in_layer(word: u64) -> u64 {
+    word & !(word >> 1) & LOW_BITS
+}
+
+impl<'a> Builder<'a> {
+    fn lock(&self, row: usize) -> MutexGuard<'_, &'a mut [u8]> {
+        self.rows[row].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Retires a row's layer, which is at `depth`, and makes the next layer the one to expand.
+    /// Returns its size.
+    fn advance(&self, row: usize, depth: u8) -> u64 {
+        let mut row = self.lock(row);
+        let (entries, blocks) = row.split_at_mut(self.layout.detail.entry_bytes());
+        let mut size = 0;
+        for (index, bytes) in entries.as_chunks_mut().0.iter_mut().enumerate() {
+            let word = u64::from_le_bytes(*bytes);
+            if word == u64::MAX {
+                continue;
+            }
+            let layer = in_layer(word);
+            let next = word >> 1 & !word & LOW_BITS;
+            if layer != 0 {
+                let least = &mut blocks[index * ENTRIES_PER_WORD / ENTRIES_PER_BLOCK];
+                *least = depth.min(*least);
+            }
+            size += u64::from(next.count_ones());
+            *bytes = (word - layer - next).to_le_bytes();
+        }
+        size
+    }
+
+    /// Reaches the neighbours of a row's layer.
+    fn expand(&self, row: usize) {
+        let words = self.layout.detail.entry_bytes() / 8;
+        let mut part = Part::default();
+        let mut targets = None;
+        for first_word in (0..words).step_by(WORDS_PER_PART) {
+            self.list_layer(row, first_word..words.min(first_word + WORDS_PER_PART), &mut part);
+            if part.flips.is_empty() {
+                continue;
+            }
+            for target in targets.get_or_insert_with(|| self.targets(row)) {
+                self.reach_all(&part, target, &mut self.lock(target.row));
+            }
+        }
+    }
+
+    fn list_layer(&self, row: usize, words: Range<usize>, part: &mut Part) {
+        let row = self.lock(row);
+        let flip_bits = self.layout.detail.flip_bits();
+        part.slices.clear();
+        part.flips.clear();
+        for (index, &bytes) in words.clone().zip(&row.as_chunks().0[words]) {
+            let mut found = in_layer(u64::from_le_bytes(bytes));
+            while found != 0 {
+                let entry = index * ENTRIES_PER_WORD + found.trailing_zeros() as usize / 2;
+                let slice = entry >> flip_bits;
+                part.push(slice as u16, self.layout.watched[slice].unpack(entry));
+                found &= found - 1;
+            }
+        }
+    }
+
+    /// Nearly all of a build's time is spent here.
+    #[inline(never)]
+    fn reach_all(&self, part: &Part, &Target { turn, symmetry, .. }: &Target, row: &mut [u8]) {
+        let coordinates = self.layout.coordinates;
+        let flip_moves = &self.flip_moves[turn][symmetry];
+        for (slice, places) in &part.slices {
+            let turned = coordinates.after_turn.edges(&Edges { flips: 0, slice: *slice }, turn);
+            let unflipped = coordinates.after_symmetry.edges(&turned, symmetry);
+            let first_entry = self.layout.first_entry(unflipped.slice);
+            let watched = self.layout.watched[usize::from(unflipped.slice)];
+            for &flips in &part.flips[places.clone()] {
+                reach(row, first_entry + watched.pack(flip_moves.of(flips) ^ unflipped.flips));
+            }
+        }
+    }
+
+    /// Corners that are symmetric in themselves have several targets for one turn, since a search
+    /// may come to their row by any of those symmetries.
+    fn targets(&self, row: usize) -> Vec<Target> {
+        let coordinates = self.layout.coordinates;
+        let representatives = &coordinates.classes.representatives;
+        let mut targets = Vec::new();
+        for &turn in &self.turns {
+            let turned = coordinates.after_turn.corners(&representatives[row], turn);
+            let row = usize::from(coordinates.classes.of(&turned).number);
+            for symmetry in 0..SYMMETRIES {
+                if coordinates.after_symmetry.corners(&turned, symmetry) == representatives[row] {
+                    targets.push(Target { turn, row, symmetry });
+                }
+            }
+        }
+        targets
+    }
+}
+
+impl Part {
+    fn push(&mut self, slice: u16, flips: u16) {
+        let place = self.flips.len();
+        match self.slices.last_mut() {
+            Some((last, places)) if *last == slice => places.end += 1,
+            _ => self.slices.push((slice, place..place + 1)),
+        }
+        self.flips.push(flips);
+    }
+}

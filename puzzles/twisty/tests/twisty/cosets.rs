@@ -1,0 +1,109 @@
+//! The 3x3x3's own heuristic gives the answers that the general one does.
+
+use std::{fs, path::Path};
+
+use tremaux::{
+    Limits, Storage,
+    heuristic::Tables,
+    plugin::{self, Instance, Options, Request},
+};
+use tremaux_testing::solve_by;
+use tremaux_twisty::Plugin;
+
+use super::{built_in, defined, read};
+
+const CUBE: &str = include_str!("../../src/built_in/3x3x3.tws");
+
+fn idastar(heuristic: &str, tables: &Tables) -> Request {
+    Request::new().strategy("idastar").heuristic(heuristic).tables(tables.clone())
+}
+
+fn scrambled(options: &Options, length: usize, count: usize) -> Vec<Instance> {
+    let size = length.to_string();
+    let scrambles = plugin::generate(&Plugin, Some(&size), options, 1).take(count);
+    scrambles.map(|scramble| read(&scramble.unwrap(), options)).collect()
+}
+
+#[test]
+fn the_moves_are_those_that_a_perimeter_finds() {
+    let cube = || built_in("3x3x3");
+    let cases = [
+        (cube(), 9),
+        (cube().with("metric", "quarter"), 10),
+        (cube().with("generators", "U,D,F,R,L"), 9),
+        (cube().with("generators", "U,R"), 12),
+        (cube().with("generators", "U,D,F2,R2").with("metric", "quarter"), 9),
+        (cube().with("goal", "F U'"), 7),
+        (defined(CUBE).with("goal", "F U'"), 7),
+    ];
+    let tables = Tables::new();
+    for (options, length) in cases {
+        for instance in scrambled(&options, length, 6) {
+            let [own, general] =
+                ["cosets", "perimeter"].map(|name| solve_by(&instance, &idastar(name, &tables)));
+            assert_eq!(own.unwrap(), general.unwrap(), "{options:?}");
+        }
+    }
+}
+
+#[test]
+fn it_is_the_default_where_the_moves_reach_every_cube() {
+    let heuristics = |options: Options| read("solved", &options).heuristics();
+    let by = |generators| built_in("3x3x3").with("generators", generators);
+    assert_eq!(heuristics(defined(CUBE)), ["cosets", "perimeter"]);
+    assert_eq!(heuristics(by("U,D,F,R,L")), ["cosets", "perimeter"]);
+    assert_eq!(heuristics(by("U,R")), ["perimeter", "cosets"]);
+    assert_eq!(heuristics(by("U,M")), ["perimeter"]);
+    assert_eq!(heuristics(built_in("2x2x2")), ["perimeter"]);
+}
+
+/// The shortest T-permutation has 11 turns, by twsearch.
+#[test]
+fn the_answer_is_the_same_with_any_table_threads_and_stops() {
+    let instance = read("R U R' U' R' F R2 U' R' U' R U R' F'", &built_in("3x3x3"));
+    let tables = Tables::new();
+    let limited = |limits| idastar("cosets", &tables).limits(limits);
+    let expected = solve_by(&instance, &limited(Limits::new().threads(1))).unwrap();
+    assert_eq!(expected.len(), 11);
+    let small = idastar("cosets", &Tables::new()).limits(Limits::new().memory(2 << 20).threads(3));
+    assert_eq!(solve_by(&instance, &small).unwrap(), expected);
+
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::new("cube").workdir(folder.path());
+    let stopped = instance.solve_in(&limited(Limits::new().nodes(100)), &storage).unwrap();
+    assert_eq!(stopped.moves(), None);
+    let resumed = instance.solve_in(&limited(Limits::new()), &storage).unwrap();
+    assert_eq!(resumed.moves().unwrap(), expected);
+}
+
+/// Counting prunes no order of two opposite faces, and so the look-ahead may not either.
+#[test]
+fn every_shortest_solution_is_counted() {
+    for scramble in ["U D R L' F2 B", "U2 D2 F2 B2 R2 L2", "R U R' U' F B2 L"] {
+        let instance = read(scramble, &built_in("3x3x3"));
+        let count = |name| instance.count(&Request::new().heuristic(name), None).unwrap().solutions;
+        assert_eq!(count("cosets"), count("perimeter"), "{scramble}");
+        assert!(count("cosets") > 1_u8.into(), "{scramble}");
+    }
+}
+
+#[test]
+fn a_table_of_version_1_is_read_and_not_built_again() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1");
+    let name = "cosets-v1-corners-half-3ce4fa09bb064c8a.pdb";
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(fixtures.join(name), folder.path().join(name)).unwrap();
+    let tables = Tables::new().cache_in(folder.path()).on_warning(|warning| panic!("{warning}"));
+    let instance = read("R U F2 L' D", &built_in("3x3x3"));
+    assert_eq!(
+        solve_by(&instance, &idastar("cosets", &tables)).unwrap().join(" "),
+        "D' L F2 U' R'"
+    );
+    let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(files.filter(|path| path.extension().is_some_and(|it| it == "pdb")).count(), 1);
+
+    // A fresh table is the same, so the version still says what the file holds.
+    let fresh = tempfile::tempdir().unwrap();
+    solve_by(&instance, &idastar("cosets", &Tables::new().cache_in(fresh.path())));
+    assert!(fs::read(fresh.path().join(name)).unwrap() == fs::read(fixtures.join(name)).unwrap());
+}
