@@ -133,11 +133,13 @@ impl<P: Ranked + Backward> Builder<'_, P> {
             return Ok(());
         }
         let mut batch = Vec::with_capacity(2 * BATCH);
+        let mut entries = Vec::new();
         let mut found = 0;
-        let mut flush = |batch: &mut Vec<u64>, meter: &mut Meter<'_>| {
+        let mut flush = |batch: &mut Vec<u64>, entries: &mut Vec<u32>, meter: &mut Meter<'_>| {
             meter.generated(batch.len() as u64);
             state.marks.retain_unseen(batch);
             found += batch.drain(..).map(|rank| state.mark(rank, depth + 1)).sum::<u64>();
+            entries.drain(..).for_each(|entry| state.lower(entry, depth));
         };
         let mut result = Ok(());
         while result.is_ok()
@@ -157,13 +159,13 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                         batch.push(rank);
                     },
                 );
-                state.lower(entry, depth);
-                if batch.len() >= BATCH {
-                    flush(&mut batch, meter);
+                entries.push(entry);
+                if batch.len().max(entries.len()) >= BATCH {
+                    flush(&mut batch, &mut entries, meter);
                 }
             }
         }
-        flush(&mut batch, meter);
+        flush(&mut batch, &mut entries, meter);
         state.found.fetch_add(found, Relaxed);
         has_work.store(words.start < words.end, Relaxed);
         result

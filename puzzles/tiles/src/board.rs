@@ -168,15 +168,12 @@ pub(crate) struct Frame {
     pub(crate) open_sides: [u8; 32],
     /// For each cell, its neighbour on each side.
     neighbours: [[u8; 4]; 32],
-    /// The step to the neighbour on each side.
-    pub(crate) offsets: [i8; 4],
 }
 
 impl Frame {
     pub(crate) fn new(rows: u8, columns: u8) -> Self {
         let offsets = [-(columns as i8), -1, 1, columns as i8];
-        let mut frame =
-            Self { rows, columns, open_sides: [0; 32], neighbours: [[NO_CELL; 4]; 32], offsets };
+        let mut frame = Self { rows, columns, open_sides: [0; 32], neighbours: [[NO_CELL; 4]; 32] };
         for cell in 0..frame.cells() {
             let row = cell / columns;
             let column = cell % columns;

@@ -12,6 +12,7 @@ mod regions;
 mod row;
 mod rules;
 mod size;
+mod slides;
 mod text;
 
 use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};

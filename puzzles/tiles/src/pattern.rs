@@ -11,17 +11,11 @@ use tremaux::{Backward, Ranked, StateSpace, heuristic::Abstraction};
 use crate::{
     Board, Tiles, Word,
     board::Frame,
-    regions::{Numbering, Regions, Spread},
+    regions::Spread,
+    slides::{Placement, Slides, choices},
 };
 
 pub(crate) const MOST_TILES: usize = 7;
-
-/// The chosen tiles' cells, as an entry, and the number of the blank's region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Placement {
-    entry: u32,
-    region: u32,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
@@ -37,10 +31,10 @@ pub(crate) struct Pattern {
     /// The value of each chosen tile's digit.
     weights: [u32; MOST_TILES],
     entries: u64,
-    /// 2^64 over the number of cells, rounded up: multiplying by it divides any entry exactly.
-    reciprocal: u64,
+    /// The orders that the chosen tiles can have.
+    orders: u64,
     /// Made only when a table is built or loaded, and not for each instance.
-    regions: Arc<OnceLock<Regions>>,
+    slides: Arc<OnceLock<Slides>>,
 }
 
 impl Pattern {
@@ -66,8 +60,8 @@ impl Pattern {
             view,
             weights: std::array::from_fn(|it| u32::from(frame.cells()).wrapping_pow(it as u32)),
             entries: u64::from(frame.cells()).pow(group.len() as u32),
-            reciprocal: u64::MAX / u64::from(frame.cells()) + 1,
-            regions: Arc::default(),
+            orders: (1..=group.len() as u64).product(),
+            slides: Arc::default(),
         }
     }
 
@@ -77,22 +71,20 @@ impl Pattern {
         Some(self.view.map(|cell| u32::from(cell) * weight))
     }
 
-    fn place(&self, cells: impl Iterator<Item = u8> + Clone, blank: u8) -> Placement {
-        let taken = cells.clone().map(|cell| 1 << cell).sum();
-        Placement {
-            entry: cells.zip(self.weights).map(|(cell, weight)| u32::from(cell) * weight).sum(),
-            region: Numbering::new(self.spread, taken).of(blank.into()),
-        }
+    #[inline(always)]
+    fn slides(&self) -> &Slides {
+        let weights = &self.weights[..self.tiles.len()];
+        self.slides.get_or_init(|| Slides::new(self.spread, self.frame.cells().into(), weights))
     }
 }
 
 impl StateSpace for Pattern {
     type State = Placement;
-    /// The cell that a tile leaves, and the one that it takes.
-    type Move = (u32, u32);
+    /// A move is known by where it leads.
+    type Move = Placement;
 
     fn start(&self) -> Placement {
-        self.place(self.homes.iter().copied(), self.blank)
+        self.slides().place(&self.homes, self.blank)
     }
 
     fn is_goal(&self, placement: &Placement) -> bool {
@@ -100,49 +92,26 @@ impl StateSpace for Pattern {
     }
 
     #[inline(always)]
-    fn successors(&self, placement: &Placement, mut emit: impl FnMut(Self::Move, Placement)) {
-        let count = self.tiles.len();
-        let radix = u32::from(self.frame.cells());
-        let regions = self.regions.get_or_init(|| Regions::new(self.spread, count as u32));
-        let mut rest = placement.entry;
-        let mut taken = 0_u32;
-        let mut weight_at = [0; 32];
-        for &weight in &self.weights[..count] {
-            let higher = ((u128::from(rest) * u128::from(self.reciprocal)) >> 64) as u32;
-            let cell = (rest - higher * radix) % 32;
-            weight_at[cell as usize] = weight;
-            taken |= 1 << cell;
-            rest = higher;
-        }
-        let region = regions.around(taken).cells(placement.region) & !taken;
-        // The slides to all four sides are in one mask. A loop for each side would be slower, since
-        // the end of each loop is a mispredicted branch.
-        let mut slides = self.spread.slides(taken, region);
-        while slides != 0 {
-            let (from, to) = self.spread.slide(slides.trailing_zeros());
-            slides &= slides - 1;
-            let weight = weight_at[from as usize % 32];
-            let entry = placement.entry - from * weight + to * weight;
-            let region = regions.around(taken ^ 1 << from ^ 1 << to).of(from);
-            emit((from, to), Placement { entry, region });
-        }
+    fn successors(&self, placement: &Placement, mut emit: impl FnMut(Placement, Placement)) {
+        self.slides().each(placement, |child| emit(child, child));
     }
 }
 
 impl Ranked for Pattern {
+    /// Most layouts have only one region, so most ranks in use lie together at the start.
     fn rank_count(&self) -> Option<u64> {
-        Some(self.entries * (self.tiles.len() as u64 + 1))
+        let tiles = self.tiles.len() as u32;
+        Some(u64::from(tiles + 1) * choices(self.frame.cells().into(), tiles) * self.orders)
     }
 
-    /// The blank is nearly always in region 0, so most ranks in use lie close together.
     #[inline(always)]
     fn rank(&self, placement: &Placement) -> u64 {
-        u64::from(placement.region) * self.entries + u64::from(placement.entry)
+        u64::from(placement.layout) * self.orders + u64::from(placement.order)
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> Placement {
-        Placement { entry: (rank % self.entries) as u32, region: (rank / self.entries) as u32 }
+        Placement { layout: (rank / self.orders) as u32, order: (rank % self.orders) as u32 }
     }
 }
 
@@ -153,10 +122,10 @@ impl Backward for Pattern {
 
     #[inline(always)]
     fn predecessors(&self, placement: &Placement, mut emit: impl FnMut(Self::Move, Placement)) {
-        self.successors(
+        self.slides().each(
             placement,
             #[inline(always)]
-            |(from, to), parent| emit((to, from), parent),
+            |parent| emit(*placement, parent),
         );
     }
 }
@@ -177,7 +146,7 @@ impl<W: Word> Abstraction<Tiles<W>> for Pattern {
     fn project(&self, puzzle: &Tiles<W>, board: &Board<W>) -> Placement {
         let cells = puzzle.cells_of(board);
         let seen = |&tile: &u8| self.view[usize::from(cells[usize::from(tile)])];
-        self.place(self.tiles.iter().map(seen), seen(&0))
+        self.slides().place(&Vec::from_iter(self.tiles.iter().map(seen)), seen(&0))
     }
 
     fn entry_count(&self) -> Option<u64> {
@@ -186,6 +155,6 @@ impl<W: Word> Abstraction<Tiles<W>> for Pattern {
 
     #[inline(always)]
     fn entry(&self, placement: &Placement) -> u32 {
-        placement.entry
+        self.slides().entry(placement)
     }
 }

@@ -1,10 +1,7 @@
 //! A few tiles cut the other cells into regions, and the blank roams its own region for free.
-//! Cells are bits here, and the regions are worked out once for every set of cells.
+//! Cells are bits here.
 
 use crate::board::Frame;
-
-/// Sets of cells are numbered by their high and their low bits, from a small table for each.
-const LOW_BITS: u32 = 13;
 
 /// The board's shape, for moving sets of cells about.
 #[derive(Clone, Copy, Debug)]
@@ -12,14 +9,13 @@ pub(crate) struct Spread {
     columns: u32,
     board: u32,
     left_edge: u32,
-    offsets: [i8; 4],
 }
 
 impl Spread {
     pub(crate) fn new(frame: &Frame) -> Self {
         let columns = frame.columns.into();
         let left_edge = (0..u32::from(frame.rows)).map(|row| 1_u32 << (row * columns)).sum();
-        Self { columns, board: (1 << frame.cells()) - 1, left_edge, offsets: frame.offsets }
+        Self { columns, board: (1 << frame.cells()) - 1, left_edge }
     }
 
     /// `cells` and their neighbours.
@@ -28,20 +24,11 @@ impl Spread {
         (cells | sideways | cells << self.columns | cells >> self.columns) & self.board
     }
 
-    /// The tiles in `taken` that can slide into `region`: 32 bits for each side that they go to.
-    #[inline(always)]
-    pub(crate) fn slides(self, taken: u32, region: u32) -> u128 {
+    /// The old and the new cell of each tile in `taken` that can slide into `region`.
+    pub(crate) fn slides(self, taken: u32, region: u32) -> impl Iterator<Item = (u32, u32)> {
         let region = region & self.board;
-        let left = region << 1 & !self.left_edge;
-        let right = (region & !self.left_edge) >> 1;
-        let sides = [region >> self.columns, right, left, region << self.columns];
-        sides.into_iter().fold(0, |all, side| all << 32 | u128::from(side & taken))
-    }
-
-    /// The old and new cells of the tile at a bit of [`slides`](Self::slides).
-    #[inline(always)]
-    pub(crate) fn slide(&self, bit: u32) -> (u32, u32) {
-        (bit % 32, (bit % 32).wrapping_add_signed(self.offsets[bit as usize / 32 % 4].into()))
+        cells_in(self.of(region) & taken)
+            .flat_map(move |from| cells_in(self.of(1 << from) & region).map(move |to| (from, to)))
     }
 
     /// The region of the cell `seed`, among the cells that are not `taken`.
@@ -87,39 +74,10 @@ impl Numbering {
     }
 }
 
-/// The [`Numbering`] for every set of so many cells.
-#[derive(Debug)]
-pub(crate) struct Regions {
-    /// For each value of the high bits, how many sets have smaller high bits.
-    before: Box<[u32; 1 << 12]>,
-    /// For each value of the low bits, how many smaller values have as many bits set.
-    among: Box<[u16; 1 << LOW_BITS]>,
-    numberings: Vec<Numbering>,
-}
-
-impl Regions {
-    pub(crate) fn new(spread: Spread, tiles: u32) -> Self {
-        let mut before = Box::new([0; 1 << 12]);
-        let mut among = Box::new([0; 1 << LOW_BITS]);
-        let mut lows = vec![Vec::new(); 32];
-        let mut numberings = Vec::new();
-        for low in 0..=spread.board % (1 << LOW_BITS) {
-            let alike = &mut lows[low.count_ones() as usize];
-            among[low as usize] = alike.len() as u16;
-            alike.push(low);
-        }
-        for high in (0..=spread.board >> LOW_BITS).filter(|high| high.count_ones() <= tiles) {
-            before[high as usize] = numberings.len() as u32;
-            let sets = lows[(tiles - high.count_ones()) as usize].iter();
-            numberings.extend(sets.map(|low| Numbering::new(spread, high << LOW_BITS | low)));
-        }
-        Self { before, among, numberings }
-    }
-
-    #[inline(always)]
-    pub(crate) fn around(&self, taken: u32) -> Numbering {
-        let high = (taken >> LOW_BITS) % (1 << 12);
-        let low = taken % (1 << LOW_BITS);
-        self.numberings[self.before[high as usize] as usize + usize::from(self.among[low as usize])]
-    }
+pub(crate) fn cells_in(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let cell = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(cell)
+    })
 }

@@ -106,7 +106,10 @@ fn the_table_of_corners_has_the_distances_of_a_plain_search() {
 /// A distance is one more than the least of its neighbours'. The hashes are of `cosets v1`.
 #[test]
 fn larger_tables_hold_distances_and_keep_their_format() {
-    let sizes = [(Detail::Slice, Metric::Quarter, 0x1F8CB56F2C6F444A), (Detail::FourFlips, Metric::Half, 0xF6CEC3EA7B1B462)];
+    let sizes = [
+        (Detail::Slice, Metric::Quarter, 0x1F8CB56F2C6F444A),
+        (Detail::FourFlips, Metric::Half, 0xF6CEC3EA7B1B462),
+    ];
     for (detail, metric, hash) in sizes {
         let table = CosetTable::new(detail, metric, &Tables::new()).unwrap();
         let exact = |cube: &Cubies| distance(&table, cube).max(table.base);
