@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use tremaux::plugin::Law;
 
-use crate::{command, run};
+use crate::{child::bounded, command, run};
 
 const README: &str = include_str!("../../../README.md");
 const MANUAL: &str = include_str!("../../../docs/commands.md");
@@ -18,8 +18,7 @@ fn each_example_prints_what_is_shown() {
         let lines = text.lines().filter(|line| !line.contains(" expanded in "));
         lines.map(str::to_owned).collect::<Vec<_>>()
     };
-    let readme = README.replace("$ cargo run -q --release -- ", "$ tremaux ");
-    let blocks = [&readme, MANUAL, TWISTY, PUZZLES]
+    let blocks = [README, MANUAL, TWISTY, PUZZLES]
         .into_iter()
         .flat_map(|page| page.split("```console\n").skip(1))
         .map(|block| block.split("```").next().unwrap());
@@ -35,6 +34,23 @@ fn each_example_prints_what_is_shown() {
             };
         }
         assert_eq!(steady(&run(&mut command, "").out), steady(shown), "{line}");
+    }
+}
+
+#[test]
+fn the_contest_programs_print_what_the_readme_shows() {
+    let block = README.split("```console\n").nth(1).unwrap().split("```").next().unwrap();
+    let examples: Vec<_> = block.split("$ echo ").skip(1).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        let (line, shown) = example.split_once('\n').unwrap();
+        let (input, name) = line.split_once(" | ").unwrap();
+        let program = match name {
+            "matchsticks" => env!("CARGO_BIN_EXE_matchsticks"),
+            "checkers" => env!("CARGO_BIN_EXE_checkers"),
+            _ => panic!("there is no program `{name}`"),
+        };
+        assert_eq!(run(&mut bounded(program), input.trim_matches('"')).out, shown, "{line}");
     }
 }
 
