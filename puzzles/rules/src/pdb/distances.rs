@@ -1,4 +1,13 @@
 //! A finished table of distances: an entry is one byte if all of them fit, and otherwise two.
+//!
+//! The cache holds these files for a rule set. Numbers are little-endian, and a digest is a hash of
+//! rules.
+//!
+//! | Key, after `rules v1` | Contents |
+//! |---|---|
+//! | `pieces DIGEST KINDS OWN SHARING`, `projection DIGEST` | a distance for each entry. The highest value means that no goal can be reached |
+//! | `pieces plan DIGEST ORIGIN SIZE` | the number of a grouping and of a sharing, a byte each |
+//! | `projection plan DIGEST WORK` | for each table, its positions and then its costs. Each list is its length in 4 bytes, and its numbers in 2 |
 
 use tremaux::{
     Lease, StopReason,
