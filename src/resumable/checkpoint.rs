@@ -1,5 +1,21 @@
 //! The checkpoint of iterative deepening: one small text file for each instance of a batch.
-//! `docs/large-searches.md` gives the format.
+//!
+//! This is format 1, which later versions must open. `puzzles/tests/scale/solve-format-1` holds a sample.
+//!
+//! Instance N of a batch has the file `tremaux-solve-N.checkpoint`, which is replaced by way of
+//! `tremaux-solve-N.draft`. The folder has the same lock as a census's. The file begins
+//! `tremaux solve checkpoint 1`, and has identity lines and a checksum as a census's manifest does: see
+//! `src/storage/disk/mod.rs`. A path is the index of each move among its state's `successors`, counted
+//! from 0.
+//!
+//! | Line | Holds |
+//! |---|---|
+//! | `bound B` | the bound of the current iteration |
+//! | `next B` | the least total over the bound, in its finished part |
+//! | `cut`, `overflowed` | that the depth limit ended a path there, or that a cost passed 2^64 - 1 |
+//! | `first-cut B` | the bound of the first earlier iteration in which the depth limit ended a path |
+//! | `solution PATH` | the earliest solution so far, which is the answer once no range is left |
+//! | `range SHARE LEVEL END PATH` | still to search: the subtree at PATH, and all later ones as far as move END out of PATH's node at depth LEVEL. SHARE is its estimated part of the iteration, out of 10^15 |
 
 use std::{collections::BTreeMap, fmt::Write, time::Duration};
 
