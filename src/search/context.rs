@@ -144,6 +144,13 @@ impl<'a, S: StateSpace, M: Mode<S>> Context<'a, S, M> {
         has_unit_costs::<S>()
     }
 
+    /// Whether the depth limit rules out every solution that costs `cost` or more. That is known
+    /// only if every move costs 1, since a costly path may otherwise be a short one.
+    #[inline]
+    pub fn is_past_depth_limit(&self, cost: u64) -> bool {
+        has_unit_costs::<S>() && cost > self.problem.monitor.depth_limit() as u64
+    }
+
     /// Whether all solutions are known to cost the same, so that any is optimal.
     pub fn is_any_solution_optimal(&self) -> bool {
         has_unit_costs::<S>() && self.problem.solution_length().is_some()

@@ -51,8 +51,7 @@ impl Strategy for Bae {
             }
             if is_sound {
                 context.prove(unseen);
-                let is_past_limit = meter.depth_limit().is_some_and(|limit| unseen > limit as u64);
-                if is_past_limit && context.has_unit_costs() {
+                if context.is_past_depth_limit(unseen) {
                     return Err(StopReason::Depth);
                 }
             }

@@ -44,9 +44,7 @@ impl Strategy for Bidirectional {
                 break;
             }
             context.prove(unseen);
-            if context.has_unit_costs()
-                && meter.depth_limit().is_some_and(|limit| unseen > limit as u64)
-            {
+            if context.is_past_depth_limit(unseen) {
                 return Err(StopReason::Depth);
             }
             // The bound rises only when a side finishes a cost, so finish the smaller side's.

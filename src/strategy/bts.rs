@@ -111,8 +111,7 @@ impl<S: StateSpace, M: Mode<S>, H: Heuristic<S>> Tree<'_, '_, S, M, H> {
         let context = self.context;
         let proven = self.lower_bound.unwrap_or(0);
         context.prove(proven.min(self.cheapest_cut.unwrap_or(u64::MAX)));
-        let is_past_limit = self.meter.depth_limit().is_some_and(|limit| proven > limit as u64);
-        if is_past_limit && context.has_unit_costs() {
+        if context.is_past_depth_limit(proven) {
             self.lower_bound = None;
             self.cheapest_cut = least(self.cheapest_cut, proven);
             return Ok(Probe { expanded: 0, over_budget_at: None });

@@ -204,3 +204,31 @@ fn a_nested_search_stopped_by_its_own_limit_leaves_the_solver_running() {
     let answer = instance.solve(&Request::new().limits(Limits::new().nodes(101))).unwrap();
     assert_eq!((answer.moves().unwrap().len(), answer.outcome().stats.expanded), (1, 101));
 }
+
+#[test]
+fn a_cost_is_past_the_depth_limit_only_if_every_move_costs_one() {
+    /// Gives the least such cost below 10 as its lower bound, or else 0.
+    struct LeastPastLimit;
+
+    impl Strategy for LeastPastLimit {
+        const INFO: StrategyInfo = StrategyInfo::new("least", "no solution");
+
+        fn solve<S: StateSpace>(
+            context: &Context<'_, S, impl Mode<S>>,
+            _: &impl Heuristic<S>,
+        ) -> Result<Verdict<S::Move>, StopReason> {
+            context.prove((0..10).find(|&cost| context.is_past_depth_limit(cost)).unwrap_or(0));
+            Err(StopReason::Depth)
+        }
+    }
+
+    fn least(space: &impl StateSpace, limits: Limits) -> Option<u64> {
+        let search = Search::new(space).limits(limits);
+        search.solve::<LeastPastLimit>(&Zero, &[]).unwrap().lower_bound()
+    }
+
+    let weighted = tremaux::from_weighted_fn(0_u32, |&n| [(n + 1, 5)], |&n| n == 9);
+    assert_eq!(least(&Stairs(60), Limits::new().depth(3)), Some(4));
+    assert_eq!(least(&Stairs(60), Limits::new()), Some(0));
+    assert_eq!(least(&weighted, Limits::new().depth(3)), Some(0));
+}
