@@ -1,14 +1,17 @@
 //! `new`: a small working script or plugin crate, to be turned into one's own puzzle or strategy.
 
+mod checkout;
+mod source;
+
 use std::{
-    env,
     fs::{self, File},
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use clap::{ArgMatches, Args as _, FromArgMatches};
 
+use self::source::Source;
 use super::{
     exit::{Exit, Failure},
     external,
@@ -44,7 +47,7 @@ struct Args {
     /// Start a strategy, which runs on every built-in puzzle
     #[arg(long)]
     strategy: bool,
-    /// The engine's source [default: the checkout that this program was built from]
+    /// The engine's source [default: the folder, or the git URL and revision, that this program was built from]
     #[arg(long, value_name = "PATH_OR_GIT_URL", value_hint = clap::ValueHint::DirPath)]
     engine: Option<String>,
 }
@@ -122,66 +125,4 @@ fn write_script(name: &str) -> Result<Exit, Failure> {
 fn create(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
     File::create_new(path)?.write_all(text.as_bytes())
-}
-
-/// Where a package is: `git` or `path`, and the place.
-struct Source(&'static str, String);
-
-impl Source {
-    fn find(engine: Option<String>) -> Result<Self, Failure> {
-        let (key, place) = match engine {
-            Some(url) if url.contains("://") => ("git", url),
-            Some(path) if is_engine(Path::new(&path)) => ("path", absolute(Path::new(&path))?),
-            // Git's short form for ssh, `user@host:path`, which cargo does not take.
-            Some(short) if short.split_once(':').is_some_and(|(host, _)| host.contains('@')) => {
-                ("git", format!("ssh://{}", short.replacen(":/", ":", 1).replacen(':', "/", 1)))
-            }
-            Some(path) => {
-                return Err(Failure::usage(format!(
-                    "`{path}` is neither a git URL nor the folder of the tremaux package"
-                )));
-            }
-            None => ("path", absolute(&nearest_engine()?)?),
-        };
-        Ok(Self(key, place))
-    }
-
-    /// The package of puzzles that goes with this engine.
-    fn of_puzzles(&self) -> Result<Self, Failure> {
-        let Self(key, place) = self;
-        Ok(Self(
-            key,
-            if *key == "path" {
-                absolute(&Path::new(place).join("puzzles"))?
-            } else {
-                place.clone()
-            },
-        ))
-    }
-
-    /// The manifest's words for it. A JSON string is also a TOML string.
-    fn dependency(&self) -> String {
-        format!("{} = {}", self.0, serde_json::Value::from(self.1.as_str()))
-    }
-}
-
-fn nearest_engine() -> Result<PathBuf, Failure> {
-    let here = env::current_dir().unwrap_or_default();
-    let mut places = [Path::new(env!("CARGO_MANIFEST_DIR"))].into_iter().chain(here.ancestors());
-    places.find(|place| is_engine(place)).map(Path::to_owned).ok_or_else(|| {
-        Failure::usage("the engine's source was not found: give --engine PATH_OR_GIT_URL")
-    })
-}
-
-fn is_engine(folder: &Path) -> bool {
-    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
-    manifest.lines().any(|line| line.trim() == "name = \"tremaux\"")
-        && folder.join("src/plugin").is_dir()
-}
-
-fn absolute(folder: &Path) -> Result<String, Failure> {
-    let path = folder.canonicalize().map_err(|error| Failure::reading(folder, &error))?;
-    path.into_os_string().into_string().map_err(|path| {
-        Failure::usage(format!("a manifest cannot hold {}, which is not UTF-8", path.display()))
-    })
 }
