@@ -11,8 +11,8 @@ use crate::{
     Error, Limits, Verdict,
     plugin::{
         Answer, Instance, Request,
+        choice::Choice,
         dyn_heuristic::MadeToStart,
-        menu::Choice,
         run::{self, Heuristics},
         value::DynMove,
     },

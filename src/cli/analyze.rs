@@ -12,7 +12,7 @@ use super::{
     grammar::{Call, Command, Run},
     json::{self, Row},
     output_files::OutputFiles,
-    search_args::SearchArgs,
+    search_args::{self, SearchArgs},
     words,
 };
 use crate::{
@@ -24,7 +24,7 @@ pub(super) const COMMAND: Command = Command {
     name: "analyze",
     about: "Find the goals, the dead ends and the hardest position",
     examples: &["tiles 2x4", "matchsticks 4 --dot states.dot"],
-    args: Args::augment_args,
+    args: augment,
     run: Run::OnInstances(run),
 };
 
@@ -38,6 +38,12 @@ struct Args {
     dot: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
+}
+
+fn augment(command: clap::Command) -> clap::Command {
+    // The graph is built on one thread.
+    search_args::for_every_state(Args::augment_args(command))
+        .mut_arg("threads", |arg| arg.hide(true))
 }
 
 fn run(call: &Call<'_>) -> Result<Exit, Failure> {

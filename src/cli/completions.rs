@@ -1,4 +1,5 @@
-//! `completions`: a script that teaches a shell the commands, puzzles and options.
+//! `completions`: a script that teaches a shell the commands, puzzles and options, and each
+//! puzzle's strategies and heuristics.
 
 use clap::{ArgMatches, Args as _, FromArgMatches};
 use clap_complete::Shell;

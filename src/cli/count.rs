@@ -53,7 +53,7 @@ struct Args {
     /// Which solutions to count
     #[arg(long, value_name = "WHAT", value_enum, default_value_t)]
     by: ByArg,
-    /// The heuristic that bounds the search; `list` names each puzzle's
+    /// The estimate that bounds the search; each puzzle's --help names its heuristics
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
     /// Stop at this many solutions; 2 tells whether a solution is unique

@@ -1,13 +1,15 @@
 //! From the process's arguments to the command that they name.
 
-use std::{env, slice};
+use std::{env, ffi::OsString, slice};
+
+use clap::{ArgMatches, error::ErrorKind};
 
 use super::{
     analyze, bench, check, completions, count,
     exit::{Exit, Failure},
     explore, external, file_as_name, generate,
     grammar::{self, Call, Command, Run},
-    list, new, output, search_args, solve, strategy_args, verify,
+    help, list, new, output, search_args, solve, strategy_args, verify,
 };
 use crate::plugin::{Puzzle, unknown_name};
 
@@ -27,22 +29,20 @@ const COMMANDS: &[Command] = &[
 ];
 
 pub(super) fn run(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
-    // Describing every command for every puzzle would take longer than a small search.
-    let named = COMMANDS
-        .iter()
-        .find(|command| env::args_os().nth(1).is_some_and(|word| word == command.name));
-    let mut parser = grammar::parser(named.map_or(COMMANDS, slice::from_ref), puzzles);
     let words = Vec::from_iter(env::args_os());
-    let mut matches = parser.try_get_matches_from_mut(&words)?;
+    let mut parser = grammar::parser(commands_for(&words), puzzles);
+    let mut matches = parse(&mut parser, &words, puzzles)?;
     if let Some(words) = file_as_name::spelt_out(&words, &matches, puzzles) {
-        matches = parser.try_get_matches_from_mut(words)?;
+        matches = parse(&mut parser, &words, puzzles)?;
     }
     let (name, matches) = matches.subcommand().expect("a command is required");
     let command =
         COMMANDS.iter().find(|command| command.name == name).expect("clap knows only these");
     let run = match command.run {
         Run::Alone(run) => return run(puzzles, matches),
-        Run::OnGrammar(run) => return run(grammar::parser(COMMANDS, puzzles), matches),
+        Run::OnGrammar(run) => {
+            return run(help::fitted(grammar::parser(COMMANDS, puzzles), puzzles), matches);
+        }
         Run::OnPuzzle(run) | Run::OnInstances(run) => run,
     };
     let (name, matches) = matches.subcommand().expect("a puzzle is required");
@@ -71,4 +71,28 @@ pub(super) fn run(puzzles: &[&dyn Puzzle]) -> Result<Exit, Failure> {
         }
     }
     run(&Call { puzzle, options, matches })
+}
+
+/// Parses `words`. If they ask for help, it is fitted to the puzzle that they name.
+fn parse(
+    parser: &mut clap::Command,
+    words: &[OsString],
+    puzzles: &[&dyn Puzzle],
+) -> Result<ArgMatches, clap::Error> {
+    match parser.try_get_matches_from_mut(words) {
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            let is_named = |puzzle: &&dyn Puzzle| words.iter().any(|word| word == puzzle.name());
+            let named = Vec::from_iter(puzzles.iter().copied().filter(is_named));
+            help::fitted(grammar::parser(commands_for(words), puzzles), &named)
+                .try_get_matches_from(words)
+        }
+        parsed => parsed,
+    }
+}
+
+/// The command that `words` name, or else all. Describing every command for every puzzle would take
+/// longer than a small search.
+fn commands_for(words: &[OsString]) -> &'static [Command] {
+    let is_named = |command: &&Command| words.get(1).is_some_and(|word| word == command.name);
+    COMMANDS.iter().find(is_named).map_or(COMMANDS, slice::from_ref)
 }

@@ -8,7 +8,7 @@ use super::{
     exit::{Exit, Failure},
     grammar::{Call, Command, Run},
     json,
-    search_args::SearchArgs,
+    search_args::{self, SearchArgs},
     storage_args::StorageArgs,
     views, words,
 };
@@ -23,7 +23,7 @@ pub(super) const COMMAND: Command = Command {
         "pegs english --symmetry",
         "tiles 4x4 --depth-limit 26 --memory-limit 128MiB --workdir layers",
     ],
-    args: Args::augment_args,
+    args: |command| search_args::for_every_state(Args::augment_args(command)),
     run: Run::OnInstances(run),
 };
 

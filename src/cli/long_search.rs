@@ -4,7 +4,7 @@
 use std::{sync::Once, time::Duration};
 
 use super::output;
-use crate::plugin::{Request, menu::Choice};
+use crate::plugin::{Request, choice::Choice};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const ADVICE: &str = "note: proving the least cost can take very long. For a quick answer, try \
@@ -17,7 +17,7 @@ pub(super) fn with_observer(choice: &Choice, request: Request) -> Request {
         return request;
     }
     let is_shown = request.observer.is_some();
-    let has_quicker = choice.heuristic.is_some();
+    let has_quicker = choice.estimate.name().is_some();
     request.on_progress(move |progress| {
         if has_quicker && progress.stats.elapsed + progress.stats.setup >= PATIENCE {
             ADVISED.call_once(|| output::remark(ADVICE));

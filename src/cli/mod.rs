@@ -24,6 +24,7 @@ mod external;
 mod file_as_name;
 mod generate;
 mod grammar;
+mod help;
 mod interrupt;
 mod json;
 mod judge;

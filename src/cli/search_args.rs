@@ -38,6 +38,12 @@ impl SearchArgs {
     }
 }
 
+/// Leaves out of the help what does nothing in a command that visits every state.
+pub(super) fn for_every_state(command: clap::Command) -> clap::Command {
+    let idle = ["cache_dir", "cache_limit", "no_prune"];
+    command.mut_args(|arg| if idle.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg })
+}
+
 /// The limits on reading definitions, for any command. Without a definition no instance can be
 /// read, so limits that are meant for tiny searches still leave enough for a small file.
 pub(super) fn definition_limits(matches: &ArgMatches) -> Limits {
@@ -62,16 +68,16 @@ pub(super) struct LimitArgs {
     /// Stop rather than use more memory, such as 512MiB [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(super) memory_limit: Option<u64>,
-    /// Stop rather than expand more states
+    /// Stop after expanding this many states
     #[arg(long, value_name = "N")]
     pub(super) node_limit: Option<u64>,
-    /// Follow no path of more moves
+    /// Follow no path of more than this many moves
     #[arg(long, value_name = "MOVES")]
     pub(super) depth_limit: Option<usize>,
     /// Where heuristics' tables are kept [default: `tremaux` in your cache folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub(super) cache_dir: Option<PathBuf>,
-    /// The most that the tables there may take; the least recently used go first [default: 8GiB]
+    /// The most space that those tables may take; the least recently used go first [default: 8GiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(super) cache_limit: Option<u64>,
     /// Turn off solvability checks, dead-end tests, symmetry and move pruning

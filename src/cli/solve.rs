@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Solution, StopReason, Verdict,
-    plugin::{Answer, Input, Instance, Request, menu::Choice},
+    plugin::{Answer, Input, Instance, Request, choice::Choice},
 };
 
 pub(super) const COMMAND: Command = Command {

@@ -20,10 +20,10 @@ const HEADING: &str = "Strategy";
 #[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub(super) struct StrategyArgs {
-    /// The strategy [default: the puzzle's best]
+    /// How to search [default: the puzzle's best, which its own --help names]
     #[arg(short, long, value_name = "NAME")]
     strategy: Option<String>,
-    /// For the strategies that take one; `list` names each puzzle's heuristics, and `none` is the estimate zero
+    /// The estimate of the cost to a goal, for the strategies that use one; each puzzle's --help names its heuristics
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
 }
@@ -57,15 +57,13 @@ pub(super) fn augment(mut command: clap::Command, puzzles: &[&dyn Puzzle]) -> cl
     let delimiter = chooser.get_value_delimiter();
     let table = table(puzzles);
     let heading = chooser.get_help_heading().unwrap_or(HEADING).to_owned();
-    command = command.mut_arg(id, |arg| arg.value_parser(AnyName(table.clone())));
+    let names = table.iter().map(|strategy| PossibleValue::new(strategy.name).help(strategy.help));
+    command = command.mut_arg(id, |arg| arg.value_parser(AnyName(names.collect())));
     for (name, takers) in parameters(&table) {
-        let help = takers.iter().map(|(strategy, Parameter { help, default, .. })| {
-            format!("For {strategy}: {help} [default: {default}]")
-        });
         let arg = Arg::new(id_of(name))
             .long(name)
             .value_name(if takers[0].1.is_whole { "N" } else { "NUMBER" })
-            .help(help.collect::<Vec<_>>().join("\n"))
+            .help(parameter_help(&takers))
             .help_heading(heading.clone())
             .value_delimiter(delimiter)
             .allow_negative_numbers(true)
@@ -84,6 +82,26 @@ pub(super) fn augment(mut command: clap::Command, puzzles: &[&dyn Puzzle]) -> cl
         }
     }
     command
+}
+
+fn parameter_help(takers: &[(&str, Parameter)]) -> String {
+    let lines = takers.iter().map(|(strategy, Parameter { help, default, .. })| {
+        format!("For {strategy}: {help} [default: {default}]")
+    });
+    Vec::from_iter(lines).join("\n")
+}
+
+/// Whether `arg` is the option of a strategy's parameter.
+pub(super) fn is_parameter(arg: &Arg) -> bool {
+    arg.get_long().is_some_and(|name| *arg.get_id() == id_of(name))
+}
+
+/// A parameter's option, with help for the strategies in `table` only. If none takes it, it is hidden.
+pub(super) fn narrow_parameter(arg: Arg, table: &[StrategyInfo]) -> Arg {
+    match arg.get_long().and_then(|name| parameters(table).swap_remove(name)) {
+        Some(takers) => arg.help(parameter_help(&takers)),
+        None => arg.hide(true),
+    }
 }
 
 /// The values on the command line for each parameter that has any.
@@ -127,9 +145,9 @@ fn id_of(parameter: &str) -> String {
     format!("parameter {parameter}")
 }
 
-/// Shows and completes the table's names, and accepts any: a puzzle may have solvers of its own.
+/// Shows and completes these names, and accepts any: only an instance knows all that it has.
 #[derive(Clone)]
-struct AnyName(Vec<StrategyInfo>);
+pub(super) struct AnyName(pub(super) Vec<PossibleValue>);
 
 impl TypedValueParser for AnyName {
     type Value = String;
@@ -144,8 +162,6 @@ impl TypedValueParser for AnyName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(
-            self.0.iter().map(|strategy| PossibleValue::new(strategy.name).help(strategy.help)),
-        ))
+        Some(Box::new(self.0.iter().cloned()))
     }
 }

@@ -1,6 +1,9 @@
 //! Registration: each call names an opt-in where its bounds are known, and stores the code for it.
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, LazyLock},
+};
 
 use super::{
     dyn_heuristic::{MadeToStart, SharedHeuristic, TypedHeuristic},
@@ -50,11 +53,13 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
             heuristics: Vec::new(),
             preferred: None,
             preferred_heuristic: None,
+            lazy_preference: None,
             consistent_heuristic: None,
             is_packed: M::IS_PACKED,
             is_backward: false,
             has_perimeter: false,
             has_automaton: false,
+            may_use_tables: false,
             has_counter: false,
             has_costs: !has_unit_costs::<S>(),
             has_one_length: space.solution_length().is_some(),
@@ -107,6 +112,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
         self.typed.perimeter = M::dispatch(perimeter::IfPacked);
         self.menu.is_backward = true;
         self.menu.has_perimeter = self.typed.perimeter.is_some();
+        self.menu.may_use_tables |= self.menu.has_perimeter;
         self
     }
 
@@ -118,6 +124,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     ) -> Self {
         self.typed.automaton = Some(Box::new(make));
         self.menu.has_automaton = true;
+        self.menu.may_use_tables = true;
         self
     }
 
@@ -138,6 +145,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
         });
         self.typed.heuristics.push((name, make));
         self.menu.heuristics.push(name);
+        self.menu.may_use_tables = true;
         self
     }
 
@@ -149,7 +157,22 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
         M: ModeWith<S, FromClosure<F>>,
     {
         let estimate = Arc::new(estimate);
-        self.heuristic(name, move |_, _| Ok(FromClosure(Arc::clone(&estimate))))
+        self.heuristic_without_tables(name, move || FromClosure(Arc::clone(&estimate)))
+    }
+
+    /// Adds a [heuristic](Self::heuristic) that never sees the tables, and so has no cache.
+    pub(super) fn heuristic_without_tables<H: SharedHeuristic<S>>(
+        self,
+        name: &'static str,
+        make: impl Fn() -> H + Send + Sync + 'static,
+    ) -> Self
+    where
+        M: ModeWith<S, H>,
+    {
+        let may_use_tables = self.menu.may_use_tables;
+        let mut builder = self.heuristic(name, move |_, _| Ok(make()));
+        builder.menu.may_use_tables = may_use_tables;
+        builder
     }
 
     /// Adds a lower bound on the cost from the start to a state, for the strategies that search
@@ -166,6 +189,7 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
                 is_consistent,
             })
         }));
+        self.menu.may_use_tables = true;
         self
     }
 
@@ -180,11 +204,12 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
         + Sync
         + 'static,
     ) -> Self {
-        let info = StrategyInfo::new(name, "the puzzle's own").blind().parallel();
+        let info = StrategyInfo::new(name, "the puzzle's own solver").blind().parallel();
         self.menu
             .solvers
             .push(AnyStrategy::specialised(info, Code::Solver(self.typed.solvers.len())));
         self.typed.solvers.push(Box::new(solve));
+        self.menu.may_use_tables = true;
         self
     }
 
@@ -212,6 +237,17 @@ impl<S: Notation, M: Mode<S>> InstanceBuilder<S, M> {
     /// Makes the named heuristic the default, where that depends on the instance.
     pub fn prefer_heuristic(mut self, name: &str) -> Self {
         self.menu.preferred_heuristic = Some(name.to_owned());
+        self
+    }
+
+    /// As [`prefer`](Self::prefer) and [`prefer_heuristic`](Self::prefer_heuristic), which it
+    /// overrides, for a choice that takes time. `choose` gives the strategy, and perhaps the
+    /// heuristic. It is called only when a default is first needed.
+    pub fn prefer_lazily(
+        mut self,
+        choose: impl FnOnce() -> (&'static str, Option<&'static str>) + Send + 'static,
+    ) -> Self {
+        self.menu.lazy_preference = Some(LazyLock::new(Box::new(choose)));
         self
     }
 

@@ -193,9 +193,9 @@ fn finish<S: Notation, M: ModeWith<S, Boxed<S::State>>>(
     estimate: Option<Estimate<S::State>>,
 ) -> Instance {
     match estimate {
-        Some(estimate) => {
-            builder.heuristic("estimate", move |_, _| Ok(Boxed(Arc::clone(&estimate)))).build()
-        }
+        Some(estimate) => builder
+            .heuristic_without_tables("estimate", move || Boxed(Arc::clone(&estimate)))
+            .build(),
         None => builder.build(),
     }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::{
     answer::Answer,
-    menu::Choice,
+    choice::Choice,
     notation::Notation,
     request::{By, Request},
     rules::{Question, Rules},

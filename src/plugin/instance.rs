@@ -4,7 +4,8 @@ use std::{fmt, ops::ControlFlow};
 
 use super::{
     answer::{Answer, Frame},
-    menu::{Choice, Menu},
+    choice::{Choice, Estimate},
+    menu::Menu,
     on_demand,
     overview::Overview,
     request::{By, Request},
@@ -83,7 +84,8 @@ impl Instance {
     fn search(&self, request: &Request) -> Result<Answer<'_>, Error> {
         let choice = self.choose(request)?;
         let needs_automaton = choice.info.prunes_moves && self.menu.has_automaton;
-        if !choice.is_informed && !needs_automaton {
+        let needs_heuristic = matches!(choice.estimate, Estimate::Heuristic(_));
+        if !needs_heuristic && !needs_automaton {
             // A solver asks for its tables itself. Any other search has the memory of earlier ones' tables.
             if !matches!(choice.code, Code::Solver(_)) {
                 request.tables.keep_only_used();
@@ -221,18 +223,14 @@ impl Instance {
         let by =
             if request.by == By::Cost && !self.menu.has_costs { By::Moves } else { request.by };
         let named = self.menu.named_heuristic(request)?;
-        let heuristic = match by {
-            _ if self.menu.is_blinded(request) => None,
-            By::Cost => named.or(self.menu.counting_heuristic()),
-            // Where all solutions are equally long, there is no length to bound.
-            By::Moves if !self.menu.has_costs => {
-                named.or(self.menu.counting_heuristic().filter(|_| !self.menu.has_one_length))
-            }
-            _ if named.is_some() => {
-                let cause = "a heuristic bounds only the cost of solutions";
-                return Err(Error::Refused(cause.to_owned()));
-            }
-            _ => None,
+        let is_bounded = by == By::Cost || by == By::Moves && !self.menu.has_costs;
+        if named.is_some() && !is_bounded {
+            let cause = "a heuristic bounds only the cost of solutions";
+            return Err(Error::Refused(cause.to_owned()));
+        }
+        let heuristic = match is_bounded && !self.menu.is_blinded(request) {
+            true => named.or_else(|| self.menu.counting_heuristic()),
+            false => None,
         };
         // IDA* needs no memory, but repeats work wherever paths merge.
         let is_depth_first =

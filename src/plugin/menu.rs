@@ -1,12 +1,13 @@
 //! The strategies and heuristics that an instance offers, and which of them a request comes to.
 //! An option that a strategy cannot honour is refused, never ignored.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{
+    choice::{Choice, Estimate},
     request::Request,
     spelling::unknown_name,
-    strategies::{AnyStrategy, BlindLoop, Code, with_built_in},
+    strategies::{AnyStrategy, Code, with_built_in},
 };
 use crate::{
     Error,
@@ -22,6 +23,11 @@ use crate::{
 /// The name of the estimate zero, which every puzzle has.
 pub(crate) const NO_HEURISTIC: &str = "none";
 
+/// The default strategy, and the default heuristic if that is not the first.
+pub(super) type Preference = (&'static str, Option<&'static str>);
+
+type LazyPreference = LazyLock<Preference, Box<dyn FnOnce() -> Preference + Send>>;
+
 /// All that the choice depends on. None of it has the instance's types.
 pub(crate) struct Menu {
     /// The strategies from outside the engine.
@@ -31,54 +37,31 @@ pub(crate) struct Menu {
     pub(super) heuristics: Vec<&'static str>,
     pub(super) preferred: Option<&'static str>,
     pub(super) preferred_heuristic: Option<String>,
+    /// It overrides those two, and is worked out when a default is first needed.
+    pub(super) lazy_preference: Option<LazyPreference>,
     /// The default of the strategies that want a consistent heuristic.
-    pub(super) consistent_heuristic: Option<&'static str>,
-    pub(super) is_packed: bool,
+    pub(crate) consistent_heuristic: Option<&'static str>,
+    pub(crate) is_packed: bool,
     pub(super) is_backward: bool,
     pub(super) has_perimeter: bool,
     pub(super) has_automaton: bool,
+    /// Whether any of the puzzle's code is handed the tables.
+    pub(crate) may_use_tables: bool,
     /// Whether solutions are counted in a second space.
     pub(crate) has_counter: bool,
-    pub(super) has_costs: bool,
+    pub(crate) has_costs: bool,
     pub(super) has_one_length: bool,
-}
-
-/// A strategy, with all that it takes.
-pub(crate) struct Choice {
-    pub(crate) info: StrategyInfo,
-    pub(super) code: Code,
-    /// The name that is reported, which may be `none`.
-    pub(crate) heuristic: Option<&'static str>,
-    /// Whether that names a heuristic that has to be made.
-    pub(super) is_informed: bool,
-    /// A value for each of its parameters.
-    pub(crate) arguments: Vec<(&'static str, f64)>,
-}
-
-impl Choice {
-    /// `strategy`, with its parameters at their defaults.
-    pub(crate) fn plain(strategy: &AnyStrategy, heuristic: Option<&'static str>) -> Self {
-        let AnyStrategy { info, code } = *strategy;
-        let arguments = info.parameters.iter().map(|it| (it.name, it.default)).collect();
-        Self { info, code, heuristic, is_informed: heuristic.is_some(), arguments }
-    }
-
-    /// What a listed solution is reported to be from.
-    pub(super) fn listing(heuristic: Option<&'static str>) -> Self {
-        Self::plain(
-            &AnyStrategy::specialised(BACKTRACKING, Code::Blind(BlindLoop::Backtracking)),
-            heuristic,
-        )
-    }
 }
 
 impl Menu {
     /// The default first.
     pub(crate) fn strategies(&self) -> Vec<AnyStrategy> {
-        self.offered(!self.heuristics.is_empty() || self.has_perimeter)
+        self.default_first(self.offered(false))
     }
 
-    fn offered(&self, has_heuristic: bool) -> Vec<AnyStrategy> {
+    /// The strategies in a fixed order. `is_blinded` says that the estimate zero is asked for.
+    pub(crate) fn offered(&self, is_blinded: bool) -> Vec<AnyStrategy> {
+        let has_heuristic = is_blinded || !self.heuristics.is_empty() || self.has_perimeter;
         let is_offered = |strategy: &&AnyStrategy| {
             let info = &strategy.info;
             // A puzzle's own solver keeps its name, even if a built-in strategy has that too.
@@ -86,16 +69,23 @@ impl Menu {
                 && (has_heuristic || info.heuristic != HeuristicUse::Required)
                 && self.solvers.iter().all(|own| own.info.name != info.name)
         };
-        let best = self.default_name();
         // A batch asks for this once an instance.
         let mut all = Vec::with_capacity(16);
-        all.extend(&self.solvers);
+        // A puzzle's own solver would use what it knows regardless, and be no baseline.
+        if !is_blinded {
+            all.extend(&self.solvers);
+        }
         all.extend(with_built_in(self.added()).filter(is_offered));
         for AnyStrategy { info, .. } in &mut all {
             if info.threads == Threads::IfPacked && !self.is_packed {
                 info.threads = Threads::One;
             }
         }
+        all
+    }
+
+    fn default_first(&self, mut all: Vec<AnyStrategy>) -> Vec<AnyStrategy> {
+        let best = self.default_name();
         if let Some(place) = all.iter().position(|strategy| strategy.info.name == best) {
             all[..=place].rotate_right(1);
         }
@@ -106,6 +96,17 @@ impl Menu {
         self.added.as_deref().unwrap_or_default()
     }
 
+    /// The strategy that the puzzle names as its default, if it names one.
+    pub(crate) fn preferred(&self) -> Option<&'static str> {
+        self.lazy_preference.as_deref().map(|&(strategy, _)| strategy).or(self.preferred)
+    }
+
+    /// The heuristic that the puzzle names as its default, if it names one.
+    pub(crate) fn preferred_heuristic(&self) -> Option<&str> {
+        let lazy = self.lazy_preference.as_deref().and_then(|&(_, heuristic)| heuristic);
+        lazy.or(self.preferred_heuristic.as_deref())
+    }
+
     fn default_name(&self) -> &'static str {
         let usual = match self {
             _ if !self.heuristics.is_empty() => ASTAR,
@@ -113,25 +114,40 @@ impl Menu {
             Self { has_one_length: true, .. } => BACKTRACKING,
             _ => BFS,
         };
-        self.preferred.unwrap_or(self.solvers.first().map_or(usual.name, |own| own.info.name))
+        self.preferred().unwrap_or(self.solvers.first().map_or(usual.name, |own| own.info.name))
     }
 
     /// The default first.
     pub(crate) fn heuristics(&self) -> Vec<&'static str> {
+        let mut names = self.offered_heuristics();
+        names.sort_by_key(|&name| Some(name) != self.preferred_heuristic());
+        names
+    }
+
+    /// The heuristics in a fixed order.
+    pub(crate) fn offered_heuristics(&self) -> Vec<&'static str> {
         let mut names = self.heuristics.clone();
         if self.has_perimeter && !names.contains(&Perimeter::NAME) {
             names.push(Perimeter::NAME);
         }
-        names.sort_by_key(|&name| Some(name) != self.preferred_heuristic.as_deref());
         names
     }
 
-    /// The heuristic that counting uses unasked. A perimeter is one only where the puzzle has said
-    /// that blind search is not its best.
-    pub(super) fn counting_heuristic(&self) -> Option<&'static str> {
+    /// Whether two solutions can differ in length or in cost.
+    pub(crate) fn has_varied_solutions(&self) -> bool {
+        self.has_costs || !self.has_one_length
+    }
+
+    /// The heuristic that a count by cost uses unasked. A perimeter is one only where the puzzle has
+    /// said that blind search is not its best.
+    pub(crate) fn counting_heuristic(&self) -> Option<&'static str> {
+        // Where all solutions cost the same, there is nothing to bound.
+        if !self.has_varied_solutions() {
+            return None;
+        }
         let default = self.strategies()[0];
         let is_chosen = !self.heuristics.is_empty()
-            || self.preferred_heuristic.is_some()
+            || self.preferred_heuristic().is_some()
             || default.info.uses_heuristic()
             || matches!(default.code, Code::Solver(_));
         self.heuristics().first().copied().filter(|_| is_chosen)
@@ -154,21 +170,31 @@ impl Menu {
         let Some(name) = request.heuristic.as_deref().filter(|_| !self.is_blinded(request)) else {
             return Ok(None);
         };
-        let mut names = self.heuristics();
-        let found = names.iter().copied().find(|&known| known == name);
-        names.push(NO_HEURISTIC);
-        found.map(Some).ok_or_else(|| unknown("heuristic", name, &names))
+        let found = self.offered_heuristics().into_iter().find(|&known| known == name);
+        let names = || [self.heuristics(), vec![NO_HEURISTIC]].concat();
+        found.map(Some).ok_or_else(|| unknown("heuristic", name, &names()))
     }
 
     /// The strategies that `request` can choose from, with the default first.
     pub(crate) fn strategies_for(&self, request: &Request) -> Vec<AnyStrategy> {
-        if !self.is_blinded(request) {
-            return self.strategies();
+        self.default_first(self.offered(self.is_blinded(request)))
+    }
+
+    /// The strategy that `request` names. If it names none, the first that takes what it gives.
+    fn pick(&self, request: &Request, names_heuristic: bool) -> Result<AnyStrategy, Error> {
+        if let Some(name) = request.strategy.as_deref() {
+            let offered = self.offered(self.is_blinded(request));
+            let names =
+                || Vec::from_iter(self.strategies_for(request).iter().map(|it| it.info.name));
+            let found = offered.into_iter().find(|it| it.info.name == name);
+            return found.ok_or_else(|| unknown("strategy", name, &names()));
         }
-        // A puzzle's own solver would use what it knows regardless, and be no baseline.
-        let mut strategies = self.offered(true);
-        strategies.retain(|strategy| !matches!(strategy.code, Code::Solver(_)));
-        strategies
+        let strategies = self.strategies_for(request);
+        let fitting = strategies.iter().find(|it| match request.parameters.last() {
+            Some((name, _)) => it.info.parameter(name).is_some(),
+            None => names_heuristic && it.info.uses_heuristic(),
+        });
+        Ok(*fitting.unwrap_or(&strategies[0]))
     }
 
     pub(crate) fn choose(&self, request: &Request) -> Result<Choice, Error> {
@@ -178,11 +204,11 @@ impl Menu {
             let fault = format!("{name} is the puzzle's own solver, and takes no heuristic");
             return Err(Error::Refused(fault));
         }
-        let strategies = self.strategies_for(request);
         let named = self.named_heuristic(request)?;
-        let strategy = pick(&strategies, request, named.is_some())?;
+        let strategy = self.pick(request, named.is_some())?;
         let info = &strategy.info;
         let refusal = |fault: String, does: &dyn Fn(&StrategyInfo) -> bool| {
+            let strategies = self.strategies_for(request);
             let others = Vec::from_iter(
                 strategies.iter().filter(|it| does(&it.info)).map(|it| it.info.name),
             );
@@ -205,15 +231,15 @@ impl Menu {
                 it.parameter(name).is_some()
             }));
         }
-        let mut choice = Choice::plain(strategy, None);
+        let mut choice = Choice::plain(&strategy, None);
         choice.arguments =
             info.arguments(request.parameters.iter().map(|(name, value)| (name.as_str(), *value)))?;
         if info.uses_heuristic() && self.is_blinded(request) {
-            choice.heuristic = Some(NO_HEURISTIC);
+            choice.estimate = Estimate::Zero;
         } else if info.uses_heuristic() {
             let consistent = self.consistent_heuristic.filter(|_| info.wants_consistency);
-            choice.heuristic = named.or(consistent).or_else(|| self.heuristics().first().copied());
-            choice.is_informed = choice.heuristic.is_some();
+            let heuristic = named.or(consistent).or_else(|| self.heuristics().first().copied());
+            choice.estimate = heuristic.into();
         }
         Ok(choice)
     }
@@ -227,34 +253,15 @@ impl Menu {
             }
         }
         let is_strategy = |name: &str| self.strategies().iter().any(|it| it.info.name == name);
-        if let Some(name) = self.preferred.filter(|name| !is_strategy(name)) {
+        if let Some(name) = self.preferred().filter(|name| !is_strategy(name)) {
             return Err(format!("it prefers `{name}`, which is not one of its strategies"));
         }
-        let mut preferred =
-            self.preferred_heuristic.as_deref().into_iter().chain(self.consistent_heuristic);
+        let mut preferred = self.preferred_heuristic().into_iter().chain(self.consistent_heuristic);
         match preferred.find(|name| !self.heuristics().contains(name)) {
             Some(name) => Err(format!("it prefers `{name}`, which is not one of its heuristics")),
             None => Ok(()),
         }
     }
-}
-
-/// The strategy that `request` names. If it names none, the first that takes what it gives.
-fn pick<'a>(
-    strategies: &'a [AnyStrategy],
-    request: &Request,
-    names_heuristic: bool,
-) -> Result<&'a AnyStrategy, Error> {
-    let first = |test: &dyn Fn(&StrategyInfo) -> bool| strategies.iter().find(|it| test(&it.info));
-    if let Some(name) = request.strategy.as_deref() {
-        let names = || Vec::from_iter(strategies.iter().map(|it| it.info.name));
-        return first(&|it| it.name == name).ok_or_else(|| unknown("strategy", name, &names()));
-    }
-    let fitting = match request.parameters.last() {
-        Some((name, _)) => first(&|it| it.parameter(name).is_some()),
-        None => first(&|it| names_heuristic && it.uses_heuristic()),
-    };
-    Ok(fitting.unwrap_or(&strategies[0]))
 }
 
 fn unknown(kind: &str, name: &str, known: &[&str]) -> Error {

@@ -3,9 +3,9 @@
 
 use super::{
     answer::Answer,
+    choice::{Choice, Estimate},
     dyn_heuristic::{MadeHeuristic, MadeToStart},
     instance::Instance,
-    menu::Choice,
     request::Request,
     rules::Question,
     run::{self, Heuristics},
@@ -33,11 +33,11 @@ impl<'a> Aids<'a> {
     ) -> Result<Self, StopReason> {
         let typed = &*instance.typed;
         let mut aids = Self::default();
-        if let Some(name) = choice.heuristic.filter(|_| choice.is_informed) {
+        if let Estimate::Heuristic(name) = choice.estimate {
             aids.to_goal = Some(typed.make_heuristic(name, tables)?);
-        }
-        if choice.is_informed && choice.info.needs_backward {
-            aids.to_start = typed.make_to_start(tables).transpose()?;
+            if choice.info.needs_backward {
+                aids.to_start = typed.make_to_start(tables).transpose()?;
+            }
         }
         if choice.info.prunes_moves && !request.keeps_all {
             aids.automaton = typed.make_automaton(tables).transpose()?;
@@ -152,7 +152,7 @@ fn in_stages<'a>(
 
 fn stopped<'a>(choice: &Choice, reason: StopReason) -> Answer<'a> {
     let strategy = choice.info.name;
-    let heuristic = choice.heuristic;
+    let heuristic = choice.estimate.name();
     let outcome = Outcome::new(Verdict::Stopped { reason, lower_bound: 0 }, Stats::default());
     Answer {
         strategy,

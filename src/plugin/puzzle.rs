@@ -1,6 +1,6 @@
 //! A kind of puzzle: its name, its options, and how its instances are read and made.
 
-use super::{Definition, Input, InputError, Instance, Options, definition::Format};
+use super::{Definition, HelpDetails, Input, InputError, Instance, Options, definition::Format};
 
 /// A plugin. Hand a list of them to `cli::main`, and each gets every command.
 pub trait Puzzle: Sync {
@@ -10,8 +10,8 @@ pub trait Puzzle: Sync {
     /// One line that says what the puzzle is.
     fn summary(&self) -> &'static str;
 
-    /// Small instances, as text, that every strategy can settle quickly. `list`, `check` and
-    /// `bench` draw on them.
+    /// Small instances, as text, that every strategy can settle quickly. `list`, `check`,
+    /// `bench` and `--help` draw on them.
     fn examples(&self) -> &'static [&'static str];
 
     /// Takes one instance's lines from `input`.
@@ -23,6 +23,11 @@ pub trait Puzzle: Sync {
     /// How an instance and a move are written, for `--help`.
     fn help(&self) -> &'static str {
         ""
+    }
+
+    /// What `--help` cannot work out from the examples.
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
     }
 
     /// The puzzle's own command-line options.
@@ -78,7 +83,7 @@ impl PuzzleOption {
         choices: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self { name, help, choices, placeholder: "NAME", check: None, file: None }
+        Self { name, help, choices, placeholder: "CHOICE", check: None, file: None }
     }
 
     /// An option that takes any value that passes `check`, and has no default.

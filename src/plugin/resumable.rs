@@ -54,7 +54,7 @@ impl Instance {
             by_moves: choice.info.name == by_moves,
             has_costs: self.menu.has_costs,
             prunes: !request.keeps_all,
-            heuristic: choice.heuristic,
+            heuristic: choice.estimate.name(),
             fingerprint,
         };
         resumable.run(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{
     answer::{Answer, DynSolution, TypedSolution},
-    menu::Choice,
+    choice::Choice,
     notation::Notation,
     request::{By, Request},
 };
@@ -47,7 +47,7 @@ impl<S: Notation> Rules<S> {
         outcome: Outcome<S::Move>,
     ) -> Result<Answer<'_>, Error> {
         let strategy = choice.info.name;
-        let heuristic = choice.heuristic;
+        let heuristic = choice.estimate.name();
         let mut solution = None;
         let mut unsolvable_text = None;
         let mut note = None;

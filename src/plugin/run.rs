@@ -3,9 +3,9 @@
 use super::{
     answer::Answer,
     any_space::{AnyHeuristic, AnyMode, AnySpace, CostKind},
+    choice::Choice,
     dyn_heuristic::{MadeHeuristic, MadeToStart},
     instance::Instance,
-    menu::Choice,
     request::Request,
     strategies::{Code, Solve},
     value::DynMove,

@@ -3,9 +3,9 @@
 use super::{
     answer::{Answer, Frame},
     any_graph::AnyGraph,
+    choice::Choice,
     dyn_heuristic::{MadeHeuristic, MadeToStart},
     erased::{DynBackward, DynInPlace, DynPacked, DynRanked, Erased},
-    menu::Choice,
     notation::Notation,
     overview::Overview,
     request::{By, Request},

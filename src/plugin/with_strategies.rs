@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use super::{
+    help_details::HelpDetails,
     instance::Instance,
     options::Options,
     puzzle::{Puzzle, PuzzleOption},
@@ -46,6 +47,10 @@ impl Puzzle for WithStrategies<'_> {
 
     fn help(&self) -> &'static str {
         self.puzzle.help()
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        self.puzzle.help_details()
     }
 
     fn options(&self) -> Vec<PuzzleOption> {

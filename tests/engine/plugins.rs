@@ -1,5 +1,7 @@
 //! What the plugin layer decides for a puzzle: its default strategy, and which checkpoints are its.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use tremaux::{
     Cost, Packed, StateSpace, Storage,
     plugin::{Input, InputError, Instance, Notation, Options, Puzzle, Request},
@@ -92,4 +94,30 @@ fn a_checkpoint_is_refused_for_a_board_that_differs_far_from_the_start() {
     assert_eq!(explore("60").unwrap(), 61);
     assert_eq!(explore("# the same\n60\r\n").unwrap(), 61);
     assert!(explore("70").unwrap_err().to_string().contains("instance"));
+}
+
+#[test]
+fn a_lazy_preference_is_worked_out_once_and_only_for_a_default() {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let instance = Instance::packed(Road(5))
+        .estimate("zero", |_, _| 0)
+        .estimate("left", |road, place| road.0 - place)
+        .prefer_lazily(|| {
+            CALLS.fetch_add(1, Relaxed);
+            ("idastar", Some("left"))
+        })
+        .build();
+    let solve = |request: Request| {
+        let answer = instance.solve(&request).unwrap();
+        (answer.strategy(), answer.heuristic())
+    };
+    assert_eq!(instance.explore(&Request::new()).unwrap().states(), 6);
+    assert!(instance.verify("2 2 1").error.is_none());
+    assert_eq!(solve(Request::new().strategy("bfs")), ("bfs", None));
+    assert_eq!(solve(Request::new().strategy("astar").heuristic("zero")), ("astar", Some("zero")));
+    assert_eq!(CALLS.load(Relaxed), 0);
+
+    assert_eq!(solve(Request::new().strategy("astar")), ("astar", Some("left")));
+    assert_eq!(solve(Request::new()), ("idastar", Some("left")));
+    assert_eq!(CALLS.load(Relaxed), 1);
 }

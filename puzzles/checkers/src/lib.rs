@@ -6,7 +6,7 @@ mod jump_graph;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle};
 
 pub use self::rules::{Checkers, Jump, Turn};
 
@@ -27,6 +27,13 @@ impl Puzzle for Plugin {
         "An instance is N, from 4 to 4096, and then N rows of `-` (light square), `+` (empty dark \
          square), `K` (king) and `o` (opponent). A move such as 8,3>6,1 jumps from row 8, column 3 \
          to row 6, column 1."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .describe("hierholzer", "an Euler trail through the opponents, in linear time")
+            .size("the board's side, from 4 to 4096", "12")
+            .without_tables()
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -8,7 +8,9 @@ mod rules;
 mod text;
 
 use tremaux::heuristic::consistent;
-use tremaux::plugin::{Definition, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::plugin::{
+    Definition, HelpDetails, Input, InputError, Instance, Options, Puzzle, PuzzleOption,
+};
 
 use self::map::Ends;
 pub use self::{
@@ -33,6 +35,14 @@ impl Puzzle for Plugin {
         "An instance is a drawn maze: `#` is a wall, `.` floor, `S` the start and `G` the goal. \
          Rows are lines, or are split by `/`. With --map it is X1 Y1 X2 Y2, counted from 0 at the \
          top left, or a row of a .scen file. A move is N, NE, E, SE, S, SW, W or NW."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .describe("octile", "the cost on an open map, with diagonal steps")
+            .describe("manhattan", "the cost on an open map; only with --directions 4")
+            .size("a maze's side or ROWSxCOLUMNS, but not with --map", "12")
+            .without_tables()
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -4,7 +4,7 @@ mod draw;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle};
 
 pub use self::rules::{Hop, Matchsticks, Row};
 
@@ -24,6 +24,10 @@ impl Puzzle for Plugin {
     fn help(&self) -> &'static str {
         "An instance is the total number of sticks: even, from 02 to 98. A move such as 02To03 \
          slides or jumps the stick in cell 2 into the gap at cell 3. The left side moves first."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new().size("an even number of sticks, from 2 to 98", "2 to 14, at random")
     }
 
     fn examples(&self) -> &'static [&'static str] {

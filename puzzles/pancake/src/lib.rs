@@ -8,7 +8,9 @@ mod text;
 
 use tremaux::{
     mode::Mode,
-    plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
+    plugin::{
+        HelpDetails, Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption,
+    },
 };
 
 pub use self::{
@@ -35,12 +37,20 @@ impl Puzzle for Plugin {
          A move is how many pancakes are flipped."
     }
 
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy("idastar")
+            .describe("gap", "how many neighbours in the stack are not next in size")
+            .describe("pdb", "pattern databases")
+            .size("the number of pancakes, from 1 to 64", "10")
+    }
+
     fn examples(&self) -> &'static [&'static str] {
         &["3 1 4 2", "5 3 6 1 4 2", "2 4 7 1 6 3 5"]
     }
 
     fn options(&self) -> Vec<PuzzleOption> {
-        let help = "The numbers 1 to n, or any distinct numbers";
+        let help = "Whether the sizes must be 1 to n, or may be any distinct numbers";
         vec![PuzzleOption::choice("sizes", &["consecutive", "any"], help)]
     }
 

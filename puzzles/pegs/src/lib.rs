@@ -11,7 +11,7 @@ mod text;
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption},
+    plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle, PuzzleOption},
 };
 
 pub use self::{
@@ -45,6 +45,14 @@ impl Puzzle for Plugin {
          as 2,4>4,4 jumps from row 2, column 4 to row 4, column 4."
     }
 
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy(format!("backtracking up to {FEW_PEGS} pegs, then beam"))
+            .describe("spread", "how far the pegs lie from the board's middle")
+            .size("the number of pegs, from 2 to 28, or to 14 on the triangle", "12")
+            .without_tables()
+    }
+
     fn examples(&self) -> &'static [&'static str] {
         &[
             "##...##/##.o.##/..ooo../...o.../...o.../##...##/##...##",
@@ -56,7 +64,7 @@ impl Puzzle for Plugin {
 
     fn options(&self) -> Vec<PuzzleOption> {
         let help = "The hole that the last peg must end in [default: anywhere]";
-        let lines = "Four neighbours a hole, or six, as in any centred triangle";
+        let lines = "Whether a hole has four neighbours or six; a centred triangle needs no option";
         vec![
             PuzzleOption::value("finish", "R,C", help, |text| read::place(text).map(drop)),
             PuzzleOption::choice("lattice", &["square", "triangular"], lines),

@@ -13,7 +13,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
 
 use self::definition::Definition;
 
@@ -31,8 +31,19 @@ impl Puzzle for Plugin {
     }
 
     fn help(&self) -> &'static str {
-        "An instance is the values of one state, in any case. A move is a rule's label. Rules that \
-         share a label are numbered, as in UP.2, and free choices follow in brackets."
+        "An instance is the values of one state, in upper or lower case. A move is a rule's label. \
+         Rules that share a label are numbered, as in UP.2, and a rule's free choices follow in \
+         brackets. A file may stand in place of `psvn`, as in `solve mine.psvn`."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy(
+                "chosen for each instance, from the rules and a look around the start",
+            )
+            .default_heuristic("pdb, or perimeter where pattern databases would help little")
+            .describe("pdb", "pattern databases, derived from the rules")
+            .size("the number of random moves from a goal, up to 100000", "20")
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -10,7 +10,10 @@ use std::ops::RangeInclusive;
 
 use tremaux::{
     mode::Threaded,
-    plugin::{Input, InputError, Instance, InstanceBuilder, Notation, Options, Puzzle, Syntax},
+    plugin::{
+        HelpDetails, Input, InputError, Instance, InstanceBuilder, Notation, Options, Puzzle,
+        Syntax,
+    },
 };
 
 pub use self::rules::{Queens, Rows};
@@ -35,6 +38,14 @@ impl Puzzle for Plugin {
 
     fn help(&self) -> &'static str {
         "An instance is N, from 1 to 10000. A move is the column of the queen in the next row."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy(format!("backtracking up to {MOST_TO_SEARCH} queens, then staircase"))
+            .describe("staircase", "one solution from a formula, with no search")
+            .size("the number of queens, from 4 to 10000", "4 to 10, at random")
+            .without_tables()
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -41,15 +41,17 @@ where
 {
     let can_go_backward = space.rules.backward.is_some();
     let is_learnable = pruning::is_learnable(&space.rules);
-    let choice = strategy::choose(&space);
     let has_perimeter = can_go_backward && !space.rules.has_costs;
+    let probed = space.clone();
+    // This looks at thousands of states, which a named strategy has no use for.
+    let choose = move || {
+        let choice = strategy::choose(&probed);
+        (choice.strategy, (has_perimeter && !choice.tables_help).then_some("perimeter"))
+    };
     let mut instance = Instance::packed(space)
         .heuristic("pdb", |space, tables| space.abstraction().heuristic(tables))
         .prefer_consistent("pdb")
-        .prefer(choice.strategy);
-    if has_perimeter && !choice.tables_help {
-        instance = instance.prefer_heuristic("perimeter");
-    }
+        .prefer_lazily(choose);
     if is_learnable {
         instance = instance.automaton(|space, tables| tables.automaton(&Sequences(&space.rules)));
     }

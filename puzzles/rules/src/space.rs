@@ -18,11 +18,13 @@ use crate::{
     rule_set::{Bits, RuleSet},
 };
 
+#[derive(Clone)]
 pub(crate) struct Space<const W: usize, C> {
     pub(crate) rules: Arc<RuleSet>,
     frontend: Arc<dyn Frontend>,
     start: [u64; W],
-    abstraction: OnceLock<Abstraction>,
+    /// Clones share it, so it is made once.
+    abstraction: Arc<OnceLock<Abstraction>>,
     costs: PhantomData<fn() -> C>,
 }
 
@@ -34,7 +36,7 @@ pub(crate) struct Move {
 }
 
 /// The engine tells from this type whether the fewest moves are the cheapest.
-pub(crate) trait RuleCost: Cost + 'static {
+pub(crate) trait RuleCost: Cost + Clone + 'static {
     fn of(rules: &RuleSet, step: Move) -> Self;
 }
 
@@ -55,7 +57,7 @@ impl RuleCost for u64 {
 impl<const W: usize, C> Space<W, C> {
     pub(crate) fn new(rules: Arc<RuleSet>, start: &[Value], frontend: Arc<dyn Frontend>) -> Self {
         let start = rules.description.layout.pack(start);
-        Self { rules, frontend, start, abstraction: OnceLock::new(), costs: PhantomData }
+        Self { rules, frontend, start, abstraction: Arc::default(), costs: PhantomData }
     }
 
     pub(crate) fn abstraction(&self) -> &Abstraction {

@@ -8,7 +8,7 @@ mod text;
 
 use tremaux::{
     StateSpace,
-    plugin::{Input, InputError, Instance, Notation, Options, Puzzle, PuzzleOption},
+    plugin::{HelpDetails, Input, InputError, Instance, Notation, Options, Puzzle, PuzzleOption},
 };
 
 pub use self::rules::{Parking, RushHour, Slide};
@@ -30,6 +30,14 @@ impl Puzzle for Plugin {
         "An instance is 36 characters, or 6 rows of 6: `o` or `.` is empty, `x` is a wall, and a \
          letter is a car. The red car, `A`, must reach the right edge. A move such as B+2 or C-1 \
          slides a car any distance; right and down are positive."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy("bfs")
+            .describe("blockers", "the red car and the cars in its way")
+            .size("the number of cars, from 1 to 14", "10")
+            .without_tables()
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -24,7 +24,9 @@ mod watch;
 
 use std::sync::Arc;
 
-use tremaux::plugin::{Ahead, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::plugin::{
+    Ahead, HelpDetails, Input, InputError, Instance, Options, Puzzle, PuzzleOption,
+};
 
 use self::{instance::InstanceText, limits::with_deadline, program::Program, script::Script};
 
@@ -42,8 +44,19 @@ impl Puzzle for Plugin {
     }
 
     fn help(&self) -> &'static str {
-        "An instance is what the script reads. For jugs, that is their sizes and then the amount to \
-         measure. A move is the name that the script gives it."
+        "An instance is what the script reads. For the default, `jugs`, that is the jugs' sizes and \
+         then the amount to measure. A move is the name that the script gives it. A file may stand \
+         in place of `script`, as in `solve mine.lua`."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy(
+                "chosen for each instance, from the rules and a look around the start",
+            )
+            .default_heuristic("pdb, or perimeter where pattern databases would help little")
+            .describe("pdb", "pattern databases, derived from the rules")
+            .size("whatever the script's `generate` takes", "the script's own")
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -7,7 +7,7 @@ mod guesses;
 mod rules;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle};
+use tremaux::plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle};
 
 pub use self::rules::{Digits, Entry, Sudoku};
 
@@ -27,6 +27,13 @@ impl Puzzle for Plugin {
     fn help(&self) -> &'static str {
         "An instance is 81 cells, on one line or as a grid, with `.` or `0` for a blank. \
          A move such as r1c2=5 writes a 5 in row 1, column 2."
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .describe("propagation", "guesses, each followed by the digits that it forces")
+            .size("the number of givens, from 17 to 81", "28")
+            .without_tables()
     }
 
     fn examples(&self) -> &'static [&'static str] {

@@ -4,6 +4,7 @@ mod batches;
 #[path = "../child/mod.rs"]
 mod child;
 mod definitions;
+mod help;
 mod judges;
 mod manual;
 #[cfg(unix)]

@@ -87,7 +87,7 @@ fn measure(
     // build a table has as long to search as those that later find it cached.
     let mut setup_seconds = 0.0;
     let reductions = Reductions::of(instance, &request);
-    if instance.choose(&request)?.heuristic.is_some() {
+    if instance.choose(&request)?.estimate.name().is_some() {
         let limits = Limits { nodes: Some(0), ..request.limits.clone() };
         let (cell, run) = run_once(instance, &reductions, &request.clone().limits(limits))?;
         setup_seconds = run.setup_seconds;
