@@ -36,6 +36,17 @@ pub trait Notation: Shareable + Send + 'static {
         self.draw(state)
     }
 
+    /// This instance's goal as a sentence, for the caption of a page or a picture. Without it, the
+    /// caption gives the puzzle's [summary](super::Puzzle::summary).
+    fn goal_caption(&self) -> Option<String> {
+        None
+    }
+
+    /// What the caption says of the start, where a drawing does not tell all: a cube's scramble, say.
+    fn start_caption(&self) -> Option<String> {
+        None
+    }
+
     /// The whole output for a solution, or for `None` if there is none, where the puzzle has a
     /// fixed answer format.
     fn answer_text(&self, moves: Option<&[Self::Move]>) -> Option<String> {

@@ -1,9 +1,13 @@
 //! A state as pieces on a grid, which the host draws in a terminal, in SVG or in a web page.
 
+use std::{ops::Range, sync::Arc};
+
 use super::colour::Colour;
 
 /// Past this, nothing could be made out, and drawing each move would take minutes.
-pub(crate) const MOST_CELLS: usize = 1 << 16;
+const MOST_CELLS: usize = 1 << 16;
+/// A map is drawn only once, and needs only a pixel for each cell.
+const MOST_MAP_CELLS: usize = 1 << 24;
 
 /// A drawing of one state, for [`Notation::draw`](super::Notation::draw): a board of square
 /// cells, with pieces on it. Rows and columns count from 0, at the top left.
@@ -32,8 +36,10 @@ pub struct Picture {
 pub(crate) struct Board {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
-    /// Row by row. Empty if the board is too large to draw.
-    pub(crate) cells: Vec<Cell>,
+    /// Row by row. Empty if the board is too large to draw. Clones share them.
+    pub(crate) cells: Arc<Vec<Cell>>,
+    /// Whether [`Picture::map`] made it.
+    pub(crate) is_map: bool,
     /// The rows and columns in each ruled box.
     pub(crate) boxes: Option<(usize, usize)>,
 }
@@ -52,6 +58,8 @@ pub enum Cell {
     Goal,
     /// No part of the board. Pieces may still be drawn there.
     Outside,
+    /// A square that nothing can enter.
+    Wall,
 }
 
 /// Something on a board.
@@ -74,6 +82,8 @@ pub(crate) struct Look {
     pub(crate) label: String,
     pub(crate) role: Role,
     pub(crate) colour: Option<Colour>,
+    /// In a line of a state's text, the bytes of the label that the last move changed.
+    pub(crate) changed: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,16 +119,39 @@ impl Picture {
     /// The host refuses to draw more than 65,536 cells. Such a picture costs nothing to make:
     /// it never calls what it is given for its cells and pieces.
     pub fn new(rows: usize, columns: usize) -> Self {
-        let mut board = Board { rows, columns, cells: Vec::new(), boxes: None };
+        Self::empty(rows, columns, false)
+    }
+
+    /// An empty board for a piece to find its way across, of up to 4,096 x 4,096 cells. On a large
+    /// one, the host draws the route as a line.
+    ///
+    /// Set the cells once, keep the picture, and add the pieces of each state to a clone of it.
+    /// Clones share their cells, so a move then costs the same on a map of any size.
+    ///
+    /// ```
+    /// use tremaux::plugin::{Cell, Picture, Piece};
+    ///
+    /// let cell = |row, column| if row == 500 && column > 0 { Cell::Wall } else { Cell::Light };
+    /// let map = Picture::map(1024, 1024).cells(cell);
+    /// let draw = |row, column| map.clone().pieces([Piece::disc(row, column)]);
+    /// assert_ne!(draw(0, 0), draw(0, 1));
+    /// ```
+    pub fn map(rows: usize, columns: usize) -> Self {
+        Self::empty(rows, columns, true)
+    }
+
+    fn empty(rows: usize, columns: usize, is_map: bool) -> Self {
+        let mut board = Board { rows, columns, cells: Arc::default(), is_map, boxes: None };
         if board.is_drawable() {
-            board.cells = vec![Cell::Light; rows * columns];
+            board.cells = Arc::new(vec![Cell::Light; rows * columns]);
         }
         Self { board, pieces: Vec::new() }
     }
 
     /// Sets every cell, from its row and column.
     pub fn cells(mut self, mut cell_at: impl FnMut(usize, usize) -> Cell) -> Self {
-        for (row, cells) in self.board.cells.chunks_mut(self.board.columns.max(1)).enumerate() {
+        let rows = Arc::make_mut(&mut self.board.cells).chunks_mut(self.board.columns.max(1));
+        for (row, cells) in rows.enumerate() {
             for (column, cell) in cells.iter_mut().enumerate() {
                 *cell = cell_at(row, column);
             }
@@ -143,7 +176,11 @@ impl Picture {
 
 impl Board {
     pub(crate) fn is_drawable(&self) -> bool {
-        self.rows.max(1).saturating_mul(self.columns.max(1)) <= MOST_CELLS
+        self.rows.max(1).saturating_mul(self.columns.max(1)) <= self.most_cells()
+    }
+
+    pub(crate) fn most_cells(&self) -> usize {
+        if self.is_map { MOST_MAP_CELLS } else { MOST_CELLS }
     }
 }
 
@@ -239,8 +276,8 @@ impl Piece {
     }
 
     fn new(shape: Shape, row: usize, column: usize) -> Self {
-        let (cells, label, role, colour) = Default::default();
-        let look = Look { shape, rows: 1, columns: 1, cells, label, role, colour };
+        let (cells, label, role, colour, changed) = Default::default();
+        let look = Look { shape, rows: 1, columns: 1, cells, label, role, colour, changed };
         Self { row, column, look }
     }
 }
@@ -253,7 +290,7 @@ mod tests {
     fn cells_are_set_row_by_row() {
         use Cell::{Dark, Light};
         let picture = Picture::new(2, 3).cells(Cell::chequered);
-        assert_eq!(picture.board.cells, [Light, Dark, Light, Dark, Light, Dark]);
+        assert_eq!(*picture.board.cells, [Light, Dark, Light, Dark, Light, Dark]);
     }
 
     #[test]
@@ -276,5 +313,7 @@ mod tests {
             assert!(!picture.board.is_drawable());
         }
         assert!(Picture::new(256, 256).board.is_drawable());
+        assert!(Picture::map(4096, 4096).board.is_drawable());
+        assert!(Picture::map(4097, 4096).cells(|_, _| unreachable!()).board.cells.is_empty());
     }
 }

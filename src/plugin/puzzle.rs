@@ -149,6 +149,22 @@ impl Options {
         of_file.unwrap_or_else(|| (puzzle.name().to_owned(), puzzle.summary().to_owned()))
     }
 
+    /// The options that are not at their defaults, as they would be typed. A file is given without
+    /// its folder, since a page is made to be shared.
+    #[cfg(feature = "cli")]
+    pub(crate) fn as_typed(&self, puzzle: &dyn Puzzle) -> String {
+        let typed = |option: &PuzzleOption| {
+            let mut value =
+                self.get(option.name).filter(|it| option.choices.first() != Some(it))?;
+            if option.file.is_some() {
+                value = std::path::Path::new(value).file_name()?.to_str()?;
+            }
+            let quote = if value.contains(char::is_whitespace) { "\"" } else { "" };
+            Some(format!("--{} {quote}{value}{quote}", option.name))
+        };
+        Vec::from_iter(puzzle.options().iter().filter_map(typed)).join(" ")
+    }
+
     /// False if one of the puzzle's files has the start too.
     #[cfg(feature = "cli")]
     pub(crate) fn takes_instances(&self, puzzle: &dyn Puzzle) -> bool {

@@ -62,6 +62,10 @@ type Counter<S> = dyn Fn(&S, &Request, Option<u64>) -> Count + Send + Sync;
 pub(crate) trait DynInstance: Send + Sync {
     fn erased(&self) -> Erased<'_>;
     fn first_frame(&self) -> Frame;
+    #[cfg(feature = "cli")]
+    fn start_caption(&self) -> Option<String>;
+    #[cfg(feature = "cli")]
+    fn goal_caption(&self) -> Option<String>;
     /// The answer if the start is solved, or plainly hopeless.
     fn trivial_answer(
         &self,
@@ -119,6 +123,16 @@ impl<S: Notation, M: Mode<S>> DynInstance for TypedInstance<S, M> {
 
     fn first_frame(&self) -> Frame {
         Frame::of(&self.rules.space, None, &self.rules.space.start())
+    }
+
+    #[cfg(feature = "cli")]
+    fn start_caption(&self) -> Option<String> {
+        self.rules.space.start_caption()
+    }
+
+    #[cfg(feature = "cli")]
+    fn goal_caption(&self) -> Option<String> {
+        self.rules.space.goal_caption()
     }
 
     fn trivial_answer(

@@ -1,11 +1,14 @@
 //! Pathfinding on a grid: the cheapest way between two cells of a map.
 
+mod draw;
 mod generate;
 mod map;
 mod maze;
 mod moving_ai;
 mod rules;
 mod text;
+
+use std::sync::OnceLock;
 
 use tremaux::heuristic::consistent;
 use tremaux::plugin::{Definition, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
@@ -64,7 +67,8 @@ impl Puzzle for Plugin {
             }
             None => maze::read(input).map(|(map, ends)| (ends, map.into()))?,
         };
-        let instance = Instance::packed(Query { map, start, goal, directions, is_drawn });
+        let scenery = OnceLock::new();
+        let instance = Instance::packed(Query { map, start, goal, directions, is_drawn, scenery });
         Ok(instance
             .ranked()
             .backward()

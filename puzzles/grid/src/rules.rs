@@ -1,9 +1,9 @@
 //! A query is a start and a goal on a shared map. Costs are in millionths of a cell, so that a
 //! diagonal's is a whole number.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use tremaux::{Backward, Cost, Packed, Ranked, Shape, StateSpace};
+use tremaux::{Backward, Cost, Packed, Ranked, Shape, StateSpace, plugin::Picture};
 
 use crate::map::{Direction, Map, Point};
 
@@ -29,6 +29,8 @@ pub struct Query {
     pub(crate) directions: Directions,
     /// Whether the input held the map too.
     pub(crate) is_drawn: bool,
+    /// The picture of the map and the goal, once it has been asked for.
+    pub(crate) scenery: OnceLock<Picture>,
 }
 
 impl Query {
@@ -36,7 +38,8 @@ impl Query {
     #[must_use]
     pub fn new(map: Arc<Map>, start: Point, goal: Point, directions: Directions) -> Option<Self> {
         let is_valid = map.is_open(start) && map.is_open(goal);
-        is_valid.then_some(Self { map, start, goal, directions, is_drawn: false })
+        let scenery = OnceLock::new();
+        is_valid.then_some(Self { map, start, goal, directions, is_drawn: false, scenery })
     }
 
     /// The cost to the goal if there were no walls: the octile distance, or with four directions

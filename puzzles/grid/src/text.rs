@@ -1,6 +1,6 @@
-//! Steps, cells, costs and instances as text, and the map as a picture.
+//! Steps, cells, costs and instances as text.
 
-use tremaux::plugin::{Cell, Notation, Picture, Piece, Role};
+use tremaux::plugin::{Notation, Picture};
 
 use crate::{
     map::{Direction, Map, Point},
@@ -9,8 +9,6 @@ use crate::{
 
 /// A larger maze is not written out again, in a checkpoint for example.
 const MOST_WRITTEN_CELLS: usize = 4096;
-/// A larger map is drawn to scale, with a square of its cells as one.
-const MOST_DRAWN_SIDE: usize = 256;
 
 impl Notation for Query {
     fn move_text(&self, step: &Direction) -> String {
@@ -35,24 +33,12 @@ impl Notation for Query {
     }
 
     fn draw(&self, at: &Point) -> Option<Picture> {
-        let map = &self.map;
-        let scale = map.width.max(map.height).div_ceil(MOST_DRAWN_SIDE);
-        let place = |at: &Point| (usize::from(at.y) / scale, usize::from(at.x) / scale);
-        let cell = |row: usize, column: usize| {
-            // The diagonal of a square meets every row and column of it.
-            let diagonal = (0..scale).map(|step| Point {
-                x: (column * scale + step).min(map.width - 1) as u16,
-                y: (row * scale + step).min(map.height - 1) as u16,
-            });
-            match diagonal.filter(|&at| map.is_open(at)).count() {
-                _ if (row, column) == place(&self.goal) => Cell::Goal,
-                open if open * 2 > scale => Cell::Light,
-                _ => Cell::Outside,
-            }
-        };
-        let (row, column) = place(at);
-        let picture = Picture::new(map.height.div_ceil(scale), map.width.div_ceil(scale));
-        Some(picture.cells(cell).pieces([Piece::disc(row, column).role(Role::Hero)]))
+        Some(super::draw::picture(self, *at))
+    }
+
+    fn goal_caption(&self) -> Option<String> {
+        let [start, goal] = [self.start, self.goal].map(|at| format!("x {}, y {}", at.x, at.y));
+        Some(format!("Find the cheapest way from {start} to {goal}"))
     }
 }
 

@@ -50,4 +50,13 @@ impl<W: Bits> Notation for Pegs<W> {
     fn draw(&self, pegs: &W) -> Option<Picture> {
         Some(super::draw::picture(self, *pegs))
     }
+
+    fn goal_caption(&self) -> Option<String> {
+        let finishes = Vec::from_iter(cells_of(self.finishes).map(|cell| self.place_text(cell)));
+        let place = match self.finishes == self.holes {
+            true => "in any hole".to_owned(),
+            false => format!("at {}", finishes.join(" or ")),
+        };
+        Some(format!("Jump pegs over each other until one is left, {place}"))
+    }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Definition {
     pub(crate) assertions: Vec<Assertion>,
     /// Of a state in the input.
     pub(crate) syntax: Syntax,
+    /// Its goals, as a sentence.
+    pub(crate) summary: Option<String>,
     /// Of what the file says.
     pub(crate) digest: u64,
 }
@@ -33,6 +35,10 @@ impl plugin::Definition for Definition {
 
     fn comment(line: &str) -> Option<usize> {
         tokens::comment(line)
+    }
+
+    fn summary(&self) -> Option<String> {
+        self.summary.clone()
     }
 
     /// States a few moves from a goal, or with no goal the state of first values.

@@ -29,6 +29,8 @@ const MOST_DOMAINS: usize = 10_000;
 const MOST_RULES: usize = 100_000;
 /// Rules and goals, times positions.
 const MOST_TERMS: usize = 4_000_000;
+/// The goals that a caption spells out.
+const MOST_STATED_GOALS: usize = 3;
 /// What a value's name takes beside its letters, in a list and in a map.
 const BYTES_PER_NAME: usize = 160;
 /// What an allocation takes beside its contents.
@@ -47,6 +49,7 @@ struct Reader<'a> {
     builder: RuleSetBuilder,
     rules_read: usize,
     goals_read: usize,
+    stated_goals: Vec<String>,
 }
 
 pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Definition, InputError> {
@@ -70,12 +73,14 @@ pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Definition, InputError> 
         builder,
         rules_read: 0,
         goals_read: 0,
+        stated_goals: Vec::new(),
     };
     reader.body()?;
     if reader.goals_read == 0 {
         file.warn(InputError::new("there is no `GOAL`, so no state is solved"));
     }
 
+    let summary = reader.summary();
     let Reader { lists, mut labels, mut assertions, domains, builder, .. } = reader;
     labels.shrink_to_fit();
     assertions.shrink_to_fit();
@@ -84,7 +89,7 @@ pub(crate) fn read(file: &DefinitionFile<'_>) -> Result<Definition, InputError> 
     number_repeats(&mut labels, budget)?;
     let rules = Arc::new(builder.build()?);
     let syntax = syntax(&domains);
-    Ok(Definition { rules, domains, labels, assertions, syntax, digest: file.digest() })
+    Ok(Definition { rules, domains, labels, assertions, syntax, summary, digest: file.digest() })
 }
 
 /// The domain that `k` or `kN` names.
@@ -176,10 +181,23 @@ impl Reader<'_> {
         self.goals_read += 1;
         let mut variables = Vec::new();
         let side = Side::read(&mut self.tokens, &self.domains, &mut variables, "after `GOAL`")?;
+        if self.stated_goals.len() < MOST_STATED_GOALS {
+            self.stated_goals.push(side.text(&self.domains, &variables));
+        }
         let tests = side.tests(&mut variables);
         self.slips.refuse(&variables)?;
         let tests = self.with_stars(tests?, "goal", first)?;
         self.builder.add_goal(&tests).map_err(|error| first.locate(error))
+    }
+
+    /// The goals that have been read, as a sentence.
+    fn summary(&self) -> Option<String> {
+        let stated = self.stated_goals.join(", or ");
+        let others = match self.goals_read - self.stated_goals.len() {
+            0 => String::new(),
+            _ => format!(", or another of the file's {} goals", self.goals_read),
+        };
+        (self.goals_read > 0).then(|| format!("Reach a state that matches {stated}{others}"))
     }
 
     fn rule(&mut self, first: &Token) -> Result<(), InputError> {

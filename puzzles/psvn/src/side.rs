@@ -79,6 +79,16 @@ impl Side {
         Ok(Self(items))
     }
 
+    /// Its tokens, without their stars.
+    pub(crate) fn text(&self, domains: &[Arc<Domain>], variables: &[Variable]) -> String {
+        let token = |(item, domain): (&Item, &Arc<Domain>)| match item.pattern {
+            Pattern::Dash => "-".to_owned(),
+            Pattern::Constant(value) => domain.name(value),
+            Pattern::Variable(index) => variables[index].name.clone(),
+        };
+        Vec::from_iter(self.0.iter().zip(domains).map(token)).join(" ")
+    }
+
     /// Reads this as a left side or a goal, and binds its variables.
     pub(crate) fn tests(&self, variables: &mut [Variable]) -> Result<Tests, InputError> {
         for (position, item) in self.0.iter().enumerate().filter(|(_, item)| !item.is_starred) {

@@ -32,4 +32,9 @@ impl Notation for RushHour {
     fn draw(&self, parking: &Parking) -> Option<Picture> {
         Some(super::draw::picture(self, *parking))
     }
+
+    fn goal_caption(&self) -> Option<String> {
+        let red = self.cars[0].label;
+        Some(format!("Slide cars along their lanes until the red one, {red}, reaches the exit"))
+    }
 }

@@ -10,12 +10,13 @@ use crate::{
     fault::Fault,
 };
 
-const CELLS: [(&str, Cell); 5] = [
+const CELLS: [(&str, Cell); 6] = [
     ("light", Cell::Light),
     ("dark", Cell::Dark),
     ("hole", Cell::Hole),
     ("goal", Cell::Goal),
     ("outside", Cell::Outside),
+    ("wall", Cell::Wall),
 ];
 
 const ROLES: [(&str, Role); 5] = [

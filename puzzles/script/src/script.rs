@@ -68,10 +68,10 @@ impl Definition for Script {
         if form.is_none() || examples.is_empty() { vec![String::new()] } else { examples.clone() }
     }
 
-    /// The comment on its first line.
+    /// The comment on its first line. With none, the goal is only code, so it can only be named.
     fn summary(&self) -> Option<String> {
-        let comment = self.source.lines().next()?.strip_prefix("-- ")?;
-        Some(clipped(comment.trim()))
+        let comment = self.source.lines().next()?.strip_prefix("-- ");
+        Some(clipped(comment.map_or("Reach a state that the script's `goal` accepts", str::trim)))
     }
 
     fn takes_instances(&self) -> bool {

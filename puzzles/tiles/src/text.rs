@@ -24,4 +24,8 @@ impl<W: Word> Notation for Tiles<W> {
     fn draw(&self, board: &Board<W>) -> Option<Picture> {
         Some(super::draw::picture(self, board))
     }
+
+    fn goal_caption(&self) -> Option<String> {
+        Some(format!("Slide the tiles to {}, where 0 is the blank", self.state_text(&self.goal)))
+    }
 }

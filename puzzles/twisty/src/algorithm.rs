@@ -68,6 +68,15 @@ impl Algorithm {
         }
     }
 
+    /// The sequence with its brackets, and each move under its usual name.
+    pub(crate) fn text(&self, names: &Names) -> String {
+        let text = |item: &Item| match item {
+            Item::Turn(power) => names.power_name(*power),
+            Item::Bracket(bracket) => bracket.text(names),
+        };
+        Vec::from_iter(self.0.iter().map(text)).join(" ")
+    }
+
     /// The number of moves without brackets, or `usize::MAX` if it is more.
     pub(crate) fn length(&self) -> usize {
         let length = |item: &Item| match item {
@@ -100,6 +109,21 @@ impl Bracket {
             Form::Commutator => a.then(&b).then(&a.inverse()).then(&b.inverse()),
         };
         Ok(once.power(self.times))
+    }
+
+    fn text(&self, names: &Names) -> String {
+        let a = self.a.text(names);
+        let b = self.b.text(names);
+        let once = match self.form {
+            Form::Group => format!("({a})"),
+            Form::Conjugate => format!("[{a}: {b}]"),
+            Form::Commutator => format!("[{a}, {b}]"),
+        };
+        let prime = if self.times < 0 { "'" } else { "" };
+        match self.repeats() {
+            1 => format!("{once}{prime}"),
+            repeats => format!("{once}{repeats}{prime}"),
+        }
     }
 
     fn repeats(&self) -> usize {

@@ -21,6 +21,8 @@ pub(crate) struct Definition {
     pub(crate) metric: Metric,
     /// From `--goal`.
     pub(crate) goal: Option<Given>,
+    /// The goal, as a sentence.
+    summary: String,
     pub(crate) solvability: Solvability,
     pub(crate) solvers: AnyWidth,
 }
@@ -93,7 +95,15 @@ impl plugin::Definition for Definition {
         } else {
             AnyWidth::Wide(Solvers::new(rules, &tws, subgroups, budget)?)
         };
-        Ok(Self { tws, metric, goal, solvability, solvers })
+        let summary = match options.get("goal") {
+            Some(text) => format!("Reach the position {}", text.trim()),
+            None => "Reach the solved position".to_owned(),
+        };
+        Ok(Self { tws, metric, goal, summary, solvability, solvers })
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some(self.summary.clone())
     }
 
     fn comment(line: &str) -> Option<usize> {
@@ -138,7 +148,7 @@ fn read_goal(
     if input.line().is_ok() {
         return Err(bad_option("goal", "expected one position, but there is more after it"));
     }
-    Given::new(written, tws, moves, budget).map_err(bad_goal)
+    Given::new(&written, tws, moves, budget).map_err(bad_goal)
 }
 
 fn description(

@@ -47,16 +47,18 @@ pub(crate) struct Start {
 
 impl Given {
     pub(crate) fn new(
-        written: Written,
+        written: &Written,
         tws: &Tws,
         moves: &[Move],
         budget: &Budget,
     ) -> Result<Self, InputError> {
         let given = match written {
-            Written::Position(position) => Self { position, form: Form::Block, is_reached: false },
+            Written::Position(position) => {
+                Self { position: position.clone(), form: Form::Block, is_reached: false }
+            }
             Written::Stickers(letters) => {
                 let cube = tws.cube.as_ref().expect("only a cube's stickers are read");
-                let (position, scheme) = cube.position(&letters).map_err(InputError::new)?;
+                let (position, scheme) = cube.position(letters).map_err(InputError::new)?;
                 Self { position, form: Form::Stickers(scheme), is_reached: false }
             }
             Written::Scramble(scramble) => {
@@ -99,9 +101,12 @@ impl Start {
         let tws = &definition.tws;
         let rules = definition.rules();
         let goal = definition.goal.as_ref();
-        let given = Given::new(written, tws, &rules.moves, budget)?;
+        let given = Given::new(&written, tws, &rules.moves, budget)?;
         let is_reached = given.is_reached && goal.is_none_or(|goal| goal.is_reached);
         let mut view = View { scheme: given.scheme().unwrap_or_default(), ..View::default() };
+        if let Written::Scramble(scramble) = written {
+            view.scramble = Some(scramble);
+        }
         let position = if tws.is_built_in {
             Grips::new(tws, rules).renamed(&given, goal, &mut view)
         } else {
@@ -162,6 +167,9 @@ impl<'a> Grips<'a> {
     fn renamed(&self, given: &Given, goal: Option<&Given>, view: &mut View) -> Position {
         let solved = &self.tws.solved;
         let start = self.held(given);
+        if let (Some(cube), Form::Scramble) = (&self.tws.cube, given.form) {
+            view.scheme = cube.scheme_of_solved(&start.renaming.inverse().apply(solved));
+        }
         let Some(goal) = goal.map(|goal| self.held(goal)) else {
             return start.transform.apply(solved);
         };

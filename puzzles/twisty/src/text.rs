@@ -3,6 +3,7 @@
 use tremaux::plugin::{MovesRead, Notation, Picture};
 
 use crate::{
+    algorithm::Algorithm,
     cube::Scheme,
     group::{Piece, Position, Set},
     replay,
@@ -15,6 +16,8 @@ pub(crate) struct View {
     /// What the searched goal stands for, where the pieces were renamed to make it the solved state.
     pub(crate) real_goal: Option<Position>,
     pub(crate) scheme: Scheme,
+    /// The moves that made the start, if it was given so.
+    pub(crate) scramble: Option<Algorithm>,
     /// Whether a position's text would mean another instance, since the goal was rotated to match.
     pub(crate) is_goal_rotated: bool,
 }
@@ -43,6 +46,11 @@ impl<W: Width> Notation for Twisty<W> {
 
     fn draw(&self, state: &W::State) -> Option<Picture> {
         Some(self.compiled.tws.cube.as_ref()?.draw(&self.shown(state), self.view.scheme))
+    }
+
+    fn start_caption(&self) -> Option<String> {
+        let scramble = self.view.scramble.as_ref().filter(|it| !it.0.is_empty())?;
+        Some(format!("The scramble {}", scramble.text(&self.compiled.tws.names)))
     }
 
     fn read_moves<'a>(&self, _: &W::State, text: &'a str) -> Option<MovesRead<'a, u16>> {

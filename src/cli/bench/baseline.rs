@@ -5,6 +5,7 @@ use std::{collections::HashMap, fs::File, path::Path};
 use super::{
     cell::{Cell, Earlier},
     record::{self, CellKey, Conditions, Record},
+    results::Results,
 };
 use crate::cli::exit::Failure;
 
@@ -36,4 +37,16 @@ impl Baseline {
             same_limits: record.conditions == *conditions,
         })
     }
+}
+
+/// Says if the comparison with the baseline at `path` is empty, or is not of like with like.
+pub(super) fn remark(path: &Path, results: &Results) -> Option<String> {
+    let path = path.display();
+    let cells = results.rounds.iter().flat_map(|round| &round.cells);
+    let mut earlier = cells.filter_map(|cell| cell.baseline.as_ref()).peekable();
+    if earlier.peek().is_none() {
+        return Some(format!("warning: {path} has none of these contenders on these instances"));
+    }
+    let has_other_limits = earlier.any(|cell| !cell.same_limits);
+    has_other_limits.then(|| format!("note: some cells of {path} were run under other limits"))
 }

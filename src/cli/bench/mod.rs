@@ -79,7 +79,10 @@ fn run(call: &Call<'_>) -> Result<Exit, Failure> {
         let ran = session.run(&cases);
         let results = &session.results;
         let is_partial = ran.is_err() || interrupt::CANCEL.is_cancelled();
-        let page = || report::render(call.puzzle.name(), results, &args.limits_text(), is_partial);
+        let page = || {
+            let remarks = session.remarks_on_files();
+            report::render(call.puzzle.name(), results, &args.limits_text(), &remarks, is_partial)
+        };
         let csv = csv_path.map(|path| output_files::write(path, &spreadsheet::whole(results)));
         let html = args.html.as_ref().map(|path| output_files::write(path, &page()));
         csv.transpose().and(html.transpose()).and(ran)

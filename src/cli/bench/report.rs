@@ -26,6 +26,7 @@ pub(super) fn render(
     puzzle: &str,
     results: &Results,
     limits: &str,
+    remarks: &[String],
     was_interrupted: bool,
 ) -> String {
     let caption = Caption {
@@ -34,12 +35,14 @@ pub(super) fn render(
         notes: Vec::new(),
     };
     let Results { contenders, rounds, has_baseline } = results;
+    let remarks = html! { @for text in remarks { p class="panel remark" { (sentence(text)) } } };
     let body = html! {
         @if was_interrupted { p class="panel alert" { "Interrupted: not every cell was run." } }
         @for text in rounds.iter().filter_map(|round| round.disagreement(contenders)) {
             p class="panel alert" { "The " (one_line(&text)) "." }
         }
-        @if let Some(warning) = aids::warning(results) { p class="panel" { (warning) } }
+        (remarks)
+        @if let Some(warning) = aids::warning(results) { p class="panel remark" { (warning) } }
         section class="panel" {
             fieldset class="legend" aria-label="Strategies shown in the charts" {
                 @for (index, it) in contenders.iter().enumerate() { (legend_entry(index, &it.name)) }
@@ -75,6 +78,8 @@ pub(super) fn render(
         }
         @if *has_baseline {
             h2 { "Since the baseline" }
+            // Again, since without them an answer that a limit cost looks like a regression.
+            (remarks)
             div class="panel" { (grid(&Table::of_comparison(results))) }
             p class="note" { (table::COMPARISON_KEY) }
             ul { @for change in table::changes(results) { li { (change) } } }
@@ -94,6 +99,15 @@ pub(super) fn render(
         }
     };
     page(&caption, &[include_str!("report.css")], &body)
+}
+
+/// A line of the terminal's, with a capital and a full stop.
+fn sentence(remark: &str) -> String {
+    let mut text = one_line(remark) + ".";
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
 }
 
 fn headline(results: &Results) -> String {

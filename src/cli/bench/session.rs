@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{
     aids,
     args::Args,
-    baseline::Baseline,
+    baseline::{self, Baseline},
     cell::{Cell, Status},
     contender::Contender,
     record::{Conditions, Record},
@@ -87,7 +87,9 @@ impl<'a> Session<'a> {
         {
             output::remark(&format!("note: {warning}"));
         }
-        self.remark_on_files();
+        for remark in self.remarks_on_files() {
+            output::remark(&remark);
+        }
         Ok(self.worst)
     }
 
@@ -193,21 +195,17 @@ impl<'a> Session<'a> {
         output::print(&parts.join("\n\n"))
     }
 
-    fn remark_on_files(&self) {
+    /// What a reader must know of `--results` and `--baseline`, to read the figures rightly.
+    pub(super) fn remarks_on_files(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
         if let Some(path) = self.args.results.as_ref().filter(|_| self.reused > 0) {
             let cells = words::counted(self.reused, "cell");
-            output::remark(&format!("note: {cells} came from {}", path.display()));
+            remarks.push(format!("note: {cells} came from {}", path.display()));
         }
-        let Some(path) = self.args.baseline.as_ref().map(|path| path.display()) else { return };
-        let cells = self.results.rounds.iter().flat_map(|round| &round.cells);
-        let mut earlier = cells.filter_map(|cell| cell.baseline.as_ref()).peekable();
-        if earlier.peek().is_none() {
-            output::remark(&format!(
-                "warning: {path} has none of these contenders on these instances"
-            ));
-        } else if earlier.any(|cell| !cell.same_limits) {
-            output::remark(&format!("note: some cells of {path} were run under other limits"));
+        if let Some(path) = &self.args.baseline {
+            remarks.extend(baseline::remark(path, &self.results));
         }
+        remarks
     }
 }
 

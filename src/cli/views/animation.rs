@@ -1,26 +1,27 @@
 //! A solution as its first picture and what each move changes. Every view is made from this, so
 //! a page grows with the moves made and not with the size of the board.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::Arc};
 
 use indexmap::IndexSet;
-use unicode_width::UnicodeWidthStr;
 
-use super::motion::{Change, PieceTracker, Placement};
+use super::{
+    board,
+    motion::{Change, PieceTracker, Placement},
+    state_text,
+};
 use crate::plugin::{
-    Cell, Picture, Piece,
+    Picture, Piece,
     answer::{DynSolution, Frame},
-    picture::{Board, Look, MOST_CELLS, Shape},
+    picture::{Board, Look, Shape},
 };
 use crate::printable::one_line;
 
 const MOST_MOVES: usize = 200_000;
-/// Cells times moves: a plugin draws the whole board after each move.
-const MOST_WORK: usize = 50_000_000;
+/// The cells that are drawn anew after each move, times the moves.
+pub(super) const MOST_WORK: usize = 50_000_000;
 /// What a page must hold: pieces placed, and the cells and label bytes of what is new.
 const MOST_DETAIL: usize = 2_000_000;
-/// The width of a character in a line of text, as a share of a cell's.
-const CHARACTER_WIDTH: f64 = 0.46;
 
 #[derive(Clone, Default)]
 pub(super) struct Animation {
@@ -30,6 +31,10 @@ pub(super) struct Animation {
     pub(super) steps: Vec<Step>,
     tracker: PieceTracker,
     detail: usize,
+    /// The last state's text, if it had no picture.
+    text: Option<String>,
+    /// The last board as it was given, to tell whether the next shares its cells.
+    given: Option<Board>,
 }
 
 #[derive(Clone)]
@@ -61,9 +66,14 @@ impl Animation {
 
     /// Adds one frame of a solution that has `moves` moves in all.
     pub(super) fn add(&mut self, frame: Frame, moves: usize) -> Result<(), String> {
+        let before = std::mem::replace(&mut self.text, frame.text);
+        let text = self.text.as_deref().unwrap_or_default();
         let Picture { board, pieces } =
-            frame.picture.unwrap_or_else(|| lines(&frame.text.unwrap_or_default()));
-        check_size(&board, moves)?;
+            frame.picture.unwrap_or_else(|| state_text::picture(text, before.as_deref()));
+        // Only a second frame shows whether the cells are drawn anew for each.
+        let is_redrawn =
+            self.given.as_ref().is_some_and(|it| !Arc::ptr_eq(&it.cells, &board.cells));
+        check_size(&board, if is_redrawn { board.cells.len() } else { pieces.len() }, moves)?;
         let mut placements = Vec::with_capacity(pieces.len());
         for Piece { row, column, mut look } in pieces {
             if row.saturating_add(look.rows) > board.rows
@@ -84,19 +94,21 @@ impl Animation {
             placements.push(Placement { look, row, column });
         }
         let changes = self.tracker.update(placements, &self.looks);
-        let cells = board.cells.len();
         // Hashing a board takes far longer than comparing it, and it seldom changes.
-        let (board, is_new) = match self.steps.last() {
-            Some(last) if self.boards[last.board] == board => (last.board, false),
-            _ => self.boards.insert_full(board),
+        // Shared cells are not even compared.
+        let (index, is_new) = match self.steps.last() {
+            Some(last) if self.given.as_ref() == Some(&board) => (last.board, false),
+            _ => self.boards.insert_full(board.clone()),
         };
-        self.detail += changes.len() + if is_new { cells } else { 0 };
+        self.detail += changes.len() + if is_new { board::detail(&board) } else { 0 };
+        self.given = Some(board);
         if self.detail > MOST_DETAIL {
             return Err(format!(
                 "the solution is too large to draw: its pictures change more than {MOST_DETAIL} times"
             ));
         }
-        self.steps.push(Step { name: one_line(&frame.step.unwrap_or_default()), board, changes });
+        let name = one_line(&frame.step.unwrap_or_default());
+        self.steps.push(Step { name, board: index, changes });
         Ok(())
     }
 
@@ -115,6 +127,11 @@ impl Animation {
     /// Whether this shows the states' text, because the puzzle draws no pictures.
     pub(super) fn is_text(&self) -> bool {
         !self.looks.is_empty() && self.looks.iter().all(|look| look.shape == Shape::Line)
+    }
+
+    /// Whether this shows a map that is too large for a number on each cell.
+    pub(super) fn is_large_map(&self) -> bool {
+        self.boards.iter().any(board::is_large_map)
     }
 
     /// Each step with its number, and the pieces that are on the board after it.
@@ -155,6 +172,11 @@ impl Animation {
         (tour.len() > 1 && self.boards.len() == 1 && !self.is_text()).then_some(tour)
     }
 
+    /// The [tour](Self::tour), if it crosses a large map.
+    pub(super) fn route(&self) -> Option<Vec<Placement>> {
+        self.tour().filter(|_| self.is_large_map())
+    }
+
     /// Whether a change is the move's doing, and not only a new role for a piece that stayed put.
     pub(super) fn is_marked(&self, change: &Change) -> bool {
         let seen = |it: Placement| (it.row, it.column, self.looks[it.look].colour);
@@ -168,15 +190,16 @@ impl Animation {
     }
 }
 
-fn check_size(board: &Board, moves: usize) -> Result<(), String> {
+fn check_size(board: &Board, work_per_move: usize, moves: usize) -> Result<(), String> {
     let rows = board.rows;
     let columns = board.columns;
     if !board.is_drawable() {
+        let most = board.most_cells();
         return Err(format!(
-            "a board of {rows} x {columns} is too large to draw: the most is {MOST_CELLS} cells"
+            "a board of {rows} x {columns} is too large to draw: the most is {most} cells"
         ));
     }
-    let most = MOST_MOVES.min(MOST_WORK / board.cells.len().max(1));
+    let most = MOST_MOVES.min(MOST_WORK / work_per_move.max(1));
     if moves > most {
         return Err(format!(
             "a solution of {moves} moves is too large to draw: \
@@ -184,19 +207,6 @@ fn check_size(board: &Board, moves: usize) -> Result<(), String> {
         ));
     }
     Ok(())
-}
-
-/// Text as a picture with a piece for each line, so that no view needs a second form.
-fn lines(text: &str) -> Picture {
-    let lines: Vec<_> = text.lines().map(one_line).collect();
-    let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
-    let columns = (width as f64 * CHARACTER_WIDTH) as usize + 1;
-    let pieces = lines.iter().enumerate().map(|(row, line)| {
-        let mut piece = Piece::text(row, 0, line);
-        piece.look.shape = Shape::Line;
-        piece
-    });
-    Picture::new(lines.len(), columns).cells(|_, _| Cell::Outside).pieces(pieces)
 }
 
 #[cfg(test)]
@@ -234,13 +244,19 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn what_cannot_be_drawn_is_refused_at_the_first_frame() {
-        let refusal = |picture, moves| Animation::default().add(frame(picture), moves).unwrap_err();
-        assert!(refusal(Picture::new(300, 300), 1).contains("300 x 300 is too large"));
-        assert!(refusal(Picture::new(200, 200), 1_251).ends_with("is 1250"));
-        assert!(refusal(Picture::new(2, 2), 200_001).ends_with("is 200000"));
+    fn what_cannot_be_drawn_is_refused_at_the_first_move() {
+        let refusal = |draw: &dyn Fn() -> Picture, moves| {
+            let mut animation = Animation::default();
+            (0..2).try_for_each(|_| animation.add(frame(draw()), moves)).unwrap_err()
+        };
+        assert!(refusal(&|| Picture::new(300, 300), 1).contains("300 x 300 is too large"));
+        assert!(refusal(&|| Picture::new(200, 200), 1_251).ends_with("is 1250"));
+        assert!(refusal(&|| Picture::map(200, 200), 1_251).ends_with("is 1250"));
+        let shared = Picture::map(300, 300);
+        assert!(refusal(&|| shared.clone(), 200_001).ends_with("is 200000"));
         for piece in [Piece::block(1, 1).span(1, 2), Piece::disc(usize::MAX, 0)] {
-            assert!(refusal(Picture::new(2, 2).pieces([piece]), 1).contains("beyond the edge"));
+            let draw = || Picture::new(2, 2).pieces([piece.clone()]);
+            assert!(refusal(&draw, 1).contains("beyond the edge"));
         }
     }
 }

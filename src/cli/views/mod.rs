@@ -5,6 +5,7 @@
 
 mod animation;
 mod bars;
+mod board;
 mod caption;
 mod contour;
 mod lettering;
@@ -13,7 +14,9 @@ mod numbering;
 mod page;
 mod palette;
 mod player;
+mod route;
 mod sprites;
+mod state_text;
 mod svg;
 mod terminal;
 
@@ -22,7 +25,7 @@ use std::{io, path::PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueHint;
 
-use self::{animation::Animation, caption::notes, numbering::numbered};
+use self::{animation::Animation, caption::Notes, numbering::numbered};
 pub(super) use self::{bars::bar, caption::Caption, page::page};
 use super::{
     batch::Reply,
@@ -68,7 +71,7 @@ pub(super) struct Views {
     outputs: OutputFiles,
     files: Vec<(PathBuf, Render)>,
     title: String,
-    notes: Vec<(&'static str, String)>,
+    notes: Notes,
 }
 
 impl Views {
@@ -82,9 +85,10 @@ impl Views {
         if args.title.is_some() && files.is_empty() {
             return Err(Failure::usage("--title is for --html and --svg"));
         }
-        let (name, goal) = call.options.name_and_summary(call.puzzle);
+        let (name, summary) = call.options.name_and_summary(call.puzzle);
         let title = one_line(args.title.as_deref().unwrap_or(&name));
-        Ok(Self { shows: args.show, outputs, files, title, notes: notes(call.puzzle, &goal) })
+        let notes = Notes::new(call.puzzle, &call.options, summary);
+        Ok(Self { shows: args.show, outputs, files, title, notes })
     }
 
     /// Refuses, before the search, an instance whose start is too large to draw.
@@ -133,7 +137,7 @@ impl Views {
         };
         let (length, proof) = words::length_and_proof(instance, solution);
         let facts = format!("{length}, {proof}, by {}", answer.strategy());
-        let caption = Caption { title, facts, notes: self.notes.clone() };
+        let caption = Caption { title, facts, notes: self.notes.on(instance) };
         // Each file is tried, whatever becomes of another, or of whoever reads the output.
         let write = |(file, render): &(PathBuf, Render)| {
             let path = numbering::claim(&self.outputs, file, reply.number)?;
@@ -141,6 +145,7 @@ impl Views {
         };
         let written: Vec<_> = self.files.iter().map(write).collect();
         if self.shows {
+            terminal::check_size(&animation).map_err(cannot_draw)?;
             let has_colour =
                 AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
             output::write(|out| terminal::show(&animation, has_colour, out))?;

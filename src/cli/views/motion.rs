@@ -62,7 +62,8 @@ impl PieceTracker {
         }
         // A label identifies a piece whatever its colour. With no label, only the colour does.
         let kind = |placement: Placement| {
-            let Look { shape, rows, columns, cells, label, role, colour } = &looks[placement.look];
+            let Look { shape, rows, columns, cells, label, role, colour, .. } =
+                &looks[placement.look];
             (shape, rows, columns, cells, label, label.is_empty().then_some((role, colour)))
         };
         let sticker = |Placement { look, row, column }: Placement| {

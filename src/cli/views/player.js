@@ -2,47 +2,41 @@
 // Plays an animation. A step holds only what changed, so seeking applies or reverses steps in plain
 // arrays, and then touches just the elements that were affected.
 
+import { Camera } from "./camera.js";
+import { element } from "./element.js";
+import { Trail } from "./trail.js";
+
 /**
  * @typedef {number[]} Placing `[piece, look, row, column]`, or `[piece]` once it has left. A fifth
  * entry says that the piece has only changed its role, and is not to be marked.
  */
 /** @typedef {[name: string, board: number, placings: Placing[]]} Step The first is the start. */
 /**
- * @typedef {{cell: number, isText: boolean, sizes: number[][], trail: number[][], steps: Step[]}} Data
- * `sizes` has the rows and columns of each look.
+ * @typedef {object} Data
+ * @property {number} cell The side of a cell, in SVG units.
+ * @property {boolean} isText Whether the pieces are lines of a state's text.
+ * @property {boolean} isTour Whether one piece makes every move.
+ * @property {number} widestLine Of a route, in cells.
+ * @property {number[][]} sizes The rows and columns of each look.
+ * @property {Step[]} steps
  */
 
 /** The moves listed at a time. */
 const LISTED = 60;
-/** In pixels. With smaller cells than the first, a move is ringed, and zoom enlarges them to the second. */
-const [SMALL_CELL, ZOOMED_CELL] = [16, 28];
 const SVG = "http://www.w3.org/2000/svg";
 
-/**
- * @template {Element} T
- * @param {string} id
- * @param {new () => T} kind
- * @returns {T}
- */
-function element(id, kind) {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no #${id}`);
-  return found;
-}
-
 /** @type {Data} */
-const { cell, isText, sizes, trail, steps } = JSON.parse(element("animation", HTMLScriptElement).text);
+const { cell, isText, isTour, widestLine, sizes, steps } = JSON.parse(element("animation", HTMLScriptElement).text);
 const last = steps.length - 1;
-const picture = element("picture", SVGSVGElement);
-const { x: left, y: top, width, height } = picture.viewBox.baseVal;
 const pieces = element("pieces", SVGGElement);
 const slider = element("slider", HTMLInputElement);
 const numberBox = element("number", HTMLInputElement);
-const zoom = element("zoom", HTMLButtonElement);
 const speed = element("speed", HTMLSelectElement);
 const play = element("play", HTMLButtonElement);
 const statusLine = element("status", HTMLElement);
 const list = element("moves", HTMLOListElement);
+const trail = new Trail(tourStops(), widestLine * cell);
+const camera = new Camera(cell, !isText, (scale) => trail.setScale(scale));
 
 /** @type {SVGUseElement[]} */
 const sprites = [];
@@ -52,7 +46,6 @@ const replaced = [];
 const placings = [];
 let position = -1;
 let firstListed = 0;
-let isZoomed = false;
 /** Whether the focus was last moved with Tab, and not with a click. */
 let hasTabbed = false;
 /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -71,7 +64,7 @@ const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last"
 /** @param {number} wanted */
 function seek(wanted) {
   const target = Math.max(0, Math.min(last, wanted));
-  const glides = position >= 0 && Math.abs(target - position) === 1;
+  const glides = !isText && position >= 0 && Math.abs(target - position) === 1;
   const seconds = timer === undefined ? 0.25 : Math.min(0.4, 0.8 / Number(speed.value));
   pieces.style.setProperty("--glide", `${glides ? seconds : 0}s`);
 
@@ -90,7 +83,8 @@ function seek(wanted) {
   while (position > target) replaced[position--].forEach(put);
   for (const piece of touched) draw(placings[piece]);
   mark();
-  frame();
+  trail.drawTo(position);
+  camera.follow(boxOfMove());
   describe();
   listMoves();
 }
@@ -108,13 +102,24 @@ function draw([piece, look, row, column]) {
   sprite.style.transform = `translate(${column * cell}px, ${row * cell}px)`;
 }
 
-/** Where the pieces that the last move touched stand now, and where they stood before it. */
-function lastMove() {
-  const changes = position === 0 || isText ? [] : steps[position][2];
-  const isMarked = (/** @type {Placing} */ _, /** @type {number} */ at) => changes[at]?.length < 5;
+/**
+ * The pieces that a move is marked by: where they stand after it, and where they stood before it.
+ * @param {Placing[]} changes
+ * @param {Placing[]} earlier What each change replaces.
+ */
+function endsOfMove(changes, earlier) {
+  const isMarked = (/** @type {Placing} */ _, /** @type {number} */ at) => !isText && changes[at].length < 5;
   /** @param {Placing[]} all */
   const shown = (all) => all.filter(isMarked).filter((placing) => placing.length > 1);
-  return { now: shown(changes), before: shown(replaced[position]) };
+  return { now: shown(changes), before: shown(earlier) };
+}
+
+const lastMove = () => (position === 0 ? endsOfMove([], []) : endsOfMove(steps[position][2], replaced[position]));
+
+/** As seen from the start. With no moves, it is all the pieces. */
+function firstMove() {
+  const changes = steps[Math.min(1, last)][2];
+  return endsOfMove(changes, changes.map(([piece]) => placings[piece] ?? [piece]));
 }
 
 function mark() {
@@ -131,40 +136,34 @@ function mark() {
   element("origins", SVGGElement).replaceChildren(...(now.length > 1 ? [] : before).map(outline));
 }
 
-/** Where cells are small, rings the last move, and if zoomed in, keeps it in the middle. */
-function frame() {
-  const shown = picture.getBoundingClientRect();
-  const scale = Math.min(shown.width / width, shown.height / height);
-  const isSmall = !isText && scale * cell < SMALL_CELL;
-  zoom.hidden = !isSmall;
-  zoom.setAttribute("aria-pressed", String(isZoomed));
+/**
+ * @param {Placing} placing
+ * @returns {import("./camera.js").Box}
+ */
+function boxOf([, look, row, column]) {
+  const [rows, columns] = sizes[look];
+  return { x: column * cell, y: row * cell, width: columns * cell, height: rows * cell };
+}
 
-  const { now, before } = lastMove();
-  const moved = now.length > 0 ? now : before;
-  /** @param {number} axis 0 for rows, and 1 for columns. */
-  const span = (axis) => [
-    cell * moved.reduce((least, it) => Math.min(least, it[2 + axis]), Infinity),
-    cell * moved.reduce((most, it) => Math.max(most, it[2 + axis] + sizes[it[1]][axis]), 0),
-  ];
-  const [[y1, y2], [x1, x2]] = moved.length > 0 ? [span(0), span(1)] : [[0, 0], [0, 0]];
-  const magnifies = isSmall && isZoomed;
-  const margin = isSmall && !magnifies && moved.length > 0 ? 7 / scale : 0;
-  const [across, down] = margin > 0 ? [x2 - x1 + 2 * margin, y2 - y1 + 2 * margin] : [0, 0];
-  const ring = { x: x1 - margin, y: y1 - margin, width: across, height: down, rx: margin * 1.4 };
-  for (const [name, value] of Object.entries(ring)) {
-    element("ring", SVGRectElement).setAttribute(name, String(value));
-  }
+/** The box round both ends of the last move, or at the start, of the first. */
+function boxOfMove() {
+  const { now, before } = position === 0 ? firstMove() : lastMove();
+  const boxes = [...now, ...before].map(boxOf);
+  if (boxes.length === 0) return undefined;
+  const x = boxes.reduce((least, box) => Math.min(least, box.x), Infinity);
+  const y = boxes.reduce((least, box) => Math.min(least, box.y), Infinity);
+  const right = boxes.reduce((most, box) => Math.max(most, box.x + box.width), 0);
+  const bottom = boxes.reduce((most, box) => Math.max(most, box.y + box.height), 0);
+  return { x, y, width: right - x, height: bottom - y };
+}
 
-  /** @type {(start: number, size: number, pixels: number, middle: number) => number[]} */
-  const range = (start, size, pixels, middle) => {
-    const seen = magnifies ? Math.min(size, (pixels * cell) / ZOOMED_CELL) : size;
-    return [Math.max(start, Math.min(start + size - seen, middle - seen / 2)), seen];
-  };
-  const [x, seenWidth] = range(left, width, shown.width, (x1 + x2) / 2);
-  const [y, seenHeight] = range(top, height, shown.height, (y1 + y2) / 2);
-  picture.setAttribute("viewBox", `${x} ${y} ${seenWidth} ${seenHeight}`);
-  picture.classList.toggle("zoomed", magnifies);
-  picture.classList.toggle("ringed", margin > 0);
+/** Where the piece that makes every move is at each step, if there is one. */
+function tourStops() {
+  if (!isTour) return [];
+  const arrivals = steps.slice(1).flatMap(([, , changes]) => changes.filter((it) => it.length > 1));
+  const origin = steps[0][2].filter(([piece]) => piece === arrivals[0][0]);
+  const boxes = [...origin, ...arrivals].map(boxOf);
+  return boxes.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
 }
 
 function describe() {
@@ -178,7 +177,6 @@ function describe() {
   slider.setAttribute("aria-valuetext", text);
   const shownBoard = element("board", SVGUseElement);
   if (shownBoard.href.baseVal !== `#b${board}`) shownBoard.href.baseVal = `#b${board}`;
-  element("trail", SVGPolylineElement).setAttribute("points", trail.slice(0, position + 1).join(" "));
   for (const [id, target] of Object.entries(targets)) {
     // A button that is really disabled would drop the keyboard's focus.
     const isIdle = target() === position || target() < 0 || target() > last;
@@ -241,11 +239,6 @@ numberBox.addEventListener("focus", () => {
 });
 numberBox.addEventListener("input", () => numberBox.value && go(Math.trunc(numberBox.valueAsNumber)));
 numberBox.addEventListener("blur", describe);
-zoom.addEventListener("click", () => {
-  isZoomed = !isZoomed;
-  frame();
-});
-addEventListener("resize", frame);
 document.addEventListener("pointerdown", () => (hasTabbed = false));
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;

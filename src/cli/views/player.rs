@@ -1,5 +1,6 @@
 //! `--html`: a page that plays a solution. It holds each sprite once and each move's changes, and
-//! `player.js` does no more than move references to the sprites.
+//! `player.js` does no more than move references to the sprites. `camera.js` chooses what part of
+//! the board is in view, and `trail.js` draws the way that a piece has come.
 
 use maud::{Markup, PreEscaped, html};
 use serde_json::json;
@@ -8,14 +9,21 @@ use super::{
     Caption,
     animation::{Animation, Extent},
     motion::Change,
-    page,
+    page, route,
     sprites::{self, CELL, Point, RIM},
 };
 use crate::plugin::{Cell, Picture};
 
-const SPEEDS: [u32; 5] = [1, 3, 10, 30, 200];
+const SPEEDS: [u32; 6] = [1, 3, 10, 30, 200, 2000];
 /// Any more cells in one row would each be a speck.
 const LONGEST_ROW: usize = 33;
+/// Each comes after those that it imports.
+const MODULES: [&str; 4] = [
+    include_str!("element.js"),
+    include_str!("camera.js"),
+    include_str!("trail.js"),
+    include_str!("player.js"),
+];
 
 pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
     let folded = folded(animation);
@@ -61,15 +69,22 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
             kbd { "Home" } " " kbd { "End" } " jump"
         }
         script id="animation" type="application/json" { (PreEscaped(data(animation))) }
-        script type="module" { (PreEscaped(include_str!("player.js"))) }
+        script type="module" { (PreEscaped(script())) }
     };
     page(caption, &[sprites::STYLE, include_str!("player.css")], &body)
+}
+
+/// The modules as one, since the page is one file.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n")
 }
 
 /// A board of one long row, broken into lines as text is, with a blank line between each two.
 fn folded(animation: &Animation) -> Option<Animation> {
     let Extent { rows, columns } = animation.extent();
     let is_row = rows == 1 && animation.boards.len() == 1 && !animation.is_text();
+    let is_row = is_row && !animation.is_large_map();
     if !is_row || columns <= LONGEST_ROW || animation.looks.iter().any(|look| look.columns > 1) {
         return None;
     }
@@ -99,8 +114,9 @@ fn stage(animation: &Animation) -> Markup {
     let (least_cell, largest_cell) = if animation.is_text() { (7, 32) } else { (0, 104) };
     let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     html! {
-        div class="stage" {
-            svg id="picture" role="img" aria-label="The puzzle" aria-describedby="status"
+        // Wide text scrolls, and a keyboard can scroll only what takes the focus.
+        div class="stage" .text[animation.is_text()] tabindex=[animation.is_text().then_some(0)] {
+            svg id="picture" .map[animation.is_large_map()] role="img" aria-label="The puzzle" aria-describedby="status"
                 viewBox={ "-" (RIM) " -" (RIM) " " (width) " " (height) }
                 style={ "min-width:" (columns * least_cell) "px;max-width:" (columns * largest_cell) "px;"
                     "aspect-ratio:" (width) "/" (height) } {
@@ -111,7 +127,14 @@ fn stage(animation: &Animation) -> Markup {
                     }
                 }
                 use id="board" href="#b0" {}
-                polyline id="trail" class="trail" {}
+                @if animation.route().is_some() {
+                    polyline id="plan" class="route" {}
+                    polyline id="trail" class="route" {}
+                    circle id="origin" class="origin" {}
+                    circle id="destination" class="destination" {}
+                } @else {
+                    polyline id="trail" class="trail" {}
+                }
                 g id="origins" {}
                 g id="pieces" { (sprites::place_pieces(start)) }
                 g id="marks" {}
@@ -141,12 +164,13 @@ fn data(animation: &Animation) -> String {
             .to_string()
     });
     let steps = steps.collect::<Vec<_>>().join(",");
-    let tour = animation.tour().unwrap_or_default();
-    let centres = tour.iter().map(|&placement| sprites::centre(animation, placement));
-    let trail = json!(centres.map(|centre| [centre.x, centre.y]).collect::<Vec<_>>());
     let sizes = json!(animation.looks.iter().map(|it| [it.rows, it.columns]).collect::<Vec<_>>());
     let is_text = animation.is_text();
-    let fields = format!(r#""cell":{CELL},"isText":{is_text},"sizes":{sizes},"trail":{trail}"#);
+    let is_tour = animation.tour().is_some();
+    let widest_line = route::widest_line(animation);
+    let fields = format!(
+        r#""cell":{CELL},"isText":{is_text},"isTour":{is_tour},"widestLine":{widest_line:.2},"sizes":{sizes}"#
+    );
     // With no `<`, no text can end the script element that holds this.
     format!(r#"{{{fields},"steps":[{steps}]}}"#).replace('<', "\\u003c")
 }

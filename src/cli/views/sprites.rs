@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::{animation::Animation, contour, motion::Placement, palette::shade};
+use super::{animation::Animation, board, contour, motion::Placement, palette::shade, state_text};
 use crate::plugin::{
-    Cell, Role,
-    picture::{Board, Look, Shape},
+    Role,
+    picture::{Look, Shape},
 };
 
 /// The side of a cell, in SVG units.
@@ -45,7 +45,7 @@ pub(super) fn definitions(animation: &Animation) -> Markup {
     html! {
         defs {
             @for (index, it) in animation.boards.iter().enumerate() {
-                g id={ "b" (index) } { (board(it)) }
+                g id={ "b" (index) } { (board::render(it)) }
             }
             @for (index, look) in animation.looks.iter().enumerate() {
                 g id={ "p" (index) } { (piece(look)) }
@@ -141,38 +141,22 @@ fn piece(look: &Look) -> Markup {
             (styled_outline(look, Point::ORIGIN, &format!("body {role}"), paint.as_deref()))
             (label("on", contrast, width - 14, 23))
         },
-        Shape::Text => label("ink", paint.as_deref(), width - 6, 24),
-        // Renderers disagree on how to keep ordinary spaces.
-        Shape::Line => html! { text class="line" y="30" { (look.label.replace(' ', "\u{a0}")) } },
+        Shape::Text => {
+            label("ink", paint.as_deref(), width - 6, if width > CELL { 32 } else { 24 })
+        }
+        Shape::Line => line(look),
     }
 }
 
-fn board(board: &Board) -> Markup {
-    // One path for all the cells of a kind keeps a large board small and quick.
-    let layer = |class: &str, is_in: fn(Cell) -> bool, inset: usize, shape: &str| {
-        let cells = board.cells.iter().enumerate().filter(|&(_, &cell)| is_in(cell));
-        let corners = cells.map(|(at, _)| (at % board.columns * CELL, at / board.columns * CELL));
-        let path: String =
-            corners.map(|(x, y)| format!("M{} {}{shape}", x + inset, y + inset)).collect();
-        html! { @if !path.is_empty() { path class=(class) d=(path) {} } }
-    };
-    let square = format!("h{CELL}v{CELL}h-{CELL}z");
-    let is_inside = |cell| cell != Cell::Outside;
+/// A line of a state's text.
+fn line(look: &Look) -> Markup {
     html! {
-        (layer("rim", is_inside, 0, &square))
-        (layer("light", |cell| matches!(cell, Cell::Light | Cell::Goal), 0, &square))
-        (layer("dark", |cell| cell == Cell::Dark, 0, &square))
-        (layer("goal", |cell| cell == Cell::Goal, 0, &square))
-        (layer("hole", |cell| cell == Cell::Hole, CELL / 2, "h.01"))
-        @if let Some((rows, columns)) = board.boxes {
-            @let width = board.columns * CELL;
-            @let height = board.rows * CELL;
-            path class="rule" d={
-                @for row in (0..=board.rows).step_by(rows) { "M0 " (row * CELL) "h" (width) }
-                @for column in (0..=board.columns).step_by(columns) {
-                    "M" (column * CELL) " 0v" (height)
-                }
-            } {}
+        text class="line" y="30" {
+            @for (part, is_changed) in state_text::parts(look) {
+                // Renderers disagree on how to keep ordinary spaces.
+                @let part = part.replace(' ', "\u{a0}");
+                @if is_changed { tspan class="changed" { (part) } } @else { (part) }
+            }
         }
     }
 }

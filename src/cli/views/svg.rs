@@ -1,6 +1,6 @@
-//! `--svg`: a whole solution as one still picture. What the moves do decides its form: a numbered
-//! tour if one piece makes them all, the finished board if they only add pieces, and otherwise a
-//! storyboard. It has a background of its own, so it reads well on any page.
+//! `--svg`: a whole solution as one still picture. What the moves do decides its form: a route or a
+//! numbered tour if one piece makes them all, the finished board if they only add pieces, and
+//! otherwise a storyboard. It has a background of its own, so it reads well on any page.
 
 use std::ops::RangeInclusive;
 
@@ -11,9 +11,11 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     Caption,
     animation::{Animation, Extent, Step},
+    caption::NOTATION,
     lettering,
     motion::Placement,
     numbering::SIGNATURE,
+    route,
     sprites::{self, CELL, Point, RIM},
 };
 
@@ -21,13 +23,16 @@ use super::{
 const MOST_PANELS: usize = 64;
 // In pixels.
 const MARGIN: usize = 20;
-const HEADER: usize = 68;
+const FIRST_LINE: usize = 53;
 const GAP: usize = 16;
 const STORYBOARD_WIDTH: usize = 760;
-// The sizes of the fonts, as in `svg.css`, and the height of a line of the title.
+const MAP_SIDE: usize = 1100;
+const NARROWEST_NOTE: usize = 520;
+// The sizes of the fonts, as in `svg.css`, and the heights of their lines.
 const TITLE_FONT: usize = 17;
 const FONT: usize = 12;
 const TITLE_LINE: usize = 22;
+const LINE: usize = 17;
 
 /// What stands under the title, with its size in pixels.
 struct Body {
@@ -39,16 +44,19 @@ struct Body {
 }
 
 pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
-    let body = match animation.tour().filter(|_| reads_as_tour(animation)) {
-        Some(stops) => tour(animation, &stops),
-        None if animation.only_fills() => finished_board(animation),
-        None => storyboard(animation),
+    let body = match animation.tour() {
+        Some(stops) if animation.is_large_map() => route(animation, &stops),
+        Some(stops) if reads_as_tour(animation) => tour(animation, &stops),
+        _ if animation.only_fills() => finished_board(animation),
+        _ => storyboard(animation),
     };
     let title = lettering::wrap(&caption.title, TITLE_FONT, body.width.max(STORYBOARD_WIDTH));
+    let lines = lines_under_title(caption, body.width.max(NARROWEST_NOTE));
     let title_widths = title.iter().map(|line| lettering::width(line, TITLE_FONT));
-    let other_widths = [&caption.facts, &body.key].map(|text| lettering::width(text, FONT));
+    let other_widths = lines.iter().chain([&body.key]).map(|text| lettering::width(text, FONT));
     let inner = title_widths.chain(other_widths).fold(body.width, usize::max);
-    let header = HEADER + (title.len() - 1) * TITLE_LINE;
+    let first_line = FIRST_LINE + (title.len() - 1) * TITLE_LINE;
+    let header = first_line + lines.len() * LINE;
     let footer = if body.key.is_empty() { 0 } else { 24 };
     let width = inner + 2 * MARGIN;
     let height = header + body.height + footer + MARGIN;
@@ -63,7 +71,9 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
                 (title[0])
                 @for line in &title[1..] { tspan x=(MARGIN) dy=(TITLE_LINE) { (line) } }
             }
-            text class="words" x=(MARGIN) y=(header - 15) { (caption.facts) }
+            @for (index, line) in lines.iter().enumerate() {
+                text class="words" x=(MARGIN) y=(first_line + index * LINE) { (line) }
+            }
             g transform={ "translate(" ((width - body.width) / 2) " " (header) ")" } {
                 (body.markup)
             }
@@ -71,6 +81,16 @@ pub(super) fn render(animation: &Animation, caption: &Caption) -> String {
         }
     };
     format!("{SIGNATURE}\n{}\n", svg.into_string())
+}
+
+/// The facts, and the notes that state the question, wrapped to `width`.
+fn lines_under_title(caption: &Caption, width: usize) -> Vec<String> {
+    let mut lines = vec![caption.facts.clone()];
+    for (heading, text) in caption.notes.iter().filter(|(heading, _)| *heading != NOTATION) {
+        let note = format!("{heading}: {text}");
+        lines.extend(lettering::wrap(&note, FONT, width).into_iter().map(str::to_owned));
+    }
+    lines
 }
 
 /// Whether a tour would be clear. A single move is clearer as two pictures, and on numbered pieces
@@ -98,6 +118,14 @@ impl Scale {
         Self { factor: cell as f64 / CELL as f64, width: pixels(columns), height: pixels(rows) }
     }
 
+    /// For a picture of one board.
+    fn single(animation: &Animation) -> Self {
+        match animation.is_large_map() {
+            true => Self::fitting(animation, MAP_SIDE, 1..=20),
+            false => Self::fitting(animation, 360, 26..=56),
+        }
+    }
+
     fn place(&self, corner: Point, board: &Markup) -> Markup {
         let Point { x, y } = corner;
         html! {
@@ -109,7 +137,7 @@ impl Scale {
 }
 
 fn one_board(animation: &Animation, contents: &Markup, key: &str) -> Body {
-    let scale = Scale::fitting(animation, 360, 26..=56);
+    let scale = Scale::single(animation);
     let markup = scale.place(Point::ORIGIN, &html! { (sprites::place_board(0)) (contents) });
     Body { markup, width: scale.width, height: scale.height, key: key.to_owned() }
 }
@@ -118,6 +146,15 @@ fn finished_board(animation: &Animation) -> Body {
     let last = animation.frames_where(|number| number == animation.moves().len());
     let pieces = html! { @for (_, _, placements) in last { (sprites::place_pieces(&placements)) } };
     one_board(animation, &pieces, "The board after the last move.")
+}
+
+fn route(animation: &Animation, stops: &[Placement]) -> Body {
+    let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
+    let contents = html! {
+        (sprites::place_pieces(start))
+        (route::render(animation, stops, Scale::single(animation).factor))
+    };
+    one_board(animation, &contents, "The route runs from the ring to the green dot.")
 }
 
 fn tour(animation: &Animation, stops: &[Placement]) -> Body {
@@ -183,6 +220,7 @@ fn storyboard(animation: &Animation) -> Body {
     let extent = animation.extent();
     let is_stacked = extent.rows == 1;
     let scale = match is_stacked {
+        _ if animation.is_large_map() => Scale::fitting(animation, STORYBOARD_WIDTH / 3, 1..=6),
         true => Scale::fitting(animation, STORYBOARD_WIDTH, 12..=24),
         false if extent.columns <= 31 => Scale::fitting(animation, 132, 12..=28),
         false => Scale::fitting(animation, 132, 6..=28),
@@ -210,7 +248,8 @@ fn storyboard(animation: &Animation) -> Body {
         }
     };
     let key = match stride {
-        1 if animation.is_text() || moves == 0 => String::new(),
+        1 if moves == 0 => String::new(),
+        1 if animation.is_text() => "After each move, with what changed underlined.".to_owned(),
         1 => "After each move, with what moved outlined.".to_owned(),
         _ => format!("One position in every {stride} moves."),
     };

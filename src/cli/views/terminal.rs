@@ -1,12 +1,20 @@
 //! `--show`: a solution step by step, as characters. Without colour, blocks are in brackets and
 //! every kind of cell has a mark of its own, so nothing is lost in a file or a pipe.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
 
 use anstyle::{Ansi256Color, Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{animation::Animation, motion::Placement, palette::shade};
+use super::{
+    animation::{Animation, Extent, MOST_WORK},
+    motion::Placement,
+    palette::shade,
+    state_text,
+};
 use crate::plugin::{
     Cell, Role,
     picture::{Board, Look, Shape},
@@ -15,8 +23,22 @@ use crate::plugin::{
 /// Past this many characters in a row, cells give up the space between them.
 const ROOMY_WIDTH: usize = 100;
 
+/// Refuses to print more than anyone could read.
+pub(super) fn check_size(animation: &Animation) -> Result<(), String> {
+    let Extent { rows, columns } = animation.extent();
+    let most = MOST_WORK / (rows * columns);
+    if animation.moves().len() > most && animation.is_large_map() && animation.route().is_none() {
+        return Err(format!("--show draws at most {most} moves on a map of {rows} x {columns}"));
+    }
+    Ok(())
+}
+
 pub(super) fn show(animation: &Animation, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let painter = Painter { animation, has_colour, cell_width: cell_width(animation) };
+    if let Some(stops) = animation.route() {
+        let caption = painter.styled("The route", Style::new().bold());
+        return writeln!(out, "\n{caption}\n{}", painter.route(stops).join("\n"));
+    }
     let digits = animation.moves().len().to_string().len();
     let widest_name = animation.steps.iter().map(|step| step.name.width()).max().unwrap_or(0);
     let is_stacked = animation.extent().rows == 1;
@@ -64,8 +86,16 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    /// The map once, with the traveller on every cell of its route but a goal.
+    fn route(&self, mut stops: Vec<Placement>) -> Vec<String> {
+        let board = &self.animation.boards[0];
+        stops.retain(|stop| board.cells[stop.row * board.columns + stop.column] != Cell::Goal);
+        stops.extend(self.animation.steps[0].changes.iter().filter_map(|change| change.to));
+        self.rows(board, &stops)
+    }
+
     fn rows(&self, board: &Board, placements: &[Placement]) -> Vec<String> {
-        let mut owners = vec![None; board.cells.len()];
+        let mut owners = HashMap::new();
         for placement in placements {
             let look = &self.animation.looks[placement.look];
             for (row, column, length) in look.runs() {
@@ -75,7 +105,7 @@ impl Painter<'_> {
                 let is_bottom = row + 1 == look.rows
                     || !look.cells.is_empty() && !look.cells.iter().any(is_above);
                 let at = (placement.row + row) * board.columns + placement.column + column;
-                owners[at] = Some((look, length, is_bottom));
+                owners.insert(at, (look, length, is_bottom));
             }
         }
         let (box_rows, box_columns) = board.boxes.unwrap_or((usize::MAX, usize::MAX));
@@ -91,7 +121,7 @@ impl Painter<'_> {
                     text += "  ";
                 }
                 let at = row * board.columns + column;
-                let Some((look, length, is_bottom)) = owners[at] else {
+                let Some(&(look, length, is_bottom)) = owners.get(&at) else {
                     text += &self.cell(board.cells[at]);
                     column += 1;
                     continue;
@@ -108,6 +138,7 @@ impl Painter<'_> {
         let mark = match cell {
             Cell::Outside => " ",
             Cell::Goal => "*",
+            Cell::Wall => "#",
             Cell::Dark if !self.has_colour => ":",
             _ => ".",
         };
@@ -132,7 +163,7 @@ impl Painter<'_> {
             _ => &look.label,
         };
         match look.shape {
-            Shape::Line => label.to_owned(),
+            Shape::Line => self.line(look),
             Shape::Block if self.has_colour => {
                 let contrast = if own.is_some_and(|it| it.is_dark) { 231 } else { 16 };
                 let face = Style::new().bg_color(paint).fg_color(colour(contrast));
@@ -147,6 +178,15 @@ impl Painter<'_> {
             }
             Shape::Disc | Shape::Text => self.styled(&centred(label, width), ink.bold()),
         }
+    }
+
+    /// A line of a state's text.
+    fn line(&self, look: &Look) -> String {
+        let part = |(part, is_changed): (&str, bool)| match is_changed {
+            true => self.styled(part, Style::new().bold().underline()),
+            false => part.to_owned(),
+        };
+        state_text::parts(look).into_iter().map(part).collect()
     }
 
     fn styled(&self, text: &str, style: Style) -> String {
@@ -165,6 +205,7 @@ fn ground(cell: Cell) -> Style {
         Cell::Light | Cell::Hole => colour(238),
         Cell::Dark => colour(235),
         Cell::Goal => colour(52),
+        Cell::Wall => colour(243),
     })
 }
 

@@ -101,11 +101,16 @@ impl Cube {
     /// Whether `solved`, a solved cube that has been rotated, is held as `scheme` says. Only the up
     /// and front colours count, so that this also has an answer for an unusual scheme.
     pub(crate) fn is_held_as(&self, solved: &[Piece], scheme: Scheme) -> bool {
-        let faces = self.faces(solved);
+        let held = self.scheme_of_solved(solved);
         let is_front_beside_up = scheme.face_of(FRONT) != opposite(scheme.face_of(UP));
         let beside_up = if is_front_beside_up { FRONT } else { RIGHT };
-        let corner_on = |face: usize| faces[face * self.side * self.side];
-        [UP, beside_up].into_iter().all(|colour| corner_on(scheme.face_of(colour)) == colour)
+        [UP, beside_up].into_iter().all(|colour| held.0[scheme.face_of(colour)] == colour)
+    }
+
+    /// The colours of a solved cube that has been rotated.
+    pub(crate) fn scheme_of_solved(&self, solved: &[Piece]) -> Scheme {
+        let faces = self.faces(solved);
+        Scheme(std::array::from_fn(|face| faces[face * self.side * self.side]))
     }
 
     fn origins(

@@ -9,6 +9,8 @@ mod colours;
 mod geometry;
 mod picture;
 
+use std::collections::BTreeSet;
+
 pub(crate) use self::colours::{Alphabet, Letters, Scheme};
 use self::geometry::{FACES, Sticker};
 use crate::{
@@ -21,6 +23,8 @@ pub(crate) struct Cube {
     pub(crate) side: usize,
     /// The corners, and then the edges if there are any.
     sets: Vec<StickeredSet>,
+    /// The slot of each face's centre, if the definition tells them apart.
+    centres: Option<[usize; 6]>,
     solved: Vec<Piece>,
     /// Whether another set has orientations that count, as a picture cube's centres do.
     has_unseen_twists: bool,
@@ -72,7 +76,9 @@ impl Cube {
         let has_unseen_twists = fixed.iter().flat_map(|set| set.slots.clone()).any(|slot| {
             solved[slot].orientation.is_some() && inverses.iter().any(|turn| turn.moves(slot))
         });
-        Some(Self { side, sets: stickered, solved: solved.to_vec(), has_unseen_twists })
+        let centres = fixed.iter().find_map(|set| centres(set, solved, names));
+        let centres = centres.filter(|_| side == 3);
+        Some(Self { side, sets: stickered, centres, solved: solved.to_vec(), has_unseen_twists })
     }
 
     fn face_of(&self, facelet: usize) -> usize {
@@ -87,10 +93,16 @@ impl Cube {
         faces
     }
 
-    /// For each facelet, the face that its sticker belongs to. Centres are taken to be at home.
+    /// For each facelet, the face that its sticker belongs to. Unknown centres are taken to be at home.
     fn faces(&self, position: &[Piece]) -> Vec<usize> {
         let count = 6 * self.side * self.side;
         let mut faces = Vec::from_iter((0..count).map(|facelet| self.face_of(facelet)));
+        if let Some(slots) = self.centres {
+            let solved = slots.map(|slot| self.solved[slot]);
+            for (face, slot) in slots.into_iter().enumerate() {
+                faces[9 * face + 4] = home_of(position[slot], &solved);
+            }
+        }
         for set in &self.sets {
             let solved = set.pieces(&self.solved);
             for (facelets, piece) in set.facelets.iter().zip(set.pieces(position)) {
@@ -143,6 +155,21 @@ fn twist_from(before: Piece, after: Piece, orientations: usize) -> usize {
 fn are_distinct_and_oriented(pieces: &[Piece]) -> bool {
     let count = |piece: &Piece| pieces.iter().filter(|other| other.number == piece.number).count();
     pieces.iter().all(|piece| piece.orientation.is_some() && count(piece) == 1)
+}
+
+/// The slot of each face's centre, if the rotations `x` and `y` show that `set` holds the centres.
+/// They cannot tell a face from its opposite, but to swap all three pairs changes no picture.
+fn centres(set: &Set, solved: &[Piece], names: &Names) -> Option<[usize; 6]> {
+    let x = names.transform(names.find("x")?);
+    let y = names.transform(names.find("y")?);
+    let source = |rotation: &Transform, slot: usize| usize::from(rotation.0[slot].slot);
+    let up = set.slots.clone().find(|&slot| source(&y, slot) == slot)?;
+    let front = source(&x, up);
+    let down = source(&x, front);
+    let back = source(&x, down);
+    let slots = [up, source(&y, front), front, down, source(&y, back), back];
+    let numbers = BTreeSet::from(slots.map(|slot| solved[slot].number));
+    (set.slots.len() == 6 && numbers.len() == 6).then_some(slots)
 }
 
 /// The facelets of each slot of `set`, if the `inverses` of the six turns agree on them.

@@ -1,6 +1,6 @@
-//! A cube as a coloured net.
+//! A cube as a coloured net. The faces stand a cell apart, each under its letter.
 
-use tremaux::plugin::{self, Cell, Picture};
+use tremaux::plugin::{self, Cell, Picture, Role};
 
 use super::{Cube, Scheme, geometry::FACES};
 use crate::group::Piece;
@@ -8,17 +8,17 @@ use crate::group::Piece;
 impl Cube {
     pub(crate) fn draw(&self, position: &[Piece], scheme: Scheme) -> Picture {
         let side = self.side;
-        let mut stickers = Vec::new();
-        for (facelet, home) in self.faces(position).into_iter().enumerate() {
-            let [face_row, face_column] = FACES[self.face_of(facelet)].place;
-            let row = face_row * side + facelet / side % side;
-            let column = face_column * side + facelet % side;
-            stickers.push((row, column, FACES[scheme.0[home]].colour));
+        let pitch = side + 1;
+        let homes = self.faces(position);
+        let mut pieces = Vec::new();
+        for (face, homes) in FACES.iter().zip(homes.chunks(side * side)) {
+            let [top, left] = face.place.map(|faces| faces * pitch);
+            pieces.push(plugin::Piece::text(top, left, face.name).span(1, side).role(Role::Fixed));
+            for (at, &home) in homes.iter().enumerate() {
+                let sticker = plugin::Piece::block(top + 1 + at / side, left + at % side);
+                pieces.push(sticker.colour(FACES[scheme.0[home]].colour));
+            }
         }
-        stickers.sort_by_key(|&(row, column, _)| (row, column));
-        let blocks = stickers
-            .into_iter()
-            .map(|(row, column, colour)| plugin::Piece::block(row, column).colour(colour));
-        Picture::new(3 * side, 4 * side).cells(|_, _| Cell::Outside).pieces(blocks)
+        Picture::new(3 * pitch, 4 * pitch - 1).cells(|_, _| Cell::Outside).pieces(pieces)
     }
 }
