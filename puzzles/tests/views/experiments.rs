@@ -195,5 +195,24 @@ fn a_baseline_shows_what_changed() {
 
     let rows = desk.run(&format!("{words} --json"), FIXTURE_INPUT, 0).rows();
     assert_eq!(rows[0]["baseline"]["seconds"], stats(FIXTURE)[0]["seconds"]);
-    assert!(desk.run(&words, "1 0 / 2 3", 0).err.contains("has none of these"));
+}
+
+#[test]
+fn the_report_has_the_terminal_s_warnings_about_a_baseline() {
+    let desk = desk();
+    fs::write(desk.path("<old>"), FIXTURE).unwrap();
+    let same = format!("{FIXTURE_COMMAND} --baseline <old> --html out.html");
+    let other = same.replace("1000", "2000");
+    for (words, input, warning) in [
+        (&other, FIXTURE_INPUT, "some cells of <old> were run under other limits"),
+        (&same, "1 0 / 2 3", "<old> has none of these contenders on these instances"),
+    ] {
+        assert!(desk.run(words, input, 0).err.contains(warning));
+        let page = desk.read("out.html");
+        let (top, comparison) = page.split_once("Since the baseline").unwrap();
+        let warning = warning.replace("<old>", "&lt;old&gt;");
+        assert!(top.contains(&warning) && comparison.contains(&warning));
+    }
+    desk.run(&same, FIXTURE_INPUT, 0);
+    assert!(!desk.read("out.html").contains("other limits"));
 }

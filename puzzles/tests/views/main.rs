@@ -2,10 +2,13 @@
 //! browser, and `misfit/` tests both on a plugin that misbehaves.
 
 mod bench;
+mod captions;
 #[path = "../child/mod.rs"]
 mod child;
+mod cubes;
 mod experiments;
 mod files;
+mod maps;
 mod pictures;
 mod support;
 

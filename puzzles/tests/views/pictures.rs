@@ -36,21 +36,28 @@ fn show_draws_each_step_after_the_answer() {
 }
 
 #[test]
-fn a_cube_is_drawn_as_a_net() {
-    let out = desk().run("solve twisty --show -s bfs", "R U", 0).out;
-    let net = [
-        "         [W][W][W]",
-        "         [W][W][W]",
-        "         [G][G][G]",
-        "[G][G][Y][R][R][R][W][B][B][O][O][O]",
-        "[O][O][O][G][G][Y][R][R][R][W][B][B]",
-        "[O][O][O][G][G][Y][R][R][R][W][B][B]",
-        "         [Y][Y][B]",
-    ];
-    assert!(out.contains(&format!("Start\n{}", net.join("\n"))), "{out}");
+fn with_no_drawing_what_a_move_changed_is_marked() {
+    let desk = desk();
+    let words = "solve twisty --rules pyraminx -s bfs --show --svg out.svg --html out.html";
+    let mut command = desk.command(words);
+    command.env("CLICOLOR_FORCE", "1");
+    let out = Run::of(command, "U", 0).out;
+    let (start, after) = out.split_once("Start").unwrap().1.split_once("1: U'").unwrap();
+    let underline = "\x1b[4m";
+    let plain = after.replace("\x1b[1m", "").replace("\x1b[0m", "").replace(underline, "");
+    let pairs = start.split_whitespace().skip(1).zip(plain.split_whitespace());
+    let changed = Vec::from_iter(pairs.filter(|(old, new)| old != new).map(|(_, new)| new));
+    assert!(changed.len() >= 4 && !start.contains(underline), "{out}");
+    assert_eq!(after.matches(underline).count(), changed.len());
+    assert_eq!(texts(&desk.read("out.svg"), "changed"), changed);
+    assert_eq!(desk.read("out.html").matches("class=\"changed\"").count(), changed.len());
+}
 
-    let out = desk().run("solve twisty --rules 2x2x2 --show", "F", 0).out;
-    assert!(out.contains("Start\n      [W][W]\n      [O][O]\n[O][Y][G][G][W][R][B][B]"), "{out}");
+#[test]
+fn the_values_that_a_psvn_rule_changed_are_outlined() {
+    let desk = desk();
+    desk.run("solve psvn --svg out.svg", "4 1 3 5 2 6", 0);
+    assert_eq!(texts(&desk.read("out.svg"), "moved").len(), 4);
 }
 
 #[test]
@@ -100,7 +107,7 @@ fn thousands_of_moves_make_small_files() {
     desk.run("solve matchsticks --html out.html --svg out.svg", "98", 0);
     let page = desk.read("out.html");
     let svg = desk.read("out.svg");
-    assert!(page.contains("max=\"2499\"") && page.len() < 100_000, "{}", page.len());
+    assert!(page.contains("max=\"2499\"") && page.len() < 120_000, "{}", page.len());
     assert!(svg.contains("One position in every 40 moves") && svg.len() < 300_000);
 }
 

@@ -115,7 +115,7 @@ fn stage(animation: &Animation) -> Markup {
     let start = animation.steps[0].changes.iter().filter_map(|change| change.to.as_ref());
     html! {
         // Wide text scrolls, and a keyboard can scroll only what takes the focus.
-        div class="stage" .text[animation.is_text()] tabindex=[animation.is_text().then_some(0)] {
+        div class="stage" tabindex=[animation.is_text().then_some(0)] {
             svg id="picture" .map[animation.is_large_map()] role="img" aria-label="The puzzle" aria-describedby="status"
                 viewBox={ "-" (RIM) " -" (RIM) " " (width) " " (height) }
                 style={ "min-width:" (columns * least_cell) "px;max-width:" (columns * largest_cell) "px;"

@@ -18,6 +18,7 @@ use super::{
     route,
     sprites::{self, CELL, Point, RIM},
 };
+use crate::plugin::Cell;
 
 /// A longer solution is shown as evenly spaced positions.
 const MOST_PANELS: usize = 64;
@@ -225,13 +226,19 @@ fn storyboard(animation: &Animation) -> Body {
         false if extent.columns <= 31 => Scale::fitting(animation, 132, 12..=28),
         false => Scale::fitting(animation, 132, 6..=28),
     };
-    let most_across = ((STORYBOARD_WIDTH + GAP) / (scale.width.max(caption) + GAP)).max(1);
+    // With no frame round them, boards that stood close would run together.
+    let is_framed = animation.boards[0].cells.iter().any(|&cell| cell != Cell::Outside);
+    let gap = match is_stacked {
+        true => 2,
+        false if is_framed => GAP,
+        false => 2 * GAP,
+    };
+    let most_across = ((STORYBOARD_WIDTH + gap) / (scale.width.max(caption) + gap)).max(1);
     let lines = if is_stacked { frames.len() } else { frames.len().div_ceil(most_across) };
     let across = frames.len().div_ceil(lines);
     // A caption stands beside a stacked board, and above any other.
     let left = if is_stacked { caption } else { 0 };
     let top = if is_stacked { 0 } else { 18 };
-    let gap = if is_stacked { 2 } else { GAP };
     let width = (left + scale.width).max(caption) + gap;
     let height = top + scale.height + gap;
     let baseline = if is_stacked { scale.height / 2 + 4 } else { 11 };

@@ -102,7 +102,8 @@ fn with_no_drawing_the_state_s_text_is_shown() {
     let run = desk.run("solve stairs --show --svg out.svg --html out.html", "2", 0);
     assert!(run.out.ends_with("Start\nstairs\n  <at 0>\n\n1: </script>2\nstairs\n  <at 2>\n"));
     let lines = texts(&desk.read("out.svg"), "line").join("|").replace('\u{a0}', " ");
-    assert_eq!(lines, "stairs|  <at 0>|  <at 2>");
+    assert_eq!(lines, "stairs|  <at 0>|  <at ");
+    assert_eq!(texts(&desk.read("out.svg"), "changed"), ["2"]);
     assert_eq!(desk.read("out.html").matches("</script>").count(), 2);
 }
 
