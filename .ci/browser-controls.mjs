@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
+import { canEmulatePreferences } from "./browser-launch.mjs";
 import {
   PHONE, TILES, drag, labels, press, seek, shows, stopClock, text, tremaux, type, value, visit,
 } from "./browser-support.mjs";
@@ -51,11 +52,11 @@ export function testControls() {
       const wait = await stopClock(page);
       await press(page, "Play");
       await wait(700);
-      await type(page, "Space");
+      await type(page, " ");
       await wait(5000);
       await shows(page, "Move 2 of 6: 4", "13426758");
       await page.click("h1");
-      await type(page, "Space");
+      await type(page, " ");
       await wait(5000);
       await shows(page, "Move 6 of 6: 8 · Solved", "12345678");
       await page.select("#speed", "1");
@@ -71,20 +72,20 @@ export function testControls() {
       await page.select("#speed", "10");
       await type(page, "ArrowRight");
       await shows(page, "Move 1 of 6: 7", "41326758");
-      await type(page, "Space");
+      await type(page, " ");
       await wait(150);
       await shows(page, "Move 2 of 6: 4", "13426758");
       assert.equal(await value(page, "#speed"), "10");
       await press(page, "To the start");
-      await type(page, "Space");
+      await type(page, " ");
       await wait(250);
       await type(page, "ArrowLeft");
       await shows(page, "Move 1 of 6: 7", "41326758");
-      await type(page, "Tab", "Space");
+      await type(page, "Tab", " ");
       await shows(page, "Start", "41372658");
     }));
 
-  for (const isDarkAndStill of [false, true]) {
+  for (const isDarkAndStill of canEmulatePreferences ? [false, true] : [false]) {
     test(isDarkAndStill ? "no piece glides for a reader who prefers less motion" : "a piece glides", () =>
       visit([...TILES, "--html"], async (page) => {
         await labels(page);

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { openTab } from "./browser-launch.mjs";
+import { prepareTab } from "./browser-launch.mjs";
 
 /** @typedef {import("puppeteer-core").Page} Page */
 /** @typedef {{viewport?: import("puppeteer-core").Viewport, isDarkAndStill?: boolean}} Options */
@@ -17,6 +17,7 @@ import { openTab } from "./browser-launch.mjs";
 export const TILES = ["solve", "tiles", "4 1 3 / 7 2 6 / 0 5 8"];
 export const PHONE = { viewport: { width: 390, height: 844, hasTouch: true } };
 
+const EVENTS = /** @type {const} */ (["pageerror", "console", "request", "dialog"]);
 const folder = mkdtempSync(join(tmpdir(), "tremaux-"));
 after(() => rmSync(folder, { recursive: true }));
 /** @type {Map<string, string>} The file that each command has written. */
@@ -50,7 +51,7 @@ function write(words) {
  */
 export async function visit(words, check, { viewport = { width: 1280, height: 800 }, isDarkAndStill = false } = {}) {
   const path = write(words);
-  const page = await openTab(viewport, isDarkAndStill);
+  const page = await prepareTab(viewport, isDarkAndStill);
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error)));
@@ -67,7 +68,7 @@ export async function visit(words, check, { viewport = { width: 1280, height: 80
     await page.goto(address);
     await check(page, path);
   } finally {
-    await page.close();
+    for (const event of EVENTS) page.removeAllListeners(event);
   }
   assert.deepEqual(faults, []);
 }
