@@ -39,14 +39,16 @@ export function testBoards() {
     test(`a phone shows all of a large board of ${command[1]}, or zooms in on both ends of each move`, () =>
       visit([...command, "--html"], async (page) => {
         await type(page, "End");
-        assert.ok(await isInside(page, `#board, ${BOTH_ENDS}`, ".stage"));
+        assert.ok(await isInside(page, `#pieces, ${BOTH_ENDS}`, ".stage"));
         const moves = Number(await value(page, "#slider"));
+        const scale = () => page.$eval("svg#picture", (picture) => picture.getScreenCTM()?.a ?? 0);
+        const whole = await scale();
         await press(page, "Zoom");
         let magnified = 0;
         for (let move = 1; move <= moves; move += Math.ceil(moves / 12)) {
           await seek(page, move);
           assert.ok(await isInside(page, BOTH_ENDS, "#picture"), `move ${move}`);
-          if (!(await isInside(page, "#board", "#picture"))) magnified += 1;
+          if ((await scale()) > 1.2 * whole) magnified += 1;
         }
         assert.ok(magnified > 0);
       }, PHONE));

@@ -27,8 +27,8 @@ const ROOMY_WIDTH: usize = 100;
 pub(super) fn check_size(animation: &Animation) -> Result<(), String> {
     let Extent { rows, columns } = animation.extent();
     let most = MOST_WORK / (rows * columns);
-    if animation.moves().len() > most && animation.is_large_map() && animation.route().is_none() {
-        return Err(format!("--show draws at most {most} moves on a map of {rows} x {columns}"));
+    if animation.moves().len() > most && animation.route().is_none() {
+        return Err(format!("--show draws at most {most} moves on a board of {rows} x {columns}"));
     }
     Ok(())
 }
@@ -244,6 +244,15 @@ mod tests {
         assert_eq!(shown(picture.clone(), false), "\nStart\n[R][W][R]\n[   R   ]\n");
         let coloured = shown(picture, true);
         assert_eq!(["48;5;160m", "48;5;231m"].map(|it| coloured.matches(it).count()), [3, 1]);
+    }
+
+    #[test]
+    fn a_shared_map_is_not_printed_without_end() {
+        let map = Picture::map(1000, 1000);
+        let pair = |at| map.clone().pieces([Piece::disc(0, at), Piece::block(1, at)]);
+        assert_eq!(check_size(&animation((0..=50).map(pair))), Ok(()));
+        let refusal = check_size(&animation((0..=51).map(pair))).unwrap_err();
+        assert!(refusal.contains("at most 50 moves"));
     }
 
     #[test]

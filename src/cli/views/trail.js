@@ -7,6 +7,7 @@ import { element, setAttributes } from "./element.js";
 /** @typedef {{x: number, y: number}} Point In SVG units. */
 
 // In pixels.
+const THINNEST_LINE = 1;
 const BOLDEST_LINE = 3.5;
 const END_RADIUS = 6;
 
@@ -47,7 +48,7 @@ export class Trail {
    */
   setScale(scale) {
     if (!this.#plan) return;
-    const width = Math.min(BOLDEST_LINE / scale, this.#widestLine);
+    const width = Math.max(THINNEST_LINE / scale, Math.min(BOLDEST_LINE / scale, this.#widestLine));
     setAttributes(this.#line, { "stroke-width": width });
     setAttributes(this.#plan, { "stroke-width": width });
     const ends = { origin: this.#stops[0], destination: this.#stops[this.#stops.length - 1] };
