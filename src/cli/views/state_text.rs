@@ -64,6 +64,10 @@ fn changes(old: &str, new: &str) -> Vec<Range<usize>> {
 }
 
 fn compare<'a>(old: &str, new: &'a str) -> Vec<(&'a str, bool)> {
+    // With nothing to part its values, a line is a row of cells.
+    if let Some(parts) = by_characters(old, new).filter(|_| !new.contains([' ', ','])) {
+        return parts;
+    }
     let old_tokens = tokens(old);
     let new_tokens = tokens(new);
     if old_tokens.len() != new_tokens.len() {
@@ -115,7 +119,7 @@ mod tests {
             ("1 2 10", "«10» 2 «1»"),
             ("11 12 13", "11 «13» «12»"),
             ("(Left, Left, Left)", "(«Right», Left, «Right»)"),
-            ("001100", "0«10»100"),
+            ("row 001100", "row 0«10»100"),
             ("#@$ .#", "#« @$».#"),
             ("ab.c.→", "a«.b»c.→"),
             ("[1, 2]", "[1, 2«, 3»]"),
