@@ -32,7 +32,14 @@ fn main() -> ExitCode {
         as_rank(1, work, hosts);
         return ExitCode::SUCCESS;
     }
-    suite::Suite::run(cases)
+    suite::Suite::run(elapsed, cases)
+}
+
+/// Waiting for the disk and the network is part of what is measured.
+fn elapsed(work: &mut dyn FnMut()) -> Duration {
+    let started = Instant::now();
+    work();
+    started.elapsed()
 }
 
 fn cases(suite: &mut suite::Suite) {

@@ -7,7 +7,9 @@
 mod blind;
 mod by_hand;
 mod catalogue;
+mod clock;
 mod closures;
+mod cubes;
 mod derived;
 mod grid;
 mod informed;
@@ -24,7 +26,7 @@ mod twisty;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    suite::Suite::run(|suite| {
+    suite::Suite::run(clock::time_of, |suite| {
         blind::run(suite);
         closures::run(suite);
         small::run(suite);
@@ -37,5 +39,6 @@ fn main() -> ExitCode {
         scripts::run(suite);
         sudoku::run(suite);
         twisty::run(suite);
+        cubes::run(suite);
     })
 }

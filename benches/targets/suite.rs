@@ -4,7 +4,7 @@
 use std::{
     env, fs,
     process::{self, Command, ExitCode},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use criterion::{Criterion, SamplingMode};
@@ -18,7 +18,11 @@ const TURNS: usize = 3;
 /// A job that takes more seconds than this has only one turn, which is long enough to even that out.
 const LONG_JOB: f64 = 20.0;
 
+/// Runs some work, and returns how long it took.
+pub type Clock = fn(&mut dyn FnMut()) -> Duration;
+
 pub struct Suite {
+    clock: Clock,
     criterion: Criterion,
     /// By what is compared.
     rows: IndexMap<String, Row>,
@@ -44,13 +48,14 @@ pub struct Run {
 
 impl Suite {
     /// Runs `cases`, prints the table, and fails if a ratio is under its floor.
-    pub fn run(cases: impl Fn(&mut Self)) -> ExitCode {
+    pub fn run(clock: Clock, cases: impl Fn(&mut Self)) -> ExitCode {
         let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(300))
             .measurement_time(Duration::from_secs(2))
             .configure_from_args();
         let mut suite = Self {
+            clock,
             criterion,
             rows: IndexMap::new(),
             turn: 1,
@@ -81,14 +86,14 @@ impl Suite {
         if self.turn > 1 && self.job_seconds.get(job).is_none_or(|&seconds| seconds > LONG_JOB) {
             return None;
         }
+        let clock = self.clock;
         let mut answer = 0;
         let mut samples = Vec::new();
         let mut group = self.criterion.benchmark_group(job);
         group.sampling_mode(SamplingMode::Flat).bench_function(by, |bencher| {
             bencher.iter_custom(|repeats| {
-                let started = Instant::now();
-                (0..repeats).for_each(|_| answer = std::hint::black_box(work()));
-                let elapsed = started.elapsed();
+                let elapsed =
+                    clock(&mut || (0..repeats).for_each(|_| answer = std::hint::black_box(work())));
                 samples.push(elapsed.as_secs_f64() / repeats as f64);
                 elapsed
             });

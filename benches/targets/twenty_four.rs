@@ -38,7 +38,7 @@ pub fn run(suite: &mut Suite) {
         _ = std::fs::remove_dir_all(folder.path());
         solve_all(folder.path())
     });
-    suite.faster(&ours, &peer, 0.5);
+    suite.faster(&ours, &peer, 1.0);
 
     // These use the tables of the cases above.
     let (Some(tables), Some(_)) = (tables.get(), ours) else { return };

@@ -17,7 +17,9 @@ const SCRAMBLES: usize = 7;
 
 pub fn run(suite: &mut Suite) {
     let folder = tempfile::tempdir().expect("a scratch folder");
-    census(suite, folder.path());
+    census(suite, folder.path(), "2x2x2 census", POCKET_CUBE, 1.5);
+    let six_faces = POCKET_CUBE.replace("MoveAlias", "MoveSequence");
+    census(suite, folder.path(), "2x2x2 census, six faces", &six_faces, 1.2);
     cubes(suite, folder.path());
 }
 
@@ -40,18 +42,17 @@ fn is_installed(folder: &Path) -> bool {
     twsearch(folder, POCKET_CUBE, &[], &[]).is_some()
 }
 
-fn census(suite: &mut Suite, folder: &Path) {
-    let job = "2x2x2 census";
-    let options = Options::new().with("rules", "2x2x2");
+fn census(suite: &mut Suite, folder: &Path, job: &str, rules: &str, floor: f64) {
+    let options = Options::new().with_text("rules", "rules.tws", rules);
     let explore = || instance(&Plugin, "solved", &options).explore(&request());
     let ours = suite.time(job, "1 thread", || explore().expect("it is allowed").states());
     let by_peer = || {
-        let out = twsearch(folder, POCKET_CUBE, &["--nosymmetry", "-g"], &[]).unwrap_or_default();
+        let out = twsearch(folder, rules, &["--nosymmetry", "-g"], &[]).unwrap_or_default();
         let sizes = out.lines().filter_map(|line| line.strip_prefix("Dist ")?.split(' ').nth(2));
         sizes.filter_map(|size| size.parse::<u64>().ok()).sum()
     };
     let peer = is_installed(folder).then(|| suite.time(job, "twsearch", by_peer)).flatten();
-    suite.faster(&ours, &peer, 1.5);
+    suite.faster(&ours, &peer, floor);
 }
 
 /// The answer is the total of the optimal lengths.

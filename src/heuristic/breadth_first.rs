@@ -137,6 +137,8 @@ impl<P: Ranked + Backward> Builder<'_, P> {
         let mut found = 0;
         let mut flush = |batch: &mut Vec<u64>, entries: &mut Vec<u32>, meter: &mut Meter<'_>| {
             meter.generated(batch.len() as u64);
+            // A prefetch that misses the TLB holds up what follows it, so they go in a row.
+            entries.iter().for_each(|&entry| scattered::prefetch(&state.table, entry as usize));
             state.marks.retain_unseen(batch);
             found += batch.drain(..).map(|rank| state.mark(rank, depth + 1)).sum::<u64>();
             entries.drain(..).for_each(|entry| state.lower(entry, depth));
@@ -148,8 +150,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
             for rank in state.marks.take(word, depth) {
                 result = result.and_then(|()| meter.expand());
                 let pattern = self.space.unrank(rank);
-                let entry = (self.entry)(&pattern);
-                scattered::prefetch(&state.table, entry as usize);
+                entries.push((self.entry)(&pattern));
                 self.space.predecessors(
                     &pattern,
                     #[inline(always)]
@@ -159,7 +160,7 @@ impl<P: Ranked + Backward> Builder<'_, P> {
                         batch.push(rank);
                     },
                 );
-                entries.push(entry);
+
                 if batch.len().max(entries.len()) >= BATCH {
                     flush(&mut batch, &mut entries, meter);
                 }

@@ -6,8 +6,8 @@ use super::{
     Abstraction, Audit, Heuristic, Tables,
     audit::audit,
     breadth_first, dijkstra,
+    making::{Recipe, Spec},
     spot_check::is_admissible_near_goals,
-    tables::{Recipe, Spec},
 };
 use crate::{Ranked, StateSpace, StopReason, space::has_unit_costs, store::scattered};
 

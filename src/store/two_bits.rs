@@ -15,7 +15,11 @@ const RANKS_PER_WORD: u64 = 32;
 const WORDS_PER_CHECK: usize = 1 << 20;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
-pub(crate) struct TwoBits(Vec<AtomicU64>);
+pub(crate) struct TwoBits {
+    words: Vec<AtomicU64>,
+    /// Whether the limits allow several threads.
+    is_shared: bool,
+}
 
 impl TwoBits {
     pub(crate) fn bytes_for(ranks: u64) -> u64 {
@@ -34,7 +38,7 @@ impl TwoBits {
             monitor.check()?;
             words.resize_with(len.min(words.len() + WORDS_PER_CHECK), AtomicU64::default);
         }
-        Ok(Self(words))
+        Ok(Self { words, is_shared: monitor.threads() > 1 })
     }
 
     pub(crate) fn word_of(rank: u64) -> usize {
@@ -42,12 +46,12 @@ impl TwoBits {
     }
 
     pub(crate) fn words(&self) -> usize {
-        self.0.len()
+        self.words.len()
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, rank: u64) {
-        scattered::prefetch(&self.0, Self::word_of(rank));
+        scattered::prefetch(&self.words, Self::word_of(rank));
     }
 
     /// Keeps those of `ranks` that are not seen yet. No branch or address depends on what is
@@ -57,7 +61,7 @@ impl TwoBits {
         let mut kept = 0;
         for first in (0..ranks.len()).step_by(64) {
             let mut unseen = ranks[first..].iter().take(64).rev().fold(0_u64, |unseen, &rank| {
-                let word = self.0[Self::word_of(rank)].load(Relaxed);
+                let word = self.words[Self::word_of(rank)].load(Relaxed);
                 unseen << 1 | u64::from(word >> (rank % RANKS_PER_WORD * 2) & 3 == 0)
             });
             while unseen != 0 {
@@ -68,20 +72,33 @@ impl TwoBits {
         ranks.truncate(kept);
     }
 
+    /// Sets `bits` in a word, and returns it as it was. One thread does without the slow atomic
+    /// instruction.
+    #[inline(always)]
+    fn set(&self, word: usize, bits: u64) -> u64 {
+        let word = &self.words[word];
+        if self.is_shared {
+            return word.fetch_or(bits, Relaxed);
+        }
+        let before = word.load(Relaxed);
+        word.store(before | bits, Relaxed);
+        before
+    }
+
     /// Puts an unseen rank in layer `depth`. Returns false if another thread just did.
     #[inline]
     pub(crate) fn mark(&self, rank: u64, depth: usize) -> bool {
         let bit = 1 << (rank % RANKS_PER_WORD * 2 + depth as u64 % 2);
-        self.0[(rank / RANKS_PER_WORD) as usize].fetch_or(bit, Relaxed) & bit == 0
+        self.set(Self::word_of(rank), bit) & bit == 0
     }
 
     /// The ranks of layer `depth` in one word, which become done.
     #[inline]
     pub(crate) fn take(&self, word: usize, depth: usize) -> impl Iterator<Item = u64> + use<> {
-        let bits = self.0[word].load(Relaxed);
+        let bits = self.words[word].load(Relaxed);
         let found = (bits ^ bits >> 1) & bits >> (depth % 2) & LOW_BITS;
         if found != 0 {
-            self.0[word].fetch_or(found * 3, Relaxed);
+            self.set(word, found * 3);
         }
         ranks_in(word, found)
     }
@@ -89,7 +106,7 @@ impl TwoBits {
     /// The ranks in one word that are not seen yet.
     #[inline]
     pub(crate) fn unseen(&self, word: usize) -> impl Iterator<Item = u64> + use<> {
-        let bits = self.0[word].load(Relaxed);
+        let bits = self.words[word].load(Relaxed);
         ranks_in(word, !(bits | bits >> 1) & LOW_BITS)
     }
 
@@ -97,7 +114,7 @@ impl TwoBits {
     #[inline]
     pub(crate) fn is_within(&self, rank: u64, depth: usize) -> bool {
         let bit = rank % RANKS_PER_WORD * 2 + depth as u64 % 2;
-        self.0[Self::word_of(rank)].load(Relaxed) >> bit & 1 != 0
+        self.words[Self::word_of(rank)].load(Relaxed) >> bit & 1 != 0
     }
 }
 

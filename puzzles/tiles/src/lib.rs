@@ -15,7 +15,7 @@ mod size;
 mod slides;
 mod text;
 
-use tremaux::plugin::{Input, InputError, Instance, Options, Puzzle, PuzzleOption};
+use tremaux::plugin::{HelpDetails, Input, InputError, Instance, Options, Puzzle, PuzzleOption};
 
 pub use self::{
     additive::pattern_databases,
@@ -61,6 +61,15 @@ impl Puzzle for Plugin {
 
     fn options(&self) -> Vec<PuzzleOption> {
         vec![GoalOption::declare()]
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+            .default_strategy("idastar; astar up to 12 cells in one or two rows or columns")
+            .default_heuristic("manhattan up to 12 cells and for bae, otherwise pdb")
+            .describe("manhattan", "the sum of the tiles' distances from their places")
+            .describe("pdb", "additive pattern databases")
+            .size("ROWSxCOLUMNS, with 2 to 25 cells", "3x3")
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {

@@ -109,7 +109,7 @@ impl Slides {
                     let mut next = order.to_vec();
                     let tile = next.remove(from);
                     next.insert(to, tile);
-                    self.reorders.push(permutation::rank(tiles, next.into_iter()) as u16);
+                    self.reorders.push(permutation::rank(tiles, next) as u16);
                 }
             }
         }
@@ -124,7 +124,7 @@ impl Slides {
         order.sort_by_key(|&tile| cells[usize::from(tile)]);
         Placement {
             layout: region * self.sets.len() as u32 + number,
-            order: permutation::rank(self.tiles, order.into_iter()) as u32,
+            order: permutation::rank(self.tiles, order) as u32,
         }
     }
 

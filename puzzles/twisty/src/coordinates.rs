@@ -44,6 +44,8 @@ struct Coordinate {
     /// For each move, the source of each slot, as an index in the aspect's slots.
     sources: Vec<Vec<Source>>,
     digits: Digits,
+    /// How many digits it has.
+    count: u64,
     /// What its digit is multiplied by in a rank.
     place_value: u64,
 }
@@ -96,7 +98,13 @@ impl Coordinates {
                 (Err(StopReason::Memory), Some(pieces)) => Digits::Permuted(pieces),
                 (listed, _) => listed?,
             };
-            coordinates.all.push(Coordinate { aspect, sources, digits, place_value: 0 });
+            coordinates.all.push(Coordinate {
+                aspect,
+                sources,
+                count: digits.count(),
+                digits,
+                place_value: 0,
+            });
         }
         coordinates.order_digits();
         Ok(Some(coordinates))
@@ -104,12 +112,12 @@ impl Coordinates {
 
     /// Puts the largest coordinate highest, so that a census reads its move table in order.
     fn order_digits(&mut self) {
-        self.all.retain(|coordinate| coordinate.count() > 1);
-        self.all.sort_by_key(Coordinate::count);
+        self.all.retain(|coordinate| coordinate.count > 1);
+        self.all.sort_by_key(|coordinate| coordinate.count);
         let mut place_value = 1;
         for coordinate in &mut self.all {
             coordinate.place_value = place_value;
-            place_value *= coordinate.count();
+            place_value *= coordinate.count;
         }
     }
 
@@ -118,7 +126,7 @@ impl Coordinates {
     }
 
     pub(crate) fn count(&self) -> u64 {
-        self.all.iter().map(Coordinate::count).product()
+        self.all.iter().map(|coordinate| coordinate.count).product()
     }
 
     pub(crate) fn rank(&self, position: &[Piece]) -> u64 {
@@ -128,32 +136,61 @@ impl Coordinates {
     pub(crate) fn unrank(&self, rank: u64) -> Position {
         let mut position = self.start.clone();
         for coordinate in &self.all {
-            coordinate.set(rank / coordinate.place_value % coordinate.count(), &mut position);
+            coordinate.set(rank / coordinate.place_value % coordinate.count, &mut position);
         }
         position
     }
 
     /// Appends the rank after each move.
     #[inline]
-    pub(crate) fn successors(&self, mut rank: u64, ranks: &mut Vec<u64>) {
+    pub(crate) fn successors(&self, rank: u64, ranks: &mut Vec<u64>) {
         let first = ranks.len();
-        ranks.resize(first + self.moves, 0);
-        for coordinate in self.all.iter().rev() {
+
+        let mut higher = &self.all[..];
+        // A pass costs more to set up than to make, so the two lowest digits share the first.
+        if let [low, next, others @ ..] = higher
+            && let Digits::Listed { after: low_after, .. } = &low.digits
+            && let Digits::Listed { after: next_after, .. } = &next.digits
+        {
+            let low_row = self.row(low_after, rank % low.count);
+            let rest = rank / low.count;
+            let next_row =
+                self.row(next_after, if others.is_empty() { rest } else { rest % next.count });
+            // A listed coordinate is small, and vector instructions multiply 32 bits quickest.
+            let radix = u64::from(low.count as u32);
+            let both = |(&low, &next): (&u32, &u32)| u64::from(low) + u64::from(next) * radix;
+            ranks.extend(low_row.iter().zip(next_row).map(both));
+            higher = others;
+        } else {
+            ranks.resize(first + self.moves, 0);
+        }
+        if !higher.is_empty() {
+            self.add_digits(higher, rank, &mut ranks[first..]);
+        }
+    }
+
+    /// The digit after each move.
+    #[inline(always)]
+    fn row<'a>(&self, after: &'a [u32], digit: u64) -> &'a [u32] {
+        &after[digit as usize * self.moves..][..self.moves]
+    }
+
+    /// Adds the `highest` coordinates' part of the rank after each move.
+    #[inline(never)]
+    fn add_digits(&self, highest: &[Coordinate], mut rank: u64, ranks: &mut [u64]) {
+        for coordinate in highest.iter().rev() {
             let place_value = coordinate.place_value;
-            // A division is slow, and the lowest digit needs none.
-            let digit = if place_value == 1 { rank } else { rank / place_value };
-            let ranks = ranks[first..].iter_mut();
+            let digit = rank / place_value;
             rank -= digit * place_value;
             match &coordinate.digits {
                 Digits::Listed { after, .. } => {
-                    let row = &after[digit as usize * self.moves..][..self.moves];
-                    for (rank, &digit) in ranks.zip(row) {
+                    for (rank, &digit) in ranks.iter_mut().zip(self.row(after, digit)) {
                         *rank += u64::from(digit) * place_value;
                     }
                 }
                 Digits::Permuted(pieces) => {
                     let order = order(pieces.len(), digit);
-                    for (rank, sources) in ranks.zip(&coordinate.sources) {
+                    for (rank, sources) in ranks.iter_mut().zip(&coordinate.sources) {
                         let moved = sources.iter().map(|source| order[usize::from(source.slot)]);
                         *rank += permutation::rank(pieces.len(), moved) * place_value;
                     }
@@ -250,14 +287,16 @@ fn listed_bytes(count: usize, slots: usize, moves: usize) -> usize {
     count * (LISTING_BYTES + slots + moves * size_of::<u32>())
 }
 
-impl Coordinate {
+impl Digits {
     fn count(&self) -> u64 {
-        match &self.digits {
-            Digits::Listed { arrangements, .. } => arrangements.len() as u64,
-            Digits::Permuted(pieces) => (1..=pieces.len() as u64).product(),
+        match self {
+            Self::Listed { arrangements, .. } => arrangements.len() as u64,
+            Self::Permuted(pieces) => (1..=pieces.len() as u64).product(),
         }
     }
+}
 
+impl Coordinate {
     fn bytes(&self) -> usize {
         let slots = self.aspect.slots.len();
         let moves = self.sources.len();

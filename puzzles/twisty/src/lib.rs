@@ -33,7 +33,9 @@ use std::sync::Arc;
 use tremaux::{
     Key,
     mode::{self, Mode},
-    plugin::{Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption},
+    plugin::{
+        HelpDetails, Input, InputError, Instance, InstanceBuilder, Options, Puzzle, PuzzleOption,
+    },
 };
 
 use self::{
@@ -96,6 +98,15 @@ impl Puzzle for Plugin {
                 any,
             ),
         ]
+    }
+
+    fn help_details(&self) -> HelpDetails {
+        HelpDetails::new()
+        .default_strategy("phases for Rubik's Cube or with --phases, otherwise idastar; bidirectional past 64 slots")
+        .default_heuristic("cosets for Rubik's Cube, otherwise perimeter")
+        .describe("phases", "a quick solution, through a chain of subgroups")
+        .describe(cosets::NAME, "exact distances of partly hidden cubes, for a 3x3x3")
+        .size("the number of random moves, from 1 to 10000", "6")
     }
 
     fn parse(&self, input: &mut Input, options: &Options) -> Result<Instance, InputError> {

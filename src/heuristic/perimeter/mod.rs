@@ -9,8 +9,8 @@ use std::{fmt, sync::Arc};
 use self::layout::{Layout, hash_of, key_of};
 use super::{
     Heuristic, Tables,
+    making::{Recipe, Spec},
     spot_check::is_admissible_near_goals,
-    tables::{Recipe, Spec},
 };
 use crate::{Backward, Packed, StopReason, space::has_unit_costs, store::scattered};
 

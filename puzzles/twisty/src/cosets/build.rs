@@ -12,7 +12,7 @@ use std::{
     },
 };
 
-use tremaux::{StopReason, plugin::Budget};
+use tremaux::{StopReason, heuristic::prefetch, plugin::Budget};
 
 use super::{
     coordinates::FlipMoves,
@@ -34,6 +34,7 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 const ENTRIES_PER_REACHED: u64 = 8;
 /// A row's layer is listed in parts of this many words, so that the list stays in the cache.
 const WORDS_PER_PART: usize = 256;
+const CACHE_LINE: usize = 64;
 
 struct Builder<'a> {
     layout: &'a Layout,
@@ -147,13 +148,16 @@ impl<'a> Builder<'a> {
         let words = self.layout.detail.entry_bytes() / 8;
         let mut part = Part::default();
         let mut targets = None;
+        let mut neighbours = Vec::new();
         for first_word in (0..words).step_by(WORDS_PER_PART) {
             self.list_layer(row, first_word..words.min(first_word + WORDS_PER_PART), &mut part);
             if part.flips.is_empty() {
                 continue;
             }
             for target in targets.get_or_insert_with(|| self.targets(row)) {
-                self.reach_all(&part, target, &mut self.lock(target.row));
+                let row = &mut **self.lock(target.row);
+                self.list_neighbours(&part, target, row, &mut neighbours);
+                neighbours.iter().for_each(|&entry| reach(row, entry as usize));
             }
         }
     }
@@ -174,19 +178,25 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Nearly all of a build's time is spent here.
+    /// Lists where `target` takes each of a part's cosets, and starts to load those entries.
     #[inline(never)]
-    fn reach_all(&self, part: &Part, &Target { turn, symmetry, .. }: &Target, row: &mut [u8]) {
+    fn list_neighbours(&self, part: &Part, target: &Target, row: &[u8], entries: &mut Vec<u32>) {
+        let &Target { turn, symmetry, .. } = target;
         let coordinates = self.layout.coordinates;
         let flip_moves = &self.flip_moves[turn][symmetry];
+        let slice_bytes = (1 << self.layout.detail.flip_bits()) / 4;
+        entries.clear();
         for (slice, places) in &part.slices {
             let turned = coordinates.after_turn.edges(&Edges { flips: 0, slice: *slice }, turn);
             let unflipped = coordinates.after_symmetry.edges(&turned, symmetry);
             let first_entry = self.layout.first_entry(unflipped.slice);
-            let watched = self.layout.watched[usize::from(unflipped.slice)];
-            for &flips in &part.flips[places.clone()] {
-                reach(row, first_entry + watched.pack(flip_moves.of(flips) ^ unflipped.flips));
+            for offset in (0..=slice_bytes).step_by(CACHE_LINE) {
+                prefetch(row, first_entry / 4 + offset);
             }
+            let watched = self.layout.watched[usize::from(unflipped.slice)];
+            let entry =
+                |&flips: &u16| first_entry + watched.pack(flip_moves.of(flips) ^ unflipped.flips);
+            entries.extend(part.flips[places.clone()].iter().map(|flips| entry(flips) as u32));
         }
     }
 

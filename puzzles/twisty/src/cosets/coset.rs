@@ -34,9 +34,9 @@ pub(super) struct Edges {
     pub(super) slice: u16,
 }
 
-/// What a piece adds to the coset about each axis: to the twists or the flips in the low half, and to
-/// the mask of the layer or the slice in the high half. With a spare fourth, it is one vector.
-type Share = [u32; 4];
+/// What a piece adds to the cosets, in 32 bits for each axis. The low 16 add to the twists or the
+/// flips, and the high 16 to the mask of the layer or the slice.
+type Share = u128;
 
 /// The masks that have four bits set, numbered in rising order.
 struct Choices {
@@ -79,14 +79,14 @@ fn share(home: u8, place: u8) -> u32 {
 }
 
 fn shares(uprights: &[StickerMap; AXES], is_inverse: bool) -> Box<[[Share; 64]; PIECES]> {
-    let mut shares = Box::new([[[0; 4]; 64]; PIECES]);
+    let mut shares = Box::new([[0; 64]; PIECES]);
     for (piece, home) in Cubies::SOLVED.0.into_iter().enumerate() {
         let is_possible = |&place: &u8| (slot_and_twist(place).0 < CORNERS) == (piece < CORNERS);
         for place in (0..STICKERS as u8).filter(is_possible) {
             let [from, to] = if is_inverse { [place, home] } else { [home, place] };
             for (axis, upright) in uprights.iter().enumerate() {
-                shares[piece][usize::from(place)][axis] =
-                    share(upright[usize::from(from)], upright[usize::from(to)]);
+                let share = share(upright[usize::from(from)], upright[usize::from(to)]);
+                shares[piece][usize::from(place)] += Share::from(share) << (32 * axis);
             }
         }
     }
@@ -107,19 +107,19 @@ impl Projection {
     #[inline(always)]
     pub(super) fn cosets(&self, cubies: &Cubies, is_inverse: bool) -> [Coset; AXES] {
         let shares = &self.shares[usize::from(is_inverse)];
-        let add = |sum: Share, piece: usize| {
-            let share = shares[piece][usize::from(cubies.0[piece] % 64)];
-            from_fn(|axis| sum[axis] + share[axis])
-        };
-        let corners = (0..CORNERS).fold([0; 4], add);
-        let edges = (CORNERS..PIECES).fold([0; 4], add);
+        let share = |piece: usize| shares[piece][usize::from(cubies.0[piece] % 64)];
+        let corners: Share = (0..CORNERS).map(share).sum();
+        let edges: Share = (CORNERS..PIECES).map(share).sum();
         let mut cosets = [Coset::default(); AXES];
         for (axis, coset) in cosets.iter_mut().enumerate() {
-            coset.corners.twists = corners[axis] as u16;
-            coset.corners.layer = self.layers.numbers[corners[axis] as usize >> 16];
-            coset.edges.flips = edges[axis] as u16;
-            coset.edges.slice = self.slices.numbers[edges[axis] as usize >> 16];
+            let low = |sum: Share| (sum >> (32 * axis)) as u16;
+            let high = |sum: Share| usize::from((sum >> (32 * axis + 16)) as u16);
+            coset.corners.twists = low(corners);
+            coset.corners.layer = self.layers.numbers[high(corners)];
+            coset.edges.flips = low(edges);
+            coset.edges.slice = self.slices.numbers[high(edges)];
         }
+
         cosets
     }
 

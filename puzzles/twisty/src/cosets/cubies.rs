@@ -61,12 +61,15 @@ impl Cubies {
     };
 
     #[inline(always)]
-    pub(super) fn turned(&self, turn: &StickerMap) -> Self {
-        let mut turned = *self;
-        for place in &mut turned.0 {
+    pub(super) fn turn(&mut self, turn: &StickerMap) {
+        for place in &mut self.0 {
             *place = turn[usize::from(*place % 64)];
         }
-        turned
+    }
+
+    pub(super) fn turned(mut self, turn: &StickerMap) -> Self {
+        self.turn(turn);
+        self
     }
 
     #[inline(always)]

@@ -25,6 +25,9 @@ const BATCH: usize = 32;
 /// leaves it to IDA*, which can share the work among threads and save it.
 const MOST_BATCHES: usize = 4_096;
 
+/// A prefetch that misses the TLB holds up what follows it, so several go in a row and wait together.
+const PREFETCHED_TOGETHER: usize = 16;
+
 /// A child, while the cosets of the side that has turned are looked up.
 #[derive(Clone, Copy, Default)]
 struct Child {
@@ -41,6 +44,7 @@ struct Child {
 }
 
 /// A child that those have not ruled out, while the other side's are looked up.
+#[derive(Clone, Default)]
 struct Survivor {
     parent: u8,
     turn: u8,
@@ -118,10 +122,10 @@ fn turn_cosets(coordinates: &Coordinates, parents: &[Node], children: &mut [Chil
     }
 }
 
+/// Finds where each child's entry is, and starts to load it.
 #[inline(never)]
 fn locate(layout: &Layout, entries: Entries<'_>, children: &mut [Child], rank: usize) {
-    // A prefetch that misses the TLB holds up what follows it, so several go in a row.
-    for children in children.chunks_mut(CHUNK) {
+    for children in children.chunks_mut(PREFETCHED_TOGETHER) {
         for child in &mut *children {
             child.address = layout.address_in(child.class, &child.cosets[rank].edges);
         }
@@ -130,7 +134,6 @@ fn locate(layout: &Layout, entries: Entries<'_>, children: &mut [Child], rank: u
         }
     }
 }
-const CHUNK: usize = 16;
 
 /// Reads each child's entry, and moves those that are within the bound to the front. Returns how
 /// many they are. No branch depends on that, since it is hard to predict.
@@ -162,25 +165,31 @@ fn list_survivors(
     survivors: &mut Vec<Survivor>,
 ) {
     let coordinates = layout.coordinates;
-    survivors.clear();
-    survivors.extend(children.iter().map(|child| {
+    // Each is filled in where it lies. To copy one that has just been written would stall.
+    survivors.resize(children.len(), Survivor::default());
+    for (child, survivor) in children.iter().zip(&mut *survivors) {
         let parent = &parents[usize::from(child.parent)];
-        let mut probed = Probed::default();
+        survivor.parent = child.parent;
+        survivor.turn = child.turn;
+        let probed = &mut survivor.probed;
         for (rank, axis) in parent.axes.into_iter().enumerate() {
             probed.cosets[OWN][usize::from(axis)] = child.cosets[rank];
             probed.distances[OWN][usize::from(axis)] = child.distances[rank];
         }
-        probed.cubies = parent.cubies.turned(&coordinates.turns[usize::from(child.turn)]);
-        probed.cosets[OTHER] = coordinates.projection.cosets(&probed.cubies, true);
         // The distance about the turn's own axis stays. The other two are read again.
         probed.distances[OTHER] = parent.other_distances;
-        Survivor { parent: child.parent, turn: child.turn, probed, addresses: Default::default() }
-    }));
+        probed.cubies = parent.cubies;
+        probed.cubies.turn(&coordinates.turns[usize::from(child.turn)]);
+    }
+    for Survivor { probed, .. } in &mut *survivors {
+        probed.cosets[OTHER] = coordinates.projection.cosets(&probed.cubies, true);
+    }
     for survivor in &mut *survivors {
         for (address, axis) in survivor.addresses.iter_mut().zip(changed_axes(survivor.turn)) {
             *address = layout.address(&survivor.probed.cosets[OTHER][axis]);
         }
     }
+
     for survivor in survivors {
         survivor.addresses.iter().for_each(|&address| entries.prefetch(address));
     }

@@ -27,7 +27,7 @@ fn spec(detail: Detail, metric: Metric) -> TableSpec {
         key: format!("cosets v1 {} {turns}", detail.name()),
         bytes: detail.table_bytes(),
         scratch: SCRATCH_BYTES,
-        work: ROWS as u64 * detail.entries_per_row() as u64 / 8,
+        work: ROWS as u64 * detail.entries_per_row() as u64 / 2,
         is_cached_on_disk: true,
     }
 }

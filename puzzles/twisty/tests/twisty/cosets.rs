@@ -76,14 +76,15 @@ fn the_answer_is_the_same_with_any_table_threads_and_stops() {
     assert_eq!(resumed.moves().unwrap(), expected);
 }
 
-/// Counting prunes no order of two opposite faces, and so the look-ahead may not either.
+/// Two opposite faces turn in either order, and the chequerboard's three axes in any.
 #[test]
 fn every_shortest_solution_is_counted() {
-    for scramble in ["U D R L' F2 B", "U2 D2 F2 B2 R2 L2", "R U R' U' F B2 L"] {
+    let cases: [(_, u8); 3] =
+        [("U D R L' F2 B", 8), ("U2 D2 F2 B2 R2 L2", 48), ("R U R' U' F B2 L", 2)];
+    for (scramble, solutions) in cases {
         let instance = read(scramble, &built_in("3x3x3"));
-        let count = |name| instance.count(&Request::new().heuristic(name), None).unwrap().solutions;
-        assert_eq!(count("cosets"), count("perimeter"), "{scramble}");
-        assert!(count("cosets") > 1_u8.into(), "{scramble}");
+        let count = instance.count(&Request::new(), None).unwrap();
+        assert_eq!(count.solutions, solutions.into(), "{scramble}");
     }
 }
 
