@@ -1,5 +1,5 @@
 //! Optimal cubes beside vcube, if its `vc-optimal` is on the `PATH` with variant 108 enabled: one
-//! thread and 400 MiB each, with tables cached.
+//! thread and 400 MiB each, first from an empty cache and then with the tables that this has built.
 
 use std::{
     env,
@@ -26,19 +26,28 @@ pub fn run(suite: &mut Suite) {
     };
     let scrambles: Vec<_> = of_length("15").chain(of_length("16")).flatten().collect();
     let folder = tempfile::tempdir().expect("a scratch folder");
-    let ours = || solve_all(&scrambles, folder.path());
-    let job = "cubes of 15 and 16 moves";
-    // This run fills the cache, as vcube's first fills its own.
-    let Some(_) = suite.time(&format!("{job}, cold"), "1 thread", ours) else { return };
-    let ours = suite.time(job, "1 thread", ours);
-
-    let Some(program) = find_vcube() else { return };
     let input = folder.path().join("scrambles.txt");
-    fs::write(&input, "").expect("it is writable");
-    solve_by_vcube(&program, &input);
     fs::write(&input, scrambles.join("\n") + "\n").expect("it is writable");
-    let peer = suite.time(job, "vcube", || solve_by_vcube(&program, &input));
-    suite.faster(&ours, &peer, 1.0);
+    // vcube keeps its tables beside itself, so a copy begins with none.
+    let program = folder.path().join("vc-optimal");
+    let has_peer = find_vcube().is_some_and(|found| fs::copy(found, &program).is_ok());
+
+    for (job, is_cold) in
+        [("cubes of 15 and 16 moves, cold", true), ("cubes of 15 and 16 moves", false)]
+    {
+        let cache = |name: &str| {
+            let cache = folder.path().join(name);
+            _ = is_cold.then(|| fs::remove_dir_all(&cache));
+            cache
+        };
+        let ours = suite.time(job, "1 thread", || solve_all(&scrambles, &cache("ours")));
+        let by_peer = || {
+            cache("tables");
+            solve_by_vcube(&program, &input)
+        };
+        let peer = has_peer.then(|| suite.time(job, "vcube", by_peer)).flatten();
+        suite.faster(&ours, &peer, 1.0);
+    }
 }
 
 /// The total of the optimal lengths.
@@ -54,7 +63,6 @@ fn solve_all(scrambles: &[String], cache: &Path) -> u64 {
     scrambles.iter().map(length).sum()
 }
 
-/// It keeps its tables beside itself, so it must be run by its real path.
 fn find_vcube() -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
     env::split_paths(&path).find_map(|folder| folder.join("vc-optimal").canonicalize().ok())

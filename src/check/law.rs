@@ -48,6 +48,7 @@ laws! {
     Undo, "undo" "Undo restores the state."
     Predecessors, "predecessors" "Predecessors mirror successors."
     Goals, "goals" "The listed goals are the states that pass the goal test."
+    Inverse, "inverse" "A state and its inverse are equally far from a goal."
     Undirected, "undirected" "Each move can be taken back at the same cost."
     Acyclic, "acyclic" "No state repeats on a path."
     Graded, "graded" "All paths to a state have the same length."

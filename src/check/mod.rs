@@ -6,6 +6,7 @@ pub(crate) mod claims;
 mod estimates;
 mod graph;
 mod instance;
+mod inverse;
 mod law;
 mod look_ahead;
 mod opt_ins;

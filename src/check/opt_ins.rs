@@ -1,7 +1,7 @@
 //! The laws of the opt-in traits.
 
 use super::{
-    Law,
+    Law, inverse,
     report::{Tested, ensure},
     run::CheckRun,
     sample::{show, successors, word},
@@ -25,6 +25,7 @@ pub(super) fn test(run: &mut CheckRun<'_>, erased: Erased<'_>) {
     if let Some(backward) = erased.backward {
         run.test(Law::Predecessors, |run| predecessors(run, backward));
         run.test(Law::Goals, |run| goals(run, backward));
+        run.test(Law::Inverse, |run| inverse::test(run, backward));
     }
 }
 

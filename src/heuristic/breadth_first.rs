@@ -37,6 +37,7 @@ pub(super) fn build<P: Ranked + Backward + Sync>(
         state.unseen -= state.layer_size;
         Ok(state)
     })?;
+    state.marks.share_as(monitor);
     extend_to(&mut state.table, size.entries, monitor, || AtomicU8::new(UNREACHED))?;
     while state.layer_size > 0 && state.depth < usize::from(UNREACHED) {
         monitor.reached(state.depth as u64);

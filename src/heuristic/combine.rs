@@ -3,7 +3,7 @@
 use std::array;
 
 use super::{Audit, Heuristic, NO_SOLUTION, audit};
-use crate::{Integer, StateSpace};
+use crate::{Integer, Meter, StateSpace, StopReason};
 
 /// The larger of two estimates. It never overestimates if neither does. IDA* asks the second only
 /// if the first is within its bound, and [prefetches](Heuristic::prefetches) only for the first.
@@ -126,6 +126,22 @@ impl<S: StateSpace, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Max<A, B>
         let b;
         (b, memo.1) = self.1.update_within(space, &memo.1, step, child, bound);
         a.max(b)
+    }
+
+    #[inline(always)]
+    fn look_ahead(
+        &self,
+        space: &S,
+        state: &S::State,
+        previous: Option<&S::Move>,
+        bound: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<u64, StopReason> {
+        let a = self.0.look_ahead(space, state, previous, bound, meter)?;
+        if a > bound {
+            return Ok(a);
+        }
+        Ok(a.max(self.1.look_ahead(space, state, previous, bound, meter)?))
     }
 
     fn audit(&self, space: &S, state: &S::State) -> Audit {

@@ -12,6 +12,7 @@ mod dijkstra;
 mod lists;
 mod making;
 mod own;
+mod passes;
 mod pattern;
 mod perimeter;
 mod spot_check;
@@ -27,6 +28,7 @@ pub(crate) use demand::TablePolicy;
 pub use lists::{List, max_of, sum_of};
 pub(crate) use making::Spec;
 pub use own::{Table, TableSpec, prefetch};
+pub use passes::Passes;
 pub use pattern::PatternDb;
 pub use perimeter::Perimeter;
 pub(crate) use stages::Stages;
@@ -147,15 +149,17 @@ pub trait Heuristic<S: StateSpace> {
     }
 
     /// A second lower bound, from a search of the heuristic's own. IDA* asks before it expands
-    /// `state` with `bound` left to spend, and drops the state if the answer is more. Return 0 if
-    /// nothing is learned. It is not asked of a heuristic that [`prefetches`](Self::prefetches).
+    /// nearly any `state`, with `bound` left to spend, and drops the state if the answer is more.
+    /// Return 0 if nothing is learned. It is not asked of a heuristic that
+    /// [`prefetches`](Self::prefetches), nor of the parts of a sum or a list.
     ///
     /// That search may take the moves in any order, or turn to the inverse of the state, and IDA*
     /// still finds the first solution in move order. It need not see solutions that have a
     /// [redundant](StateSpace::is_redundant) pair of moves, with `previous` before their first.
     ///
     /// Count its work on `meter`. Keep it to some milliseconds, by returning 0 for a large `bound`:
-    /// only between calls is the work shared among threads, or saved.
+    /// only between calls is the work shared among threads, or saved. For the same reason, give up
+    /// well within [`Meter::nodes_left`].
     ///
     /// # Errors
     /// If the meter meets a limit.

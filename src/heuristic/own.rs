@@ -24,10 +24,10 @@ pub struct TableSpec {
 
 /// The bytes of a table. Clones share them.
 #[derive(Clone)]
-pub struct Table(Arc<Vec<u8>>);
+pub struct Table(pub(super) Arc<Vec<u8>>);
 
 impl TableSpec {
-    fn spec(&self) -> Spec {
+    pub(super) fn spec(&self) -> Spec {
         Spec {
             key: Some(self.key.clone()),
             bytes: 0..=self.bytes,
@@ -76,7 +76,8 @@ impl Tables {
 
     /// Whether a table fits, if it is the search's only one.
     pub(super) fn has_room_for_one(&self, spec: &Spec) -> bool {
-        spec.peak_bytes() <= self.memory_limit() / 8 * 7
+        // No allocation may take over half of the address space.
+        spec.peak_bytes() <= (self.memory_limit() / 8 * 7).min(isize::MAX as usize)
     }
 }
 

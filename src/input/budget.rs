@@ -7,9 +7,7 @@ use std::{
 
 use crate::{
     Lease, Limits, StopReason,
-    heuristic::unfinished::extend_to,
-    run::{Monitor, TaskCounter, in_parallel, lock},
-    store::scattered,
+    run::{Monitor, lock},
 };
 
 /// The limits on work that comes before a search, such as compiling a file of rules. Get one from
@@ -69,38 +67,6 @@ impl Budget {
     /// If the time limit has passed, or the work is cancelled.
     pub fn check(&self) -> Result<(), StopReason> {
         self.clock.check()
-    }
-
-    /// A table of `len` bytes that are all `fill`, in the kind of memory that is quickest to read
-    /// at random. It is claimed as by [`claim`](Self::claim).
-    ///
-    /// # Errors
-    /// If a limit is met.
-    pub fn table(&self, len: usize, fill: u8) -> Result<Vec<u8>, StopReason> {
-        let mut table = scattered::reserve(&mut lock(&self.claimed), len)?;
-        extend_to(&mut table, len, &self.clock, || fill)?;
-        Ok(table)
-    }
-
-    /// Calls `work` with each number below `count`, on as many threads as the limits allow. They
-    /// are checked between calls, so one call should take at most some milliseconds.
-    ///
-    /// # Errors
-    /// If the time limit passes, or the work is cancelled.
-    pub fn in_parallel(
-        &self,
-        count: usize,
-        work: &(dyn Fn(usize) + Sync),
-    ) -> Result<(), StopReason> {
-        let tasks = TaskCounter::new(0..count);
-        let work_through = || {
-            while let Some(task) = tasks.take() {
-                self.check()?;
-                work(task);
-            }
-            Ok(())
-        };
-        in_parallel(&self.clock, self.clock.threads().min(count), &work_through).map(drop)
     }
 
     /// A budget that shares this one's memory, with its own claims and a new clock.

@@ -148,6 +148,10 @@ impl<C: CostKind> Backward for AnySpace<'_, C> {
     fn predecessors(&self, state: &DynState, mut emit: impl FnMut(DynMove, DynState)) {
         self.backward.expect(IS_BACKWARD).predecessors(state, &mut emit);
     }
+
+    fn inverse_state(&self, state: &DynState) -> Option<DynState> {
+        self.backward.expect(IS_BACKWARD).inverse_state(state)
+    }
 }
 
 /// The heuristic of an [`AnySpace`]. With none, the estimate is zero.

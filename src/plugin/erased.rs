@@ -233,6 +233,7 @@ impl<S: Notation + InPlace> DynInPlace for S {
 pub(crate) trait DynBackward: Sync {
     fn goals(&self, emit: &mut dyn FnMut(DynState));
     fn predecessors(&self, state: &DynState, emit: Emit<'_>);
+    fn inverse_state(&self, state: &DynState) -> Option<DynState>;
 }
 
 impl<S: Notation + Backward> DynBackward for S {
@@ -244,5 +245,9 @@ impl<S: Notation + Backward> DynBackward for S {
         Backward::predecessors(self, state.typed(), |step, parent| {
             emit(DynMove::new(step), DynState::new(parent))
         });
+    }
+
+    fn inverse_state(&self, state: &DynState) -> Option<DynState> {
+        Backward::inverse_state(self, state.typed()).map(DynState::new)
     }
 }

@@ -65,6 +65,12 @@ impl Meter<'_> {
         if is_due { self.monitor.check() } else { Ok(()) }
     }
 
+    /// About how many more expansions the node limit allows, if there is one.
+    #[must_use]
+    pub fn nodes_left(&self) -> Option<u64> {
+        self.monitor.ungranted().map(|ungranted| ungranted + self.left)
+    }
+
     /// The most moves that a solution may have, if there is a depth limit.
     #[must_use]
     pub fn depth_limit(&self) -> Option<usize> {

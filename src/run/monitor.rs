@@ -199,6 +199,12 @@ impl<'a> Monitor<'a> {
         parent.grant(own).inspect(|&granted| self.take_back_own(own - granted))
     }
 
+    /// The expansions that the node limits allow, and no meter has been given yet.
+    pub(super) fn ungranted(&self) -> Option<u64> {
+        let own = self.limits.nodes.map(|limit| limit.saturating_sub(self.granted.load(Relaxed)));
+        own.into_iter().chain(self.parent.and_then(Self::ungranted)).min()
+    }
+
     fn grant_own(&self, wanted: u64) -> Result<u64, StopReason> {
         let Some(limit) = self.limits.nodes else { return Ok(wanted) };
         // Grants shrink near the limit, so that one thread does not hold what another needs.

@@ -66,7 +66,7 @@ pub trait Backward: StateSpace {
 
     /// Another state that is exactly as far from a goal, such as the inverse of a permutation. A
     /// [perimeter](crate::heuristic::Perimeter) looks it up too, and so is seldom misled by a
-    /// collision. The law `admissible` tests it.
+    /// collision.
     #[inline(always)]
     fn inverse_state(&self, state: &Self::State) -> Option<Self::State> {
         let _ = state;

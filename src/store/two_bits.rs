@@ -41,6 +41,11 @@ impl TwoBits {
         Ok(Self { words, is_shared: monitor.threads() > 1 })
     }
 
+    /// Call this before going on under other limits, which may allow more threads.
+    pub(crate) fn share_as(&mut self, monitor: &Monitor<'_>) {
+        self.is_shared = monitor.threads() > 1;
+    }
+
     pub(crate) fn word_of(rank: u64) -> usize {
         (rank / RANKS_PER_WORD) as usize
     }

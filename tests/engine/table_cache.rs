@@ -12,7 +12,7 @@ use std::{
 
 use tremaux::{
     Backward, Cancel, Heuristic, Limits, Packed, Ranked, Shape, StateSpace, StopReason,
-    heuristic::{Abstraction, Tables},
+    heuristic::{Abstraction, Passes, TableSpec, Tables},
 };
 
 /// The numbers below `size`, in a ring. A move adds or takes away one of `steps`.
@@ -294,4 +294,45 @@ fn a_table_from_before_an_edit_to_the_rules_is_rebuilt() {
     };
     assert_eq!(estimates(&[1]), [10, 10]);
     assert_eq!(estimates(&[1, 5]), [2, 2]);
+}
+
+#[test]
+fn a_build_that_began_on_one_thread_may_go_on_with_several() {
+    let ring = Ring::new("ring", 3_000_000);
+    let unbroken = Tables::new().pattern_db(&ring).unwrap();
+    let cancel = Cancel::new();
+    *ring.cancel.lock().unwrap() = cancel.clone();
+    let tables = Tables::new().limits(Limits::new().threads(1).cancelled_by(&cancel));
+    assert_eq!(tables.pattern_db(&ring).err(), Some(StopReason::Cancelled));
+    let resumed = tables.limits(Limits::new().threads(4)).pattern_db(&ring).unwrap();
+    assert!(resumed.distances() == unbroken.distances());
+}
+
+#[test]
+fn each_task_of_each_pass_is_done_once_however_often_the_build_is_stopped() {
+    const ROWS: usize = 64;
+    let ring = Ring::new("passes", 0);
+    let key = "rows".to_owned();
+    let spec = TableSpec { key, bytes: ROWS << 16, scratch: 0, work: 0, is_cached_on_disk: false };
+    let build = |bytes: &mut [u8], passes: &mut Passes<'_>| {
+        let rows = Vec::from_iter(bytes.chunks_mut(1 << 16).map(Mutex::new));
+        for pass in 1..=3 {
+            let total = passes.run(ROWS, &|row| {
+                if row % 16 == 0 {
+                    ring.cancel.lock().unwrap().cancel();
+                }
+                let byte = &mut rows[row].lock().unwrap()[0];
+                *byte += 1;
+                u64::from(*byte)
+            })?;
+            assert_eq!(total, (7 + pass) * ROWS as u64);
+        }
+        Ok(())
+    };
+    for threads in [1, 3] {
+        let (table, stops) =
+            ring.through_stops(threads, |tables| tables.own_table_in_passes(&spec, 7, &build));
+        assert!(stops >= 3, "{stops} stops");
+        assert!(table.chunks(1 << 16).all(|row| row[..2] == [10, 7]));
+    }
 }

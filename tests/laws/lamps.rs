@@ -193,6 +193,15 @@ impl Backward for Lamps {
         }
     }
 
+    /// The row, read from its other end.
+    fn inverse_state(&self, state: &Row) -> Option<Row> {
+        let reversed = state.lit.reverse_bits() >> (32 - self.count);
+        match self.flaw {
+            Flaw::FartherInverse => Some(row(reversed | 1)),
+            flaw => (flaw == Flaw::None).then_some(row(reversed)),
+        }
+    }
+
     fn predecessors(&self, state: &Row, mut emit: impl FnMut(u32, Row)) {
         for lamp in u32::from(self.flaw == Flaw::MissingPredecessor)..self.count {
             let earlier = row(state.lit ^ 1 << lamp);

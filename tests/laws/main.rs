@@ -41,6 +41,7 @@ flaws! {
     Undo: Undo;
     Predecessors: MissingPredecessor StrayPredecessor;
     Goals: MissingGoal StrayGoal;
+    Inverse: FartherInverse;
     Undirected: Uphill;
     SolutionLength: Length;
     Undoes: Undoes;

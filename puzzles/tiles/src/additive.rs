@@ -76,9 +76,11 @@ fn make_sum<W: Word, const N: usize>(
     tables: &Tables,
 ) -> Result<Sum<N>, StopReason> {
     patterns.resize_with(N, || Pattern::new(puzzle, &[]));
-    let built = patterns
-        .into_iter()
-        .map(|pattern| Ok((pattern.clone(), tables.pattern_db::<Tiles<W>, _>(pattern)?)));
+    let built = patterns.into_iter().map(|pattern| {
+        // Only a copy is kept, which frees the slides that building has listed.
+        let table = tables.pattern_db::<Tiles<W>, _>(pattern.clone())?.clone();
+        Ok((pattern, table))
+    });
     Ok(built.collect::<Result<Vec<_>, StopReason>>()?.try_into().expect("there are N patterns"))
 }
 

@@ -4,7 +4,7 @@
 //! An entry leaves out the region and gives each tile's cell a digit of its own. That wastes the
 //! entries in which tiles overlap, and makes the entry after a slide one subtraction away.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use tremaux::{Backward, Ranked, StateSpace, heuristic::Abstraction};
 
@@ -33,8 +33,18 @@ pub(crate) struct Pattern {
     entries: u64,
     /// The orders that the chosen tiles can have.
     orders: u64,
-    /// Made only when a table is built or loaded, and not for each instance.
-    slides: Arc<OnceLock<Slides>>,
+    slides: LazySlides,
+}
+
+/// They take megabytes, and serve only to build or check a table. So they are listed when they are
+/// first needed, and a copy of the pattern does without them.
+#[derive(Debug, Default)]
+struct LazySlides(OnceLock<Slides>);
+
+impl Clone for LazySlides {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Pattern {
@@ -61,7 +71,7 @@ impl Pattern {
             weights: std::array::from_fn(|it| u32::from(frame.cells()).wrapping_pow(it as u32)),
             entries: u64::from(frame.cells()).pow(group.len() as u32),
             orders: (1..=group.len() as u64).product(),
-            slides: Arc::default(),
+            slides: LazySlides::default(),
         }
     }
 
@@ -74,7 +84,7 @@ impl Pattern {
     #[inline(always)]
     fn slides(&self) -> &Slides {
         let weights = &self.weights[..self.tiles.len()];
-        self.slides.get_or_init(|| Slides::new(self.spread, self.frame.cells().into(), weights))
+        self.slides.0.get_or_init(|| Slides::new(self.spread, self.frame.cells().into(), weights))
     }
 }
 

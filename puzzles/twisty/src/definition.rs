@@ -93,8 +93,9 @@ impl plugin::Definition for Definition {
         let subgroups = subgroups.as_deref();
         let face_turn_cube = tws.cube.as_ref().and_then(|cube| FaceTurnCube::new(&rules, cube));
         let face_turn_cube = face_turn_cube.map(Arc::new);
-        let is_rubiks_cube =
-            face_turn_cube.is_some() && solvability.order(budget)? == Some(CUBE_POSITIONS);
+        let is_rubiks_cube = face_turn_cube.is_some()
+            && rules.illegal.is_empty()
+            && solvability.order(budget)? == Some(CUBE_POSITIONS);
         let sets = Vec::from_iter(0..tws.sets.len());
         let solvers = if Small::holds(&rules, &sets) {
             AnyWidth::Small(Solvers::new(rules, &tws, subgroups, budget)?)

@@ -6,19 +6,20 @@
 use std::{
     array::from_fn,
     ops::Range,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use tremaux::{StopReason, heuristic::prefetch, plugin::Budget};
+use tremaux::{
+    StopReason,
+    heuristic::{Passes, prefetch},
+};
 
 use super::{
     coordinates::FlipMoves,
     coset::Edges,
     cubies::Cubies,
     layout::{ENTRIES_PER_BLOCK, ENTRIES_PER_WORD, Layout, ROWS},
+    turns::turns_in,
 };
 use crate::{
     cube::numbering::{SYMMETRIES, TURNS},
@@ -27,7 +28,7 @@ use crate::{
 
 /// While the table is built, an entry is 0 in an earlier layer, 1 in the layer that is expanded, 2 in
 /// the next, and 3 if it is not reached yet. When building stops, those are the finished entries.
-const ALL_UNREACHED: u8 = 0xFF;
+pub(super) const ALL_UNREACHED: u8 = 0xFF;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// The layer with which one entry in this many is reached is the last to be expanded. Later layers
 /// would take several times as long, and tell few more cosets apart.
@@ -59,39 +60,41 @@ struct Target {
     symmetry: usize,
 }
 
+/// `table` begins as [`ALL_UNREACHED`].
 pub(super) fn build(
     layout: &Layout,
     metric: Metric,
-    budget: &Budget,
-) -> Result<Vec<u8>, StopReason> {
+    table: &mut [u8],
+    passes: &mut Passes<'_>,
+) -> Result<(), StopReason> {
     let detail = layout.detail;
-    let mut table = budget.table(detail.table_bytes(), ALL_UNREACHED)?;
     let solved = layout.address(&layout.coordinates.projection.cosets(&Cubies::SOLVED, false)[0]);
     reach(&mut table[solved.byte()..], solved.shift() as usize / 2);
 
     let (base, rows) = table.split_last_mut().expect("a table is not empty");
     let builder = Builder {
         layout,
-        turns: (0..TURNS).filter(|turn| metric == Metric::Half || turn % 3 != 1).collect(),
+        turns: turns_in(metric).collect(),
         flip_moves: (0..TURNS)
             .map(|turn| from_fn(|symmetry| flip_moves(layout, turn, symmetry)))
             .collect(),
         rows: rows.chunks_mut(detail.row_bytes()).map(Mutex::new).collect(),
     };
     let entries = ROWS as u64 * detail.entries_per_row() as u64;
-    let reached = AtomicU64::new(0);
-    for depth in 0_u8.. {
-        *base = depth.saturating_sub(1);
-        let previous = *base;
-        budget.in_parallel(ROWS, &|row| {
-            _ = reached.fetch_add(builder.advance(row, previous), Relaxed)
+    let mut reached = 0;
+    let mut depth = 0;
+    loop {
+        reached += passes.run(ROWS, &|row| builder.advance(row, depth))?;
+        passes.run(ROWS, &|row| {
+            builder.expand(row);
+            0
         })?;
-        budget.in_parallel(ROWS, &|row| builder.expand(row))?;
-        if reached.load(Relaxed) * ENTRIES_PER_REACHED >= entries {
-            break;
+        if reached * ENTRIES_PER_REACHED >= entries {
+            *base = depth - 1;
+            return Ok(());
         }
+        depth += 1;
     }
-    Ok(table)
 }
 
 fn flip_moves(layout: &Layout, turn: usize, symmetry: usize) -> FlipMoves {
@@ -120,8 +123,8 @@ impl<'a> Builder<'a> {
         self.rows[row].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Retires a row's layer, which is at `depth`, and makes the next layer the one to expand.
-    /// Returns its size.
+    /// Makes a row's next layer, which is at `depth`, the one to expand, and returns its size. The
+    /// layer before it is then known only by its blocks.
     fn advance(&self, row: usize, depth: u8) -> u64 {
         let mut row = self.lock(row);
         let (entries, blocks) = row.split_at_mut(self.layout.detail.entry_bytes());
@@ -135,7 +138,7 @@ impl<'a> Builder<'a> {
             let next = word >> 1 & !word & LOW_BITS;
             if layer != 0 {
                 let least = &mut blocks[index * ENTRIES_PER_WORD / ENTRIES_PER_BLOCK];
-                *least = depth.min(*least);
+                *least = (depth - 1).min(*least);
             }
             size += u64::from(next.count_ones());
             *bytes = (word - layer - next).to_le_bytes();

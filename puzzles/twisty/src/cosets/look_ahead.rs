@@ -21,9 +21,9 @@ use crate::cube::numbering::{AXES, TURNS};
 
 /// The most cubes that are expanded together.
 const BATCH: usize = 32;
-/// Near a subgroup the table rules out little. The search then gives up after so many batches, and
+/// Near a subgroup the table rules out little. The search then gives up after so many nodes, and
 /// leaves it to IDA*, which can share the work among threads and save it.
-const MOST_BATCHES: usize = 4_096;
+const MOST_NODES: u64 = 1 << 17;
 
 /// A prefetch that misses the TLB holds up what follows it, so several go in a row and wait together.
 const PREFETCHED_TOGETHER: usize = 16;
@@ -71,13 +71,17 @@ pub(super) fn rules_out(
     let mut parents = Vec::with_capacity(BATCH);
     let mut children = Vec::with_capacity(BATCH * TURNS);
     let mut survivors = Vec::new();
-    for _ in 0..MOST_BATCHES {
+    // A run that is resumed again and again under a small node limit must still get on.
+    let most_nodes = meter.nodes_left().map_or(MOST_NODES, |left| MOST_NODES.min(left / 2));
+    let mut nodes = 0;
+    while nodes < most_nodes {
         if stack.is_empty() {
             return Ok(true);
         }
         parents.clear();
         parents.extend(stack.drain(stack.len().saturating_sub(BATCH)..));
         parents.iter().try_for_each(|_| meter.expand())?;
+        nodes += parents.len() as u64;
         list_children(&parents, &mut children);
         meter.generated(children.len() as u64);
 
@@ -88,7 +92,9 @@ pub(super) fn rules_out(
             children.truncate(kept);
         }
         list_survivors(layout, table.entries(), &parents, &children, &mut survivors);
-        if stack_unless_solved(table.entries(), turns, &parents, &mut survivors, &mut stack) {
+        let is_solved =
+            stack_unless_solved(table.entries(), turns, &parents, &mut survivors, &mut stack);
+        if is_solved {
             return Ok(false);
         }
     }
@@ -140,7 +146,7 @@ fn locate(layout: &Layout, entries: Entries<'_>, children: &mut [Child], rank: u
 #[inline(never)]
 fn keep_within_bound(entries: Entries<'_>, children: &mut [Child], rank: usize) -> usize {
     for child in &mut *children {
-        child.distances[rank] = entries.distance(child.address, child.turns_left);
+        child.distances[rank] = entries.distance_beyond(child.address, child.turns_left);
     }
     let mut kept = 0;
     for index in 0..children.len() {
@@ -213,7 +219,7 @@ fn stack_unless_solved(
     for Survivor { parent, turn, probed, addresses } in &mut *survivors {
         let turns_left = parents[usize::from(*parent)].turns_left - 1;
         for (&address, axis) in addresses.iter().zip(changed_axes(*turn)) {
-            probed.distances[OTHER][axis] = entries.distance(address, turns_left);
+            probed.distances[OTHER][axis] = entries.distance_beyond(address, turns_left);
         }
     }
     for Survivor { parent, turn, probed, .. } in survivors {

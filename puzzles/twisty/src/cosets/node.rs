@@ -68,7 +68,7 @@ impl Probed {
         let cosets = [false, true].map(|is_inverse| projection.cosets(&cubies, is_inverse));
         let addresses = cosets.map(|side| side.map(|coset| layout.address(&coset)));
         addresses.as_flattened().iter().for_each(|&address| entries.prefetch(address));
-        let distances = addresses.map(|side| side.map(|address| entries.distance(address, 0)));
+        let distances = addresses.map(|side| side.map(|address| entries.distance(address)));
         Self { cubies, cosets, distances }
     }
 

@@ -6,13 +6,13 @@ use tremaux::{
 };
 
 use super::{
-    build::build,
+    build::{ALL_UNREACHED, build},
     layout::{Address, Detail, Layout, ROWS},
 };
 use crate::moves::Metric;
 
-/// The locks of the rows, and each thread's list of a layer.
-const SCRATCH_BYTES: usize = 1 << 18;
+/// The locks of the rows, and the builder's small tables.
+const SCRATCH_BYTES: usize = 1 << 19;
 
 pub(super) struct CosetTable {
     pub(super) layout: Layout,
@@ -40,8 +40,11 @@ impl CosetTable {
 
     pub(super) fn new(detail: Detail, metric: Metric, tables: &Tables) -> Result<Self, StopReason> {
         let layout = Layout::new(detail);
-        let bytes =
-            tables.own_table(&spec(detail, metric), &|budget| build(&layout, metric, budget))?;
+        let bytes = tables.own_table_in_passes(
+            &spec(detail, metric),
+            ALL_UNREACHED,
+            &|table, passes| build(&layout, metric, table, passes),
+        )?;
         Ok(Self { layout, base: bytes[bytes.len() - 1], bytes })
     }
 
@@ -65,12 +68,17 @@ impl Entries<'_> {
         prefetch(self.bytes, address.byte());
     }
 
-    /// A lower bound on a coset's distance. Where that is surely within `bound`, it may be 0, which
+    /// A lower bound on a coset's distance.
+    pub(super) fn distance(self, address: Address) -> u8 {
+        self.distance_beyond(address, 0)
+    }
+
+    /// The [`distance`](Self::distance). Where that is surely within `bound`, it may be 0, which
     /// saves reading the block's.
     #[inline(always)]
-    pub(super) fn distance(self, address: Address, bound: u8) -> u8 {
+    pub(super) fn distance_beyond(self, address: Address, bound: u8) -> u8 {
         let entry = self.bytes[address.byte()] >> address.shift() & 3;
-        // One branch, which is seldom taken, tests that the entry is 0 and the bound is low.
+        // Any entry but 0 is shifted above the base, so one seldom-taken branch makes both tests.
         if bound.max(entry << 6) <= self.base {
             return self.bytes[self.layout.block_byte(address)];
         }

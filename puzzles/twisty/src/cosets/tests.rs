@@ -9,9 +9,10 @@ use super::{
     cubies::Cubies,
     layout::{Detail, Layout, ROWS},
     table::CosetTable,
+    turns::turns_in,
 };
 use crate::{
-    cube::numbering::{AXES, Numbering, SYMMETRIES, TURNS},
+    cube::numbering::{Numbering, SYMMETRIES, TURNS},
     moves::Metric,
 };
 
@@ -31,11 +32,7 @@ fn coset(cube: &Cubies) -> Coset {
 }
 
 fn distance(table: &CosetTable, cube: &Cubies) -> u8 {
-    table.entries().distance(table.layout.address(&coset(cube)), 0)
-}
-
-fn turns(metric: Metric) -> impl Iterator<Item = usize> {
-    (0..TURNS).filter(move |turn| metric == Metric::Half || turn % 3 != 1)
+    table.entries().distance(table.layout.address(&coset(cube)))
 }
 
 #[test]
@@ -51,11 +48,11 @@ fn the_tables_of_numbers_agree_with_the_pieces() {
         let cosets = projection.cosets(&cube, false);
         assert_eq!(coset(&projection.cube(cosets[0])), cosets[0]);
         assert_eq!(projection.cosets(&cube, true), projection.cosets(&cube.inverse(), false));
-        for axis in 0..AXES {
-            assert_eq!(cosets[axis], coset(&cube.conjugate(&numbering.upright(axis))));
+        for (axis, about_axis) in cosets.iter().enumerate() {
+            assert_eq!(*about_axis, coset(&cube.conjugate(&numbering.upright(axis))));
             for (turn, map) in COORDINATES.turns.iter().enumerate() {
                 let turned = projection.cosets(&cube.turned(map), false)[axis];
-                assert_eq!(COORDINATES.turned(&cosets[axis], axis, turn), turned);
+                assert_eq!(COORDINATES.turned(about_axis, axis, turn), turned);
             }
         }
         for symmetry in 0..SYMMETRIES {
@@ -91,7 +88,7 @@ fn the_table_of_corners_has_the_distances_of_a_plain_search() {
         let mut open = VecDeque::from([(Cubies::SOLVED, 0_u8)]);
         while let Some((cube, depth)) = open.pop_front() {
             assert_eq!(distance(&table, &cube), depth.min(table.base + 3));
-            for turn in turns(metric) {
+            for turn in turns_in(metric) {
                 let next = cube.turned(&COORDINATES.turns[turn]);
                 depths.entry(key(&next)).or_insert_with(|| {
                     open.push_back((next, depth + 1));
@@ -115,7 +112,7 @@ fn larger_tables_hold_distances_and_keep_their_format() {
         let exact = |cube: &Cubies| distance(&table, cube).max(table.base);
         for cube in random_cubes(2_000).filter(|cube| exact(cube) > table.base) {
             let neighbours =
-                turns(metric).map(|turn| exact(&cube.turned(&COORDINATES.turns[turn])));
+                turns_in(metric).map(|turn| exact(&cube.turned(&COORDINATES.turns[turn])));
             assert_eq!(exact(&cube), (neighbours.min().unwrap() + 1).min(table.base + 3));
         }
         assert_eq!(xxh3_64(&table.bytes), hash, "{detail:?}");

@@ -20,13 +20,21 @@ pub(super) fn turns_about(axis: usize) -> TurnSet {
     0b111_000_000_111 << (3 * axis)
 }
 
+fn is_half(turn: usize) -> bool {
+    turn % 3 == 1
+}
+
+/// The turns that count as one move.
+pub(super) fn turns_in(metric: Metric) -> impl Iterator<Item = usize> {
+    (0..TURNS).filter(move |&turn| metric == Metric::Half || !is_half(turn))
+}
+
 fn reversed(turn: usize) -> usize {
     turn / 3 * 3 + 2 - turn % 3
 }
 
 pub(super) struct Turns {
-    /// By move.
-    turns: Vec<usize>,
+    by_move: Vec<usize>,
     pub(super) all: TurnSet,
     /// For the cube and for its inverse, the turns that are not redundant after each.
     followers: [[TurnSet; TURNS]; 2],
@@ -45,12 +53,12 @@ impl Turns {
                 }
             }
         }
-        Self { all: turns.iter().fold(0, |all, turn| all | 1 << turn), turns, followers }
+        Self { all: turns.iter().fold(0, |all, turn| all | 1 << turn), by_move: turns, followers }
     }
 
     /// Quarter, if no move is a half turn.
     pub(super) fn metric(&self) -> Metric {
-        if self.turns.iter().any(|turn| turn % 3 == 1) { Metric::Half } else { Metric::Quarter }
+        if self.by_move.iter().copied().any(is_half) { Metric::Half } else { Metric::Quarter }
     }
 
     #[inline(always)]
@@ -59,6 +67,6 @@ impl Turns {
     }
 
     pub(super) fn after_move(&self, step: u16) -> TurnSet {
-        self.after(self.turns[usize::from(step)], false)
+        self.after(self.by_move[usize::from(step)], false)
     }
 }

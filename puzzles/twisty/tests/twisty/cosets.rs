@@ -18,6 +18,12 @@ fn idastar(heuristic: &str, tables: &Tables) -> Request {
     Request::new().strategy("idastar").heuristic(heuristic).tables(tables.clone())
 }
 
+/// The cube, where it shows how far the upper centre has turned.
+fn picture_cube() -> String {
+    let with_set = CUBE.replace("Set CENTERS 6 1", "Set CENTERS 6 1\nSet LOGO 1 4");
+    with_set.replace("MoveTransformation U\n", "MoveTransformation U\nLOGO\n0\n1\n")
+}
+
 fn scrambled(options: &Options, length: usize, count: usize) -> Vec<Instance> {
     let size = length.to_string();
     let scrambles = plugin::generate(&Plugin, Some(&size), options, 1).take(count);
@@ -35,6 +41,9 @@ fn the_moves_are_those_that_a_perimeter_finds() {
         (cube().with("generators", "U,D,F2,R2").with("metric", "quarter"), 9),
         (cube().with("goal", "F U'"), 7),
         (defined(CUBE).with("goal", "F U'"), 7),
+        (defined(&format!("{CUBE}Illegal EDGES 1 5 6 7 8\n")), 7),
+        (defined(&format!("{CUBE}MoveSequence Twin R\n")), 7),
+        (defined(&picture_cube()), 7),
     ];
     let tables = Tables::new();
     for (options, length) in cases {
@@ -67,6 +76,7 @@ fn the_answer_is_the_same_with_any_table_threads_and_stops() {
     assert_eq!(expected.len(), 11);
     let small = idastar("cosets", &Tables::new()).limits(Limits::new().memory(2 << 20).threads(3));
     assert_eq!(solve_by(&instance, &small).unwrap(), expected);
+    assert_eq!(solve_by(&instance, &limited(Limits::new()).prune(false)).unwrap(), expected);
 
     let folder = tempfile::tempdir().unwrap();
     let storage = Storage::new("cube").workdir(folder.path());
@@ -107,4 +117,16 @@ fn a_table_of_version_1_is_read_and_not_built_again() {
     let fresh = tempfile::tempdir().unwrap();
     solve_by(&instance, &idastar("cosets", &Tables::new().cache_in(fresh.path())));
     assert!(fs::read(fresh.path().join(name)).unwrap() == fs::read(fixtures.join(name)).unwrap());
+}
+
+/// One look-ahead may be larger than the limit, and must not then be tried for ever.
+#[test]
+fn a_solve_ends_in_sittings_of_a_few_nodes() {
+    let instance = read("R U2 F' L D2 B R2 U' F2 D", &built_in("3x3x3"));
+    let request = |limits| idastar("cosets", &Tables::new()).limits(limits);
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::new("cube").workdir(folder.path());
+    let brief = request(Limits::new().nodes(1_000).threads(1));
+    let moves = (0..2_000).find_map(|_| instance.solve_in(&brief, &storage).unwrap().moves());
+    assert_eq!(moves, solve_by(&instance, &request(Limits::new())));
 }
