@@ -52,7 +52,9 @@ fn all_strategies_agree_on_every_example() {
                             || name == "backtracking"
                             || ["beam", "greedy", "anytime"].iter().any(|it| name.starts_with(it))
                             || name.starts_with("bae")
-                                && (name.ends_with("pdb") || name.ends_with("perimeter")),
+                                && ["pdb", "perimeter", "cosets"]
+                                    .iter()
+                                    .any(|it| name.ends_with(it)),
                         "{what}"
                     );
                     assert!(least.is_some_and(|least| least <= solution.cost), "{what}");
