@@ -65,7 +65,7 @@ impl Puzzle for Plugin {
 
     fn help_details(&self) -> HelpDetails {
         HelpDetails::new()
-            .default_strategy("idastar; astar up to 12 cells in one or two rows or columns")
+            .default_strategy("idastar, but astar for a small board that is only 1 or 2 cells wide")
             .default_heuristic("manhattan up to 12 cells and for bae, otherwise pdb")
             .describe("manhattan", "the sum of the tiles' distances from their places")
             .describe("pdb", "additive pattern databases")

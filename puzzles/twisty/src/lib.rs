@@ -89,7 +89,7 @@ impl Puzzle for Plugin {
             PuzzleOption::choice(
                 "metric",
                 &["half", "quarter"],
-                "With quarter, only a generator and its inverse count as one move",
+                "With half, R2 counts as one move; with quarter, as two",
             ),
             PuzzleOption::value(
                 "phases",
@@ -102,10 +102,10 @@ impl Puzzle for Plugin {
 
     fn help_details(&self) -> HelpDetails {
         HelpDetails::new()
-        .default_strategy("phases for Rubik's Cube or with --phases, otherwise idastar; bidirectional past 64 slots")
+        .default_strategy("phases for Rubik's Cube or with --phases, otherwise idastar; bidirectional past 64 pieces")
         .default_heuristic("cosets for Rubik's Cube, otherwise perimeter")
         .describe("phases", "a quick solution, through a chain of subgroups")
-        .describe(cosets::NAME, "exact distances of partly hidden cubes, for a 3x3x3")
+        .describe(cosets::NAME, "for a 3x3x3: a table of the moves that its pieces' twists and layers need")
         .size("the number of random moves, from 1 to 10000", "6")
     }
 

@@ -38,7 +38,7 @@ impl Detail {
     pub(super) const ALL: [Self; 5] =
         [Self::Corners, Self::Slice, Self::FourFlips, Self::EightFlips, Self::AllFlips];
 
-    /// In a table's key.
+    /// What a table's key calls it.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Corners => "corners",

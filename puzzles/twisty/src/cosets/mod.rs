@@ -147,6 +147,6 @@ impl Heuristic<Twisty<Small>> for Cosets {
     }
 
     fn summary(&self) -> Option<String> {
-        Some(format!("the {} table", self.table.layout.detail.name()))
+        Some(format!("a table of {} KiB", self.table.bytes.len() / 1024))
     }
 }
