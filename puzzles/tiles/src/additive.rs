@@ -38,29 +38,31 @@ pub fn pattern_databases<W: Word, const N: usize>(
         .find(|both| tables.afford::<Tiles<W>, _>(&both.concat()))
         .unwrap_or_default();
     let sums = [make_sum(puzzle, straight, tables)?, make_sum(puzzle, crossed, tables)?];
-    let shares = (0..32).map(|tile| Share::new(puzzle, &sums, tile)).collect::<Box<_>>();
-    Ok(Additive::<N> { shares: shares.try_into().ok().expect("there are 32 shares"), sums })
+    Ok(Additive::<N>::new(puzzle, sums))
 }
 
+/// What is known of each tile lies in separate arrays. As one record a tile, the fields would be a
+/// power of two apart, and crowd each other out of the processor's cache.
 struct Additive<const N: usize> {
     sums: [Sum<N>; 2],
-    /// By tile.
-    shares: Box<[Share<N>; 32]>,
+    /// By tile, its group in each sum. A tile that is left over takes the last group, whose entry it
+    /// never changes, so that a look-up needs no branch.
+    groups: [[u8; 2]; 32],
+    /// By tile and cell.
+    digits: Box<[[Digits<N>; 32]; 32]>,
+    /// By tile and cell, its distance home in each sum where it has no group. `None` if every tile
+    /// has a group in both.
+    left_over: Option<Box<[[[u8; 2]; 32]; 32]>>,
 }
 
 /// Each group, and its table.
 type Sum<const N: usize> = [(Pattern, PatternDb<Pattern>); N];
 
-/// One tile's part in each sum. Aligned, so that no cell's digits span two cache lines.
-#[repr(C, align(64))]
-struct Share<const N: usize> {
-    /// By cell, what the tile adds to each entry. Adding to all is quicker than choosing one.
-    digits: [[[u32; N]; 2]; 32],
-    /// Its group in each sum, with a handle on that group's table, which saves a load from memory.
-    groups: [Option<(usize, PatternDb<Pattern>)>; 2],
-    /// By cell, its distance home in each sum where it has no group. `None` if it has one in both.
-    left_over: Option<[[u8; 2]; 32]>,
-}
+/// What a tile in a cell adds to each entry of each sum. Adding to all is quicker than choosing one.
+/// Aligned, so that it does not span two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Digits<const N: usize>([[u32; N]; 2]);
 
 /// For each sum, its groups' entries and their distances, and its total.
 #[derive(Clone, Copy)]
@@ -84,40 +86,7 @@ fn make_sum<W: Word, const N: usize>(
     Ok(built.collect::<Result<Vec<_>, StopReason>>()?.try_into().expect("there are N patterns"))
 }
 
-impl<const N: usize> Share<N> {
-    fn new<W: Word>(puzzle: &Tiles<W>, sums: &[Sum<N>; 2], tile: u8) -> Self {
-        let digits = sums.each_ref().map(|sum| sum.each_ref().map(|(it, _)| it.digits(tile)));
-        let groups = digits.map(|sum| sum.iter().position(Option::is_some));
-        let home = puzzle.cells_of(&puzzle.goal)[usize::from(tile)];
-        let to_home = array::from_fn(|cell| {
-            groups.map(|group| group.map_or(puzzle.frame.distance(cell as u8, home), |_| 0))
-        });
-        let left_over = (tile != 0 && groups.contains(&None)).then_some(to_home);
-        Self {
-            digits: array::from_fn(|cell| {
-                digits.map(|sum| sum.map(|it| it.map_or(0, |it| it[cell])))
-            }),
-            groups: array::from_fn(|sum| groups[sum].map(|it| (it, sums[sum][it].1.clone()))),
-            left_over,
-        }
-    }
-}
-
 impl<const N: usize> Terms<N> {
-    /// Changes the entries and totals as a tile's move does, but reads no table.
-    #[inline(always)]
-    fn shift(&mut self, share: &Share<N>, from: usize, to: usize) {
-        let [old, new] = [from, to].map(|cell| share.digits[cell].as_flattened());
-        for (place, entry) in self.entries.as_flattened_mut().iter_mut().enumerate() {
-            *entry = *entry - old[place] + new[place];
-        }
-        if let Some(to_home) = &share.left_over {
-            for (sum, total) in self.totals.iter_mut().enumerate() {
-                *total = *total - u16::from(to_home[from][sum]) + u16::from(to_home[to][sum]);
-            }
-        }
-    }
-
     /// Reads one group's table, and returns what its sum gains or loses, modulo 2^16.
     #[inline(always)]
     fn read(&mut self, sum: usize, group: usize, table: &PatternDb<Pattern>) -> u16 {
@@ -127,9 +96,37 @@ impl<const N: usize> Terms<N> {
 }
 
 impl<const N: usize> Additive<N> {
+    fn new<W: Word>(puzzle: &Tiles<W>, sums: [Sum<N>; 2]) -> Self {
+        let homes = puzzle.cells_of(&puzzle.goal);
+        let mut groups = [[N.saturating_sub(1) as u8; 2]; 32];
+        let mut digits = Box::new([[Digits([[0; N]; 2]); 32]; 32]);
+        let mut left_over = None;
+        for tile in 1..usize::from(puzzle.frame.cells()) {
+            for (sum, tables) in sums.iter().enumerate() {
+                let found = tables.iter().enumerate().find_map(|(group, (pattern, _))| {
+                    pattern.digits(tile as u8).map(|by_cell| (group, by_cell))
+                });
+                if let Some((group, by_cell)) = found {
+                    groups[tile][sum] = group as u8;
+                    for (cell, digit) in by_cell.into_iter().enumerate() {
+                        digits[tile][cell].0[sum][group] = digit;
+                    }
+                } else {
+                    let to_home = left_over.get_or_insert_with(|| Box::new([[[0; 2]; 32]; 32]));
+                    for (cell, distances) in to_home[tile].iter_mut().enumerate() {
+                        distances[sum] = puzzle.frame.distance(cell as u8, homes[tile]);
+                    }
+                }
+            }
+        }
+        Self { sums, groups, digits, left_over }
+    }
+
+    /// The group to read in one sum after `tile` has moved, and its table. `None` only if `N` is 0.
     #[inline(always)]
-    fn share_of(&self, tile: u8) -> &Share<N> {
-        &self.shares[usize::from(tile % 32)]
+    fn group_of(&self, tile: u8, sum: usize) -> Option<(usize, &PatternDb<Pattern>)> {
+        let group = usize::from(self.groups[usize::from(tile % 32)][sum]);
+        self.sums[sum].get(group).map(|(_, table)| (group, table))
     }
 }
 
@@ -140,12 +137,12 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
         let mut terms = Terms { entries: [[0; N]; 2], distances: [[0; N]; 2], totals: [0; 2] };
         // Cells beyond the board read as blanks.
         for cell in 0..W::CELLS {
-            let share = self.share_of(board.tile(cell as u8));
-            let digits = share.digits[cell].as_flattened();
+            let tile = usize::from(board.tile(cell as u8));
+            let digits = self.digits[tile][cell].0.as_flattened();
             for (entry, digit) in terms.entries.as_flattened_mut().iter_mut().zip(digits) {
                 *entry += digit;
             }
-            let to_home = share.left_over.as_ref().map_or([0; 2], |it| it[cell]);
+            let to_home = self.left_over.as_ref().map_or([0; 2], |it| it[tile][cell]);
             terms.totals = array::from_fn(|sum| terms.totals[sum] + u16::from(to_home[sum]));
         }
         for (sum, groups) in self.sums.iter().enumerate() {
@@ -180,15 +177,24 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
 
     #[inline(always)]
     fn locate(&self, _: &Tiles<W>, memo: &mut Self::Memo, slide: &Slide, _: &Board<W>) {
-        let [from, to] = [slide.from, slide.to].map(|cell| usize::from(cell % 32));
-        memo.shift(self.share_of(slide.tile), from, to);
+        let [tile, from, to] = [slide.tile, slide.from, slide.to].map(|it| usize::from(it % 32));
+        let [old, new] = [from, to].map(|cell| self.digits[tile][cell].0.as_flattened());
+        for (place, entry) in memo.entries.as_flattened_mut().iter_mut().enumerate() {
+            *entry = *entry - old[place] + new[place];
+        }
+        if let Some(to_home) = &self.left_over {
+            let [old, new] = [from, to].map(|cell| to_home[tile][cell]);
+            for (sum, total) in memo.totals.iter_mut().enumerate() {
+                *total = *total - u16::from(old[sum]) + u16::from(new[sum]);
+            }
+        }
     }
 
     #[inline(always)]
     fn prefetch(&self, memo: &Self::Memo, slide: &Slide) {
-        for (sum, group) in self.share_of(slide.tile).groups.iter().enumerate() {
-            if let Some((group, table)) = group {
-                table.prefetch_entry(memo.entries[sum][*group]);
+        for sum in 0..2 {
+            if let Some((group, table)) = self.group_of(slide.tile, sum) {
+                table.prefetch_entry(memo.entries[sum][group]);
             }
         }
     }
@@ -202,9 +208,9 @@ impl<W: Word, const N: usize> Heuristic<Tiles<W>> for Additive<N> {
         _: &Board<W>,
         _: u64,
     ) -> u64 {
-        let groups = &self.share_of(slide.tile).groups;
         let mut total = |sum: usize| {
-            let change = groups[sum].as_ref().map_or(0, |(it, table)| memo.read(sum, *it, table));
+            let group = self.group_of(slide.tile, sum);
+            let change = group.map_or(0, |(group, table)| memo.read(sum, group, table));
             memo.totals[sum].wrapping_add(change)
         };
         let totals = [total(0), total(1)];
