@@ -91,7 +91,7 @@ fn spec<S: StateSpace, A: Abstraction<S>>(abstraction: &A) -> Option<(Spec, Tabl
     let ranks = abstraction.space().rank_count().filter(|&ranks| ranks <= isize::MAX as u64)?;
     let entries = abstraction.entry_count().filter(|&entries| entries <= 1 << 32)?;
     let (scratch, work) = match has_unit_costs::<A::Space>() {
-        true => (ranks / 4 + ranks / 1_024, 2 * entries),
+        true => (ranks / 4 + ranks / 1_024, entries + entries / 2),
         false => (ranks + ranks / 4, ranks.saturating_mul(8)),
     };
     let key = Some(abstraction.key());
