@@ -52,6 +52,9 @@ pub(crate) struct Pdb {
     reader: Reader,
     prefetches: bool,
     summary: String,
+    /// `Tables` frees what nothing holds. Without its plan, the next instance would not know that
+    /// a level's tables are at hand.
+    _plans: Vec<Table>,
 }
 
 enum Reader {
@@ -63,6 +66,12 @@ enum Reader {
 
 /// Where a few tables are read for one state.
 type Entries = [u32; 8];
+
+impl Pdb {
+    fn new(reader: Reader, prefetches: bool, summary: String) -> Self {
+        Self { reader, prefetches, summary, _plans: Vec::new() }
+    }
+}
 
 impl Abstraction {
     pub(crate) fn new(rules: &Arc<RuleSet>, start: &[Value]) -> Self {
@@ -107,20 +116,27 @@ impl Abstraction {
             Self::Pieces(pieces) => pieces.levels(),
             Self::Projections(projections) => projections.levels(),
         };
+        let mut plans = Vec::new();
         for (level, spec) in levels.iter().enumerate().rev() {
             // The lowest level of pieces can be large, if there are many of one kind.
             let is_forced = level == 0 && spec.work <= MODEST_WORK;
             let wanted = |specs: &[TableSpec]| is_forced || wanted(specs);
+            if !wanted(slice::from_ref(spec)) {
+                continue;
+            }
+            plans.push(match self {
+                Self::Pieces(pieces) => pieces.plan(level, tables)?,
+                Self::Projections(projections) => projections.plan(level, tables)?,
+            });
             let heuristic = match self {
-                _ if !wanted(slice::from_ref(spec)) => None,
                 Self::Pieces(pieces) => pieces.heuristic(level, tables, &wanted)?,
                 Self::Projections(projections) => projections.heuristic(level, tables, &wanted)?,
             };
             if let Some(heuristic) = heuristic {
-                return Ok(heuristic);
+                return Ok(Pdb { _plans: plans, ..heuristic });
             }
         }
-        Ok(Pdb { reader: Reader::Zero, prefetches: false, summary: summary(&[], true, "") })
+        Ok(Pdb { _plans: plans, ..Pdb::new(Reader::Zero, false, summary(&[], true, "")) })
     }
 }
 

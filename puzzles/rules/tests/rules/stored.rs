@@ -1,4 +1,4 @@
-//! Tables in the cache are shared by what the rules do.
+//! Tables are kept for a batch, and those in the cache are shared by what the rules do.
 
 use std::{
     collections::BTreeMap,
@@ -34,4 +34,13 @@ fn another_start_and_another_order_of_rules_use_the_same_tables() {
     other.rules.reverse();
     assert_eq!(solve(&other, cache.path()), Some(4));
     assert!(!first.is_empty() && first.keys().eq(files(cache.path()).keys()));
+}
+
+#[test]
+fn a_batch_keeps_its_tables_without_a_cache() {
+    let korf_2 = tiles(4, &[13, 5, 4, 10, 9, 12, 8, 14, 2, 3, 7, 1, 0, 15, 11, 6]);
+    let batch = request();
+    let expanded = || instance(&korf_2).solve(&batch).unwrap().outcome().stats.expanded;
+    let [first, _, third] = [expanded(), expanded(), expanded()];
+    assert!(third < first / 4, "{first} states at first, and then {third}");
 }

@@ -20,7 +20,7 @@ use std::sync::OnceLock;
 use fastrand::Rng;
 use tremaux::{
     StopReason,
-    heuristic::{TableSpec, Tables},
+    heuristic::{Table, TableSpec, Tables},
     plugin::Budget,
 };
 
@@ -114,6 +114,13 @@ impl Pieces {
         self.sizes().into_iter().map(|size| self.plan_spec(size)).collect()
     }
 
+    /// The plan of a level, as it is stored.
+    pub(super) fn plan(&self, level: usize, tables: &Tables) -> Result<Table, StopReason> {
+        let sizes = &self.sizes()[..=level];
+        let choose = |budget: &Budget| Ok(self.choose(sizes, budget)?.to_bytes());
+        stored_plan(tables, self.plan_spec(sizes[level]), &choose)
+    }
+
     /// The heuristic of a level, unless the tables that it plans are not `wanted`.
     pub(super) fn heuristic(
         &self,
@@ -121,10 +128,8 @@ impl Pieces {
         tables: &Tables,
         wanted: &dyn Fn(&[TableSpec]) -> bool,
     ) -> Result<Option<Pdb>, StopReason> {
-        let sizes = &self.sizes()[..=level];
-        let choose = |budget: &Budget| Ok(self.choose(sizes, budget)?.to_bytes());
-        let plan = Plan::from_bytes(&stored_plan(tables, self.plan_spec(sizes[level]), &choose)?);
-        let patterns = self.patterns(plan, sizes[level]);
+        let plan = Plan::from_bytes(&self.plan(level, tables)?);
+        let patterns = self.patterns(plan, self.sizes()[level]);
         let spec =
             |pattern: &Pattern| self.size(pattern).spec(&self.table_name(pattern, plan.sharing));
         let is_wanted = wanted(&Vec::from_iter(patterns.iter().map(spec)));
@@ -211,7 +216,7 @@ impl Pieces {
             summary += &format!(", read in {count} ways");
         }
         let states: u64 = patterns.iter().map(|pattern| pattern.placements(&self.board)).sum();
-        Ok(Pdb { reader: Reader::Pieces(lookup), prefetches: states > CACHED_STATES, summary })
+        Ok(Pdb::new(Reader::Pieces(lookup), states > CACHED_STATES, summary))
     }
 
     /// The best plan for groups of the last of `sizes`. Every plan is tried two sizes down. Large

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tremaux::{
     StopReason,
-    heuristic::{TableSpec, Tables},
+    heuristic::{Table, TableSpec, Tables},
     plugin::Budget,
 };
 
@@ -68,6 +68,20 @@ impl Projections {
         LEVELS.map(|bits| self.plan_spec(1 << bits)).into()
     }
 
+    /// The plan of a level, as it is stored.
+    pub(super) fn plan(&self, level: usize, tables: &Tables) -> Result<Table, StopReason> {
+        self.plan_within(1 << LEVELS[level], tables)
+    }
+
+    fn plan_within(&self, work: u64, tables: &Tables) -> Result<Table, StopReason> {
+        let choose = |budget: &Budget| {
+            let task = Task::new(&self.rules, &self.groups, budget)?;
+            let samples = self.samples(&task, budget)?;
+            Ok(to_bytes(&Climb::choose(&task, &samples, work, budget)?))
+        };
+        stored_plan(tables, self.plan_spec(work), &choose)
+    }
+
     /// The heuristic of a level, unless the tables that it plans are not `wanted`.
     pub(super) fn heuristic(
         &self,
@@ -85,13 +99,9 @@ impl Projections {
         tables: &Tables,
         wanted: &dyn Fn(&[TableSpec]) -> bool,
     ) -> Result<Option<Pdb>, StopReason> {
+        let plan = from_bytes(&self.plan_within(work, tables)?);
         let budget = tables.budget();
         let task = Task::new(&self.rules, &self.groups, &budget)?;
-        let choose = |budget: &Budget| {
-            let samples = self.samples(&task, budget)?;
-            Ok(to_bytes(&Climb::choose(&task, &samples, work, budget)?))
-        };
-        let plan = from_bytes(&stored_plan(tables, self.plan_spec(work), &choose)?);
         let project = |projection| Projected::new(&task, projection, &budget);
         let projected: Vec<_> = plan.iter().map(project).collect::<Result<_, _>>()?;
         if !wanted(&Vec::from_iter(projected.iter().map(|it| it.size().spec(&it.name())))) {
@@ -106,7 +116,7 @@ impl Projections {
         }
         let sizes = Vec::from_iter(plan.iter().map(|projection| projection.positions.len()));
         let summary = summary(&sizes, true, "position");
-        Ok(Some(Pdb { reader: Reader::Projections(lookup), prefetches: false, summary }))
+        Ok(Some(Pdb::new(Reader::Projections(lookup), false, summary)))
     }
 
     /// Names the plan for so much `work`, and gives the most that its tables can take.
