@@ -45,3 +45,21 @@ export async function prepareTab(viewport, isDarkAndStill) {
   }
   return page;
 }
+
+/**
+ * Puts a finger down at the first point, moves it through the others, and lifts it.
+ * @param {{x: number, y: number}[]} points
+ */
+export async function swipe([first, ...others]) {
+  if (engine === "chromium") {
+    const finger = await page.touchscreen.touchStart(first.x, first.y);
+    for (const { x, y } of others) await finger.move(x, y);
+    return finger.end();
+  }
+  // Firefox 153 refuses the angle that Puppeteer gives a finger, so this sends WebDriver's own actions.
+  /** @type {(point: {x: number, y: number}) => object} */
+  const moveTo = ({ x, y }) => ({ type: "pointerMove", x: Math.round(x), y: Math.round(y) });
+  const actions = [moveTo(first), { type: "pointerDown", button: 0 }, ...others.map(moveTo), { type: "pointerUp", button: 0 }];
+  const context = Reflect.get(page.mainFrame(), "browsingContext");
+  await context.performActions([{ type: "pointer", id: "finger", parameters: { pointerType: "touch" }, actions }]);
+}

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { prepareTab } from "./browser-launch.mjs";
+import { prepareTab, swipe } from "./browser-launch.mjs";
 
 /** @typedef {import("puppeteer-core").Page} Page */
 /** @typedef {{viewport?: import("puppeteer-core").Viewport, isDarkAndStill?: boolean}} Options */
@@ -135,11 +135,8 @@ export const seek = (page, move) =>
 export async function drag(page, selector, from, to) {
   await page.$eval(selector, (it) => it.scrollIntoView({ block: "center" }));
   const { x, y, width, height } = await box(page, selector);
-  const finger = await page.touchscreen.touchStart(x + from * width, y + height / 2);
-  for (const part of [0.25, 0.5, 0.75, 1]) {
-    await finger.move(x + (from + part * (to - from)) * width, y + height / 2);
-  }
-  await finger.end();
+  const shares = [0, 0.25, 0.5, 0.75, 1].map((part) => from + part * (to - from));
+  await swipe(shares.map((share) => ({ x: x + share * width, y: y + height / 2 })));
   // The page may hear of a touch only with its next frame.
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 }
