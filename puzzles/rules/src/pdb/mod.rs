@@ -121,16 +121,12 @@ impl Abstraction {
             // The lowest level of pieces can be large, if there are many of one kind.
             let is_forced = level == 0 && spec.work <= MODEST_WORK;
             let wanted = |specs: &[TableSpec]| is_forced || wanted(specs);
-            if !wanted(slice::from_ref(spec)) {
-                continue;
-            }
-            plans.push(match self {
-                Self::Pieces(pieces) => pieces.plan(level, tables)?,
-                Self::Projections(projections) => projections.plan(level, tables)?,
-            });
             let heuristic = match self {
-                Self::Pieces(pieces) => pieces.heuristic(level, tables, &wanted)?,
-                Self::Projections(projections) => projections.heuristic(level, tables, &wanted)?,
+                _ if !wanted(slice::from_ref(spec)) => None,
+                Self::Pieces(pieces) => pieces.heuristic(level, tables, &wanted, &mut plans)?,
+                Self::Projections(projections) => {
+                    projections.heuristic(level, tables, &wanted, &mut plans)?
+                }
             };
             if let Some(heuristic) = heuristic {
                 return Ok(Pdb { _plans: plans, ..heuristic });

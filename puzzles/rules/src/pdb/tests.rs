@@ -75,7 +75,10 @@ fn projections_of_every_size_never_overestimate() {
         let classes = classes::conserved(&rules.description);
         let projections = Projections::new(rules, &classes, &case.plain.start);
         for bits in [0, 10, 12, 13, 14, 15, 16, 19] {
-            let pdb = projections.within(1 << bits, &tables, &|_| true).unwrap().unwrap();
+            let pdb = projections
+                .within(1 << bits, &tables, &|_| true, &mut Vec::new())
+                .unwrap()
+                .unwrap();
             case.check(&pdb, &mut tally);
         }
     }
@@ -120,9 +123,11 @@ fn tables_and_plans_of_format_1_are_read() {
     for (plain, level) in [(tiles, 1), (plain::discs(4), 0)] {
         let case = Case::new(plain);
         let pdb = match case.space.abstraction() {
-            Abstraction::Pieces(pieces) => pieces.heuristic(level, &tables, &|_| true),
+            Abstraction::Pieces(pieces) => {
+                pieces.heuristic(level, &tables, &|_| true, &mut Vec::new())
+            }
             Abstraction::Projections(projections) => {
-                projections.heuristic(level, &tables, &|_| true)
+                projections.heuristic(level, &tables, &|_| true, &mut Vec::new())
             }
         };
         let mut tally = Tally::default();

@@ -114,22 +114,21 @@ impl Pieces {
         self.sizes().into_iter().map(|size| self.plan_spec(size)).collect()
     }
 
-    /// The plan of a level, as it is stored.
-    pub(super) fn plan(&self, level: usize, tables: &Tables) -> Result<Table, StopReason> {
-        let sizes = &self.sizes()[..=level];
-        let choose = |budget: &Budget| Ok(self.choose(sizes, budget)?.to_bytes());
-        stored_plan(tables, self.plan_spec(sizes[level]), &choose)
-    }
-
     /// The heuristic of a level, unless the tables that it plans are not `wanted`.
+    /// Either way, its plan is added to `plans`.
     pub(super) fn heuristic(
         &self,
         level: usize,
         tables: &Tables,
         wanted: &dyn Fn(&[TableSpec]) -> bool,
+        plans: &mut Vec<Table>,
     ) -> Result<Option<Pdb>, StopReason> {
-        let plan = Plan::from_bytes(&self.plan(level, tables)?);
-        let patterns = self.patterns(plan, self.sizes()[level]);
+        let sizes = &self.sizes()[..=level];
+        let choose = |budget: &Budget| Ok(self.choose(sizes, budget)?.to_bytes());
+        let stored = stored_plan(tables, self.plan_spec(sizes[level]), &choose)?;
+        let plan = Plan::from_bytes(&stored);
+        plans.push(stored);
+        let patterns = self.patterns(plan, sizes[level]);
         let spec =
             |pattern: &Pattern| self.size(pattern).spec(&self.table_name(pattern, plan.sharing));
         let is_wanted = wanted(&Vec::from_iter(patterns.iter().map(spec)));

@@ -25,7 +25,10 @@ fn every_plan_of_every_size_never_overestimates() {
         }
         with_views += usize::from(pieces.views().iter(1).count() > 1);
         for (level, size) in pieces.sizes().into_iter().enumerate() {
-            case.check(&pieces.heuristic(level, &tables, &|_| true).unwrap().unwrap(), &mut tally);
+            case.check(
+                &pieces.heuristic(level, &tables, &|_| true, &mut Vec::new()).unwrap().unwrap(),
+                &mut tally,
+            );
             for sharing in Sharing::ALL {
                 let plan = Plan { grouping: random.choice(Grouping::ALL).unwrap(), sharing };
                 let pdb = pieces.load(&tables, plan, &pieces.patterns(plan, size)).unwrap();

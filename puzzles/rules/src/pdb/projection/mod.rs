@@ -68,28 +68,16 @@ impl Projections {
         LEVELS.map(|bits| self.plan_spec(1 << bits)).into()
     }
 
-    /// The plan of a level, as it is stored.
-    pub(super) fn plan(&self, level: usize, tables: &Tables) -> Result<Table, StopReason> {
-        self.plan_within(1 << LEVELS[level], tables)
-    }
-
-    fn plan_within(&self, work: u64, tables: &Tables) -> Result<Table, StopReason> {
-        let choose = |budget: &Budget| {
-            let task = Task::new(&self.rules, &self.groups, budget)?;
-            let samples = self.samples(&task, budget)?;
-            Ok(to_bytes(&Climb::choose(&task, &samples, work, budget)?))
-        };
-        stored_plan(tables, self.plan_spec(work), &choose)
-    }
-
     /// The heuristic of a level, unless the tables that it plans are not `wanted`.
+    /// Either way, its plan is added to `plans`.
     pub(super) fn heuristic(
         &self,
         level: usize,
         tables: &Tables,
         wanted: &dyn Fn(&[TableSpec]) -> bool,
+        plans: &mut Vec<Table>,
     ) -> Result<Option<Pdb>, StopReason> {
-        self.within(1 << LEVELS[level], tables, wanted)
+        self.within(1 << LEVELS[level], tables, wanted, plans)
     }
 
     /// The same, for tables that take about `work` to choose and to build.
@@ -98,10 +86,17 @@ impl Projections {
         work: u64,
         tables: &Tables,
         wanted: &dyn Fn(&[TableSpec]) -> bool,
+        plans: &mut Vec<Table>,
     ) -> Result<Option<Pdb>, StopReason> {
-        let plan = from_bytes(&self.plan_within(work, tables)?);
         let budget = tables.budget();
         let task = Task::new(&self.rules, &self.groups, &budget)?;
+        let choose = |budget: &Budget| {
+            let samples = self.samples(&task, budget)?;
+            Ok(to_bytes(&Climb::choose(&task, &samples, work, budget)?))
+        };
+        let stored = stored_plan(tables, self.plan_spec(work), &choose)?;
+        let plan = from_bytes(&stored);
+        plans.push(stored);
         let project = |projection| Projected::new(&task, projection, &budget);
         let projected: Vec<_> = plan.iter().map(project).collect::<Result<_, _>>()?;
         if !wanted(&Vec::from_iter(projected.iter().map(|it| it.size().spec(&it.name())))) {
